@@ -1,5 +1,4 @@
 // Usage: node scripts/bundle.mjs [FOLDER]. Bundles the command line and the Action, into dist/ by default.
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { extname } from "node:path";
 import { build } from "esbuild";
@@ -60,15 +59,12 @@ rmSync(outdir, { recursive: true, force: true });
 const builds = await Promise.all([
   build({
     ...shared,
-    entryPoints: { commands: "src/commands/run.ts", action: "src/action.ts" },
+    entryPoints: { cli: "src/cli.ts", action: "src/action.ts" },
     plugins: [withoutEsprima, linkVendored],
     supported: { "dynamic-import": false },
   }),
   build({ ...shared, entryPoints: VENDORED.map((name) => ({ in: name, out: vendorFile(name) })) }),
 ]);
-
-const hash = createHash("sha256").update(readFileSync(`${outdir}/commands.js`));
-await build({ ...shared, entryPoints: ["src/cli.ts"], define: { BUILD: JSON.stringify(hash.digest("hex")) } });
 
 // The bundled packages' licences ask that their notices travel with them.
 const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { type Standing, type Summary, summaryOf, worstFirst } from "../audit/summary";
+import { type Standing, type Summary, summaryOf, worstFirst } from "../analyses/audit/summary";
+import type { Finding } from "../analyses/finding";
 import { Failure } from "../base/failure";
 import { digestOf } from "../base/json";
 import { listed, type Prose, say } from "../base/prose";
-import type { Finding } from "../checks/finding";
 import { connect, reasonOf } from "../github/client";
 import { type Listed, listRepositories, visitRepositories } from "../github/organisation";
 import { auditOf } from "../pipeline/audit";

@@ -1,6 +1,6 @@
+import type { Finding } from "../analyses/finding";
 import { remember } from "../base/collections";
 import { type Prose, say } from "../base/prose";
-import type { Finding } from "../checks/finding";
 import { findChanges } from "../pipeline/review";
 import type { Approval } from "../policy/outcome";
 import type { Policy } from "../policy/types";

@@ -1,5 +1,5 @@
+import type { Finding } from "../analyses/finding";
 import { listed, type Prose, say } from "../base/prose";
-import type { Finding } from "../checks/finding";
 import { findChanges } from "../pipeline/review";
 import { decide, type Judged, type Outcome } from "../policy/outcome";
 import type { Policy } from "../policy/types";

@@ -1,6 +1,6 @@
-import { inventoryOf } from "../audit";
-import type { Audit as Unjudged } from "../audit/summary";
-import { sdkHint } from "../checks/launches";
+import { inventoryOf } from "../analyses/audit";
+import type { Audit as Unjudged } from "../analyses/audit/summary";
+import { sdkHint } from "../analyses/diff/launches";
 import { loadConfig } from "../config/load";
 import { decide, type Judged } from "../policy/outcome";
 import { standardsOf } from "../policy/standards";

@@ -1,9 +1,9 @@
-import { hooksOn } from "../audit/guard-hooks";
+import { hooksOn } from "../analyses/audit/guard-hooks";
 import { listed, type Prose, say } from "../base/prose";
+import type { Call } from "../claude/decision";
+import type { Model } from "../claude/model";
 import { placeOf } from "../config/document";
 import type { Fault } from "../config/types";
-import type { Call } from "../model/decision";
-import type { Model } from "../model/model";
 
 const ignored = (file: string, { line, reason }: Fault): Prose =>
   say`Claude Code ignores ${`${file}:${line}`}: ${reason}.`;

@@ -1,7 +1,7 @@
+import { compare } from "../analyses/diff/compare";
+import { type Finding, isConcern } from "../analyses/finding";
 import { Failure } from "../base/failure";
 import { say } from "../base/prose";
-import { compare } from "../checks/compare";
-import { type Finding, isConcern } from "../checks/finding";
 import { loadConfig } from "../config/load";
 import { policyEdits } from "../policy/edits";
 import { loadPolicy, type PolicySources } from "../policy/load";

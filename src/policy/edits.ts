@@ -1,5 +1,5 @@
+import { type Draft, type Finding, finding } from "../analyses/finding";
 import { type Prose, say } from "../base/prose";
-import { type Draft, type Finding, finding } from "../checks/finding";
 import type { Snapshot } from "../source/snapshot";
 import { faultsOf, policyIdOf, policyIn } from "./load";
 import { looseningsOf } from "./loosening";

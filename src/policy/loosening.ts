@@ -1,5 +1,5 @@
 import { listed, type Prose, say } from "../base/prose";
-import { covers } from "../model/coverage";
+import { covers } from "../claude/coverage";
 import { approversOf, failOnAmong, isLater, isLooser } from "./combine";
 import { globsBeyond } from "./globs";
 import type { FailOn, Terms } from "./types";

@@ -1,5 +1,5 @@
+import { type Finding, isConcern, reaches } from "../analyses/finding";
 import { groupBy } from "../base/collections";
-import { type Finding, isConcern, reaches } from "../checks/finding";
 import type { Policy, Waiver } from "./types";
 
 /** An approver's review, and the ids of the findings that existed at the commit approved. */

@@ -1,5 +1,5 @@
+import { type Finding, finding } from "../analyses/finding";
 import { listed, say } from "../base/prose";
-import { type Finding, finding } from "../checks/finding";
 import { WORKFLOW_FILE } from "../facts/launches/action";
 import type { Snapshot } from "../source/snapshot";
 import { type Use, usesIn } from "./own-jobs";

@@ -3,10 +3,10 @@ import schema from "../../policy.schema.json";
 import { isRecord } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { listed, ours, type Prose, say } from "../base/prose";
+import { whyDead } from "../claude/rules";
 import type { KeyPath } from "../config/document";
 import type { Fault } from "../config/types";
 import { parseYaml } from "../config/yaml";
-import { whyDead } from "../model/rules";
 import { whyTooCostly } from "./globs";
 import type { Terms } from "./types";
 

@@ -1,4 +1,4 @@
-import type { Standards } from "../checks/change";
+import type { Standards } from "../analyses/change";
 import type { LoadOptions } from "../config/types";
 import { matcherOf } from "./globs";
 import type { Policy } from "./types";

@@ -1,5 +1,5 @@
+import { SEVERITIES } from "../analyses/finding";
 import type { Prose } from "../base/prose";
-import { SEVERITIES } from "../checks/finding";
 
 /** Strictest first. */
 export const FAIL_ON = [...SEVERITIES, "never"] as const;

@@ -1,6 +1,6 @@
 import type { Prose } from "../base/prose";
+import { type Call, type Decision, type Ruling, STEPS } from "../claude/decision";
 import { placeOf } from "../config/document";
-import { type Call, type Decision, type Ruling, STEPS } from "../model/decision";
 import { painter, type Style } from "./colour";
 import { inert, logText } from "./escape";
 import { callText } from "./wording";

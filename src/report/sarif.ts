@@ -1,6 +1,6 @@
 import { version } from "../../package.json";
-import { type Finding, isConcern, type Severity } from "../checks/finding";
-import { KINDS } from "../checks/kinds";
+import { type Finding, isConcern, type Severity } from "../analyses/finding";
+import { KINDS } from "../analyses/kinds";
 import type { Place } from "../config/document";
 import { MODELLED_RELEASE } from "../facts/release";
 import type { Judged } from "../policy/outcome";

@@ -1,6 +1,6 @@
+import { type Finding, isConcern } from "../analyses/finding";
 import { ours, type Prose } from "../base/prose";
 import { redact } from "../base/redact";
-import { type Finding, isConcern } from "../checks/finding";
 import { countsOf, type Judged, type Outcome } from "../policy/outcome";
 import type { Snapshot } from "../source/snapshot";
 import { type Paint, painter, type Style } from "./colour";

@@ -1,8 +1,9 @@
 // Sentences that more than one format uses.
+
+import type { Example, Finding } from "../analyses/finding";
 import { counted, listed, ours, type Prose, plain, say } from "../base/prose";
-import type { Example, Finding } from "../checks/finding";
+import type { ToolCall } from "../claude/decision";
 import { MODELLED_RELEASE } from "../facts/release";
-import type { ToolCall } from "../model/decision";
 import { countsOf, type Judged, type Outcome } from "../policy/outcome";
 
 /** The input that says most about a call, best first. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { plain } from "../../src/base/prose";
-import { RANK } from "../../src/model/decision";
+import { RANK } from "../../src/claude/decision";
 import { callText } from "../../src/report/wording";
 import { agent, json, modelOf, settings, skill } from "../support/files";
 import { audited, policy } from "./support";

@@ -1,9 +1,9 @@
 // Runs every example in docs/findings.md.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { KINDS } from "../../src/analyses/kinds";
 import { groupBy } from "../../src/base/collections";
-import { KINDS } from "../../src/checks/kinds";
-import { builtInTargets } from "../../src/model/targets";
+import { builtInTargets } from "../../src/claude/targets";
 import { review } from "../../src/pipeline/review";
 import { snapshotOf } from "../support/files";
 import { audited } from "./support";

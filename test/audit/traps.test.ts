@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { compare } from "../../src/analyses/diff/compare";
+import { KINDS } from "../../src/analyses/kinds";
+import { trapsOf } from "../../src/analyses/traps";
 import { plain } from "../../src/base/prose";
-import { compare } from "../../src/checks/compare";
-import { KINDS } from "../../src/checks/kinds";
-import { trapsOf } from "../../src/checks/traps";
 import { agent, configOf, settings, skill } from "../support/files";
 import { NO_STANDARDS } from "../support/findings";
 import { audited, policy } from "./support";
@@ -18,7 +18,7 @@ function withSuggestion(files, { file, line, fix }) {
   return { ...files, [file]: lines.with(line - 1, fix.replacement).join("\n") };
 }
 
-// What Claude Code did with each trap and with its fix. test/model holds the model against the same calls.
+// What Claude Code did with each trap and with its fix. test/claude holds the model against the same calls.
 describe("recorded traps", () => {
   const recordings = readFileSync(new URL("../recordings/traps.jsonl", import.meta.url), "utf8")
     .trim()

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, rmSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { version } from "../../package.json";
@@ -131,20 +131,6 @@ describe("explain", () => {
     ]);
     expect(repository.run(["explain", "--calls", "-"], { input: `${input}{` }).stderr).toContain("Line 4");
   });
-});
-
-test("the compile cache changes no answer, whatever state it is in", () => {
-  const [repository, folder] = [checkedOut(), scratchFolder()];
-  const answer = (XDG_CACHE_HOME = folder) =>
-    repository.run(["diff", "--head", "feature"], { env: { ...process.env, XDG_CACHE_HOME } }).stdout;
-  const cold = answer();
-  const cache = join(folder, "claude-permdiff/diff.v8");
-  expect(cold).toContain("approval-bypass");
-  expect(answer()).toBe(cold);
-  truncateSync(cache, 1000);
-  expect(answer()).toBe(cold);
-  expect(statSync(cache).size).toBeGreaterThan(1000);
-  expect(answer(cache)).toBe(cold);
 });
 
 test("--help has examples, and --version both versions", () => {

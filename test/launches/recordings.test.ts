@@ -1,7 +1,7 @@
 // What Claude Code decided under command-line flags together with settings files.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { Model } from "../../src/model/model";
+import { Model } from "../../src/claude/model";
 import { load, script, workflow } from "./support";
 
 const USER_SETTINGS = "/home/dev/.claude/settings.json";

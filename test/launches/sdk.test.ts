@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { sdkHint } from "../../src/analyses/diff/launches";
 import { plain } from "../../src/base/prose";
-import { sdkHint } from "../../src/checks/launches";
 import { configOf, json, settings } from "../support/files";
 import { Repository } from "../support/repository";
 import { blocks, changes, edited, load, python, script } from "./support";

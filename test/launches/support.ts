@@ -1,6 +1,6 @@
+import { compare } from "../../src/analyses/diff/compare";
+import { reaches } from "../../src/analyses/finding";
 import { plain } from "../../src/base/prose";
-import { compare } from "../../src/checks/compare";
-import { reaches } from "../../src/checks/finding";
 import { configOf } from "../support/files";
 import { NO_STANDARDS } from "../support/findings";
 

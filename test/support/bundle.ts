@@ -7,7 +7,6 @@ import { join } from "node:path";
 export default function setup() {
   const scratch = mkdtempSync(join(tmpdir(), "permdiff-test-"));
   process.env.PERMDIFF_SCRATCH = scratch;
-  process.env.XDG_CACHE_HOME = join(scratch, "cache");
   process.env.PERMDIFF_DIST = join(scratch, "dist");
   execFileSync(process.execPath, ["scripts/bundle.mjs", process.env.PERMDIFF_DIST], { stdio: "inherit" });
   return () => rmSync(scratch, { recursive: true, force: true });

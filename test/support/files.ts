@@ -1,7 +1,7 @@
 // Shorthands for the files of a repository: path to text, or to { symlink }, { submodule } or { executable }.
 import { createHash } from "node:crypto";
+import { Model } from "../../src/claude/model";
 import { loadConfig } from "../../src/config/load";
-import { Model } from "../../src/model/model";
 import { Snapshot } from "../../src/source/snapshot";
 
 export const json = (value) => `${JSON.stringify(value, null, 2)}\n`;

@@ -1,6 +1,7 @@
 // Made-up findings and outcomes, for tests of what comes after the checks.
+
+import { finding } from "../../src/analyses/finding";
 import { say } from "../../src/base/prose";
-import { finding } from "../../src/checks/finding";
 import { combine } from "../../src/policy/combine";
 import { decide } from "../../src/policy/outcome";
 

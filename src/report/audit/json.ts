@@ -1,10 +1,10 @@
-import type { Who } from "../../audit/principals";
-import type { Reach } from "../../audit/reach";
-import { type Audit, auditCounts, type Standing } from "../../audit/summary";
-import type { Finding } from "../../checks/finding";
+import type { Who } from "../../analyses/audit/principals";
+import type { Reach } from "../../analyses/audit/reach";
+import { type Audit, auditCounts, type Standing } from "../../analyses/audit/summary";
+import type { Finding } from "../../analyses/finding";
+import { isPortable } from "../../claude/channels";
 import { placeOf } from "../../config/document";
 import { MODELLED_RELEASE } from "../../facts/release";
-import { isPortable } from "../../model/channels";
 import { jsonText, plainText } from "../escape";
 
 const HEADER = { version: 1, modelledRelease: MODELLED_RELEASE };

@@ -1,4 +1,4 @@
-import type { Audit } from "../../audit/summary";
+import type { Audit } from "../../analyses/audit/summary";
 import type { Prose } from "../../base/prose";
 import { markdownText } from "../escape";
 import { SUMMARY_BYTES } from "../markdown";

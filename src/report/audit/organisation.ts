@@ -1,5 +1,5 @@
 // An organisation's audit: one row for each repository, worst first.
-import { COUNTED, type Counts, type Standing } from "../../audit/summary";
+import { COUNTED, type Counts, type Standing } from "../../analyses/audit/summary";
 import { counted, listed, say } from "../../base/prose";
 import { AS_MODELLED } from "../wording";
 import { type Page, type Row, targetName } from "./page";

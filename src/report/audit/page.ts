@@ -1,11 +1,11 @@
 // What the text and the Markdown report of an audit are made of.
-import type { Who } from "../../audit/principals";
-import type { Reach } from "../../audit/reach";
+import type { Who } from "../../analyses/audit/principals";
+import type { Reach } from "../../analyses/audit/reach";
 import { ours, type Prose, say } from "../../base/prose";
+import { isPortable } from "../../claude/channels";
+import { type Ruling, STEPS } from "../../claude/decision";
+import type { Target } from "../../claude/targets";
 import { type Place, placeOf } from "../../config/document";
-import { isPortable } from "../../model/channels";
-import { type Ruling, STEPS } from "../../model/decision";
-import type { Target } from "../../model/targets";
 import { callText } from "../wording";
 
 export interface Row {

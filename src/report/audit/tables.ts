@@ -1,9 +1,9 @@
 // An audit as tables of prose, which the text and the Markdown report both lay out.
-import type { Subagent } from "../../audit/subagents";
-import { type Audit, auditCounts } from "../../audit/summary";
+import type { Subagent } from "../../analyses/audit/subagents";
+import { type Audit, auditCounts } from "../../analyses/audit/summary";
+import type { Finding } from "../../analyses/finding";
 import { groupBy } from "../../base/collections";
 import { counted, listed, ours, type Prose, plain, say } from "../../base/prose";
-import type { Finding } from "../../checks/finding";
 import { TOOLS } from "../../facts/tools";
 import { AS_MODELLED, callText, shortName } from "../wording";
 import { type Page, placeName, type Row, sentences, shownCall, sourceOf, type Table, whoName } from "./page";

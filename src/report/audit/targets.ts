@@ -1,8 +1,8 @@
 // The approval cross-check as a table.
-import { type Answer, type Holder, needsNobody, type TargetRow } from "../../audit/cross-check";
+import { type Answer, type Holder, needsNobody, type TargetRow } from "../../analyses/audit/cross-check";
+import { titleOf } from "../../analyses/diff/surface/hooks/handlers";
 import { groupBy } from "../../base/collections";
 import { listed, ours, type Prose, say } from "../../base/prose";
-import { titleOf } from "../../checks/surface/hooks/handlers";
 import { placeOf } from "../../config/document";
 import { placeName, type Row, sentences, shownCall, sourceOf, type Table, targetName, whoName } from "./page";
 

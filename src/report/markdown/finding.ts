@@ -1,6 +1,6 @@
+import { type Example, type Finding, isConcern } from "../../analyses/finding";
+import { KINDS } from "../../analyses/kinds";
 import { ours, type Prose } from "../../base/prose";
-import { type Example, type Finding, isConcern } from "../../checks/finding";
-import { KINDS } from "../../checks/kinds";
 import type { Judged, Status } from "../../policy/outcome";
 import { code, markdownText, suggestion, urlPath } from "../escape";
 import { alsoInProse, callText, standingOf, whoCalls } from "../wording";

@@ -1,8 +1,9 @@
 // Which findings go under which heading, and which are folded away.
+
+import { isConcern } from "../../analyses/finding";
+import type { Kind } from "../../analyses/kinds";
 import { groupBy } from "../../base/collections";
 import { listed, type Prose, say } from "../../base/prose";
-import { isConcern } from "../../checks/finding";
-import type { Kind } from "../../checks/kinds";
 import type { Judged, Outcome } from "../../policy/outcome";
 import { markdownText } from "../escape";
 import { approversIn } from "./status";

@@ -1,6 +1,7 @@
 // The top of the comment: the result, and what to do about it.
+
+import { isConcern, reaches } from "../../analyses/finding";
 import { listed, ours, type Prose, say } from "../../base/prose";
-import { isConcern, reaches } from "../../checks/finding";
 import { countsOf, type Judged, type Outcome } from "../../policy/outcome";
 import type { Approvers } from "../../policy/types";
 import { markdownText } from "../escape";

@@ -1,0 +1,57 @@
+// What each subagent really has.
+import type { Prose } from "../../base/prose";
+import { channelNamed } from "../../claude/channels";
+import type { Model } from "../../claude/model";
+import { type Permissions, writingToolsOf } from "../../claude/permissions";
+import { MCP } from "../../claude/rule-list";
+import { isMcpTool } from "../../claude/rules";
+import { type Place, placeAt } from "../../config/document";
+import { TRUE_SPELLINGS } from "../../facts/definitions";
+import { mayPredate, SINCE } from "../../facts/release";
+import { BUILT_IN_AGENTS, TOOLS } from "../../facts/tools";
+import type { Standards } from "../change";
+import { routeToWriting } from "../diff/calls/agent-tools";
+import type { Principal, Who } from "./principals";
+
+export interface Subagent extends Who {
+  /** A built-in agent has none. */
+  place?: Place;
+  foreground: string[];
+  background: string[];
+  /** The MCP tools that it lists, or `*` for all. They may write, whatever its other tools. */
+  mcp: string[];
+  /** Without one, it is read-only. */
+  routeToWriting?: Prose;
+  /** `older-releases`: it opts out, but a release that the policy permits ignores that. */
+  claudeMd: "yes" | "no" | "older-releases";
+}
+
+const toolsIn = (permissions: Permissions | undefined): string[] =>
+  [...TOOLS.keys()].filter((tool) => permissions?.has(channelNamed(tool)));
+
+function mcpToolsOf(permissions: Permissions): string[] {
+  const { only } = permissions.actor.limits;
+  if (!permissions.has(channelNamed(MCP))) return [];
+  return only?.filter((name) => isMcpTool(name) && name !== "mcp__*") ?? ["*"];
+}
+
+export function subagentsOf(model: Model, principals: Principal[], { oldestRelease }: Standards): Subagent[] {
+  return principals
+    .filter(({ who }) => who.as.startsWith("agent:"))
+    .map(({ who, permissions }) => {
+      const name = who.as.slice("agent:".length);
+      const agent = permissions.session.project.agents.get(name);
+      const writers = writingToolsOf(permissions);
+      const optsOut = TRUE_SPELLINGS.includes(String(agent?.document.data.omitClaudeMd).toLowerCase());
+      const whenOptedOut = mayPredate(SINCE.omitClaudeMd, oldestRelease) ? "older-releases" : "no";
+      return {
+        ...who,
+        place: agent && placeAt(agent, "tools"),
+        foreground: toolsIn(permissions),
+        background: toolsIn(model.permissionsOf(who.as, who.cwd, true)),
+        mcp: mcpToolsOf(permissions),
+        routeToWriting: writers.length > 0 ? routeToWriting(writers) : undefined,
+        claudeMd: optsOut ? whenOptedOut : !agent && BUILT_IN_AGENTS.get(name)?.skipsClaudeMd ? "no" : "yes",
+      };
+    });
+}

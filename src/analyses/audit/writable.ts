@@ -1,0 +1,34 @@
+// Everything that can be written with no prompt.
+import { remember } from "../../base/collections";
+import { CHANNELS } from "../../claude/channels";
+import { tellingSubjects } from "../../claude/subjects";
+import { grantsOf, lineBehind } from "./grants";
+import type { Principal, Who } from "./principals";
+import type { Reach, Searcher } from "./reach";
+
+/** What one rule, mode or directory opens. The call is the first principal's. */
+export interface Writable extends Reach {
+  /** It reaches any path that is not denied or protected. */
+  isAnywhere: boolean;
+  principals: Who[];
+}
+
+export function writablePaths(principals: Principal[], searcher: Searcher): Writable[] {
+  const rows = new Map<string, Writable>();
+  const channels = CHANNELS.filter(({ family }) => family === "write");
+  for (const { who, permissions, channel, step, set } of grantsOf(principals, channels)) {
+    for (const clause of step.decision === "allow" ? set.items : []) {
+      const source = lineBehind(clause, step, permissions);
+      const key = `${step.name}\0${source?.value}`;
+      if (rows.get(key)?.principals.at(-1) === who) continue;
+      const isAnywhere = clause.pattern.prefix.length <= 1;
+      const examples = isAnywhere ? tellingSubjects(channel) : [];
+      const reach = searcher.find({ permissions, channel, step, within: [clause.pattern], examples });
+      if (reach?.ruling.decision !== "allow") continue;
+      const ruling = { decision: step.decision, step: step.name, source };
+      remember(rows, key, () => ({ call: reach.call, ruling, isAnywhere, principals: [] })).principals.push(who);
+    }
+  }
+  const weight = ({ isAnywhere, ruling }: Writable): number => (isAnywhere ? 0 : ruling.step === "memory" ? 2 : 1);
+  return [...rows.values()].sort((a, b) => weight(a) - weight(b));
+}

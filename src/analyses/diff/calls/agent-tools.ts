@@ -1,0 +1,120 @@
+// Subagents that gain or lose whole tools.
+import { distinctBy } from "../../../base/collections";
+import { listed, ours, type Prose, say } from "../../../base/prose";
+import type { Model } from "../../../claude/model";
+import { type Permissions, toolsOf, writingToolsOf } from "../../../claude/permissions";
+import { isMcpTool } from "../../../claude/rules";
+import { placeAt } from "../../../config/document";
+import type { Agent } from "../../../config/types";
+import { canWrite, type Power, TOOLS } from "../../../facts/tools";
+import type { Change } from "../../change";
+import { asNote, type Draft, type Finding, finding, type Severity } from "../../finding";
+import { keepsItsHost, type Models } from "./contests";
+import type { Inquiry } from "./inquiry";
+import type { Move } from "./proof";
+
+const ROUTES: Partial<Record<Power, string>> = {
+  writes: "writes files",
+  executes: "writes through redirects",
+  delegates: "can hand the work to an agent that writes",
+};
+
+const powerOf = (tool: string): Power => TOOLS.get(tool)?.power ?? "acts";
+
+/** How a set of tools can write, by its first. */
+export function routeToWriting([tool = ""]: readonly string[]): Prose {
+  return say`${tool} ${ours(ROUTES[powerOf(tool)] ?? "")}`;
+}
+
+/** One move for each tool that the principal gains. */
+export function gainsOf(inquiry: Inquiry): Move[] {
+  const { before, after } = inquiry.contest;
+  return inquiry.cause.shifts
+    .filter(({ channel }) => channel.name === channel.tool)
+    .flatMap((shift) => {
+      const move = inquiry.prove(shift);
+      if (move || shift.channel.name !== "Skill" || before.has(shift.channel) || keepsItsHost(inquiry.contest))
+        return move ?? [];
+      // People have skills of their own, so the tool counts even where the repository has none to show it with.
+      const ruling = (side: Permissions): Move["after"] => side.ruling("Skill", "");
+      return { shift, subject: "", call: { tool: "Skill", input: {} }, before: ruling(before), after: ruling(after) };
+    });
+}
+
+export function namesOf(gains: Move[]): Prose {
+  const nameOf = ({ shift: { channel }, subject }: Move): string | Prose =>
+    channel.family !== "mcp"
+      ? channel.tool
+      : /^mcp__.__.$/.test(subject)
+        ? say`MCP tools`
+        : subject.replace(/__.$/, "__*");
+  const [certain, optional] = [false, true].map((flag) =>
+    gains.filter(({ call }) => (TOOLS.get(call.tool)?.isOptional ?? false) === flag),
+  );
+  const names = [...(certain ?? []), ...(optional ?? [])].map(nameOf);
+  return listed(names.length > 6 ? [...names.slice(0, 4), say`${names.length - 4} other tools`] : names);
+}
+
+export function gainSeverity(gains: Move[]): Severity {
+  const powers = gains.map(({ shift }) => powerOf(shift.channel.tool));
+  return powers.some(canWrite) ? "high" : powers.every((power) => power === "reads") ? "low" : "medium";
+}
+
+export function readOnlyLost(before: Permissions, after: Permissions): Prose {
+  const [was, now] = [writingToolsOf(before), writingToolsOf(after)];
+  const gained = now.filter((tool) => !was.includes(tool));
+  if (gained.length === 0) return [];
+  const hadWrite = was.some((tool) => powerOf(tool) === "writes");
+  const gainsWrite = gained.some((tool) => powerOf(tool) === "writes");
+  if (was.length === 0)
+    return say`, so it is no longer read-only${gainsWrite ? [] : say` (${routeToWriting(gained)})`}`;
+  return !hadWrite && gainsWrite ? say`, so it can now edit files itself` : [];
+}
+
+const writersOf = (model: Model, { name, folder }: Agent): string[] =>
+  writingToolsOf(model.permissionsOf(`agent:${name}`, folder));
+
+function about(agent: Agent): Pick<Draft, "file" | "line" | "principal"> {
+  return { ...placeAt(agent, "tools"), principal: `agent:${agent.name}` };
+}
+
+/** New agents: a note each, unless one may be a restricted agent under a new name. */
+export function arrivalFindings({ agents }: Change, { base, head }: Models): Finding[] {
+  const departed = agents.flatMap((pair) => (pair.base && !pair.head ? [pair.base] : []));
+  const narrowest = distinctBy(departed, (agent) => writersOf(base, agent).join());
+  return agents.flatMap(({ base: former, head: agent }): Finding[] => {
+    const permissions = agent && !former && head.permissionsOf(`agent:${agent.name}`, agent.folder);
+    if (!agent || !permissions || base.permissionsOf(`agent:${agent.name}`, agent.folder)) return [];
+    const tools = toolsOf(permissions).filter((tool) => agent.tools || !TOOLS.get(tool)?.isOptional);
+    const writers = writingToolsOf(permissions);
+    const replaced = narrowest.find((gone) => writers.some((tool) => !writersOf(base, gone).includes(tool)));
+    const common = { kind: "agent-tools", identity: [agent.name, tools], ...about(agent) } as const;
+    if (replaced) {
+      const more = listed(writers.filter((tool) => !writersOf(base, replaced).includes(tool)));
+      const message = say`The agent ${replaced.name} goes, and ${agent.name} arrives with ${more}, which it lacked. If one replaces the other, that is a widening.`;
+      return [finding({ ...common, direction: "review", severity: "high", message })];
+    }
+    const { only } = permissions.actor.limits;
+    const hasMcp = only?.some(isMcpTool);
+    const named = [...(hasMcp ? [say`MCP tools`] : []), ...tools];
+    const isUnlimited = !only && agent.disallowedTools.length === 0;
+    const has = isUnlimited ? say`every tool` : named.length > 0 ? listed(named, 10) : say`no built-in tool`;
+    const reach = ours(writers.length > 0 || hasMcp ? "" : " It is read-only.");
+    return [finding({ ...common, ...asNote(say`New agent ${agent.name}, with ${has}.${reach}`) })];
+  });
+}
+
+/** The policy's `read-only-agents`. A new name does not release an agent from it. */
+export function readOnlyBreaches({ agents, standards }: Change, models: Models): Finding[] {
+  return agents.flatMap(({ base, head }) => {
+    if (!head || ![head, base].some((agent) => agent && standards.mustBeReadOnly(agent.name))) return [];
+    const had = base && standards.mustBeReadOnly(base.name) ? writersOf(models.base, base) : [];
+    const gained = writersOf(models.head, head).filter((tool) => !had.includes(tool));
+    if (gained.length === 0) return [];
+    const message = say`The policy wants ${head.name} read-only, but ${routeToWriting(gained)}.`;
+    const identity = ["read-only", gained];
+    return [
+      finding({ kind: "forbidden", direction: "widened", severity: "critical", message, identity, ...about(head) }),
+    ];
+  });
+}

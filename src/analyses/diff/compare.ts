@@ -1,0 +1,42 @@
+import { groupBy } from "../../base/collections";
+import { digestOf } from "../../base/json";
+import type { Config } from "../../config/types";
+import type { Change, Standards } from "../change";
+import { DIRECTIONS, type Finding, isConcern, SEVERITIES } from "../finding";
+import { pairUp } from "../pairs";
+import { introducedTraps } from "../traps";
+import { callFindings } from "./calls";
+import { launchFindings } from "./launches";
+import { surfaceFindings } from "./surface";
+
+/** The same edit in many files is one finding. Its id names everybody affected, so it changes when one joins. */
+function merged(findings: Finding[]): Finding[] {
+  const groups = groupBy(findings, ({ id }) => id);
+  const ids = new Map(
+    [...groups].map(([id, group]) => [id, digestOf([id, group.map(({ principal = "" }) => principal).sort()])]),
+  );
+  return [...groups].map(([id, [first, ...others]]) => ({
+    ...first,
+    id: ids.get(id) ?? id,
+    cause: first.cause && ids.get(first.cause),
+    alsoIn: others.length > 0 ? others.map(({ file, line }) => ({ file, line })) : first.alsoIn,
+  }));
+}
+
+function weight(finding: Finding): number {
+  const gravity = isConcern(finding) ? SEVERITIES.indexOf(finding.severity) + 1 : 0;
+  return gravity * DIRECTIONS.length + DIRECTIONS.indexOf(finding.direction);
+}
+
+/** Everything that differs between two configurations, worst first. */
+export async function compare(base: Config, head: Config, standards: Standards): Promise<Finding[]> {
+  const agents = pairUp(base.agents, head.agents);
+  const change: Change = { base, head, agents, skills: pairUp(base.skills, head.skills), standards };
+  const findings = [
+    await callFindings(change),
+    await surfaceFindings(change),
+    await launchFindings(change),
+    await introducedTraps(change),
+  ];
+  return merged(findings.flat()).sort((a, b) => weight(b) - weight(a));
+}

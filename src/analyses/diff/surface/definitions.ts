@@ -1,0 +1,74 @@
+// What an agent's or a skill's file changes, apart from its tool lists.
+import { declaredAt, isText, itemsOf } from "../../../config/document";
+import type { Agent, Definition } from "../../../config/types";
+import { AGENT_KEYS, AGENT_SERVER_NAMES, SKILL_KEYS } from "../../../facts/keys/frontmatter";
+import type { Change } from "../../change";
+import type { Finding } from "../../finding";
+import type { Pair } from "../../pairs";
+import { hookFindings } from "./hooks";
+import { importFindings } from "./imports";
+import { keyFindings, type Layers, layersOf, type Subject } from "./keys";
+import { agentModeFindings } from "./modes";
+import type { Scripts } from "./scripts/invocations";
+import { serverFindings } from "./servers";
+
+type Edited<T> = Pair<T> & { head: T };
+
+/** A definition that is removed takes its guards, and what they guarded, with it. */
+const edited = <T extends Definition>(pairs: Pair<T>[]): Edited<T>[] =>
+  pairs.filter(
+    (pair): pair is Edited<T> =>
+      !!pair.head && (pair.base?.id !== pair.head.id || pair.base.plugin !== pair.head.plugin),
+  );
+
+export function definitionFindings(change: Change, scripts: Scripts): Finding[] {
+  return [
+    ...edited(change.agents).flatMap((pair) => [
+      ...sharedFindings("agent", pair, scripts),
+      ...agentModeFindings(pair.base, pair.head, change.standards.oldestRelease),
+      ...agentServerFindings(pair, scripts),
+    ]),
+    ...edited(change.skills).flatMap(({ base, head }) => [
+      ...sharedFindings("skill", { base, head }, scripts),
+      ...importFindings(head.document.file, base?.body ?? "", head.body, head.bodyLine),
+    ]),
+  ];
+}
+
+const subjectOf = (type: string, { folder, name }: Definition): Subject => ({
+  kind: "frontmatter",
+  reach: [type, folder],
+  principal: `${type}:${name}`,
+});
+
+function sharedFindings(type: "agent" | "skill", { base, head }: Edited<Definition>, scripts: Scripts): Finding[] {
+  const subject = subjectOf(type, head);
+  const table = (type === "agent" ? AGENT_KEYS : SKILL_KEYS)[base ? "edited" : "added"];
+  const hooks = { type, folder: head.folder, principal: subject.principal, base: base?.hooks ?? [], head: head.hooks };
+  return [
+    ...keyFindings(table, layersOf(base ? [base.document] : [], [head.document]), subject),
+    ...hookFindings(hooks, scripts),
+  ];
+}
+
+function agentServerFindings({ base, head }: Edited<Agent>, scripts: Scripts): Finding[] {
+  const subject = subjectOf("agent", head);
+  const namesIn = ({ document }: Agent): Layers["head"] => {
+    const list = declaredAt(document, "mcpServers");
+    return [
+      {
+        ...list,
+        value: itemsOf(list)
+          .filter(isText)
+          .map(({ value }) => value),
+      },
+    ];
+  };
+  const inline = { principal: subject.principal, base: base?.servers ?? [], head: head.servers };
+  return [
+    ...serverFindings({ ...inline, standingOf: () => "approved" }, scripts),
+    ...(base && !head.plugin
+      ? keyFindings(AGENT_SERVER_NAMES, { base: namesIn(base), head: namesIn(head) }, subject)
+      : []),
+  ];
+}

@@ -1,0 +1,66 @@
+// Everything that a change does which no single tool call can show.
+import type { Change } from "../../change";
+import type { Finding } from "../../finding";
+import { definitionFindings } from "./definitions";
+import { claudeFileFindings, unreadableFindings } from "./files";
+import { instructionFindings } from "./imports";
+import { injectedFindings } from "./injected";
+import { layersOf } from "./keys";
+import { catalogueFindings, marketplaceFindings } from "./marketplaces";
+import { settingsModeFindings } from "./modes";
+import { pluginFindings } from "./plugins";
+import { sandboxFindings } from "./sandbox";
+import { changedFolders, documentsOf, type Scope, withoutVoiding } from "./scopes";
+import { scriptFindings } from "./scripts";
+import { helperRunner, Scripts } from "./scripts/invocations";
+import { approvalFindings, standingsIn } from "./server-approvals";
+import { serverFindings } from "./servers";
+import { settingsFindings } from "./settings";
+import { TreeEdits } from "./tree-edits";
+
+export async function surfaceFindings(given: Change): Promise<Finding[]> {
+  const change = { ...given, head: withoutVoiding(given) };
+  const { base, head, standards } = change;
+  const edits = new TreeEdits(base, head);
+  const scripts = new Scripts(edits, [...base.plugins, ...head.plugins]);
+  const settings = changedFolders(change, edits)
+    .map((files) => scopeOf(files, scripts))
+    .flatMap((scope) => [
+      ...settingsFindings(scope, scripts),
+      ...settingsModeFindings(scope, standards.oldestRelease),
+      ...sandboxFindings(scope.layers, scope.subject, standards.oldestRelease),
+      ...approvalFindings(scope),
+      ...marketplaceFindings(scope),
+    ]);
+  const awaited = await Promise.all([
+    scriptFindings(change, scripts),
+    pluginFindings(change, scripts),
+    catalogueFindings(head, edits),
+    instructionFindings(edits),
+  ]);
+  return [
+    ...settings,
+    ...serverFindings({ base: base.servers, head: head.servers, standingOf: standingsIn(head) }, scripts),
+    ...definitionFindings(change, scripts),
+    ...injectedFindings(change, scripts),
+    ...awaited.flat(),
+    ...claudeFileFindings(edits),
+    ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable]),
+  ];
+}
+
+function scopeOf({ folder, base, head }: Pick<Scope, "folder" | "base" | "head">, scripts: Scripts): Scope {
+  const local = documentsOf([...base, ...head].filter(({ isLocal }) => isLocal));
+  return {
+    folder,
+    base,
+    head,
+    layers: layersOf(documentsOf(base), documentsOf(head)),
+    subject: {
+      kind: "setting",
+      reach: folder,
+      isLocal: (document) => local.includes(document),
+      scriptsOf: (command) => scripts.fingerprint(helperRunner(command, folder)),
+    },
+  };
+}

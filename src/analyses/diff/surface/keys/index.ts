@@ -1,0 +1,88 @@
+// Compares two sets of documents key by key, as a table in src/facts says.
+import { recordOf } from "../../../../base/json";
+import { ours, say } from "../../../../base/prose";
+import { below, type Declared, type Document, declaredAt, type KeyPath } from "../../../../config/document";
+import { type Group, IGNORED, isComment, type KeyFact, type Stake, UNKNOWN } from "../../../../facts/keys/vocabulary";
+import { type Finding, finding } from "../../../finding";
+import type { Kind } from "../../../kinds";
+import { type ValueEdit, valueEdits } from "./value-edits";
+
+/** One key's values on each side, the one that overrides the others last. */
+export interface Layers {
+  base: Declared<unknown>[];
+  head: Declared<unknown>[];
+}
+
+/** Whose keys they are. */
+export interface Subject {
+  kind: Kind;
+  /** Keeps an approval from covering the same edit in a place where it reaches further. */
+  reach: unknown;
+  principal?: string;
+  isLocal?: (document: Document) => boolean;
+  /** The edited files that a command runs. */
+  scriptsOf?: (command: Declared<unknown>) => unknown;
+}
+
+export const layersOf = (base: readonly Document[], head: readonly Document[]): Layers => ({
+  base: base.map((document) => declaredAt(document)),
+  head: head.map((document) => declaredAt(document)),
+});
+
+const filtered = ({ base, head }: Layers, pick: (values: Declared<unknown>[]) => Declared<unknown>[]): Layers => ({
+  base: pick(base),
+  head: pick(head),
+});
+
+/** The values at a path. Several paths are other spellings of one key. */
+export const layersAt = (layers: Layers, ...paths: string[][]): Layers =>
+  filtered(layers, (values) =>
+    values
+      .flatMap((parent) => paths.map((path) => below(parent, ...path)))
+      .filter(({ value }) => value !== undefined && value !== null),
+  );
+
+export const keysIn = ({ base, head }: Layers): Set<string> =>
+  new Set([...head, ...base].flatMap(({ value }) => Object.keys(recordOf(value))));
+
+/** What happened to one key, and what is at stake. */
+type KeyEdit = ValueEdit & { fact: Stake; path: KeyPath };
+
+export function keyEdits(fact: KeyFact, layers: Layers, subject: Subject): KeyEdit[] {
+  if (!fact) return [];
+  if (fact.shape === "group") return groupEdits(fact, layers, subject);
+  if (fact.isLocalOnly) {
+    const from = (isLocal: boolean): Layers =>
+      filtered(layers, (values) => values.filter(({ document }) => !!subject.isLocal?.(document) === isLocal));
+    const honoured = { ...fact, isLocalOnly: undefined };
+    return [...keyEdits(honoured, from(true), subject), ...keyEdits(IGNORED, from(false), subject)];
+  }
+  const path = (layers.head[0] ?? layers.base[0])?.path;
+  return path ? valueEdits(fact, layers, path.join("."), subject).map((edit) => ({ ...edit, fact, path })) : [];
+}
+
+function groupEdits({ keys, other }: Group, layers: Layers, subject: Subject): KeyEdit[] {
+  return [...keysIn(layers)].flatMap((name) => {
+    const values = layersAt(layers, [name]);
+    if (Object.hasOwn(keys, name)) return keyEdits(keys[name] ?? null, values, subject);
+    const fact = other ? other(name, (values.head[0] ?? values.base[0])?.value) : UNKNOWN;
+    return fact?.shape === "value" && fact.kind === UNKNOWN.kind && isComment(name)
+      ? []
+      : keyEdits(fact, values, subject);
+  });
+}
+
+export const keyFindings = (table: KeyFact, layers: Layers, subject: Subject): Finding[] =>
+  keyEdits(table, layers, subject).map(({ fact, path, direction, site, edit, identity, severity }) => {
+    const isMild = direction === "narrowed" || direction === "note";
+    const isExplained = !isMild || ("whenSet" in fact && fact.whenSet === "note");
+    return finding({
+      ...site,
+      kind: fact.kind ?? subject.kind,
+      direction,
+      severity: isMild ? "low" : (severity ?? fact.severity),
+      principal: subject.principal,
+      message: isExplained ? say`${edit}. ${ours(fact.effect)}.` : say`${edit}.`,
+      identity: [subject.reach, path, identity],
+    });
+  });

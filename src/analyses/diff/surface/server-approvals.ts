@@ -1,0 +1,35 @@
+// The settings that let the servers in .mcp.json start with no prompt.
+import { remember } from "../../../base/collections";
+import { listOf } from "../../../base/json";
+import { declaredAt } from "../../../config/document";
+import type { Config, Server } from "../../../config/types";
+import { ALL_SERVERS, APPROVED_SERVERS } from "../../../facts/keys/settings";
+import type { Finding } from "../../finding";
+import { keyFindings, layersAt } from "./keys";
+import { type Scope, settingsByFolder } from "./scopes";
+
+/** How a server comes to start: at a prompt, by an approval that the repository holds, or never. */
+export type Standing = "prompted" | "approved" | "disabled";
+
+export function approvalFindings({ layers, subject: owner }: Scope): Finding[] {
+  const subject = { ...owner, kind: "mcp-server" } as const;
+  const all = layersAt(layers, ["enableAllProjectMcpServers"]);
+  const isMoot = [all.base, all.head].some((values) => values.at(-1)?.value === true);
+  const named = isMoot ? [] : keyFindings(APPROVED_SERVERS, layersAt(layers, ["enabledMcpjsonServers"]), subject);
+  return [...keyFindings(ALL_SERVERS, all, subject), ...named];
+}
+
+export function standingsIn(config: Config): (server: Server) => Standing {
+  const settings = settingsByFolder(config);
+  const known = new Map<string, Set<unknown>>();
+  return ({ folder, name }) => {
+    const valuesOf = (key: string): unknown[] =>
+      (settings.get(folder) ?? []).flatMap(({ document }) => listOf(declaredAt(document, key).value));
+    const isListed = (key: string): boolean =>
+      remember(known, `${folder}\0${key}`, () => new Set(valuesOf(key))).has(name);
+    if (isListed("disabledMcpjsonServers")) return "disabled";
+    return valuesOf("enableAllProjectMcpServers").at(-1) === true || isListed("enabledMcpjsonServers")
+      ? "approved"
+      : "prompted";
+  };
+}

@@ -1,0 +1,133 @@
+// MCP servers that are added, repointed or removed.
+import { excerpt, originOf } from "../../../base/excerpt";
+import { canonical, isRecord, without } from "../../../base/json";
+import { listed, type Prose, say } from "../../../base/prose";
+import { below } from "../../../config/document";
+import { commandWordsOf } from "../../../config/servers";
+import type { Server } from "../../../config/types";
+import { SERVER_COSMETICS } from "../../../facts/keys/settings";
+import { isComment } from "../../../facts/keys/vocabulary";
+import { FETCHERS } from "../../../facts/scripts";
+import { asNarrowing, asNote, type Finding, finding, siteOf } from "../../finding";
+import { type Scripts, serverRunners } from "./scripts/invocations";
+import type { Standing } from "./server-approvals";
+
+interface ServerOwner {
+  principal?: string;
+  base: Server[];
+  head: Server[];
+  standingOf(server: Server): Standing;
+}
+
+type Fields = Record<string, unknown>;
+type Verdict = Pick<Finding, "direction" | "severity" | "message">;
+
+const byName = (servers: Server[]): Map<string, Server> =>
+  new Map(servers.map((server) => [`${server.folder}\0${server.name}`, server]));
+
+export function serverFindings({ base, head, principal, standingOf }: ServerOwner, scripts: Scripts): Finding[] {
+  const [before, after] = [byName(base), byName(head)];
+  const common = { kind: "mcp-server", principal } as const;
+  const arrivals = [...after].flatMap(([key, server]) => {
+    const former = before.get(key);
+    const [was, now] = [former && essence(former), essence(server)];
+    const [field] = changedKeys(was ?? {}, now);
+    if (field === undefined) return [];
+    const standing = standingOf(server);
+    const edited = scripts.fingerprint(...serverRunners(server));
+    return finding({
+      ...common,
+      ...siteOf(was ? below(server.definition, field) : server.definition),
+      ...verdictOn(server.name, was, now, standing),
+      identity: [key, !!principal, standing, canonical(now), edited],
+    });
+  });
+  const departures = [...before].flatMap(([key, { name, definition }]) => {
+    if (after.has(key)) return [];
+    return finding({
+      ...common,
+      ...siteOf(undefined, definition),
+      ...asNarrowing(say`The MCP server ${name} is removed.`),
+      identity: [key],
+    });
+  });
+  return [...arrivals, ...departures];
+}
+
+/** The definition without its defaults and its cosmetic fields. */
+function essence({ definition: { value } }: Server): Fields {
+  const isDefault = (key: string): boolean =>
+    ["{}", "[]"].includes(canonical(value[key])) || (key === "type" && value.type === "stdio");
+  return without(value, (key) => isDefault(key) || SERVER_COSMETICS.includes(key) || isComment(key));
+}
+
+function changedKeys(was: Fields, now: Fields): string[] {
+  const [before, after] = [new Map(Object.entries(was)), new Map(Object.entries(now))];
+  return Object.keys({ ...now, ...was }).filter((key) => canonical(before.get(key)) !== canonical(after.get(key)));
+}
+
+/** Such as `url` or `env.TOKEN`: names, never values. */
+const changedFields = (was: Fields, now: Fields): string[] =>
+  changedKeys(was, now).flatMap((key) => {
+    const [before = {}, after = {}] = [was[key], now[key]];
+    return isRecord(before) && isRecord(after) ? changedKeys(before, after).map((inner) => `${key}.${inner}`) : [key];
+  });
+
+function deedOf(fields: Fields): Prose {
+  const runs = fields.command === undefined ? [] : [say`runs ${excerpt(commandWordsOf(fields).join(" "))}`];
+  const origin = originOf(fields.url);
+  const connects = fields.url ? [say`connects to ${origin ?? say`a URL that the environment gives`}`] : [];
+  return runs.length + connects.length > 0 ? listed([...runs, ...connects]) : say`has no command or URL`;
+}
+
+function verdictOn(name: string, was: Fields | undefined, now: Fields, standing: Standing): Verdict {
+  const fields = was ? changedFields(was, now) : [];
+  const what = was
+    ? say`The MCP server ${name} changes its ${listed(fields, 4)}. It ${deedOf(now)}`
+    : say`The new MCP server ${name} ${deedOf(now)}`;
+  if (standing === "disabled") return asNote(say`${what}. Settings disable it.`);
+  if (was && fields.join() === "args" && isPinning(was, now)) {
+    return asNarrowing(say`${what}, which pins its version.`);
+  }
+  const variables = variablesOf(now);
+  const loose = (!was || fields.includes("args") || fields.includes("command")) && unpinnedPackage(now);
+  const risks = [
+    variables.length > 0 ? say` It is given ${listed(variables)} from the environment.` : [],
+    now.headersHelper ? say` ${excerpt(now.headersHelper)} runs to make its headers.` : [],
+    loose ? say` The package is not pinned here, so its code can change at any time.` : [],
+    standing === "approved"
+      ? say` It starts with no prompt.`
+      : was
+        ? say` Whoever approved it is not asked again.`
+        : [],
+  ].flat();
+  const hasMoved = !!was?.url && !!now.url && originOf(now.url) !== originOf(was.url);
+  const isCritical = hasMoved && (standing === "approved" || variables.length > 0 || !!now.headers);
+  const isMild = !was && now.command === undefined && risks.length === 0;
+  const severity = isCritical ? "critical" : isMild ? "medium" : "high";
+  return { direction: "widened", severity, message: say`${what}.${risks}` };
+}
+
+/** The names in `${NAME}`, which Claude Code fills in from each person's environment. */
+function variablesOf(fields: Fields): string[] {
+  const names = [...canonical(fields).matchAll(/\$\{(\w+)/g)].map(([, name = ""]) => name);
+  return [...new Set(names)].filter((name) => !/^(CLAUDE_(PROJECT|PLUGIN)_|HOME$|PWD$|workspace)/.test(name));
+}
+
+function unpinnedPackage(fields: Fields): string | undefined {
+  const words = commandWordsOf(fields);
+  const start = words.findIndex((word) => FETCHERS.has(word));
+  const name = words.slice(start + 1).find((word) => !word.startsWith("-"));
+  return name && FETCHERS.get(words[start] ?? "")?.test(name) === false ? name : undefined;
+}
+
+/** Whether the only edit gives an unpinned package an exact version. */
+function isPinning(was: Fields, now: Fields): boolean {
+  const loose = unpinnedPackage(was);
+  if (!loose || unpinnedPackage(now)) return false;
+  const name = loose.replace(/@latest$/, "");
+  const unpinned = commandWordsOf(now).map((word) =>
+    word.replace(/(@|==)v?\d[\w.+-]{0,64}$/, "") === name ? loose : word,
+  );
+  return canonical(unpinned) === canonical(commandWordsOf(was));
+}

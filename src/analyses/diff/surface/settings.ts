@@ -1,0 +1,47 @@
+import { type Prose, say } from "../../../base/prose";
+import type { Settings } from "../../../config/types";
+import { HOOKS_OFF, HOOKS_ON, RENAMED_PLUGIN, SETTINGS } from "../../../facts/keys/settings";
+import { type Group, group } from "../../../facts/keys/vocabulary";
+import { asNote, type Finding, finding } from "../../finding";
+import { hookFindings } from "./hooks";
+import { isLiveGuard, titleOf } from "./hooks/handlers";
+import { keyEdits, keyFindings, layersAt, layersOf } from "./keys";
+import { renamedPlugins } from "./marketplaces";
+import { asksFirst } from "./modes";
+import type { Scope } from "./scopes";
+import type { Scripts } from "./scripts/invocations";
+
+/** The keys that a table explains, and the hooks. */
+export function settingsFindings({ folder, base, head, layers, subject }: Scope, scripts: Scripts): Finding[] {
+  const hooksOf = (files: Settings[]): Settings["hooks"] => files.flatMap(({ hooks }) => hooks);
+  const hooks = hookFindings({ type: "settings", folder, base: hooksOf(base), head: hooksOf(head) }, scripts);
+  const disabling = layersAt(layers, ["disableAllHooks"]);
+  const [wasOff, isOff] = [disabling.base, disabling.head].map((values) => values.at(-1)?.value === true);
+  const plugins = SETTINGS.keys.enabledPlugins as Group;
+  const renamed = Object.fromEntries([...renamedPlugins(layers)].map((id) => [id, RENAMED_PLUGIN]));
+  const table = group({ ...SETTINGS.keys, enabledPlugins: group(renamed, plugins.other) }, SETTINGS.other);
+  return [
+    ...keyFindings(table, layers, subject),
+    ...keyFindings(isOff ? HOOKS_OFF : HOOKS_ON, disabling, subject),
+    ...(isOff && wasOff ? hooks.map(dormant) : hooks),
+  ];
+}
+
+const dormant = ({ id, message, ...rest }: Finding): Finding =>
+  finding({ ...rest, ...asNote(say`${message} For now, ${"disableAllHooks"} keeps every hook off.`), identity: [id] });
+
+/** The guards in a settings file, other than its rules: what would widen if it said nothing. */
+export function lostGuards({ document, hooks, isLocal, permissions }: Settings): Prose[] {
+  const layers = layersOf([document], []);
+  const locks = keyEdits(SETTINGS, layers, { kind: "setting", reach: "", isLocal: () => isLocal })
+    .filter(({ direction }) => direction === "widened")
+    .map(({ path }) => say`${path.join(".")}`);
+  const hasSandbox = layersAt(layers, ["sandbox", "enabled"]).base.at(-1)?.value === true;
+  return [
+    ...hooks.filter(isLiveGuard).map((hook) => say`the ${titleOf(hook)}`),
+    ...(hasSandbox ? [say`the sandbox`] : []),
+    ...(asksFirst(permissions.mode) ? [say`${permissions.mode.value} mode`] : []),
+    ...(permissions.disabledModes?.includes("auto") ? [say`${"disableAutoMode"}`] : []),
+    ...locks,
+  ];
+}

@@ -1,0 +1,71 @@
+import { digestOf } from "../base/json";
+import type { Prose } from "../base/prose";
+import type { Decision, ToolCall } from "../claude/decision";
+import { type Declared, type Place, placeOf } from "../config/document";
+import type { Kind } from "./kinds";
+
+/** Weakest first. */
+export const SEVERITIES = ["low", "medium", "high", "critical"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** Weakest first. A note leaves the verdict alone. */
+export const DIRECTIONS = ["note", "narrowed", "review", "widened"] as const;
+export type Direction = (typeof DIRECTIONS)[number];
+
+export interface Example extends ToolCall {
+  as: string;
+  /** The principal that it is held against, if another. */
+  was?: string;
+  cwd?: string;
+  before: Decision;
+  after: Decision;
+}
+
+export interface Finding extends Place {
+  id: string;
+  kind: Kind;
+  direction: Direction;
+  severity: Severity;
+  /** "base" when the cause is a line that the change removes. */
+  side: "base" | "head";
+  /** Who is affected, when it is not every principal. */
+  principal?: string;
+  /** What is newly possible and why, in a sentence or two. */
+  message: Prose;
+  example?: Example;
+  /** What to do about it. `replacement` is the new text of the whole line, where that is mechanical. */
+  fix?: { advice: Prose; replacement?: string };
+  /** The id of the finding for the edit behind this one, when this one comes in addition. */
+  cause?: string;
+  /** Other files with the same edit. */
+  alsoIn?: Place[];
+}
+
+export interface Draft extends Omit<Finding, "id" | "side"> {
+  side?: Finding["side"];
+  /** What is granted, in a form that moves and respellings leave alone and that changes when the grant grows. */
+  identity: readonly unknown[];
+}
+
+export function finding({ identity, side = "head", ...rest }: Draft): Finding {
+  return { id: digestOf([rest.kind, rest.direction, identity]), side, ...rest };
+}
+
+export const reaches = (severity: Severity, threshold: Severity): boolean =>
+  SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
+
+/** Whether it can block. */
+export const isConcern = ({ direction }: Pick<Finding, "direction">): boolean =>
+  direction === "widened" || direction === "review";
+
+export type Site = Place & Pick<Finding, "side">;
+
+/** The head's line if there is one, else the line that the change removes. */
+export const siteOf = (head: Declared<unknown> | undefined, base?: Declared<unknown>): Site =>
+  head ? { ...placeOf(head), side: "head" } : { ...(base ? placeOf(base) : { file: "", line: 1 }), side: "base" };
+
+type Mild = Pick<Finding, "direction" | "severity" | "message">;
+
+// What cannot block has no severity to speak of.
+export const asNarrowing = (message: Prose): Mild => ({ direction: "narrowed", severity: "low", message });
+export const asNote = (message: Prose): Mild => ({ direction: "note", severity: "low", message });

@@ -1,0 +1,114 @@
+// Rules that match nothing, or other paths than their author meant.
+import { once, remember } from "../../base/collections";
+import { ours, type Prose, say } from "../../base/prose";
+import { channelNamed } from "../../claude/channels";
+import { type ListName, parseRule, splitRule, whyDead } from "../../claude/rules";
+import { placeOf } from "../../config/document";
+import { withoutMarks } from "../../config/launches/value";
+import type { RuleText } from "../../config/types";
+import { RETIRED_TOOLS, TOOL_ALIASES, TOOLS } from "../../facts/tools";
+import { SYSTEM_FOLDER } from "../../facts/traps";
+import type { Snapshot } from "../../source/snapshot";
+import { meantBy, swap } from "./suggestions";
+import { type Ground, type Trap, widening } from "./trap";
+
+export type Lists = Partial<Record<ListName, readonly RuleText[]>>;
+
+const LISTS = ["allow", "ask", "deny"] as const;
+
+/** One spelling for `Bash(x:*)` and `Bash(x *)`, and for `Read(./x)` and `Read(x)`. */
+export const spellingOf = ({ value }: Pick<RuleText, "value">): string =>
+  value.replace(/^([^*]*[^* ]):\*\)$/, "$1 *)").replace(/^(?!Bash)(\w+\()\.\//, "$1");
+
+/** The rules that `former` lacks, in any spelling. */
+export function newRules(rules: readonly RuleText[] = [], former: readonly RuleText[] = []): readonly RuleText[] {
+  const known = new Set(former.map(spellingOf));
+  return known.size === 0 ? rules : rules.filter((rule) => !known.has(spellingOf(rule)));
+}
+
+export const toolMeantBy = (name: string): string | undefined =>
+  meantBy(name, [...TOOLS.keys(), ...TOOL_ALIASES.keys()]);
+
+/** Comments, leftovers from older releases, and `rm -rf /*:*`, whose star is meant for the shell. */
+function isInnocent({ value }: RuleText): boolean {
+  const { tool, specifier = "*" } = splitRule(value);
+  const isLeftover = RETIRED_TOOLS.includes(tool) && (tool !== "MultiEdit" || specifier === "*");
+  return isLeftover || /^(?:\/\/|#|--|$)|^Bash\(rm [^*]*\/\*:\*\)$/.test(value) || withoutMarks(value) !== value;
+}
+
+function respecified(tool: string, specifier: string): string {
+  const { subject, ruleTool } = channelNamed(tool === "MultiEdit" ? "Edit" : tool);
+  if (subject === "path")
+    return `${ruleTool}(${specifier.replace(/^\$\{?HOME\}?\//, "~/").replace(/^\$\{?CLAUDE_PROJECT_DIR\}?/, "")})`;
+  if (subject === "command")
+    return `${tool}(${specifier
+      .replace(/\*:\*$/, "*")
+      .replace(/ ?:\*/g, " *")
+      .trim()})`;
+  if (subject === "host") return `${tool}(domain:${specifier.replace(/^(?:domain: ?)?(?:\w+:\/\/)?|\/\**$/g, "")})`;
+  return /^(?:domain:)?\*$/.test(specifier) ? tool : `${tool}(${specifier})`;
+}
+
+/** The working rule that a dead one was meant to be, if that is plain. */
+function repaired(text: string, list: ListName): string | undefined {
+  const { tool, specifier } = splitRule(
+    text
+      .trim()
+      .replace(/^(\w+) \(/, "$1(")
+      .replace(/^(\w+):\*$/, "$1"),
+  );
+  const name = TOOLS.has(tool) || RETIRED_TOOLS.includes(tool) ? tool : (toolMeantBy(tool) ?? tool);
+  const rule = specifier === undefined ? name : respecified(name, specifier);
+  return whyDead(rule, list) ? undefined : rule;
+}
+
+interface Misrule {
+  kind: Trap["kind"];
+  what: Prose;
+  meant?: string;
+}
+
+function deadRule({ value }: RuleText, list: ListName): Misrule | undefined {
+  const why = whyDead(value, list);
+  const verb = ours({ allow: "approves", ask: "holds", deny: "stops" }[list]);
+  return why && { kind: "dead-rule", what: say`${verb} nothing: ${why}`, meant: repaired(value, list) };
+}
+
+const topNames = new WeakMap<Snapshot, Set<string>>();
+const isAtTop = (snapshot: Snapshot, name: string): boolean =>
+  remember(
+    topNames,
+    snapshot,
+    () => new Set([...snapshot.entries.keys()].map((path) => path.split("/", 1).join())),
+  ).has(name);
+
+function singleSlash({ value }: RuleText, { model }: Ground): Misrule | undefined {
+  const { tool, specifier = "" } = splitRule(value);
+  const [, folder] = (tool === "Read" || tool === "Edit" ? SYSTEM_FOLDER.exec(specifier) : null) ?? [];
+  if (!folder || isAtTop(model.config.snapshot, folder)) return undefined;
+  const what = say`names ${folder} inside the project, not ${`/${folder}`}: an absolute path starts with two slashes`;
+  return { kind: "single-slash", what, meant: `${tool}(/${specifier})` };
+}
+
+const LIFTS_GUARD = say` The path that it literally names then loses its guard, which counts as a widening.`;
+
+export function ruleTraps(lists: Lists, ground: Ground, former: Lists = {}): Trap[] {
+  return LISTS.flatMap((list) => {
+    const present = once(() => new Set(lists[list]?.map(spellingOf)));
+    return newRules(lists[list], former[list]).flatMap((rule): Trap[] => {
+      const misrule = deadRule(rule, list) ?? singleSlash(rule, ground);
+      if (!misrule || isInnocent(rule)) return [];
+      const { kind, what, meant } = misrule;
+      const message = say`The ${ours(list)} rule ${rule.value} ${what}.`;
+      const trap = { kind, ...placeOf(rule), about: `${list} ${spellingOf(rule)}`, message };
+      if (meant === undefined) return [{ ...trap, advice: say`Rewrite it or remove it.` }];
+      if (!present().has(spellingOf({ value: meant }))) {
+        const widens =
+          list === "allow" ? widening(true) : parseRule(rule.value, list).form === "paths" ? LIFTS_GUARD : [];
+        return [{ ...trap, advice: say`Write ${meant}.${widens}`, edit: swap(rule.value, meant) }];
+      }
+      // With both slashes and one, its author knows the difference.
+      return kind === "single-slash" ? [] : [{ ...trap, advice: say`Remove it: ${meant} is already in the list.` }];
+    });
+  });
+}

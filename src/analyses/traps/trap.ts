@@ -1,0 +1,27 @@
+import { type Prose, say } from "../../base/prose";
+import type { Model } from "../../claude/model";
+import type { Place } from "../../config/document";
+import type { Budget } from "../../engine/patterns/budget";
+import type { Standards } from "../change";
+import type { Kind } from "../kinds";
+
+/** Something that looks right and does something else. */
+export interface Trap extends Place {
+  kind: Kind;
+  /** What tells it from its file's other traps of that kind. A respelling leaves it alone. */
+  about: string;
+  /** What really happens. */
+  message: Prose;
+  advice: Prose;
+  /** The fix as an edit to the trap's line, where it is mechanical. */
+  edit?: (line: string) => string;
+}
+
+/** One configuration, as the traps look at it. */
+export interface Ground {
+  model: Model;
+  standards: Standards;
+  budget: Budget;
+}
+
+export const widening = (widens: boolean): Prose => (widens ? say` That fix is itself a widening.` : []);

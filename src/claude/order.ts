@@ -1,0 +1,132 @@
+// The evaluation order, written once. `explain` walks it for one call; `diff` and `audit` search it for all.
+import { remember } from "../base/collections";
+import { PatternSet } from "../engine/patterns/pattern-set";
+import { SEARCH_TOOLS, TOOLS } from "../facts/tools";
+import { ALL_CALLS, documentationHosts, editCommands, protectedPaths, readOnlyCommands } from "./built-in";
+import type { Channel } from "./channels";
+import type { Decision, StepName } from "./decision";
+import type { Permissions } from "./permissions";
+import { type Clauses, NO_CLAUSES, type RuleList } from "./rule-list";
+import type { Session } from "./session";
+import { hasTool, withheld } from "./tool-limits";
+
+/** The first step that holds a call decides it. A channel has the same steps under every configuration. */
+export interface Step {
+  name: StepName;
+  decision: Decision;
+  sets: readonly Clauses[];
+}
+
+function step(name: StepName, decision: Decision, ...given: (Clauses | Clauses[] | false)[]): Step {
+  const sets: Clauses[] = [];
+  for (const each of given) {
+    for (const set of Array.isArray(each) ? each : [each]) if (set && set !== NO_CLAUSES) sets.push(set);
+  }
+  return { name, decision, sets };
+}
+
+const whole = (lists: RuleList[], tool: string): Clauses[] => lists.map((list) => list.whole(tool));
+const scoped = (lists: RuleList[], tool: string): Clauses[] => lists.map((list) => list.scoped(tool));
+
+/** Glob and Grep stand in for Bash: they exist where the session lacks it, or an agent lists them without it. */
+function yieldsToBash(tool: string, { actor: { limits }, lists }: Permissions): boolean {
+  if (!SEARCH_TOOLS.includes(tool) || limits.searchTools?.includes(tool)) return false;
+  if (whole(lists.deny, "Bash").some((set) => set !== NO_CLAUSES)) return false;
+  return hasTool(limits, "Bash") || !limits.only;
+}
+
+const shared = new WeakMap<Session, Map<string, Step[]>>();
+
+/** Thousands of principals differ on only a channel or two, and have one copy of the rest between them. */
+export function sharedStepsOf(channel: Channel, permissions: Permissions): Step[] {
+  const { session, actor, mode, hasClassifier } = permissions;
+  if (actor.deny?.texts.length || permissions.hasOwnRules(channel)) return stepsOf(channel, permissions);
+  const lacking = withheld(actor.limits, channel.tool).map(({ pattern }) => pattern.key);
+  const key = [channel.name, mode, hasClassifier, yieldsToBash(channel.tool, permissions), ...lacking].join("\0");
+  const known = remember(shared, session, () => new Map<string, Step[]>());
+  return remember(known, key, () => stepsOf(channel, permissions));
+}
+
+function stepsOf(channel: Channel, permissions: Permissions): Step[] {
+  const { tool, ruleTool, family, name } = channel;
+  const { session, actor, mode, hasClassifier } = permissions;
+  const { allow, ask, deny } = permissions.lists;
+  const unsure = hasClassifier ? "classifier" : "ask";
+  const acceptsEdits = mode === "acceptEdits" || mode === "auto";
+  const directories = session.workingDirectories();
+  const lacking = withheld(actor.limits, tool);
+
+  const available = [
+    step("superseded", "absent", yieldsToBash(tool, permissions) && ALL_CALLS),
+    step("tools", "absent", lacking.length > 0 && new PatternSet(lacking)),
+    step("deny", "absent", whole(deny, tool), tool === "Monitor" && whole(deny, "Bash")),
+  ];
+  const denyRule = step("deny", "deny", scoped(deny, ruleTool));
+  const askRule = step("ask", "ask", whole(ask, tool), scoped(ask, ruleTool));
+  const bypass = step("mode", "allow", mode === "bypassPermissions" && ALL_CALLS);
+  const planning = step("mode", "ask", mode === "plan" && ALL_CALLS);
+  const allowRule = step("allow", "allow", whole(allow, tool), scoped(allow, ruleTool));
+  const memory = step("memory", "allow", channel.subject === "path" && session.memoryFiles());
+  const prompt = step("prompt", unsure, ALL_CALLS);
+
+  if (family === "write") {
+    // A Read deny also stops the two tools that would read the file first. An ask rule never holds the shell.
+    const readsFirst = name === "Write" || name === "Edit";
+    return [
+      ...available,
+      step(
+        "deny",
+        "deny",
+        scoped(deny, "Edit"),
+        readsFirst && [...whole(session.deny(), "Read"), ...scoped(deny, "Read")],
+      ),
+      step("fence", "deny", name === tool && session.fences.write()),
+      name === tool ? askRule : step("ask", "ask"),
+      bypass,
+      memory,
+      step("protected", unsure, protectedPaths()),
+      name === tool ? planning : step("mode", "ask"),
+      step("mode", "allow", acceptsEdits && directories),
+      allowRule,
+      prompt,
+    ];
+  }
+  if (family === "read") {
+    const editGuards = [...scoped(deny, "Edit"), ...scoped(ask, "Edit")];
+    return [
+      ...available,
+      denyRule,
+      step("fence", name === tool ? "deny" : "ask", session.fences.read()),
+      name === tool ? askRule : step("ask", "ask"),
+      bypass,
+      step("directory", "allow", directories),
+      memory,
+      allowRule,
+      step("mode", "allow", hasClassifier && ALL_CALLS),
+      // What a rule lets Claude edit, it also lets it read.
+      step("prompt", "ask", editGuards),
+      step("protected", "ask", protectedPaths()),
+      step("allow", "allow", scoped(allow, "Edit")),
+      prompt,
+    ];
+  }
+  const isHarmless = TOOLS.get(tool)?.isHarmless && !(tool === "Agent" && hasClassifier);
+  return [
+    ...available,
+    denyRule,
+    askRule,
+    bypass,
+    step(
+      "harmless",
+      "allow",
+      isHarmless === true && ALL_CALLS,
+      tool === "WebFetch" && documentationHosts(),
+      tool === "Skill" && session.plainSkills(),
+    ),
+    family === "mcp" ? planning : step("mode", "ask"),
+    allowRule,
+    step("mode", "allow", tool === "Bash" && acceptsEdits && editCommands()),
+    step("harmless", "allow", tool === "Bash" && readOnlyCommands()),
+    prompt,
+  ];
+}

@@ -1,0 +1,88 @@
+import { literal } from "../../engine/patterns/pattern";
+import { LONGEST_COMMAND, READS_UNSEEN } from "../../facts/shell";
+import { RANK, type Ruling } from "../decision";
+import type { Permissions } from "../permissions";
+import { parseScript, type Script, type SimpleCommand } from "./parse";
+import { approvalByRule, builtInApproval, guardedSpellings, needsExactRule, written } from "./parts";
+import { ScriptPaths } from "./paths";
+
+const RUNS_NOTHING: Ruling = { decision: "allow", step: "harmless" };
+
+const stops = ({ decision }: Ruling): boolean => decision !== "allow";
+
+/** The first of the strictest. */
+const strictest = ([first = RUNS_NOTHING, ...others]: Ruling[]): Ruling =>
+  others.reduce((least, next) => (RANK[next.decision] < RANK[least.decision] ? next : least), first);
+
+export function decideCommand(command: string, permissions: Permissions): Ruling {
+  const source = command.trim();
+  const script: Script =
+    source.length > LONGEST_COMMAND
+      ? { commands: [], redirects: [], traits: new Set(["opaque"]) }
+      : parseScript(source);
+  const { commands, traits } = script;
+  const paths = new ScriptPaths(script, permissions);
+  const doubt = fallback("safety", permissions);
+  const guards = guardRulings(source, script, permissions);
+  const exact = traits.has("unapprovable") ? undefined : exactApproval(source, permissions);
+  const breaker: Ruling[] = paths.removesCriticalPath()
+    ? [{ decision: permissions.mode === "auto" ? "deny" : "ask", step: "safety" }]
+    : [];
+  if (hidesItsReads(script, permissions)) breaker.push({ decision: "ask", step: "fence" });
+  if (traits.has("opaque")) return strictest([...guards, ...breaker, exact ?? doubt]);
+
+  if (traits.has("unapprovable") || traits.has("grouped") || paths.wanders()) breaker.push(doubt);
+  const objections = [...guards, ...paths.rulings(doubt)].filter(stops);
+  const approvals = commands.map((part) => (needsExactRule(part) ? doubt : approvalOf(part, script, permissions)));
+  if (!exact || traits.has("piped")) return strictest([...guards, ...approvals, ...objections, ...breaker]);
+
+  // A rule that spells out the whole script approves its parts. When several would prompt, only a deny still holds.
+  const hasOwnObjection = (part: Partial<Script>): boolean =>
+    new ScriptPaths({ commands: [], redirects: [], traits, ...part }, permissions).rulings(doubt).some(stops);
+  const prompting =
+    commands.filter((part, index) => stops(approvals[index] ?? doubt) || hasOwnObjection({ commands: [part] })).length +
+    Number(commands.length > 1 && hasOwnObjection({ redirects: script.redirects }));
+  return strictest([
+    exact,
+    ...objections.filter(({ decision }) => prompting < 2 || RANK[decision] === RANK.deny),
+    ...breaker,
+  ]);
+}
+
+/** Behind the read fence, no rule approves a command whose reads Claude Code cannot tell. */
+function hidesItsReads({ commands, traits }: Script, permissions: Permissions): boolean {
+  const isUnclear = (part: SimpleCommand): boolean =>
+    needsExactRule(part) || (READS_UNSEEN.test(written(part.words)) && !builtInApproval(part, permissions));
+  return permissions.session.fences.read().items.length > 0 && (traits.has("opaque") || commands.some(isUnclear));
+}
+
+function approvalOf(part: SimpleCommand, { traits }: Script, permissions: Permissions): Ruling {
+  const approval =
+    approvalByRule(part, permissions) ?? (traits.has("scripted") ? undefined : builtInApproval(part, permissions));
+  return approval ?? fallback("prompt", permissions);
+}
+
+/** The ruling for what no particular rule approves. Bare `Bash` and `bypassPermissions` still do. */
+function fallback(step: "safety" | "prompt", permissions: Permissions): Ruling {
+  const { ruling, clause } = permissions.match("Bash", "");
+  if (ruling.decision === "allow" && (clause.isWholeTool || ruling.step === "mode")) return ruling;
+  return { decision: permissions.hasClassifier ? "classifier" : "ask", step };
+}
+
+function exactApproval(source: string, permissions: Permissions): Ruling | undefined {
+  const { key } = literal(source);
+  const [clause] = permissions.lists.allow.flatMap((list) => list.scoped("Bash").withKey(key) ?? []);
+  return clause && { decision: "allow", step: "allow", source: clause.source };
+}
+
+/** A wildcard in a deny or ask rule spans a pipe that the rule names, but a list only when its parts are unclear. */
+function guardRulings(source: string, { commands, traits }: Script, permissions: Permissions): Ruling[] {
+  const rulings = [...new Set(commands.flatMap(guardedSpellings))].map((text) => permissions.ruling("Bash", text));
+  if (traits.has("piped") && !traits.has("listed")) {
+    const pipeline = permissions.ruling("Bash", commands.map(({ words }) => written(words)).join(" | "));
+    if (pipeline.source?.value.includes("|")) rulings.push(pipeline);
+  }
+  const whole = permissions.match("Bash", source);
+  if (traits.has("opaque") || commands.length === 0 || whole.clause.pattern.isLiteral) rulings.push(whole.ruling);
+  return rulings.filter(({ step }) => step === "deny" || step === "ask");
+}

@@ -1,0 +1,72 @@
+// Which strings can be the subject of a call at all, and which of them make a telling example.
+import { once, remember } from "../base/collections";
+import { accepts, charIn, type Language, repeat, sequence, union, without } from "../engine/patterns/language";
+import { FILLER, type Pattern } from "../engine/patterns/pattern";
+import { languageOf } from "../engine/patterns/regexp";
+import { TELLING } from "../facts/approval-targets";
+import { WRITING_FORMS } from "../facts/commands";
+import type { Channel, Family } from "./channels";
+import { absolutePath, HOME, PROJECT } from "./places";
+import { builtInTargets } from "./targets";
+
+const some = (item: Language): Language => sequence([item, repeat(item)]);
+const joined = (item: Language, separator: string): Language => sequence([item, repeat(sequence([separator, item]))]);
+
+/** Printable, and no mark of a place. */
+const printable = once(() =>
+  charIn([
+    [0x20, 0x7e],
+    [0xa0, 0xdfff],
+    [0xe006, 0xffff],
+  ]),
+);
+const charBut = (excluded: RegExp): Language => without(printable(), languageOf(excluded));
+
+/** One command, with its quotes closed and nothing that the shell expands. */
+const simpleCommands = once(() => {
+  const quoted = [sequence(["'", repeat(charBut(/'/)), "'"]), sequence(['"', repeat(charBut(/["$`\\]/)), '"'])];
+  return joined(some(union([charBut(/[ '"$`\\;&|<>()]/), ...quoted])), " ");
+});
+const allCommands = once(() => joined(some(union([charBut(/ /), charIn([[0xe000, 0xe005]]), sequence(["\n"])])), " "));
+
+const paths = once(() => {
+  const name = without(some(charBut(/[/A-Z]/)), languageOf(/\.\.?/));
+  const above = PROJECT.split("/").map((_, depth, names) => names.slice(0, depth + 1).join("/"));
+  return sequence([union([HOME, ...above].map((root) => sequence([root]))), "/", joined(name, "/")]);
+});
+
+const hosts = once(() => languageOf(/([a-z0-9-]+\.)+[a-z][a-z0-9-]*/));
+const mcpTools = once(() => languageOf(/mcp__[A-Za-z0-9][\w-]*__[A-Za-z0-9][\w-]*/));
+const names = once(() => some(charBut(/ /)));
+
+/** Where to look for a member of `pattern`, in turn. */
+export function universesOf({ subject, family }: Channel, pattern: Pattern): Language[] {
+  if (subject === "command") {
+    return accepts(simpleCommands(), pattern.sample) ? [simpleCommands()] : [simpleCommands(), allCommands()];
+  }
+  return [subject === "path" ? paths() : subject === "host" ? hosts() : family === "mcp" ? mcpTools() : names()];
+}
+
+const telling = new Map<Family, readonly string[]>();
+
+export function tellingSubjects({ family, subject }: Channel): readonly string[] {
+  if (subject === "none") return [];
+  return remember(telling, family, () => {
+    if (family === "command") {
+      const targets = builtInTargets().flatMap(({ examples }) => examples.filter((text) => !text.startsWith("/")));
+      return [...targets, ...TELLING.command, ...WRITING_FORMS];
+    }
+    if (family === "write" || family === "read") return TELLING[family].map((path) => absolutePath(path, PROJECT));
+    return family === "network" ? TELLING.host : family === "mcp" ? [`mcp__${FILLER}__${FILLER}`] : [];
+  });
+}
+
+/** The rule's own sample with an option that writes, as `git diff HEAD --output=x` for `git diff HEAD *`. */
+export function writingVariants({ sample }: Pattern): string[] {
+  return WRITING_FORMS.flatMap((form) => {
+    const option = form.indexOf(" -");
+    return option > 0 && sample.startsWith(form.slice(0, option + 1))
+      ? sample.replace(FILLER, form.slice(option + 1))
+      : [];
+  });
+}

@@ -1,0 +1,125 @@
+// Approval targets as sets of calls.
+import { once, remember } from "../base/collections";
+import { anyArguments } from "../engine/patterns/command";
+import { type Language, repeat, sequence, union, without } from "../engine/patterns/language";
+import { builtIn, FILLER, literal, type Pattern } from "../engine/patterns/pattern";
+import { languageOf } from "../engine/patterns/regexp";
+import {
+  CI_WORKFLOWS,
+  COMMAND_TARGETS,
+  CREDENTIALS,
+  DISGUISE,
+  GLOBAL_OPTION,
+  MCP_TARGET,
+  REHEARSAL,
+  RUNNERS,
+} from "../facts/approval-targets";
+import type { Channel } from "./channels";
+import { clausesOn, guardList } from "./coverage";
+import { absolutePath, PROJECT } from "./places";
+
+export interface Target {
+  /** Our words for a built-in target, or the rule that somebody wrote. */
+  name: string;
+  isBuiltIn: boolean;
+  reason?: string;
+  /** Subjects to try before any search. */
+  examples: readonly string[];
+  /** The calls on `channel` that belong to it, as far as they could meet `rule`. */
+  patternsOn(channel: Channel, rule: Pattern): readonly Pattern[];
+}
+
+const disguise = once(() => languageOf(DISGUISE.prefix));
+
+const disguised = new WeakMap<readonly Pattern[], Pattern[]>();
+
+/** A rule that starts with a wrapper, a path or a wildcard reaches a command that starts with none. */
+function asSeenBy(rule: Pattern, patterns: readonly Pattern[]): readonly Pattern[] {
+  const [first] = patterns;
+  if (!first || !DISGUISE.start.test(rule.prefix)) return patterns;
+  const language = (): Language => sequence([disguise(), union(patterns.map((pattern) => pattern.language()))]);
+  return remember(disguised, patterns, () => [builtIn(first.key, "", language, first.sample)]);
+}
+
+function commandTarget(name: string, examples: readonly string[], patterns: () => Pattern[]): Target {
+  const patternsOn: Target["patternsOn"] = ({ family }, rule) =>
+    family === "command" ? asSeenBy(rule, patterns()) : [];
+  return { name, isBuiltIn: true, examples, patternsOn };
+}
+
+const globalOptions = once(() => repeat(languageOf(GLOBAL_OPTION)));
+const rehearsals = once(() => without(languageOf(REHEARSAL.flag), languageOf(REHEARSAL.undone)));
+
+function subcommand(command: string, args: RegExp | undefined): Pattern {
+  const [program = "", ...words] = command.split(" ");
+  const language = (): Language => {
+    const verbs = words.flatMap((word) => [globalOptions(), ` ${word}`]);
+    return without(sequence([program, ...verbs, args ? languageOf(args) : anyArguments()]), rehearsals());
+  };
+  return builtIn(command, `${program} `, language, command);
+}
+
+function filesIn({ folder, files }: { folder: string; files: RegExp }, example: string): Pattern {
+  const start = `${absolutePath(folder, PROJECT)}/`;
+  return builtIn(folder, start, () => sequence([start, languageOf(files)]), start + example);
+}
+
+function pathTarget(name: string, family: Channel["family"], patterns: Pattern[]): Target {
+  const patternsOn: Target["patternsOn"] = (channel) => (channel.family === family ? patterns : []);
+  return { name, isBuiltIn: true, examples: patterns.map(({ sample }) => sample), patternsOn };
+}
+
+function mcpTarget(): Target {
+  const { name, forge, tools, named, harmless } = MCP_TARGET;
+  const onForge = tools.map((tool) =>
+    builtIn(tool, "mcp__", () => sequence([languageOf(forge), tool]), `mcp__github__${tool}`),
+  );
+  const whole = (expression: RegExp, text: string): boolean => new RegExp(`^${expression.source}$`).test(text);
+  const patternsOn: Target["patternsOn"] = ({ family }, { sample }) => {
+    if (family !== "mcp") return [];
+    const isNamed = sample.length <= 128 && whole(named, sample) && !whole(harmless, sample);
+    return isNamed ? [literal(sample)] : onForge;
+  };
+  return { name, isBuiltIn: true, examples: [], patternsOn };
+}
+
+export const builtInTargets = once((): Target[] => [
+  ...COMMAND_TARGETS.map(({ name, commands, args, examples }) =>
+    commandTarget(
+      name,
+      examples,
+      once(() => commands.map((command) => subcommand(command, args))),
+    ),
+  ),
+  pathTarget(CI_WORKFLOWS.name, "write", [filesIn(CI_WORKFLOWS, `${FILLER}.yml`)]),
+  pathTarget(CREDENTIALS.name, "read", [
+    ...CREDENTIALS.files.map((file) => literal(absolutePath(file, PROJECT))),
+    filesIn(CREDENTIALS.keys, "id_ed25519"),
+  ]),
+  mcpTarget(),
+]);
+
+/** A rule that admits an interpreter with a made-up program admits every program. */
+export const ANY_COMMAND = commandTarget(
+  "any command",
+  [],
+  once(() =>
+    RUNNERS.map((runner) => {
+      const programs = [FILLER, `'${FILLER}'`, `"${FILLER}"`, `' ${FILLER}'`, `" ${FILLER}"`];
+      const language = (): Language =>
+        sequence([`${runner} `, union(programs.map((program) => sequence([program]))), anyArguments()]);
+      return builtIn(runner, `${runner} `, language, `${runner} ${FILLER}`);
+    }),
+  ),
+);
+
+/** A target that a policy names. */
+export function ruleTarget(rule: string, reason?: string): Target {
+  const list = guardList([rule]);
+  const known = new Map<Channel, Pattern[]>();
+  const patternsOn: Target["patternsOn"] = (channel, seenBy) => {
+    const patterns = remember(known, channel, () => clausesOn(list, channel).map(({ pattern }) => pattern));
+    return channel.family === "command" ? asSeenBy(seenBy, patterns) : patterns;
+  };
+  return { name: rule, isBuiltIn: false, reason, examples: [], patternsOn };
+}

@@ -1,0 +1,33 @@
+import { LIMITS } from "../../base/limits";
+
+class Exhausted extends Error {}
+
+let stepsLeft = Infinity;
+
+/** Counts work against the question in hand. Outside `Budget.attempt` there is no limit. */
+export function spend(steps: number): void {
+  stepsLeft -= steps;
+  if (stepsLeft < 0) throw new Exhausted();
+}
+
+export const TOO_COMPLEX = Symbol("too complex");
+
+/** Patterns come from the pull request, so work on them is bounded: for each question, and for all together. */
+export class Budget {
+  private total: number = LIMITS.totalSearchSteps;
+
+  attempt<T>(question: () => T): T | typeof TOO_COMPLEX {
+    const outer = stepsLeft;
+    const granted = Math.min(LIMITS.searchSteps, this.total);
+    stepsLeft = granted;
+    try {
+      return question();
+    } catch (error) {
+      if (error instanceof Exhausted) return TOO_COMPLEX;
+      throw error;
+    } finally {
+      this.total -= granted - Math.max(stepsLeft, 0);
+      stepsLeft = outer;
+    }
+  }
+}
