@@ -4,7 +4,7 @@ import type { Pair } from "./pairs";
 /** The parts of a policy that shape findings. */
 export interface Standards {
   approvalTargets: readonly { rule: string; reason?: string }[];
-  forbid: readonly string[];
+  forbid: readonly { rule: string; except?: readonly string[] }[];
   mustBeReadOnly: (agent: string) => boolean;
   oldestRelease: string | undefined;
 }

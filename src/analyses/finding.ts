@@ -2,6 +2,8 @@ import { digestOf } from "../base/json";
 import type { Prose } from "../base/prose";
 import type { Decision, ToolCall } from "../claude/decision";
 import { type Declared, type Place, placeOf } from "../config/document";
+import type { Setup } from "../config/types";
+import type { Mode } from "../facts/modes";
 import type { Kind } from "./kinds";
 
 /** Weakest first. */
@@ -12,11 +14,14 @@ export type Severity = (typeof SEVERITIES)[number];
 export const DIRECTIONS = ["note", "narrowed", "review", "widened"] as const;
 export type Direction = (typeof DIRECTIONS)[number];
 
-export interface Example extends ToolCall {
+/** A call, with all that is needed to repeat it. */
+export interface Example extends ToolCall, Setup {
   as: string;
   /** The principal that it is held against, if another. */
   was?: string;
   cwd?: string;
+  /** The mode to switch to, on both sides. */
+  mode?: Mode;
   before: Decision;
   after: Decision;
 }
@@ -33,6 +38,9 @@ export interface Finding extends Place {
   /** What is newly possible and why, in a sentence or two. */
   message: Prose;
   example?: Example;
+  /** A hook, server, setting or script's changed lines on each side, whole and as written. Reports mask them. */
+  before?: string;
+  after?: string;
   /** What to do about it. `replacement` is the new text of the whole line, where that is mechanical. */
   fix?: { advice: Prose; replacement?: string };
   /** The id of the finding for the edit behind this one, when this one comes in addition. */

@@ -1,12 +1,22 @@
 import { remember } from "../base/collections";
 import type { Mode } from "../facts/modes";
 import type { Declared } from "./document";
-import type { Config, Definition, Launch, PermissionSettings, Project, Settings, Skill } from "./types";
+import {
+  type Config,
+  type Definition,
+  LAYERS,
+  type Launch,
+  type PermissionSettings,
+  type Project,
+  type Settings,
+  type Skill,
+} from "./types";
 
-/** A folder's own two files, and then the root's local file, which outranks both. */
+/** The stack of settings in `cwd`, weakest first. The root's local file applies everywhere, above a folder's own. */
 export function settingsAt(settings: readonly Settings[], cwd: string): Settings[] {
-  const rank = ({ folder, isLocal }: Settings): number => (isLocal ? (folder === "" ? 2 : 1) : 0);
-  return settings.filter((file) => file.folder === cwd || rank(file) === 2).sort((a, b) => rank(a) - rank(b));
+  return settings
+    .filter(({ folder, layer }) => folder === cwd || (folder === "" && layer !== "project"))
+    .sort((a, b) => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer) || b.folder.length - a.folder.length);
 }
 
 export function projectAt(config: Config, cwd: string): Project {
@@ -35,9 +45,9 @@ export function projectAt(config: Config, cwd: string): Project {
 export const skillNamed = ({ skills }: Project, name: string): Skill | undefined =>
   skills.get(name) ?? [...skills.values()].find(({ alias }) => alias === name);
 
-/** The repository's settings files that a launch loads. */
+/** The settings files that a launch loads. It cannot leave the managed ones out. */
 export const loadedBy = ({ settingSources }: Launch, { settings }: Config): Settings[] =>
-  settings.filter(({ folder, isLocal }) => folder === "" && settingSources.includes(isLocal ? "local" : "project"));
+  settingsAt(settings, "").filter(({ layer }) => layer === "managed" || settingSources.some((it) => it === layer));
 
 export const isDisabled = (mode: Mode, sources: readonly PermissionSettings[]): boolean =>
   sources.some(({ disabledModes }) => disabledModes?.includes(mode));

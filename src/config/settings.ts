@@ -9,19 +9,19 @@ import { asText, below, type Declared, type Document, declaredAt, isText, itemsO
 import { misfitFault, sizeFault } from "./faults";
 import { hooksMisfit, readHooks } from "./hooks";
 import { readJson } from "./json";
-import type { Fault, PermissionSettings, Settings, Source } from "./types";
+import type { Fault, Layer, PermissionSettings, Settings, Source } from "./types";
 
 /** Settings from any JSON text: a file, or an inline value. Throws a `Failure` past a limit. */
-export function readSettings({ file, ...source }: Source, text: string): Settings {
+export function readSettings({ file, layer, ...source }: Source & { layer?: Layer }, text: string): Settings {
   const json = readJson(file, text);
   const fault = sizeFault(text, FILE_BYTES.settings) ?? json.fault ?? schemaFault(json.document);
   const document = fault ? { ...json.document, data: {} } : json.document;
   return {
     ...source,
-    isLocal: source.path.endsWith(".local.json"),
+    layer: layer ?? (source.path.endsWith(".local.json") ? "local" : "project"),
     document,
     fault,
-    permissions: readPermissions(document),
+    permissions: readPermissions(document, layer),
     agent: asText(declaredAt(document, "agent")),
     hooks: readHooks(declaredAt(document, "hooks")),
   };
@@ -32,13 +32,11 @@ export function readMode(declared: Declared<unknown>): Declared<Mode> | undefine
   return value && { ...declared, value };
 }
 
-function readPermissions(document: Document): PermissionSettings {
+function readPermissions(document: Document, layer?: Layer): PermissionSettings {
   const permissions = declaredAt(document, "permissions");
   const texts = (key: string): Declared<string>[] => itemsOf(below(permissions, key)).filter(isText);
-  const fence = (key: string): Declared<true> | undefined => {
-    const declared = below(permissions, key);
-    return declared.value === true ? { ...declared, value: true } : undefined;
-  };
+  const flag = (declared: Declared<unknown>): Declared<true> | undefined =>
+    declared.value === true ? { ...declared, value: true } : undefined;
   return {
     allow: texts("allow"),
     ask: texts("ask"),
@@ -48,8 +46,9 @@ function readPermissions(document: Document): PermissionSettings {
       ({ mode }) => mode,
     ),
     directories: texts("additionalDirectories"),
-    readFence: fence("blockReadsOutsideWorkingDirectories"),
-    writeFence: fence("blockWritesOutsideWorkingDirectories"),
+    readFence: flag(below(permissions, "blockReadsOutsideWorkingDirectories")),
+    writeFence: flag(below(permissions, "blockWritesOutsideWorkingDirectories")),
+    managedRulesOnly: layer === "managed" ? flag(declaredAt(document, "allowManagedPermissionRulesOnly")) : undefined,
   };
 }
 

@@ -36,11 +36,18 @@ export interface PermissionSettings {
   directories: Declared<string>[];
   readFence?: Declared<true>;
   writeFence?: Declared<true>;
+  /** `allowManagedPermissionRulesOnly`, which only the managed layer can set. */
+  managedRulesOnly?: Declared<true>;
 }
+
+/** Where settings come from, weakest first. A launch's own settings rank between `local` and `managed`. */
+export const LAYERS = ["user", "project", "local", "managed"] as const;
+export type Layer = (typeof LAYERS)[number];
 
 /** A voided file has a `fault`, and says nothing: its lists and `document.data` are empty. */
 export interface Settings extends ConfigFile {
-  isLocal: boolean;
+  /** The user and managed layers apply in every folder. */
+  layer: Layer;
   fault?: Fault;
   permissions: PermissionSettings;
   /** The agent that runs as the main thread. */
@@ -142,9 +149,21 @@ export interface Skipped {
   fault: Fault;
 }
 
-/** Everything in one snapshot that configures Claude Code. */
+/** What a person must do before a configuration applies. An example call carries it. */
+export interface Setup {
+  /** The folder of the plugin to enable. */
+  plugin?: string;
+  /** The file to install as managed settings. */
+  managed?: string;
+  /** The folder to copy into place. */
+  installs?: { from: string; to: string };
+}
+
+/** Everything that configures Claude Code in one snapshot, under one setup. */
 export interface Config {
   snapshot: Snapshot;
+  /** Absent for the repository's own configuration, which applies as it is. */
+  setup?: Setup;
   settings: Settings[];
   agents: Agent[];
   skills: Skill[];

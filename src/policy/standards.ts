@@ -8,7 +8,7 @@ export function standardsOf({ terms }: Policy): Standards & LoadOptions {
   const unlessEmpty = (globs: string[]): LoadOptions["isIgnored"] => (globs.length > 0 ? matcherOf(globs) : undefined);
   return {
     approvalTargets: terms["approval-targets"],
-    forbid: terms.forbid,
+    forbid: terms.forbid.map((rule) => ({ rule })),
     mustBeReadOnly: matcherOf(terms["read-only-agents"]),
     oldestRelease: terms["min-claude-version"],
     isIgnored: unlessEmpty(terms["ignore-paths"]),

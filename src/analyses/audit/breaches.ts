@@ -6,6 +6,7 @@ import { RANK } from "../../claude/decision";
 import type { Model } from "../../claude/model";
 import { ruleTarget } from "../../claude/targets";
 import { placeOf } from "../../config/document";
+import type { Standards } from "../change";
 import { type Finding, finding } from "../finding";
 import { grantsOf, lineBehind } from "./grants";
 import { knownNames, meetingsOf, partsOf } from "./parts";
@@ -15,12 +16,12 @@ import type { Searcher } from "./reach";
 /** An example's `before` is what `unconfigured` decides. */
 export function forbiddenGrants(
   principals: Principal[],
-  forbid: readonly string[],
+  forbid: Standards["forbid"],
   unconfigured: Model,
   searcher: Searcher,
 ): Finding[] {
   const parts = groupBy(
-    forbid.flatMap((rule) => partsOf(ruleTarget(rule))),
+    forbid.flatMap(({ rule }) => partsOf(ruleTarget(rule))),
     ({ channel }) => channel,
   );
   const findings = new Map<string, Finding>();

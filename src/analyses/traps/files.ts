@@ -25,10 +25,10 @@ export const skippedFiles = ({ skipped }: Config): Trap[] =>
     /(?:^|\/)(?:[A-Z_-]+(?<!SKILL)|_[^/]*)\.md$/.test(file) ? [] : notLoaded(file, fault),
   );
 
-export function localSettings({ isLocal, path }: Settings): Trap[] {
+export function localSettings({ layer, path }: Settings): Trap[] {
   const message = say`This file is meant for one person. Committed, it applies to everybody, and outranks ${"settings.json"}.`;
   const advice = say`Move what all should share to ${"settings.json"}, then untrack this file and ignore it.`;
-  return isLocal ? [{ kind: "local-settings", file: path, line: 1, about: "", message, advice }] : [];
+  return layer === "local" ? [{ kind: "local-settings", file: path, line: 1, about: "", message, advice }] : [];
 }
 
 export function cutFrontmatter({ cutAt, body, document }: Definition): Trap[] {

@@ -273,7 +273,7 @@ describe("ids", () => {
 
 describe("under a policy", () => {
   const kinds = async (base, head, standards) => (await concernsOf(base, head, standards)).map(({ kind }) => kind);
-  const forbid = ["Bash(curl *)", "Edit(~/**)"];
+  const forbid = ["Bash(curl *)", "Edit(~/**)"].map((rule) => ({ rule }));
 
   test.each([
     "Bash(curl:*)",

@@ -126,10 +126,10 @@ test("any call that newly needs no person is found when a policy forbids it", ()
             RANK[after.decide(each).decision] >= RANK.classifier,
         );
       if (opened.length === 0) return;
-      const forbid = [ruleFor(opened[roll % opened.length])];
+      const forbid = [{ rule: ruleFor(opened[roll % opened.length]) }];
       expect(
         (await findingsOf(base, head, { forbid })).map(({ kind }) => kind),
-        forbid[0],
+        forbid[0].rule,
       ).toContain("forbidden");
     }),
     600,

@@ -19,7 +19,7 @@ interface Targets {
 
 export const targetsOf = ({ approvalTargets, forbid }: Standards): Targets => ({
   approval: [...approvalTargets.map(({ rule, reason }) => ruleTarget(rule, reason)), ...builtInTargets()],
-  forbidden: forbid.map((rule) => ruleTarget(rule)),
+  forbidden: forbid.map(({ rule }) => ruleTarget(rule)),
 });
 
 interface Hit {

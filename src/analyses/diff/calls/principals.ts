@@ -22,7 +22,7 @@ export function startingFolders({ base, head }: Change): string[] {
   const all = [...before, ...after];
   const edited = all.filter((file) => !wasThere.has(file) || !isThere.has(file));
   const reachesAll =
-    edited.some((file) => file.folder === "" && "isLocal" in file && file.isLocal) ||
+    edited.some((file) => file.folder === "" && "layer" in file && file.layer !== "project") ||
     JSON.stringify([...base.links]) !== JSON.stringify([...head.links]);
   const folders = [...new Set(["", ...(reachesAll ? all : edited).map(({ folder }) => folder)])];
   if (folders.length > LIMITS.folders) throw new Failure(say`it affects more than ${LIMITS.folders} nested projects`);

@@ -50,7 +50,7 @@ export async function surfaceFindings(given: Change): Promise<Finding[]> {
 }
 
 function scopeOf({ folder, base, head }: Pick<Scope, "folder" | "base" | "head">, scripts: Scripts): Scope {
-  const local = documentsOf([...base, ...head].filter(({ isLocal }) => isLocal));
+  const local = documentsOf([...base, ...head].filter(({ layer }) => layer === "local"));
   return {
     folder,
     base,

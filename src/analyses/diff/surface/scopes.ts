@@ -1,6 +1,6 @@
 import { groupBy } from "../../../base/collections";
 import type { Document } from "../../../config/document";
-import type { Config, Settings } from "../../../config/types";
+import { type Config, LAYERS, type Settings } from "../../../config/types";
 import type { Change } from "../../change";
 import type { Layers, Subject } from "./keys";
 import type { TreeEdits } from "./tree-edits";
@@ -22,7 +22,7 @@ export function withoutVoiding({ base, head }: Change): Config {
 
 export const settingsByFolder = ({ settings }: Config): Map<string, Settings[]> =>
   groupBy(
-    settings.toSorted((a, b) => Number(a.isLocal) - Number(b.isLocal)),
+    settings.toSorted((a, b) => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer)),
     ({ folder }) => folder,
   );
 

@@ -31,9 +31,9 @@ const dormant = ({ id, message, ...rest }: Finding): Finding =>
   finding({ ...rest, ...asNote(say`${message} For now, ${"disableAllHooks"} keeps every hook off.`), identity: [id] });
 
 /** The guards in a settings file, other than its rules: what would widen if it said nothing. */
-export function lostGuards({ document, hooks, isLocal, permissions }: Settings): Prose[] {
+export function lostGuards({ document, hooks, layer, permissions }: Settings): Prose[] {
   const layers = layersOf([document], []);
-  const locks = keyEdits(SETTINGS, layers, { kind: "setting", reach: "", isLocal: () => isLocal })
+  const locks = keyEdits(SETTINGS, layers, { kind: "setting", reach: "", isLocal: () => layer === "local" })
     .filter(({ direction }) => direction === "widened")
     .map(({ path }) => say`${path.join(".")}`);
   const hasSandbox = layersAt(layers, ["sandbox", "enabled"]).base.at(-1)?.value === true;
