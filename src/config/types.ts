@@ -189,4 +189,12 @@ export interface LoadOptions {
   isIgnored?: (path: string) => boolean;
   /** Absent unless the policy names `sdk-files`. */
   isSdkFile?: (path: string) => boolean;
+  /** The policy's `treat-as`. Each test is absent unless the policy has globs for it. */
+  treatAs?: {
+    isManagedSettings?: (file: string) => boolean;
+    isUserFolder?: (folder: string) => boolean;
+    isProjectFolder?: (folder: string) => boolean;
+  };
+  /** The `managed-settings` of each policy, the strongest last. Values have their JSON types. */
+  managedSettings?: readonly Document[];
 }
