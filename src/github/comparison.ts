@@ -98,12 +98,12 @@ function carryOver(
   }
   return new Snapshot(head.name, entries, {
     async read(ids) {
-      const texts = await blobs.read(ids.flatMap((id) => id.split("+")));
+      const contents = await blobs.read(ids.flatMap((id) => id.split("+")));
       return new Map(
         ids.flatMap((id) => {
-          const versions = id.split("+").map((part) => texts.get(part));
-          const text = versions.length === 1 ? versions[0] : merged(versions);
-          return text === undefined ? [] : [[id, text]];
+          const versions = id.split("+").map((part) => contents.get(part));
+          const content = versions.length === 1 ? versions[0] : merged(versions);
+          return content ? [[id, content]] : [];
         }),
       );
     },
@@ -111,9 +111,10 @@ function carryOver(
 }
 
 /** Where the edits conflict, the pull request's version stands. */
-function merged(versions: (string | undefined)[]): string | undefined {
-  const [proposed, original, current] = versions.map((text) => text?.split("\n"));
+function merged(versions: (Buffer | undefined)[]): Buffer | undefined {
+  // Latin-1 keeps every byte as it is, and git merges bytes.
+  const [proposed, original, current] = versions.map((content) => content?.toString("latin1").split("\n"));
   if (!proposed || !original || !current || proposed.length > LIMITS.mergedLines) return undefined;
   const { conflict, result } = merge(proposed, original, current);
-  return (conflict ? proposed : result).join("\n");
+  return Buffer.from((conflict ? proposed : result).join("\n"), "latin1");
 }

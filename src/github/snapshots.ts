@@ -24,7 +24,7 @@ const WIDE = 40;
 export class Snapshots {
   private readonly made = new Map<string, Promise<Snapshot>>();
   private readonly trees = new Map<string, Promise<TreeItem[] | undefined>>();
-  private readonly texts = new Map<string, Promise<string>>();
+  private readonly contents = new Map<string, Promise<Buffer>>();
   private readonly sizes = new Map<string, number | undefined>();
   private readonly blobs;
   private readonly folders;
@@ -57,8 +57,8 @@ export class Snapshots {
             total += size;
             return total <= LIMITS.totalBytes;
           });
-        const read = (key: Required<ObjectKey>): Promise<string> =>
-          remember(this.texts, nameOf(key), () => this.download(key));
+        const read = (key: Required<ObjectKey>): Promise<Buffer> =>
+          remember(this.contents, nameOf(key), () => this.download(key));
         return new Map(await Promise.all(keys.map(async (key) => [key.id, await read(key)] as const)));
       },
     };
@@ -69,12 +69,12 @@ export class Snapshots {
     this.blobs.prime(key, { text });
   }
 
-  private async download(key: Required<ObjectKey>): Promise<string> {
+  private async download(key: Required<ObjectKey>): Promise<Buffer> {
     const text = key.size > TEXT_BYTES ? undefined : (await this.blobs.load(key))?.text;
     // Text of another length was cut or transcoded, and Claude Code reads the bytes.
-    if (typeof text === "string" && Buffer.byteLength(text) === key.size) return text;
+    if (typeof text === "string" && Buffer.byteLength(text) === key.size) return Buffer.from(text);
     const { data } = await this.github.git.getBlob({ owner: key.owner, repo: key.repo, file_sha: key.id });
-    return Buffer.from(data.content, "base64").toString();
+    return Buffer.from(data.content, "base64");
   }
 
   private async entriesOf(commit: ObjectKey): Promise<Map<string, Entry>> {

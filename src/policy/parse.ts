@@ -66,6 +66,7 @@ export const emptyPolicy = (file: string, reason?: Prose): PolicyFile => ({
 export async function parsePolicy(file: string, text: string): Promise<PolicyFile> {
   const most = LIMITS.policyLength;
   if (text.length > most) return emptyPolicy(file, say`it is longer than the limit of ${most} characters`);
+  if (text.includes("\0")) return emptyPolicy(file, say`it looks like UTF-16. Save it as UTF-8`);
   const { data, faults, lineOf } = await parseYaml(text);
   const terms = read(data, schema, [], (path, reason) => {
     if (faults.length < LIMITS.policyFaults) faults.push({ line: lineOf(path), reason });

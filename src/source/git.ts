@@ -74,7 +74,7 @@ export function entriesOf(listing: Buffer, format: "tree" | "index"): Map<string
 
 /** The objects of the repository around the current folder. */
 export class GitObjects implements BlobStore {
-  private readonly texts = new Map<string, string>();
+  private readonly blobs = new Map<string, Buffer>();
   private readonly snapshots = new Map<string, Snapshot>();
   private readonly wanted = new Set<string>();
 
@@ -83,13 +83,13 @@ export class GitObjects implements BlobStore {
     return remember(this.snapshots, commit, () => new Snapshot(commit, entriesOf(list(), "tree"), this));
   }
 
-  async read(ids: readonly string[]): Promise<ReadonlyMap<string, string>> {
-    for (const id of ids) if (!this.texts.has(id)) this.wanted.add(id);
+  async read(ids: readonly string[]): Promise<ReadonlyMap<string, Buffer>> {
+    for (const id of ids) if (!this.blobs.has(id)) this.wanted.add(id);
     // Base and head ask at the same moment, and one process can serve both.
     await new Promise(setImmediate);
     if (this.wanted.size > 0) this.fetch([...this.wanted]);
     this.wanted.clear();
-    return this.texts;
+    return this.blobs;
   }
 
   private fetch(ids: string[]): void {
@@ -101,7 +101,7 @@ export class GitObjects implements BlobStore {
       if (type === "missing") throw new Failure(say`Git lacks the object ${id}. Fetch the repository in full.`);
       const end = start + Number(size);
       if (start === 0 || end > output.length) return;
-      if (end - start <= LIMITS.fileBytes) this.texts.set(id, output.toString("utf8", start, end));
+      if (end - start <= LIMITS.fileBytes) this.blobs.set(id, output.subarray(start, end));
       offset = end + 1;
     }
   }

@@ -8,7 +8,7 @@ export interface Entry {
 /** Blobs by id. A store reads each blob once, and in as few requests as it can. */
 export interface BlobStore {
   /** A blob past `LIMITS.fileBytes`, or past `LIMITS.totalBytes` with those before it, is left out of the answer. */
-  read(ids: readonly string[]): Promise<ReadonlyMap<string, string>>;
+  read(ids: readonly string[]): Promise<ReadonlyMap<string, Buffer>>;
 }
 
 export function entryOf(mode: string, id: string): Entry {
@@ -29,18 +29,23 @@ export class Snapshot {
     private readonly blobs: BlobStore,
   ) {}
 
-  /** The text of each file, or the target of each link. One that is missing or too large is left out. */
-  async read(paths: readonly string[]): Promise<Map<string, string>> {
+  /** The content of each file, or the target of each link. One that is missing or too large is left out. */
+  async bytes(paths: readonly string[]): Promise<Map<string, Buffer>> {
     const wanted = paths.flatMap((path) => {
       const entry = this.entries.get(path);
       return entry && entry.kind !== "submodule" ? [{ path, id: entry.id }] : [];
     });
     const blobs = wanted.length > 0 ? await this.blobs.read(wanted.map(({ id }) => id)) : undefined;
-    const texts = new Map<string, string>();
+    const contents = new Map<string, Buffer>();
     for (const { path, id } of wanted) {
-      const text = blobs?.get(id);
-      if (text !== undefined) texts.set(path, text);
+      const content = blobs?.get(id);
+      if (content) contents.set(path, content);
     }
-    return texts;
+    return contents;
+  }
+
+  /** The same, as UTF-8 text. */
+  async read(paths: readonly string[]): Promise<Map<string, string>> {
+    return new Map(Array.from(await this.bytes(paths), ([path, content]) => [path, content.toString()]));
   }
 }

@@ -19,7 +19,7 @@ export function workingTree(objects: BlobStore): Snapshot {
   const inTop = (args: string[], input?: string): Buffer => git(["-C", top, ...args], input);
   const entries = indexEntries(top);
   const changed = inTop(["ls-files", "-z", "--modified", "--others", "--exclude-standard"]).toString().split("\0");
-  const onDisk = new Map<string, () => string | undefined>();
+  const onDisk = new Map<string, () => Buffer | undefined>();
   const files: { path: string; stats: Stats }[] = [];
   for (const path of new Set(changed.filter(Boolean))) {
     const stats = lstatOf(join(top, path));
@@ -27,7 +27,7 @@ export function workingTree(objects: BlobStore): Snapshot {
     else if (stats?.isSymbolicLink()) {
       const target = readlinkSync(join(top, path));
       entries.set(path, { kind: "link", id: `link to ${target}` });
-      onDisk.set(`link to ${target}`, () => target);
+      onDisk.set(`link to ${target}`, () => Buffer.from(target));
     } else if (!stats || entries.get(path)?.kind !== "submodule") entries.delete(path);
   }
 
@@ -36,16 +36,16 @@ export function workingTree(objects: BlobStore): Snapshot {
   for (const [index, { path, stats }] of files.entries()) {
     const id = ids[index] ?? path;
     entries.set(path, { kind: "file", id, isExecutable: (stats.mode & constants.S_IXUSR) !== 0 });
-    onDisk.set(id, () => (stats.size <= LIMITS.fileBytes ? readFileSync(join(top, path), "utf8") : undefined));
+    onDisk.set(id, () => (stats.size <= LIMITS.fileBytes ? readFileSync(join(top, path)) : undefined));
   }
 
-  const read = async (wanted: readonly string[]): Promise<Map<string, string>> => {
-    const texts = new Map(await objects.read(wanted.filter((id) => !onDisk.has(id))));
+  const read = async (wanted: readonly string[]): Promise<Map<string, Buffer>> => {
+    const blobs = new Map(await objects.read(wanted.filter((id) => !onDisk.has(id))));
     for (const id of wanted) {
-      const text = onDisk.get(id)?.();
-      if (text !== undefined) texts.set(id, text);
+      const content = onDisk.get(id)?.();
+      if (content) blobs.set(id, content);
     }
-    return texts;
+    return blobs;
   };
   return new Snapshot("working tree", entries, { read });
 }

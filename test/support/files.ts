@@ -1,4 +1,4 @@
-// Shorthands for the files of a repository: path to text, or to { symlink }, { submodule } or { executable }.
+// Shorthands for the files of a repository: path to text or a Buffer, or to { symlink }, { submodule } or { executable }.
 import { createHash } from "node:crypto";
 import { Model } from "../../src/claude/model";
 import { loadConfig } from "../../src/config/load";
@@ -22,7 +22,7 @@ export function snapshotOf(files) {
   for (const [path, content] of Object.entries(files)) {
     const text = content.symlink ?? content.submodule ?? content.executable ?? content;
     const id = createHash("sha1").update(text).digest("hex");
-    blobs.set(id, text);
+    blobs.set(id, Buffer.from(text));
     entries.set(path, {
       id,
       kind: content.symlink ? "link" : content.submodule ? "submodule" : "file",

@@ -5,10 +5,12 @@ import { join } from "node:path";
 
 export const scratchFolder = () => mkdtempSync(join(process.env.PERMDIFF_SCRATCH ?? tmpdir(), "repo-"));
 
-const data = (text) => `data ${Buffer.byteLength(text)}\n${text}\n`;
+// The stream is written as Latin-1, one character a byte, so that a file's content can be a Buffer.
+const bytesOf = (text) => Buffer.from(text).toString("latin1");
+const data = (text) => `data ${Buffer.byteLength(text)}\n${bytesOf(text)}\n`;
 
 function entry([path, content]) {
-  const quoted = `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+  const quoted = `"${bytesOf(path).replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
   if (content.submodule) return `M 160000 ${content.submodule} ${quoted}\n`;
   const mode = content.symlink ? 120000 : content.executable ? 100755 : 100644;
   return `M ${mode} inline ${quoted}\n${data(content.symlink ?? content.executable ?? content)}`;
@@ -29,8 +31,8 @@ export class Repository {
   /** Points `branch` at a new commit that holds exactly `files`, and returns its id. */
   commit(branch, files, ...parents) {
     const links = parents.map((parent, i) => `${i ? "merge" : "from"} ${this.git("rev-parse", parent)}\n`).join("");
-    const header = `commit refs/heads/${branch}\ncommitter t <t@example.com> ${++this.commits} +0000\n${data(branch)}`;
-    const input = `${header}${links}deleteall\n${Object.entries(files).map(entry).join("")}`;
+    const header = `commit refs/heads/${bytesOf(branch)}\ncommitter t <t@example.com> ${++this.commits} +0000\n${data(branch)}`;
+    const input = Buffer.from(`${header}${links}deleteall\n${Object.entries(files).map(entry).join("")}`, "latin1");
     execFileSync("git", ["fast-import", "--quiet", "--force"], { cwd: this.folder, input });
     return this.git("rev-parse", `refs/heads/${branch}`);
   }
