@@ -1,12 +1,12 @@
 import { camelCase, isHarmless, OPTIONS } from "../../facts/launches/options";
 import { OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS, TELLING_OPTIONS } from "../../facts/launches/sdk";
+import { parseJavaScript } from "../../reach/syntax/javascript";
+import { parsePython } from "../../reach/syntax/python";
+import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../reach/syntax/syntax";
 import { Evaluator } from "./evaluate";
 import { addFlag } from "./flags";
-import { parseJavaScript } from "./javascript";
 import { refuseTooMany, type Written } from "./options";
-import { parsePython } from "./python";
 import { Scopes } from "./scopes";
-import { chainOf, descendants, keyOf, lastName, type Syntax } from "./syntax";
 import { type Entries, entriesIn, itemsIn, REST, type Value } from "./value";
 
 const isKnown = (option: string): boolean => Object.hasOwn(OPTIONS, option) || isHarmless(option);
