@@ -1,0 +1,5 @@
+// One table of what programs do, and the questions that it answers.
+export { type CommandEffects, describeCommand, type Run } from "./command";
+export { hostsOfUrls, isLocalHost } from "./hosts";
+export type { Language } from "./program";
+export { programName } from "./table";

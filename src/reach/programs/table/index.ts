@@ -1,0 +1,52 @@
+import { once } from "../../../base/collections";
+import type { Program } from "../program";
+import { runners } from "./runners";
+import { tools } from "./tools";
+import { transfers } from "./transfers";
+
+export interface Entry {
+  /** With its subcommands, as in `docker compose exec`. */
+  name: string;
+  program: Program;
+  subcommands: Map<string, Entry>;
+}
+
+/** Every program by name. Where several rows name one, their fields add up. */
+export const programs = once((): Map<string, Entry> => {
+  const root: Entry = { name: "", program: {}, subcommands: new Map() };
+  for (const [names, program] of [...runners(), ...transfers(), ...tools()])
+    for (const name of names.split(", ")) add(root, name.split(" "), program);
+  return root.subcommands;
+});
+
+function add(parent: Entry, [word, ...rest]: string[], program: Program): void {
+  if (word === undefined) return void Object.assign(parent.program, program);
+  for (const name of word.split("|")) {
+    const entry = parent.subcommands.get(name) ?? {
+      name: `${parent.name} ${name}`.trimStart(),
+      program: {},
+      subcommands: new Map(),
+    };
+    parent.subcommands.set(name, entry);
+    add(entry, rest, program);
+  }
+}
+
+/** `python` for `.venv/Scripts/Python3.12.exe`, and `tsx` for `tsx@4.19.0`. */
+export function programName(word: string): string {
+  const file = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).toLowerCase();
+  const name = file.replace(/\.(exe|cmd|bat|com)$/, "").replace(/(?<=.)(@|==).*/, "");
+  const unversioned = name.replace(/(?<=[a-z])-?\d[\d.]{0,12}[mt]?$/, "");
+  return !programs().has(name) && programs().has(unversioned) ? unversioned : name;
+}
+
+/** Folders that hold installed programs, and not a project's own scripts. */
+const INSTALLED = /^(\/(usr|bin|sbin|opt)\/|~|\$\{?HOME\b|[a-z]:)|(node_modules\/\.bin|(env|vendor)\/(bin|scripts))\//i;
+
+/** The table's entry for a command's first word. A script that is named like a plain tool, `scripts/test`, has none. */
+export function entryFor(word: string): Entry | undefined {
+  const entry = programs().get(programName(word));
+  if (!entry || !/[/\\]/.test(word) || INSTALLED.test(word.replaceAll("\\", "/"))) return entry;
+  const { language, sends, only } = entry.program;
+  return language || sends || !only ? entry : undefined;
+}
