@@ -3,3 +3,4 @@ export { type CommandEffects, describeCommand, type Run } from "./command";
 export { hostsOfUrls, isLocalHost } from "./hosts";
 export type { Language } from "./program";
 export { programName } from "./table";
+export { approvalTargetsOf, plainCommands } from "./targets";

@@ -1,0 +1,34 @@
+import { once } from "../../base/collections";
+import { COMMAND_TARGETS, GLOBAL_OPTION, REHEARSAL } from "../../facts/approval-targets";
+import { describeCommand } from "./command";
+import { programName } from "./table";
+
+/** No approval target needs more of a command to be recognised. */
+const MOST_CHARACTERS = 2000;
+
+const whole = (source: string): RegExp => new RegExp(`^(?:${source})$`, "s");
+
+const expressions = once(() => {
+  const between = `(?:${GLOBAL_OPTION.source})* `;
+  return {
+    rehearsal: whole(REHEARSAL.flag.source),
+    undone: whole(REHEARSAL.undone.source),
+    targets: COMMAND_TARGETS.map(({ name, commands, args }) => {
+      const starts = commands.map((command) => command.replaceAll(" ", between));
+      return { name, expression: whole(`(?:${starts.join("|")})(?:${args?.source ?? "( .*)?"})`) };
+    }),
+  };
+});
+
+/** Each program in a command, by its plain name and with its arguments: `sudo git push` and `git push`. */
+export const plainCommands = (words: readonly string[]): string[] =>
+  describeCommand(words).starts.map((start) =>
+    [programName(words[start] ?? ""), ...words.slice(start + 1)].join(" ").slice(0, MOST_CHARACTERS),
+  );
+
+/** The names of the built-in approval targets that a command is, such as "pushing". */
+export function approvalTargetsOf(words: readonly string[]): string[] {
+  const { rehearsal, undone, targets } = expressions();
+  const commands = plainCommands(words).filter((command) => !rehearsal.test(command) || undone.test(command));
+  return targets.filter(({ expression }) => commands.some((text) => expression.test(text))).map(({ name }) => name);
+}
