@@ -1,6 +1,16 @@
 import { say } from "../base/prose";
 import { mayPredate } from "../facts/release";
-import { type Approvers, FAIL_ON, type FailOn, type Policy, type Terms } from "./types";
+import {
+  type Approvers,
+  FAIL_ON,
+  type FailOn,
+  type Forbidden,
+  type Policy,
+  type SelfApprovers,
+  type Terms,
+  TREAT_AS,
+  type TreatAs,
+} from "./types";
 
 export const isLooser = (failOn: FailOn, than: FailOn): boolean => FAIL_ON.indexOf(failOn) > FAIL_ON.indexOf(than);
 
@@ -10,6 +20,14 @@ export const isLater = (release: string | undefined, than: string | undefined): 
 
 export const approversOf = ({ approvers }: Terms): Approvers =>
   approvers?.map((name) => name.replace("@", "").toLowerCase()) ?? "write-access";
+
+export function selfApproversOf(terms: Terms): SelfApprovers {
+  if (terms["self-approval"] === undefined) return terms.approvers ? "nobody" : "owner";
+  return terms["self-approval"] ? "write-access" : "nobody";
+}
+
+export const forbiddenBy = ({ forbid = [] }: Terms): Forbidden[] =>
+  forbid.map((entry) => (typeof entry === "string" ? { rule: entry } : entry));
 
 /** Of those that are set, the strictest. */
 export const failOnAmong = (...choices: (FailOn | undefined)[]): FailOn =>
@@ -23,11 +41,19 @@ export function combine(organisation: Terms | undefined, repository: Terms, fail
   const joined = <K extends "approval-targets" | "forbid" | "read-only-agents" | "sdk-files">(
     key: K,
   ): NonNullable<Terms[K]> => [...(organisation?.[key] ?? []), ...(repository[key] ?? [])] as NonNullable<Terms[K]>;
+  const treatedAs = (key: keyof TreatAs): string[] =>
+    [organisation, repository].flatMap((terms) => terms?.["treat-as"]?.[key] ?? []);
+  const selfApprovers = selfApproversOf({
+    approvers: leading.approvers ?? repository.approvers,
+    "self-approval": repository["self-approval"] === false ? false : leading["self-approval"],
+  });
 
   const overruled = Object.entries({
     "fail-on": isLooser(repository["fail-on"] ?? failOn, failOn),
     "min-claude-version": isLater(ours, theirs),
     "ignore-paths": organisation && repository["ignore-paths"]?.length,
+    "self-approval": repository["self-approval"] && selfApprovers !== "write-access",
+    "managed-settings": organisation && repository["managed-settings"],
     waivers: organisation && repository.waivers?.length,
   }).flatMap(([key, isOverruled]) => (isOverruled ? [say`The repository's ${key}`] : []));
   if (isLooser(failOnInput ?? failOn, failOn)) overruled.push(say`The \`fail-on\` input`);
@@ -36,7 +62,12 @@ export function combine(organisation: Terms | undefined, repository: Terms, fail
     failOn,
     failOnInput,
     approvers: [approversOf(leading), ...(organisation && repository.approvers ? [approversOf(repository)] : [])],
+    selfApprovers,
+    raisedSeverities: (organisation && repository.severities) ?? [],
     terms: {
+      severities: leading.severities ?? [],
+      "treat-as": Object.fromEntries(TREAT_AS.map((key) => [key, treatedAs(key)])) as TreatAs,
+      "managed-settings": leading["managed-settings"],
       "approval-targets": joined("approval-targets"),
       forbid: joined("forbid"),
       "read-only-agents": joined("read-only-agents"),

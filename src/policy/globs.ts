@@ -1,3 +1,4 @@
+import { once } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 
@@ -14,20 +15,22 @@ export function whyTooCostly(glob: string): Prose | undefined {
   return isStarry ? say`${glob} has more than ${globStars} stars between two slashes` : undefined;
 }
 
-const folderOf = (glob: string): string => glob.replace(/\/(\*\*)?$/, "");
+/** `a/` and `a/**` both name the folder `a`. */
+export const folderOf = (glob: string): string => glob.replace(/\/(\*\*)?$/, "");
 
 /** A glob that matches a folder matches everything in it. */
 export function matcherOf(globs: readonly string[]): (path: string) => boolean {
+  if (globs.length === 0) return () => false;
   const patterns = globs.flatMap((glob) => [glob, `${folderOf(glob)}/**`]);
-  const matchers = [...new Set(patterns)].map((pattern) => new (minimatch().Minimatch)(pattern, OPTIONS));
-  return (path) => matchers.some((matcher) => matcher.match(path));
+  const matchers = once(() => [...new Set(patterns)].map((pattern) => new (minimatch().Minimatch)(pattern, OPTIONS)));
+  return (path) => matchers().some((matcher) => matcher.match(path));
 }
 
 /** Those of `globs` that may match something which `others` do not. */
 export function globsBeyond(globs: readonly string[], others: readonly string[]): string[] {
   const known = new Set(others);
   const changed = globs.filter((glob) => !known.has(glob));
-  if (changed.length === 0) return [];
+  if (changed.length === 0 || known.has("**")) return [];
   const matches = matcherOf(others);
   const literalStart = (glob: string): string => {
     const wildcard = glob.search(/[*?[{]/);

@@ -27,13 +27,18 @@ export function failOnOf(input: string): FailOn | undefined {
 /** Changes exactly when the policy does. */
 export const policyIdOf = ({ entries }: Snapshot): string => JSON.stringify(SPELLINGS.map((path) => entries.get(path)));
 
-export async function policyIn(snapshot: Snapshot): Promise<PolicyFile> {
-  const [file, second] = SPELLINGS.filter((path) => snapshot.entries.has(path));
-  if (!file) return emptyPolicy(POLICY_FILE);
+export async function policyFileAt(snapshot: Snapshot, file: string): Promise<PolicyFile> {
+  if (!snapshot.entries.has(file)) return emptyPolicy(file);
   const isFile = snapshot.entries.get(file)?.kind === "file";
   const text = isFile ? (await snapshot.read([file])).get(file) : undefined;
   if (text === undefined) return emptyPolicy(file, isFile ? say`it is too large` : say`it must be a file, not a link`);
-  const policy = await parsePolicy(file, text);
+  return parsePolicy(file, text);
+}
+
+/** The repository's own policy. */
+export async function policyIn(snapshot: Snapshot): Promise<PolicyFile> {
+  const [file = POLICY_FILE, second] = SPELLINGS.filter((path) => snapshot.entries.has(path));
+  const policy = await policyFileAt(snapshot, file);
   if (second) policy.faults.push({ line: 1, reason: say`${second} exists as well, and there can be only one` });
   return policy;
 }
@@ -52,10 +57,14 @@ async function soundTerms({ name, text }: PolicyText): Promise<Terms> {
 export async function loadPolicy(tip: Snapshot, sources: PolicySources = {}): Promise<Policy> {
   const { replacement, failOn, change } = sources;
   const organisation = sources.organisation && (await soundTerms(sources.organisation));
-  if (replacement) return combine(organisation, await soundTerms(replacement), failOn);
+  const inForce = (terms: Terms): Policy => ({
+    ...combine(organisation, terms, failOn),
+    organisationFile: sources.organisation?.path,
+  });
+  if (replacement) return inForce(await soundTerms(replacement));
 
   const own = await policyIn(tip);
-  const policy = combine(organisation, own.terms, failOn);
+  const policy = inForce(own.terms);
   if (own.faults.length === 0) return policy;
 
   const broken = say`The policy ${own.file}${change ? say` on the base branch` : say``} is not valid.${faultsOf(own)}`;

@@ -1,5 +1,6 @@
 import { type Finding, isConcern, reaches } from "../analyses/finding";
 import { groupBy } from "../base/collections";
+import { isUnanalysed, withSeverities } from "./severities";
 import type { Policy, Waiver } from "./types";
 
 /** An approver's review, and the ids of the findings that existed at the commit approved. */
@@ -18,10 +19,8 @@ export interface Judged extends Finding {
   waiver?: Waiver;
 }
 
-type Verdict = "widened" | "review" | "narrowed" | "unchanged";
-
 export interface Outcome {
-  verdict: Verdict;
+  verdict: "widened" | "review" | "narrowed" | "unchanged";
   blocks: boolean;
   /** Blocking ones first, then worst first. */
   findings: Judged[];
@@ -45,8 +44,7 @@ export function decide({ findings, policy, approvals = [], base, head, now }: Ev
     if (policy.failOn === "never" || !isConcern(finding)) return { status: "reported" };
     if (finding.kind === "forbidden") return { status: "blocking" };
     // What could not be analysed may hide anything, so no threshold lets it through.
-    const isUnknown = finding.kind === "undecided" || finding.kind === "unreadable";
-    if (!isUnknown && !reaches(finding.severity, policy.failOn)) return { status: "reported" };
+    if (!isUnanalysed(finding) && !reaches(finding.severity, policy.failOn)) return { status: "reported" };
     const named = waivers.get(finding.id);
     const waiver = named?.find(({ expires }) => expires >= today);
     if (waiver) return { status: "waived", waiver };
@@ -54,14 +52,15 @@ export function decide({ findings, policy, approvals = [], base, head, now }: Ev
     return approvedBy.length > 0 ? { status: "approved", approvedBy } : { status: "blocking", waiver: named?.[0] };
   }
 
-  const judged = findings.map((finding): Judged => ({ ...finding, ...judge(finding) }));
+  const rated = withSeverities(findings, policy);
+  const judged = rated.findings.map((finding): Judged => ({ ...finding, ...judge(finding) }));
   const blocking = judged.filter(({ status }) => status === "blocking");
   const directions = new Set(findings.map(({ direction }) => direction));
   return {
     verdict: (["widened", "review", "narrowed"] as const).find((verdict) => directions.has(verdict)) ?? "unchanged",
     blocks: blocking.length > 0,
     findings: [...blocking, ...judged.filter(({ status }) => status !== "blocking")],
-    policy,
+    policy: { ...policy, notices: [...policy.notices, ...rated.notices] },
     base,
     head,
   };

@@ -1,10 +1,13 @@
 // policy.schema.json is the only statement of the format. This reads a YAML document along it.
 import schema from "../../policy.schema.json";
-import { isRecord } from "../base/json";
+import { KINDS } from "../analyses/kinds";
+import { Failure } from "../base/failure";
+import { isRecord, recordOf } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { listed, ours, type Prose, say } from "../base/prose";
 import { whyDead } from "../claude/rules";
-import type { KeyPath } from "../config/document";
+import type { Document, KeyPath } from "../config/document";
+import { readSettings } from "../config/settings";
 import type { Fault } from "../config/types";
 import { parseYaml } from "../config/yaml";
 import { whyTooCostly } from "./globs";
@@ -15,7 +18,9 @@ interface Shape {
   $ref?: string;
   title?: string;
   type?: string | string[];
-  enum?: (string | number)[];
+  enum?: (string | number | boolean)[];
+  /** A scalar, or else a mapping. */
+  anyOf?: Shape[];
   pattern?: string;
   items?: Shape;
   minItems?: number;
@@ -43,6 +48,12 @@ const WHY_UNUSABLE: Record<Definition, (text: string) => Prose | undefined> = {
     const why = whyInvisible(glob);
     return why ? say`${glob} can match nothing: ${why}` : whyTooCostly(glob);
   },
+  kind(kind) {
+    const kinds = Object.keys(KINDS);
+    return kinds.includes(kind)
+      ? undefined
+      : say`${kind} is no kind of finding. The kinds are ${listed(kinds, Infinity)}`;
+  },
   reason: () => undefined,
 };
 
@@ -68,10 +79,33 @@ export async function parsePolicy(file: string, text: string): Promise<PolicyFil
   if (text.length > most) return emptyPolicy(file, say`it is longer than the limit of ${most} characters`);
   if (text.includes("\0")) return emptyPolicy(file, say`it looks like UTF-16. Save it as UTF-8`);
   const { data, faults, lineOf } = await parseYaml(text);
-  const terms = read(data, schema, [], (path, reason) => {
+  const isYaml = faults.length === 0;
+  const refuse: Refuse = (path, reason) => {
     if (faults.length < LIMITS.policyFaults) faults.push({ line: lineOf(path), reason });
-  });
-  return { file, terms: (terms ?? {}) as Terms, faults, lineOf };
+  };
+  const terms = (read(data, schema, [], refuse) ?? {}) as Terms;
+  const policy = { file, terms, faults, lineOf };
+  terms["managed-settings"] &&= isYaml ? await managedSettingsIn(policy, text, refuse) : undefined;
+  return policy;
+}
+
+/** Claude Code's settings tell `true` from `"true"`, so this one key is read again, with YAML's types. */
+async function managedSettingsIn({ file, lineOf }: PolicyFile, text: string, refuse: Refuse): Promise<Document> {
+  const key = "managed-settings";
+  const { parse } = await import("yaml");
+  const data = recordOf(parse(text, { logLevel: "error", uniqueKeys: false })[key]);
+  const whyRejected = (): Prose | undefined => {
+    try {
+      return readSettings({ file, path: file, id: "", folder: "", layer: "managed" }, JSON.stringify(data)).fault
+        ?.reason;
+    } catch (error) {
+      if (error instanceof Failure) return error.reason;
+      throw error;
+    }
+  };
+  const why = whyRejected();
+  if (why) refuse([key], say`Claude Code would not load these ${key}: ${why}`);
+  return { file, data, lineOf: (path) => lineOf([key, ...path]) };
 }
 
 function nameOf(path: KeyPath): Prose {
@@ -83,18 +117,23 @@ function read(value: unknown, shape: Shape, path: KeyPath, refuse: Refuse): unkn
   if (shape.$ref) {
     const name = shape.$ref.replace("#/definitions/", "") as Definition;
     const text = readScalar(value, schema.definitions[name], path, refuse);
-    const why = text && WHY_UNUSABLE[name](text);
+    const why = typeof text === "string" && WHY_UNUSABLE[name](text);
     return why ? refuse(path, why) : text;
   }
+  const choice = shape.anyOf?.[isRecord(value) ? 1 : 0];
+  if (choice) return read(value, choice, path, refuse);
   if (!value && shape.type?.includes("null")) return undefined;
   if (shape.items) return readList(value, shape.items, shape.minItems ?? 0, path, refuse);
-  return shape.properties ? readMapping(value, shape, path, refuse) : readScalar(value, shape, path, refuse);
+  if (shape.properties) return readMapping(value, shape, path, refuse);
+  if (!shape.type?.includes("object")) return readScalar(value, shape, path, refuse);
+  return isRecord(value) ? value : refuse(path, say`${nameOf(path)} must be a mapping`);
 }
 
-function readScalar(value: unknown, shape: Shape, path: KeyPath, refuse: Refuse): string | undefined {
+function readScalar(value: unknown, shape: Shape, path: KeyPath, refuse: Refuse): unknown {
   const choices = shape.enum?.map(String);
   const text = typeof value === "string" ? value : "";
-  if (choices ? choices.includes(text) : new RegExp(shape.pattern ?? "").test(text)) return text;
+  if (choices?.includes(text)) return shape.enum?.[choices.indexOf(text)];
+  if (!choices && new RegExp(shape.pattern ?? "").test(text)) return text;
   const expected = choices
     ? say`${ours(choices.length > 1 ? "one of " : "")}${listed(choices)}`
     : ours(shape.title ?? "");

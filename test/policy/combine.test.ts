@@ -29,6 +29,9 @@ test("under an organisation's policy, a repository's only tightens, and is told 
       forbid: ["Bash(curl *)"],
       approvers: ["@OctoCat"],
       "ignore-paths": ["**"],
+      "self-approval": true,
+      "treat-as": { policy: ["a.yml"] },
+      "managed-settings": { data: { permissions: { deny: ["Bash"] } } },
       "min-claude-version": "2.1.300",
       waivers: [{ id: "a", reason: "b", expires: "2030-01-01" }],
     },
@@ -38,9 +41,27 @@ test("under an organisation's policy, a repository's only tightens, and is told 
     forbid: ["WebFetch", "Bash(curl *)"],
     "ignore-paths": ["examples"],
     "min-claude-version": "2.1.99",
+    "treat-as": { policy: ["a.yml"] },
+    "managed-settings": undefined,
     waivers: [],
   });
-  expect(policy.notices.map(plain).join()).toMatch(/min-claude-version.*ignore-paths.*waivers/);
+  expect(policy.notices.map(plain).join()).toMatch(
+    /min-claude-version.*ignore-paths.*self-approval.*managed-settings.*waivers/,
+  );
+});
+
+test.each([
+  [_, {}, "owner"],
+  [_, { approvers: ["a"] }, "nobody"],
+  [_, { approvers: ["a"], "self-approval": true }, "write-access"],
+  [_, { "self-approval": false }, "nobody"],
+  [{}, { "self-approval": true }, "owner"],
+  [{}, { approvers: ["a"] }, "nobody"],
+  [{ "self-approval": true }, {}, "write-access"],
+  [{ "self-approval": true }, { "self-approval": false }, "nobody"],
+  [{ "self-approval": false }, { "self-approval": true }, "nobody"],
+])("self-approval: %j and %j make %s", (organisation, repository, expected) => {
+  expect(combine(organisation, repository).selfApprovers).toBe(expected);
 });
 
 test.each([

@@ -23,7 +23,13 @@ test.each(["", "# nothing yet\n", "forbid:\n  # - Bash(curl *)\n", "---\nversion
 
 test("reads a file with a BOM and CRLF as the clean one", async () => {
   const saved = await parsePolicy("p.yml", `\ufeff${documented[0].replaceAll("\n", "\r\n")}`);
-  expect([saved.faults, saved.terms]).toEqual([[], (await parsePolicy("p.yml", documented[0])).terms]);
+  expect(JSON.stringify(saved)).toBe(JSON.stringify(await parsePolicy("p.yml", documented[0])));
+});
+
+test("managed settings keep their types and their lines", async () => {
+  const text = "version: 1\nmanaged-settings:\n  allowManagedPermissionRulesOnly: true\n  env: { A: 'true' }";
+  const { data, lineOf } = (await parsePolicy("p.yml", text)).terms["managed-settings"];
+  expect([data, lineOf(["env"])]).toEqual([{ allowManagedPermissionRulesOnly: true, env: { A: "true" } }, 4]);
 });
 
 test.each(["1234e567".padEnd(32, "0"), "0".repeat(31).concat("7")])(
@@ -51,6 +57,15 @@ test.each([
   ["forbid:\n  - Write(infra/**)", /^2: `Write\(infra\/\*\*\)` can match no call/],
   ["approval-targets:\n  - reason: Deploys", /^2: each entry of `approval-targets` needs `rule`/],
   ["forbid: [Bash(curl\u00a0*)]", /invisible character U\+00A0/],
+  ["forbid:\n  - except: [WebFetch]", /^2: each entry of `forbid` needs `rule`/],
+  ["forbid:\n  - { rule: Bash, except: [Write(a)] }", /^2: `Write\(a\)` can match no call/],
+  ["self-approval: yes", /must be one of `true` and `false`, not `yes`/],
+  ["severities: [{ kind: scripts, severity: low }]", /`scripts` is no kind of finding. The kinds are .*`script`/],
+  ["severities: [{ kind: script, paths: [], severity: low }]", /`paths` must have an entry/],
+  ["treat-as:\n  user: [home]", /^2: `user` is not a key here/],
+  ["managed-settings: [a]", /must be a mapping/],
+  ["\nmanaged-settings: { permissions: { defaultMode: 3 } }", /^2: Claude Code would not load these/],
+  [Buffer.from("\ufefffail-on: low", "utf16le").toString(), /UTF-16. Save it as UTF-8/],
   ["approvers: []", /^1: `approvers` must have an entry/],
   ["min-claude-version: 2.10", /not `2.10`$/],
   [`waivers:\n  - id: ${ID}\n    reason: Why`, /^2: each entry of `waivers` needs `expires`/],
@@ -79,6 +94,8 @@ test("accepts exactly what the published schema accepts", async () => {
   };
   const entry = fc.oneof(
     fc.constantFrom("Bash(curl *)", "WebFetch", "a b", "/a"),
+    fc.record({ kind: fc.constantFrom("hook", "a b"), severity: scalar }, { requiredKeys: [] }),
+    fc.record({ rule: fc.constant("Bash"), except: fc.constantFrom(["WebFetch"], ["a b"], "Bash") }),
     fc.record(waiver, { requiredKeys: ["id"] }),
     fc.record({ rule: fc.constantFrom("WebFetch", "a b"), reason: scalar }, { requiredKeys: [] }),
   );

@@ -1,0 +1,32 @@
+// An organisation keeps the policy for all its repositories as a file in one of them.
+import { WORKFLOW_FILE } from "../facts/launches/action";
+import { isSameEntry, type Snapshot } from "../source/snapshot";
+import { matcherOf } from "./globs";
+import { policyFileAt } from "./load";
+import type { Policy } from "./types";
+
+/** What `policy-from` is set to, without its ref. The text is enough, since a match only adds a check. */
+const POLICY_FROM = /\bpolicy-from["']?:[ \t]*["']?((?:\$\{\{[^}\n]*\}\}|[^\s"'@,}])+)/g;
+
+/** Those of `files` that a workflow here names as a policy. The name may be another repository's, so each must also read as one. */
+async function namedByWorkflows(base: Snapshot, files: string[]): Promise<string[]> {
+  if (files.length === 0) return [];
+  const workflows = await base.read([...base.entries.keys()].filter((path) => WORKFLOW_FILE.test(path)));
+  const names = [...workflows.values()].flatMap((text) => Array.from(text.matchAll(POLICY_FROM), ([, name]) => name));
+  const named = files.filter((file) => names.some((name) => name?.endsWith(`/${file}`)));
+  const policies = await Promise.all(named.map((file) => policyFileAt(base, file)));
+  return policies.flatMap(({ file, faults }) => (faults.length === 0 ? [file] : []));
+}
+
+/** The changed files that are the policy of other repositories. */
+export async function changedSharedPolicies(base: Snapshot, head: Snapshot, policy: Policy): Promise<string[]> {
+  const changed: string[] = [];
+  for (const [path, entry] of base.entries) if (!isSameEntry(entry, head.entries.get(path))) changed.push(path);
+  const isDeclared = matcherOf(policy.terms["treat-as"].policy);
+  const added = policy.terms["treat-as"].policy.length > 0 ? [...head.entries.keys()] : [];
+  const declared = [...changed, ...added.filter((path) => !base.entries.has(path))].filter(
+    (path) => path === policy.organisationFile || isDeclared(path),
+  );
+  const yaml = changed.filter((path) => /\.ya?ml$/.test(path) && !WORKFLOW_FILE.test(path));
+  return [...new Set([...declared, ...(await namedByWorkflows(base, yaml))])];
+}
