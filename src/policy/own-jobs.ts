@@ -1,11 +1,35 @@
 // Finds the steps and jobs that run this check, with everything that decides whether they run and what they answer.
+import { Failure } from "../base/failure";
 import { isRecord, recordOf, stringOf, withSortedKeys } from "../base/json";
 import type { KeyPath } from "../config/document";
-import { parseYaml, type Yaml } from "../config/yaml";
+import {
+  eventsOf,
+  inputsOf,
+  isWholeJob,
+  type Job,
+  jobsNeededBy,
+  parseWorkflow,
+  type Step,
+  stepsBefore,
+  usesOf,
+} from "../config/launches/workflow-file";
 import type { Snapshot } from "../source/snapshot";
 
-/** The Action, its reusable workflow, and forks or wrappers that keep the name. */
-const OURS = /permdiff/i;
+/** Our name, which a copy may keep in `uses:`, in its job's name or in a command. */
+const OUR_NAME = /permdiff/i;
+const OUR_COMMAND = /permdiff\S*\s+diff\b/i;
+/** Inputs and secrets that a copy has under any name. */
+const OUR_INPUT = /policy-from|policy-token|team-token/;
+
+/** What the runner says of the job that is running this check. It names a copy that nothing else gives away. */
+export interface RunningJob {
+  /** `OWNER/REPO` of the Action. */
+  action?: string;
+  /** The file of the workflow, if this repository holds it. For a reusable workflow, this is the caller. */
+  workflow?: string;
+  /** The job's id. For a reusable workflow, this is the called job. */
+  job?: string;
+}
 
 /** Variables that reach the Action's process, and change what it runs or whom it asks. */
 const POTENT_VARIABLE = /^(NODE_|INPUT_|GITHUB_|ACTIONS_|RUNNER_|LD_|SSL_|PATH$)|_PROXY$/i;
@@ -29,18 +53,14 @@ interface Setting {
   value: unknown;
 }
 
-export interface Use {
+export interface OwnJob {
   file: string;
   job: string;
   path: KeyPath;
-  lineOf: Yaml["lineOf"];
+  lineOf: (path: KeyPath) => number;
   /** By label, with each value as JSON. */
   settings: Map<string, { path: KeyPath; json: string }>;
 }
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
-
-const runsUs = (node: unknown): boolean => OURS.test(stringOf(recordOf(node).uses));
 
 const sortedJson = (value: unknown): string => JSON.stringify(value ?? "", (_key, item) => withSortedKeys(item ?? ""));
 
@@ -52,38 +72,26 @@ function settingsOf(node: Mapping, path: KeyPath, prefix: string, harmless: stri
 }
 
 /** A job is skipped, and so passes, when one that it needs is skipped. */
-function conditionsOfNeeded(jobs: Mapping, name: string): Setting[] {
-  const needed = new Set([name]);
-  for (const each of needed) for (const next of listOf(recordOf(jobs[each]).needs)) needed.add(stringOf(next));
-  return [...needed].slice(1).flatMap((each) => {
-    const value = recordOf(jobs[each]).if;
-    return value === undefined ? [] : [{ label: `jobs.${each}.if`, path: ["jobs", each, "if"], value }];
-  });
-}
+const conditionsOfNeeded = (job: Job): Setting[] =>
+  jobsNeededBy(job).flatMap(({ id, path, data }) =>
+    data.if === undefined ? [] : { label: `jobs.${id}.if`, path: [...path, "if"], value: data.if },
+  );
 
 /** An earlier step can rewrite the Action on the runner's disk. A new release of GitHub's own actions is trusted. */
-function earlierStep(step: unknown): Mapping {
-  const { name: _name, uses, ...rest } = recordOf(step);
+function earlierStep({ data: { name: _name, uses, ...rest } }: Step): Mapping {
   return { ...rest, uses: stringOf(uses).replace(/^(actions\/[^@]+)@.*/, "$1") };
 }
 
-function useOf(workflow: Mapping, name: string): Pick<Use, "job" | "path" | "settings"> {
-  const jobs = recordOf(workflow.jobs);
-  const job = recordOf(jobs[name]);
-  const steps = listOf(job.steps);
-  const index = steps.findLastIndex(runsUs);
-  const jobPath = ["jobs", name];
-  const path = index < 0 ? jobPath : [...jobPath, "steps", index];
-  const on = isRecord(workflow.on)
-    ? workflow.on
-    : Object.fromEntries(listOf(workflow.on).map((event) => [stringOf(event), ""]));
-  const overridden = job.permissions === undefined ? [] : ["permissions"];
+function ownJobOf(step: Step): OwnJob {
+  const { job, path } = step;
+  const { workflow } = job;
+  const overridden = job.data.permissions === undefined ? [] : ["permissions"];
   const all = [
-    ...settingsOf({ ...workflow, on }, [], "", [...HARMLESS.workflow, ...overridden]),
-    ...settingsOf({ name, ...job }, jobPath, "job.", HARMLESS.job),
-    ...settingsOf(recordOf(steps[index]), path, "step.", HARMLESS.step),
-    ...conditionsOfNeeded(jobs, name),
-    { label: "earlier steps", path: [...jobPath, "steps"], value: steps.slice(0, Math.max(index, 0)).map(earlierStep) },
+    ...settingsOf({ ...workflow.data, on: eventsOf(workflow) }, [], "", [...HARMLESS.workflow, ...overridden]),
+    ...settingsOf({ name: job.id, ...job.data }, job.path, "job.", HARMLESS.job),
+    ...settingsOf(isWholeJob(step) ? {} : step.data, path, "step.", HARMLESS.step),
+    ...conditionsOfNeeded(job),
+    { label: "earlier steps", path: [...job.path, "steps"], value: stepsBefore(step).map(earlierStep) },
   ].map(({ label, path, value }) => ({ label, path, json: sortedJson(value) }));
 
   const readsEnv = all.some(({ json }) => /\benv[.[]/i.test(json));
@@ -91,20 +99,41 @@ function useOf(workflow: Mapping, name: string): Pick<Use, "job" | "path" | "set
     const variable = /^(?:job\.)?env\.(.*)/.exec(label)?.[1];
     return variable === undefined || readsEnv || POTENT_VARIABLE.test(variable);
   };
-  return { job: name, path, settings: new Map(all.filter(({ label }) => matters(label)).map((it) => [it.label, it])) };
+  const settings = new Map(all.filter(({ label }) => matters(label)).map((it) => [it.label, it]));
+  return { file: workflow.file, job: job.id, path, lineOf: workflow.lineOf, settings };
 }
 
-export async function usesIn(snapshot: Snapshot, paths: string[]): Promise<Use[]> {
-  const uses: Use[] = [];
+/** The step of a job that runs this check, by the best evidence that there is. */
+function ownStepOf(job: Job, { action, workflow, job: runningId }: RunningJob): Step | undefined {
+  const nameOf = (step: Step): string => `${usesOf(step)?.name.toLowerCase()}/`;
+  const isOurs = (step: Step): boolean =>
+    OUR_NAME.test(stringOf(step.data.uses)) ||
+    (!!action && nameOf(step).startsWith(`${action.toLowerCase()}/`)) ||
+    [...inputsOf(step).keys(), ...Object.keys(recordOf(step.data.secrets))].some((key) => OUR_INPUT.test(key));
+  // The runner does not say which job called a reusable workflow, so each job that calls one counts.
+  const isCalled = !job.workflow.jobs.some(({ id }) => id === runningId);
+  const isRunning = job.workflow.file === workflow && (isCalled ? !!job.data.uses : job.id === runningId);
+  const isNamed = OUR_NAME.test(`${job.id} ${stringOf(job.data.name)}`);
+  const mayBeCopy = (step: Step): boolean => !!step.data.uses && !nameOf(step).startsWith("actions/");
+  return (
+    job.steps.findLast(isOurs) ??
+    job.steps.findLast(({ data }) => OUR_COMMAND.test(stringOf(data.run))) ??
+    (isRunning || isNamed ? job.steps.findLast(mayBeCopy) : undefined)
+  );
+}
+
+export async function ownJobsIn(snapshot: Snapshot, paths: string[], running: RunningJob): Promise<OwnJob[]> {
+  const ownJobs: OwnJob[] = [];
   for (const [file, text] of await snapshot.read(paths)) {
-    if (!OURS.test(text)) continue;
-    const { data, faults, lineOf } = await parseYaml(text);
-    // GitHub runs no workflow that it cannot parse.
-    const workflow = faults.length > 0 ? {} : recordOf(data);
-    const ours = Object.entries(recordOf(workflow.jobs)).filter(
-      ([, job]) => runsUs(job) || listOf(recordOf(job).steps).some(runsUs),
-    );
-    for (const [name] of ours.slice(0, MOST_JOBS)) uses.push({ file, lineOf, ...useOf(workflow, name) });
+    const namesCopy =
+      file === running.workflow || (!!running.action && text.toLowerCase().includes(running.action.toLowerCase()));
+    if (!namesCopy && !OUR_NAME.test(text) && !OUR_INPUT.test(text)) continue;
+    // GitHub runs no workflow that it cannot parse, and one past our limits counts as such.
+    const workflow = await parseWorkflow(file, text).catch((error) => {
+      if (!(error instanceof Failure)) throw error;
+    });
+    const steps = workflow?.faults.length === 0 ? workflow.jobs.flatMap((job) => ownStepOf(job, running) ?? []) : [];
+    ownJobs.push(...steps.slice(0, MOST_JOBS).map(ownJobOf));
   }
-  return uses;
+  return ownJobs;
 }

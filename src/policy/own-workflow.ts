@@ -2,7 +2,7 @@ import { type Finding, finding } from "../analyses/finding";
 import { listed, say } from "../base/prose";
 import { WORKFLOW_FILE } from "../facts/launches/action";
 import type { Snapshot } from "../source/snapshot";
-import { type Use, usesIn } from "./own-jobs";
+import { type OwnJob, ownJobsIn, type RunningJob } from "./own-jobs";
 
 function changedWorkflows(snapshot: Snapshot, other: Snapshot): string[] {
   const paths: string[] = [];
@@ -12,12 +12,12 @@ function changedWorkflows(snapshot: Snapshot, other: Snapshot): string[] {
   return paths;
 }
 
-const differences = (before: Use, after: Use): string[] =>
+const differences = (before: OwnJob, after: OwnJob): string[] =>
   [...new Set([...after.settings.keys(), ...before.settings.keys()])].filter(
     (label) => before.settings.get(label)?.json !== after.settings.get(label)?.json,
   );
 
-function findingOf(before: Use, after: Use | undefined): Finding {
+function findingOf(before: OwnJob, after: OwnJob | undefined): Finding {
   const labels = after ? differences(before, after) : [];
   const [label = ""] = labels;
   const source = after?.settings.has(label) ? after : before;
@@ -35,14 +35,14 @@ function findingOf(before: Use, after: Use | undefined): Finding {
 }
 
 /** Edits to the steps and jobs that run this check. Only workflows whose blob changed are read. */
-export async function ownWorkflowEdits(base: Snapshot, head: Snapshot): Promise<Finding[]> {
-  const earlier = await usesIn(base, changedWorkflows(base, head));
-  const later = earlier.length > 0 ? await usesIn(head, changedWorkflows(head, base)) : [];
+export async function ownWorkflowEdits(base: Snapshot, head: Snapshot, running: RunningJob = {}): Promise<Finding[]> {
+  const earlier = await ownJobsIn(base, changedWorkflows(base, head), running);
+  const later = earlier.length > 0 ? await ownJobsIn(head, changedWorkflows(head, base), running) : [];
   return earlier
     .filter((before) => later.every((after) => differences(before, after).length > 0))
     .map((before) => {
       const sameJob = later.filter(({ job }) => job === before.job);
-      const inSameFile = ({ file }: Use): boolean => file === before.file;
+      const inSameFile = ({ file }: OwnJob): boolean => file === before.file;
       return findingOf(before, sameJob.find(inSameFile) ?? sameJob[0] ?? later.find(inSameFile));
     });
 }

@@ -16,13 +16,13 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v6
-      - uses: claude-permdiff/claude-permdiff@v1
+      - uses: YOUR_ORG/claude-permdiff@v1
         with: { fail-on: high, token: a }
 `;
 const CALLER = `on: pull_request
 jobs:
   check:
-    uses: claude-permdiff/claude-permdiff/.github/workflows/check.yml@v1
+    uses: YOUR_ORG/claude-permdiff/.github/workflows/check.yml@v1
 `;
 
 const editsOf = async (before, head) => ownWorkflowEdits(snapshotOf({ [FILE]: before }), snapshotOf(head));
@@ -41,7 +41,7 @@ test.each([
   ["on: pull_request", "on: { pull_request: { paths: [a] } }", "`on`", "head", 2],
   ["jobs:", "env: { NODE_OPTIONS: -r ./a.js }\njobs:", "env.NODE_OPTIONS", "head", 3],
   ["uses: actions/checkout@v6", "run: ./prepare", "earlier steps", "head", 11],
-  ["claude-permdiff/claude-permdiff@v1", "other/action@v1", "is removed", "base", 13],
+  ["YOUR_ORG/claude-permdiff@v1", "other/action@v1", "is removed", "base", 13],
   ["jobs:", "jobs: [", "no longer valid", "base", 13],
 ])("%s to %j is critical", async (from, to, message, side, line) => {
   const findings = await edited(from, to);
@@ -74,4 +74,29 @@ test("deleting the file counts, and moving or adding it does not", async () => {
 test("an approval of one edit does not cover another", async () => {
   const [[first], [second]] = await Promise.all([edited("high", "critical"), edited("high", "never")]);
   expect(first.id).not.toBe(second.id);
+});
+
+const COPY = WORKFLOW.replace("YOUR_ORG/claude-permdiff", "acme/guard");
+const COPY_CALLER = CALLER.replace("YOUR_ORG/claude-permdiff", "acme/guard");
+const switchedOff = (text, running) =>
+  ownWorkflowEdits(
+    snapshotOf({ [FILE]: text }),
+    snapshotOf({ [FILE]: text.replace("on: pull_request", "on: workflow_dispatch") }),
+    running,
+  );
+
+test.each([
+  ["its job's id", COPY.replace("  check:", "  claude-permdiff:")],
+  ["an input", COPY.replace("token: a", "policy-from: acme/policy/claude.yml")],
+  ["a secret", `${COPY_CALLER}    secrets: { team-token: a }\n`],
+  ["its command", COPY.replace(/uses: acme.*\n.*/, "run: npx claude-permdiff@1 diff")],
+  ["the runner's name for it", COPY, { action: "Acme/guard" }],
+  ["the job that is running", COPY.replace("acme/guard@v1", "./tools/guard"), { workflow: FILE, job: "check" }],
+  ["the workflow that called it", COPY_CALLER, { workflow: FILE, job: "review" }],
+])("a renamed copy is known by %s", async (_, text, running) => {
+  expect(await switchedOff(text, running)).toMatchObject([{ kind: "own-workflow", severity: "critical" }]);
+});
+
+test("another action is not taken for a copy", async () => {
+  expect(await switchedOff(COPY, { action: "acme/gua", workflow: "other.yml", job: "check" })).toEqual([]);
 });

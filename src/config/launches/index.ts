@@ -4,7 +4,7 @@ import { arrayOf, recordOf } from "../../base/json";
 import { LIMITS } from "../../base/limits";
 import { type Prose, say } from "../../base/prose";
 import { withoutBom } from "../../base/text";
-import { COMPOSITE_ACTION_FILE, WORKFLOW_FILE } from "../../facts/launches/action";
+import { ACTION_FILE, WORKFLOW_FILE } from "../../facts/launches/action";
 import { SDK_MENTION } from "../../facts/launches/sdk";
 import type { Snapshot } from "../../source/snapshot";
 import { refuseOversized } from "../document";
@@ -16,7 +16,7 @@ import { toLaunch, type Written } from "./options";
 import { readSdkFile } from "./sdk";
 import { inputsFor, localName, readWorkflow, type Workflow } from "./workflow";
 
-const hasSteps = (path: string): boolean => WORKFLOW_FILE.test(path) || COMPOSITE_ACTION_FILE.test(path);
+const hasSteps = (path: string): boolean => WORKFLOW_FILE.test(path) || ACTION_FILE.test(path);
 const SOURCE = /\.([cm]?[jt]sx?|py)$/;
 /** The action's name, or a `uses:` with an escape that could spell it. */
 const ACTION_MENTION = /claude-code(-base)?-action|uses"?: *"[^"]{0,200}\\/i;

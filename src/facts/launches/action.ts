@@ -1,7 +1,7 @@
 import { changing, EXECUTABLE, type OptionFact } from "./options";
 
 export const WORKFLOW_FILE = /^\.github\/workflows\/[^/]+\.ya?ml$/;
-export const COMPOSITE_ACTION_FILE = /^\.github\/actions\/.+\/action\.ya?ml$/;
+export const ACTION_FILE = /(^|\/)action\.ya?ml$/;
 
 /** claude-code-action and its base action. A fork counts too, so that a switch to one is compared. */
 export const ACTION = /^[^/@]+\/claude-code(-base)?-action(\/base-action)?@/i;

@@ -1,0 +1,100 @@
+// The one place that parses a workflow or a composite action.
+import { posix } from "node:path";
+import { Failure } from "../../base/failure";
+import { arrayOf, listOf, recordOf, stringOf } from "../../base/json";
+import { LIMITS } from "../../base/limits";
+import { say } from "../../base/prose";
+import { withoutBom } from "../../base/text";
+import { ACTION_FILE, WORKFLOW_FILE } from "../../facts/launches/action";
+import { type KeyPath, refuseOversized } from "../document";
+import { parseYaml, type Yaml } from "../yaml";
+import { cachedByText } from "./cache";
+
+type Mapping = Record<string, unknown>;
+
+export interface Workflow extends Yaml {
+  file: string;
+  data: Mapping;
+  lines: string[];
+  /** A composite action has one, without an id. */
+  jobs: Job[];
+}
+
+export interface Job {
+  workflow: Workflow;
+  id: string;
+  path: KeyPath;
+  data: Mapping;
+  /** A job that calls a reusable workflow is its own only step. */
+  steps: Step[];
+}
+
+export interface Step {
+  job: Job;
+  path: KeyPath;
+  data: Mapping;
+}
+
+export const hasSteps = (path: string): boolean => WORKFLOW_FILE.test(path) || ACTION_FILE.test(path);
+
+const isTooWide = (data: unknown): boolean =>
+  Object.keys(recordOf(data)).length > LIMITS.workflowKeys ||
+  [...arrayOf(data), ...Object.values(recordOf(data))].some(isTooWide);
+
+/** Throws a `Failure` past a limit. */
+export const parseWorkflow = cachedByText(async (file, text): Promise<Workflow> => {
+  const yaml = await parseYaml(withoutBom(text));
+  refuseOversized(yaml.data);
+  if (isTooWide(yaml.data)) throw new Failure(say`a map in it has more than ${LIMITS.workflowKeys} keys`);
+  const data = recordOf(yaml.data);
+  const workflow: Workflow = { ...yaml, file, data, lines: text.split("\n"), jobs: [] };
+  const jobs = WORKFLOW_FILE.test(file) ? Object.entries(recordOf(data.jobs)) : [["", data.runs] as const];
+  for (const [id, content] of jobs) {
+    const job: Job = { workflow, id, path: id ? ["jobs", id] : ["runs"], data: recordOf(content), steps: [] };
+    job.steps = job.data.uses
+      ? [{ job, path: job.path, data: job.data }]
+      : arrayOf(job.data.steps).map((step, at) => ({ job, path: [...job.path, "steps", at], data: recordOf(step) }));
+    workflow.jobs.push(job);
+  }
+  return workflow;
+});
+
+export const stepsOf = ({ jobs }: Workflow): Step[] => jobs.flatMap(({ steps }) => steps);
+
+export const isWholeJob = ({ job, data }: Step): boolean => job.data === data;
+
+export const stepsBefore = (step: Step): Step[] => step.job.steps.slice(0, step.job.steps.indexOf(step));
+
+/** `on`, as a map however it is written. */
+export const eventsOf = ({ data: { on } }: Workflow): Mapping =>
+  Object.assign({}, ...listOf(on).map((it) => (typeof it === "string" ? { [it]: "" } : it)));
+
+/** The jobs that must succeed before this one runs, directly or through others. */
+export function jobsNeededBy(job: Job): Job[] {
+  const byId = new Map(job.workflow.jobs.map((it) => [it.id, it]));
+  const needed = new Set([job]);
+  for (const { data } of needed) for (const id of listOf(data.needs)) needed.add(byId.get(stringOf(id)) ?? job);
+  return [...needed].slice(1);
+}
+
+export interface Uses {
+  /** `OWNER/REPO/PATH`, or a path in this repository. */
+  name: string;
+  version: string;
+  isLocal: boolean;
+}
+
+/** As the runner reads it: split on both kinds of slash, with empty parts dropped. */
+export function usesOf({ data }: Step): Uses | undefined {
+  const text = stringOf(data.uses).trim().replaceAll("\\", "/");
+  if (/^[.$]\//.test(text)) return { name: posix.join(".", text.slice(2), "."), version: "", isLocal: true };
+  const [name = "", version = ""] = text.split("@");
+  return text ? { name: name.split("/").filter(Boolean).join("/"), version, isLocal: false } : undefined;
+}
+
+/** How `uses:` names a workflow or a composite action of the same repository. */
+export const localName = (file: string): string => (WORKFLOW_FILE.test(file) ? file : posix.dirname(file));
+
+/** The step's `with:`. GitHub reads the names of inputs without case. */
+export const inputsOf = ({ data }: Step): Map<string, { key: string; text: string }> =>
+  new Map(Object.entries(recordOf(data.with)).map(([key, text]) => [key.toLowerCase(), { key, text: stringOf(text) }]));
