@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { checkRequest } from "../support/github/openapi";
+import { checkExchange, checkRequest } from "../support/github/openapi";
 import { manifest } from "../support/github/runner";
 import { scenario } from "../support/github/scene";
 
@@ -35,4 +35,19 @@ test("the reusable workflow hands all that it is given to either copy of the Act
 test("the documented ruleset is one that GitHub's API describes", () => {
   const body = JSON.parse(/```json\n(.*?)```/s.exec(read("docs/organisation.md"))[1]);
   expect(() => checkRequest("POST /orgs/{org}/rulesets", { query: {}, body })).not.toThrow();
+});
+
+const COMMENT = "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}";
+
+test.each([
+  ["POST /repos/{owner}/{repo}/nothing", {}, 200, {}, "describes no"],
+  [COMMENT.replace("PATCH", "PUT"), {}, 200, {}, "describes no"],
+  [COMMENT, { query: { page: 1 } }, 200, {}, "no parameter page"],
+  [COMMENT, { body: {} }, 200, {}, "required property 'body'"],
+  [COMMENT, { body: { body: 1 } }, 200, {}, "must be string"],
+  [COMMENT, {}, 201, {}, "never answers 201"],
+  [COMMENT, {}, 200, { text: "" }, "additional properties"],
+  [COMMENT, {}, 200, { author_association: "FRIEND" }, "allowed values"],
+])("GitHub's description rules out %s with %j, answered by %i %j", (route, request, status, reply, why) => {
+  expect(() => checkExchange(route, { query: {}, ...request }, status, reply)).toThrow(why);
 });
