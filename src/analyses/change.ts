@@ -7,6 +7,7 @@ export interface Standards {
   forbid: readonly { rule: string; except?: readonly string[] }[];
   mustBeReadOnly: (agent: string) => boolean;
   oldestRelease: string | undefined;
+  isIgnored?: (path: string) => boolean;
 }
 
 /** What every check is given. */

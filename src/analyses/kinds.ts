@@ -15,6 +15,7 @@ export const KINDS = {
   "voided-settings": "Settings file voided",
   undecided: "Cannot be decided",
   unreadable: "Cannot be read",
+  unloaded: "Configuration that nothing loads",
   hook: "Hook",
   script: "Script that runs by itself",
   "mcp-server": "MCP server",

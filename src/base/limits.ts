@@ -8,6 +8,8 @@ export const LIMITS = {
   frontmatterBytes: 4 * 1024 * 1024,
   /** Configuration files in one commit. */
   files: 20_000,
+  /** JSON and Markdown files that one change edits. Each is read, to see whether it is configuration. */
+  changedDocuments: 50_000,
   /** Files and folders in one commit that is read through the API. */
   treeEntries: 2_000_000,
   /** Lines in a file that has to be merged here, for want of a current test merge. */

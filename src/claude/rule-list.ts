@@ -2,12 +2,12 @@
 import { groupBy, remember } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import type { Declared } from "../config/document";
-import { resolveLinks } from "../config/links";
 import type { RuleText } from "../config/types";
 import { type Exceptions, except, folderPattern, type Glob, parseGlob, pathPattern } from "../engine/patterns/path";
 import { EVERYTHING, matches, type Pattern } from "../engine/patterns/pattern";
 import { PatternSet } from "../engine/patterns/pattern-set";
 import { TOOLS } from "../facts/tools";
+import { resolveLinks } from "../source/links";
 import { absolutePath, HOME, isWithin, PROJECT } from "./places";
 import { isMcpTool, type ListName, parseRule, type Rule } from "./rules";
 

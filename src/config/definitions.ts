@@ -1,6 +1,7 @@
-import { type Prose, say } from "../base/prose";
+import { listed, type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
-import { FILE_BYTES, isAgentName, MEMORY_SCOPES, TRUE_SPELLINGS } from "../facts/definitions";
+import { FILE_BYTES, IGNORED_IN_PLUGIN_AGENTS, isAgentName, MEMORY_SCOPES, TRUE_SPELLINGS } from "../facts/definitions";
+import { MODES } from "../facts/modes";
 import { FREE_FORM_KEYS } from "../facts/schema/hooks";
 import { object, onlyIf } from "../facts/schema/shape";
 import { DEFAULT_AGENT } from "../facts/tools";
@@ -10,7 +11,7 @@ import { frontmatterOf, readMarkdown } from "./frontmatter";
 import { hooksMisfit, readHooks } from "./hooks";
 import { readServers } from "./servers";
 import { readMode } from "./settings";
-import type { Agent, Fault, RuleText, Skill, Skipped, Source } from "./types";
+import type { Agent, Dropped, Fault, RuleText, Skill, Skipped, Source } from "./types";
 
 /** A definition's file, and the name that its place gives it: `g:c` for `commands/g/c.md`. */
 type Placed = Source & { name: string; plugin?: string };
@@ -20,7 +21,7 @@ export const splitToolList = (list: string): string[] =>
   (list.match(/(?:\([^)]*\)?|[^ ,(]+)+/g) ?? []).map((entry) => entry.trim()).filter(Boolean);
 
 /** A `*` among the entries stands for the whole list. */
-function readToolList(list: Declared<unknown>): RuleText[] {
+export function readToolList(list: Declared<unknown>): RuleText[] {
   const items = [list, ...itemsOf(list)].filter(isText);
   const entries = items.flatMap((item) => splitToolList(item.value).map((value) => ({ ...item, value })));
   const star = entries.find(({ value }) => value === "*");
@@ -42,6 +43,11 @@ export function readAgent({ file, ...placed }: Placed, text: string): Agent | Sk
   const at = (key: string): Declared<unknown> => declaredAt(markdown.document, key);
   const name = asText(at("name"))?.value;
   const memory = asText(at("memory"));
+  const dropped: Dropped[] = [];
+  const drop = (key: string, why: Prose): void => {
+    if (at(key).value) dropped.push({ at: at(key), what: say`this agent's ${key}`, why });
+  };
+  if (!MEMORY_SCOPES.includes(memory?.value ?? "")) drop("memory", say`it must be one of ${listed(MEMORY_SCOPES)}`);
   const agent: Agent = {
     ...placed,
     ...markdown,
@@ -51,9 +57,13 @@ export function readAgent({ file, ...placed }: Placed, text: string): Agent | Sk
     memory: memory && MEMORY_SCOPES.includes(memory.value) ? memory : undefined,
     hooks: [],
     servers: [],
+    dropped,
   };
-  // A plugin's agent needs no frontmatter, and its mode, hooks and servers are ignored.
-  if (placed.plugin) return name ? { ...agent, name: renamed(placed.name, name) } : agent;
+  // A plugin's agent needs no frontmatter.
+  if (placed.plugin) {
+    for (const key of IGNORED_IN_PLUGIN_AGENTS) drop(key, say`an agent in a plugin cannot set it`);
+    return name ? { ...agent, name: renamed(placed.name, name) } : agent;
+  }
 
   const skipped = (key: string, reason: Prose): Skipped => ({
     file,
@@ -65,11 +75,13 @@ export function readAgent({ file, ...placed }: Placed, text: string): Agent | Sk
   if (!agent.description) return skipped("description", say`it has no ${"description"} that is a string`);
   const brokenGuard = guardFault(markdown.document);
   if (brokenGuard) return { file, fault: brokenGuard };
+  const mode = readMode(at("permissionMode"));
+  if (!mode) drop("permissionMode", say`it must be one of ${listed(MODES)}`);
   return {
     ...agent,
     name,
-    mode: readMode(at("permissionMode")),
-    hooks: readHooks(at("hooks")),
+    mode,
+    hooks: readHooks(at("hooks"), dropped),
     servers: itemsOf(at("mcpServers")).flatMap((servers) => readServers(placed.folder, servers)),
   };
 }
@@ -82,13 +94,15 @@ export function readSkill({ file, ...placed }: Placed & Pick<Skill, "kind">, tex
   const alias = placed.kind === "skill" ? asText(at("name"))?.value : undefined;
   const limits = at("disallowed-tools");
   const isHidden = at("disable-model-invocation").value;
+  const dropped: Dropped[] = [];
   return {
     ...placed,
     ...markdown,
     fault,
+    dropped,
     alias: alias && placed.plugin ? renamed(placed.name, alias) : alias,
     description: asText(at("description"))?.value ?? "",
-    hooks: fault ? [] : readHooks(at("hooks")),
+    hooks: fault ? [] : readHooks(at("hooks"), dropped),
     allowedTools: fault ? [] : readToolList(at("allowed-tools")),
     disallowedTools: readToolList(limits.value === undefined || limits.value === null ? at("disallowedTools") : limits),
     modelMayInvoke: typeof isHidden === "object" || !TRUE_SPELLINGS.includes(String(isHidden).trim().toLowerCase()),

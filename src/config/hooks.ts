@@ -1,20 +1,35 @@
 import { isRecord } from "../base/json";
+import { type Prose, say } from "../base/prose";
 import { HOOK_EVENTS } from "../facts/hook-events";
+import { isComment } from "../facts/keys/vocabulary";
 import { CLEANED_LISTS, GUARD_EVENTS, HOOK_HANDLER, hookGroup } from "../facts/schema/hooks";
 import { anything, both, listOf, type Misfit, mapBy, onlyIf, type Shape, shape } from "../facts/schema/shape";
 import { asText, below, type Declared, isMap, itemsOf, membersOf } from "./document";
-import type { Hook } from "./types";
+import { misfitText } from "./faults";
+import type { Dropped, Hook } from "./types";
 
-/** Each handler under a `hooks` key that Claude Code loads. */
-export const readHooks = (hooks: Declared<unknown>): Hook[] =>
-  membersOf(hooks).flatMap(([event, groups]) =>
-    itemsOf(groups).flatMap((group) => {
-      if (!HOOK_EVENTS.has(event) || hookGroup(anything)(group.value)) return [];
+/** Each handler under a `hooks` key that Claude Code loads. The others join `dropped`. */
+export function readHooks(hooks: Declared<unknown>, dropped: Dropped[] = []): Hook[] {
+  return membersOf(hooks).flatMap(([event, groups]) => {
+    const drop = (at: Declared<unknown>, why: Prose, advice?: Prose): never[] => {
+      dropped.push({ at, what: say`this ${event} hook`, why, advice });
+      return [];
+    };
+    if (isComment(event) || groups.value === null) return [];
+    if (!HOOK_EVENTS.has(event)) return drop(groups, say`no event has that name`);
+    if (!Array.isArray(groups.value)) return drop(groups, say`an event takes a list`);
+    return itemsOf(groups).flatMap((group) => {
+      const misfit = hookGroup(anything)(group.value);
+      if (misfit) return drop(group, misfitText(misfit), say`Write it as ${'{ "hooks": [{ "type": … }] }'}.`);
       const matcher = asText(below(group, "matcher"));
-      const handlers = itemsOf(below(group, "hooks")).filter(isMap);
-      return handlers.filter(({ value }) => !HOOK_HANDLER(value)).map((handler) => ({ event, matcher, handler }));
-    }),
-  );
+      return itemsOf(below(group, "hooks")).flatMap((handler) => {
+        const misfit = HOOK_HANDLER(handler.value);
+        if (misfit) return drop(handler, misfitText(misfit));
+        return isMap(handler) ? [{ event, matcher, handler }] : [];
+      });
+    });
+  });
+}
 
 /** A guard that is malformed or misplaced, for which Claude Code applies nothing of the file that holds it. */
 export function hooksMisfit(data: Record<string, unknown>, freeFormKeys: readonly string[]): Misfit | undefined {

@@ -18,8 +18,12 @@ function syntaxTree(text: string): ValueNode | number {
   }
 }
 
-/** Strict JSON that holds an object. With a `fault`, the data is empty. Throws a `Failure` past a limit. */
-export function readJson(file: string, saved: string): { document: Document; fault?: Fault } {
+/** Strict JSON that holds an object, or what `fits` asks for. With a `fault`, the data is empty. Throws past a limit. */
+export function readJson(
+  file: string,
+  saved: string,
+  fits: (data: unknown) => boolean = isRecord,
+): { document: Document; fault?: Fault } {
   const text = withoutBom(saved);
   const empty = emptyDocument(file);
   if (text.trim() === "") return { document: empty };
@@ -29,9 +33,10 @@ export function readJson(file: string, saved: string): { document: Document; fau
   } catch (error) {
     return { document: empty, fault: syntaxFault(text, String(error)) };
   }
-  if (!isRecord(data)) return { document: empty, fault: { line: 1, reason: say`it is not a JSON object` } };
+  const wanted = fits([]) ? say`list` : say`object`;
+  if (!fits(data)) return { document: empty, fault: { line: 1, reason: say`it is not a JSON ${wanted}` } };
   refuseOversized(data);
-  return { document: { file, data, lineOf: lineFinder(text) } };
+  return { document: { file, data: data as Document["data"], lineOf: lineFinder(text) } };
 }
 
 function lineFinder(text: string): (path: KeyPath) => number {

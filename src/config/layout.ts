@@ -1,32 +1,31 @@
-// Where agents, commands and skills lie, below `.claude/` and below a plugin's root alike.
+// Where settings, agents, commands and skills lie, below `.claude/` and below a plugin's root alike.
 import { posix } from "node:path";
-import picomatch from "picomatch";
-import { once } from "../base/collections";
+import { inFolder } from "../base/paths";
 import { isReservedSkillFolder } from "../facts/definitions";
 import { readAgent, readSkill } from "./definitions";
-import type { Survey } from "./survey";
+import { matcherFor } from "./places";
+import type { Reader } from "./reader";
+import { droppedServers, readServerFile } from "./servers";
+import { readSettings, settingsText } from "./settings";
 import type { Found, Wanted } from "./tree";
-import type { Agent, Skill } from "./types";
+import type { Agent, Layer, Server, Settings, Skill } from "./types";
 
 /** Whose definitions they are. */
-interface Owner {
+export interface Owner {
   folder: string;
   plugin?: string;
 }
 
-/** An empty path is the folder itself. A name may hold a newline, hence the flag. */
+/** An empty path is the folder itself. */
 export function wantedBy(files: string[], folders: string[]): Wanted {
-  const matcher = (globs: string[]): ((path: string) => boolean) => {
-    const compiled = once(() => picomatch(globs, { dot: true, flags: "s", windows: false, fastpaths: false }));
-    return (path) => path === "" || compiled()(path);
-  };
-  return { isFile: matcher(files), isFolder: matcher(folders) };
+  const [isFile, isFolder] = [matcherFor(files), matcherFor(folders)];
+  return { isFile: (path) => path === "" || isFile(path), isFolder: (path) => path === "" || isFolder(path) };
 }
 
 const MARKDOWN = wantedBy(["**/*.md"], ["**"]);
 const SKILLS = wantedBy(["*/SKILL.md"], ["*"]);
 
-const isSkillFile = ({ path }: Found): boolean => /\/skill\.md$/i.test(path);
+const isSkillFile = ({ path }: Found): boolean => /(^|\/)skill\.md$/i.test(path);
 
 /** `g:c` for `g/c.md` below `root`. A `SKILL.md` is named after its folder. */
 function nameOf(root: string, found: Found, { plugin }: Owner, byFolder = false): string {
@@ -35,31 +34,60 @@ function nameOf(root: string, found: Found, { plugin }: Owner, byFolder = false)
   return `${plugin ? `${plugin}:` : ""}${name.replaceAll("/", ":")}`;
 }
 
-export function addAgents(survey: Survey, root: string, owner: Owner): void {
-  for (const found of survey.tree.find(root, MARKDOWN)) {
+export const agentsIn = (reader: Reader, root: string, owner: Owner): Agent[] =>
+  reader.tree.find(root, MARKDOWN).flatMap((found) => {
     const placed = { ...found, ...owner, name: nameOf(root, found, owner) };
-    survey.found.agents.push(...survey.parse<typeof placed, Agent>("agent", placed, readAgent));
-  }
-}
+    return reader.parse<typeof placed, Agent>("agent", placed, readAgent);
+  });
 
 /** A folder that holds a `SKILL.md` is one command, and its other files are none. */
-export function addCommands(survey: Survey, root: string, owner: Owner): void {
-  const files = survey.tree.find(root, MARKDOWN);
+export function commandsIn(reader: Reader, root: string, owner: Owner): Skill[] {
+  const files = reader.tree.find(root, MARKDOWN);
   const skillFolders = new Set(files.filter(isSkillFile).map(({ path }) => posix.dirname(path)));
-  for (const found of files) {
-    if (!isSkillFile(found) && skillFolders.has(posix.dirname(found.path))) continue;
-    addSkill(survey, "command", found, owner, nameOf(root, found, owner, isSkillFile(found)));
-  }
+  return files
+    .filter((found) => isSkillFile(found) || !skillFolders.has(posix.dirname(found.path)))
+    .flatMap((found) => skillAt(reader, "command", found, owner, nameOf(root, found, owner, isSkillFile(found))));
 }
 
-export function addSkills(survey: Survey, root: string, owner: Owner, files = survey.tree.find(root, SKILLS)): void {
-  for (const found of files.filter(isSkillFile)) {
+export const skillsIn = (reader: Reader, root: string, owner: Owner, files = reader.tree.find(root, SKILLS)): Skill[] =>
+  files.filter(isSkillFile).flatMap((found) => {
     const name = nameOf(root, found, owner, true);
-    if (!isReservedSkillFolder(name)) addSkill(survey, "skill", found, owner, name);
+    return isReservedSkillFolder(name) ? [] : skillAt(reader, "skill", found, owner, name);
+  });
+
+export function skillAt(reader: Reader, kind: Skill["kind"], found: Found, owner: Owner, name: string): Skill[] {
+  const placed = { ...found, ...owner, name, kind };
+  return reader.parse<typeof placed, Skill>(kind, placed, readSkill);
+}
+
+export function addSettings(reader: Reader, files: readonly Found[], folder: string, layer: Layer): void {
+  for (const file of files) {
+    const source = { ...file, folder, layer };
+    reader.found.settings.push(
+      ...reader.parse<typeof source, Settings>("settings", source, readSettings, settingsText),
+    );
   }
 }
 
-function addSkill(survey: Survey, kind: Skill["kind"], found: Found, owner: Owner, name: string): void {
-  const placed = { ...found, ...owner, name, kind };
-  survey.found.skills.push(...survey.parse<typeof placed, Skill>(kind, placed, readSkill));
+export function addServerFile(reader: Reader, path: string, folder: string, rest?: Partial<Server>): void {
+  for (const document of reader.json(path)) {
+    for (const server of readServerFile(folder, document)) reader.found.servers.push({ ...server, ...rest });
+    for (const dropped of droppedServers(document)) reader.found.dropped.push(dropped);
+  }
+}
+
+/** The folder at `path`, as the `.claude` of `folder`. */
+export function addClaudeFolder(reader: Reader, path: string, folder: string, layers: readonly Layer[]): void {
+  const at = (name: string): string => inFolder(path, name);
+  for (const layer of layers) {
+    addSettings(
+      reader,
+      reader.tree.find(at(layer === "local" ? "settings.local.json" : "settings.json")),
+      folder,
+      layer,
+    );
+  }
+  reader.found.agents.push(...agentsIn(reader, at("agents"), { folder }));
+  reader.found.skills.push(...skillsIn(reader, at("skills"), { folder }));
+  reader.found.skills.push(...commandsIn(reader, at("commands"), { folder }));
 }

@@ -2,7 +2,7 @@
 import { say } from "../base/prose";
 import type { Snapshot } from "../source/snapshot";
 import { readSkill } from "./definitions";
-import type { Survey } from "./survey";
+import type { Reader } from "./reader";
 import type { Skill } from "./types";
 
 const CONFIGURATION =
@@ -14,13 +14,13 @@ const isHarmless = (skill: Skill): boolean =>
 
 export const isInOtherCase = (path: string): boolean => IN_ANY_CASE.test(path) && !CONFIGURATION.test(path);
 
-export function refuseOtherCases(survey: Survey, paths: readonly string[], { entries }: Snapshot): void {
+export function refuseOtherCases(reader: Reader, paths: readonly string[], { entries }: Snapshot): void {
   for (const path of paths) {
     const id = entries.get(path)?.id ?? "";
     // `skill.md` is a common slip, and most skills are only prose.
     const placed = { path, file: path, id, folder: "", name: "", kind: "skill" as const };
-    if (/\/skill\.md$/i.test(path) && survey.parse<typeof placed, Skill>("skill", placed, readSkill).every(isHarmless))
+    if (/\/skill\.md$/i.test(path) && reader.parse<typeof placed, Skill>("skill", placed, readSkill).every(isHarmless))
       continue;
-    survey.tree.refuse(path, id, say`its name is in another letter case, which only macOS and Windows would load`);
+    reader.tree.refuse(path, id, say`its name is in another letter case, which only macOS and Windows would load`);
   }
 }

@@ -1,95 +1,89 @@
+// Which plugins a folder's settings enable, and how one plugin joins a configuration.
 import { inFolder, joined } from "../base/paths";
-import { say } from "../base/prose";
-import { MARKETPLACE_KEYS, MARKETPLACE_MANIFEST, PLUGIN_HOOKS, PLUGIN_MANIFEST } from "../facts/project-files";
-import { asText, below, type Declared, declaredAt, isMap, isText, itemsOf, membersOf } from "./document";
-import { readHooks } from "./hooks";
-import { addAgents, addCommands, addSkills, wantedBy } from "./layout";
-import { readServerFile, readServers } from "./servers";
-import type { Survey } from "./survey";
-import type { Settings } from "./types";
+import { MARKETPLACE_KEYS, PLUGIN_MANIFEST } from "../facts/project-files";
+import { PLUGIN_MANIFEST_SCHEMA } from "../facts/schema/plugins";
+import { asText, below, type Declared, declaredAt, membersOf } from "./document";
+import { misfitFault } from "./faults";
+import { hooksMisfit } from "./hooks";
+import { wantedBy } from "./layout";
+import { entriesOf, type MarketplaceEntry, marketplaceFileOf } from "./marketplaces";
+import { PluginParts } from "./plugin-parts";
+import type { Reader } from "./reader";
+import type { Fault, Settings } from "./types";
 
 const SKILL_PLUGINS = wantedBy([`*/${PLUGIN_MANIFEST}`], ["*", "*/.claude-plugin"]);
 
-/** The plugins that the repository holds, and that load when Claude Code starts in `folder` with `settings`. */
-export function addPlugins(survey: Survey, folder: string, settings: readonly Settings[]): void {
-  const merged = (...keys: string[]): Map<string, Declared<unknown>> =>
-    new Map(settings.flatMap(({ document }) => keys.flatMap((key) => membersOf(declaredAt(document, key)))));
-  const switches = merged("enabledPlugins");
-  const marketplaces = merged(...MARKETPLACE_KEYS);
-  survey.tree.spend(switches.size + marketplaces.size);
+const merged = (settings: readonly Settings[], ...keys: string[]): Map<string, Declared<unknown>> =>
+  new Map(settings.flatMap(({ document }) => keys.flatMap((key) => membersOf(declaredAt(document, key)))));
 
-  for (const { path } of survey.tree.find(inFolder(folder, ".claude/skills"), SKILL_PLUGINS)) {
-    const name = survey.json(path).map((manifest) => asText(declaredAt(manifest, "name"))?.value)[0];
+/** A manifest in a skill's folder makes it a plugin, which loads unless `settings` switch it off. */
+export function addSkillFolderPlugins(
+  reader: Reader,
+  path: string,
+  folder: string,
+  settings: readonly Settings[],
+): void {
+  const manifests = reader.tree.find(inFolder(path, "skills"), SKILL_PLUGINS);
+  const switches = merged(manifests.length > 0 ? settings : [], "enabledPlugins");
+  reader.tree.spend(switches.size);
+  for (const manifest of manifests) {
+    const name = reader.json(manifest.path).map((document) => asText(declaredAt(document, "name"))?.value)[0];
     if (!name || switches.get(`${name}@skills-dir`)?.value === false) continue;
-    addPlugin(survey, folder, name, path.slice(0, -PLUGIN_MANIFEST.length - 1), []);
+    addPlugin(reader, { folder, root: manifest.path.slice(0, -PLUGIN_MANIFEST.length - 1), isSkillFolder: true });
   }
+}
 
+/** The plugins that `settings` enable, from marketplaces that the repository holds. */
+export function addEnabledPlugins(reader: Reader, folder: string, settings: readonly Settings[]): void {
+  const switches = merged(settings, "enabledPlugins");
+  const marketplaces = merged(settings, ...MARKETPLACE_KEYS);
+  reader.tree.spend(switches.size + marketplaces.size);
   for (const [key, marketplace] of marketplaces) {
-    const file = catalogueOf(below(marketplace, "source"), folder);
+    const file = marketplaceFileOf(marketplace, folder);
     if (file === undefined) continue;
-    for (const catalogue of survey.json(file)) {
-      const names = [key, asText(declaredAt(catalogue, "name"))?.value];
-      const pluginRoot = asText(declaredAt(catalogue, "metadata", "pluginRoot"))?.value ?? "";
-      for (const entry of itemsOf(declaredAt(catalogue, "plugins"))) {
-        survey.tree.spend(1);
-        const [name, source] = ["name", "source"].map((field) => asText(below(entry, field))?.value);
-        if (!name || source === undefined || !names.some((it) => switches.get(`${name}@${it}`)?.value)) continue;
-        const root = joined(
-          file.replace(/(\.claude-plugin\/)?[^/]*$/, ""),
-          source.startsWith(".") ? "" : pluginRoot,
-          source,
-        );
-        addPlugin(survey, folder, name, root, [entry]);
+    for (const document of reader.json(file)) {
+      const names = [key, asText(declaredAt(document, "name"))?.value];
+      for (const entry of entriesOf(file, document)) {
+        reader.tree.spend(1);
+        const isEnabled = names.some((name) => switches.get(`${entry.name}@${name}`)?.value);
+        if (isEnabled && entry.root !== undefined) addPlugin(reader, { folder, root: entry.root, entry });
       }
     }
   }
 }
 
-/** The `marketplace.json` of a marketplace that lies in the repository. */
-function catalogueOf(source: Declared<unknown>, folder: string): string | undefined {
-  const [kind, path] = ["source", "path"].map((field) => asText(below(source, field))?.value);
-  if (path === undefined || /^[/~]/.test(path) || (kind !== "directory" && kind !== "file")) return undefined;
-  const file = joined(folder, path, kind === "file" ? "" : MARKETPLACE_MANIFEST);
-  return file.startsWith("../") ? undefined : file;
+interface PluginSource {
+  /** Where the session starts. */
+  folder: string;
+  root: string;
+  entry?: MarketplaceEntry;
+  isSkillFolder?: true;
+  /** Whoever installs a plugin approves its servers with it. */
+  isInstalled?: true;
 }
 
-/** Its manifest and its entry in the marketplace may both say where its parts lie. */
-function addPlugin(survey: Survey, folder: string, listedAs: string, root: string, entries: Declared<unknown>[]): void {
-  const manifests = [...survey.json(joined(root, PLUGIN_MANIFEST)).map((manifest) => declaredAt(manifest)), ...entries];
-  const name = manifests.map((manifest) => asText(below(manifest, "name"))?.value)[0] || listedAs;
-  const declared = (key: string): Declared<unknown>[] =>
-    manifests.flatMap((manifest) => [below(manifest, key), ...itemsOf(below(manifest, key))]);
-  const listed = (key: string): string[] =>
-    declared(key)
-      .filter(isText)
-      .map(({ value }) => joined(root, value));
-  const insteadOfDefault = (key: string): Set<string> =>
-    new Set(listed(key).length > 0 ? listed(key) : [joined(root, key)]);
-  const besideDefault = (key: string, path: string): string[] => [...new Set([joined(root, path), ...listed(key)])];
-  const owner = { folder, plugin: name };
+export function addPlugin(reader: Reader, { folder, root, entry, isSkillFolder, isInstalled }: PluginSource): void {
+  const { found, tree } = reader;
+  const skippedBefore = found.skipped.length;
+  const [manifest] = reader.json(joined(root, PLUGIN_MANIFEST)).map((document) => declaredAt(document));
+  const fault = manifest ? manifestFault(manifest) : found.skipped.splice(skippedBefore)[0]?.fault;
+  const name =
+    (manifest && asText(below(manifest, "name"))?.value) || entry?.name || root.replace(/^.*\//s, "") || "plugin";
+  const parts = new PluginParts(reader, root, { folder, plugin: name }, manifest, entry);
 
-  for (const path of insteadOfDefault("agents")) addAgents(survey, path, owner);
-  for (const path of insteadOfDefault("commands")) addCommands(survey, path, owner);
-  for (const path of besideDefault("skills", "skills")) addSkills(survey, path, owner);
-  // A folder may also be a skill itself. Below `.claude/skills`, the root is one already.
-  for (const path of entries.length > 0 ? besideDefault("skills", "") : listed("skills")) {
-    addSkills(survey, path, owner, survey.tree.find(joined(path, "SKILL.md")));
+  const [{ hooks, modules, dropped }, servers, programs] = [parts.hooks(), parts.servers(), parts.programs()];
+  tree.spend(hooks.length + servers.length + programs.length);
+  found.agents.push(...parts.agents());
+  found.skills.push(...parts.skills(isSkillFolder));
+  for (const server of servers) {
+    found.servers.push({ ...server, name: `plugin:${name}:${server.name}`, isApproved: isInstalled });
   }
-  for (const { document, value } of declared("commands").filter(isMap)) {
-    survey.tree.refuse(document.file, JSON.stringify(value), say`it defines commands in an object, and not as files`);
-  }
+  const [settings, scripts] = [parts.settings(), parts.scripts()];
+  found.plugins.push({ folder, name, root, manifest, fault, hooks, modules, programs, settings, scripts, dropped });
+}
 
-  const hookFiles = besideDefault("hooks", PLUGIN_HOOKS).flatMap((path) => survey.json(path));
-  const hooks = [...hookFiles.map((file) => declaredAt(file)), ...declared("hooks")].flatMap((it) => [
-    ...readHooks(it),
-    ...readHooks(below(it, "hooks")),
-  ]);
-  const serverFiles = besideDefault("mcpServers", ".mcp.json").flatMap((path) => survey.json(path));
-  const servers = [
-    ...serverFiles.flatMap((file) => readServerFile(folder, file)),
-    ...declared("mcpServers").flatMap((inline) => readServers(folder, inline)),
-  ];
-  survey.tree.spend(hooks.length + servers.length);
-  for (const server of servers) survey.found.servers.push({ ...server, name: `plugin:${name}:${server.name}` });
-  survey.found.plugins.push({ folder, name, root, hooks });
+function manifestFault({ document }: Declared<unknown>): Fault | undefined {
+  const { hooks } = document.data;
+  const inline = typeof hooks === "object" && !Array.isArray(hooks) ? { hooks } : {};
+  return misfitFault(document, PLUGIN_MANIFEST_SCHEMA(document.data) ?? hooksMisfit(inline, []));
 }

@@ -1,5 +1,7 @@
 import { remember } from "../base/collections";
+import { joined, parentOf } from "../base/paths";
 import type { Mode } from "../facts/modes";
+import { MANAGED_DROP_INS, MANAGED_FOLDER } from "../facts/project-files";
 import type { Declared } from "./document";
 import {
   type Config,
@@ -9,6 +11,7 @@ import {
   type PermissionSettings,
   type Project,
   type Settings,
+  type Setup,
   type Skill,
 } from "./types";
 
@@ -55,3 +58,17 @@ export const isDisabled = (mode: Mode, sources: readonly PermissionSettings[]): 
 /** The `agent` setting in force. */
 export const mainAgentOf = ({ settings }: Project): Declared<string> | undefined =>
   settings.findLast(({ agent }) => agent)?.agent;
+
+const HOME = /^(~|\$HOME|\$\{HOME\}|\/root|\/(home|Users)\/[^/]+)(?=\/)/;
+
+/** The repository's file that a setup installs at `path`, such as `dot_claude/x.sh` for `~/.claude/x.sh`. */
+export function installedFrom(setup: Setup | undefined, path: string): string | undefined {
+  if (setup?.managed && MANAGED_FOLDER.test(path)) {
+    const folder = parentOf(setup.managed);
+    return joined(folder.endsWith(MANAGED_DROP_INS) ? parentOf(folder) : folder, path.replace(MANAGED_FOLDER, ""));
+  }
+  if (!setup?.installs) return undefined;
+  const { from, to } = setup.installs;
+  const plain = joined(path.replace(HOME, "~"));
+  return plain.startsWith(`${to}/`) ? joined(from, plain.slice(to.length + 1)) : undefined;
+}

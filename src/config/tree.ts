@@ -3,8 +3,8 @@ import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { inFolder } from "../base/paths";
 import { type Prose, say } from "../base/prose";
+import { leavesRepository, resolveLinks } from "../source/links";
 import type { Snapshot } from "../source/snapshot";
-import { leavesRepository, resolveLinks } from "./links";
 import type { Source, Unreadable } from "./types";
 
 export type Found = Omit<Source, "folder">;

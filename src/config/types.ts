@@ -12,6 +12,15 @@ export interface Fault {
   reason: Prose;
 }
 
+/** Something that is written down, and that Claude Code passes over. */
+export interface Dropped {
+  at: Declared<unknown>;
+  /** Such as "this hook". */
+  what: Prose;
+  why: Prose;
+  advice?: Prose;
+}
+
 interface ConfigFile {
   /** The folder whose `.claude/` holds it; "" is the repository's root. */
   folder: string;
@@ -48,7 +57,10 @@ export type Layer = (typeof LAYERS)[number];
 export interface Settings extends ConfigFile {
   /** The user and managed layers apply in every folder. */
   layer: Layer;
+  /** It comes from the policy's `managed-settings`, and so is the same on both sides of a change. */
+  isContext?: true;
   fault?: Fault;
+  dropped: Dropped[];
   permissions: PermissionSettings;
   /** The agent that runs as the main thread. */
   agent?: Declared<string>;
@@ -66,6 +78,8 @@ export interface Server {
   folder: string;
   name: string;
   definition: Declared<Record<string, unknown>>;
+  /** It starts with no prompt, whatever the settings say. */
+  isApproved?: true;
 }
 
 /** A Markdown file that defines a principal. `document` is its frontmatter. */
@@ -76,6 +90,7 @@ export interface Definition extends ConfigFile {
   bodyLine: number;
   hooks: Hook[];
   disallowedTools: RuleText[];
+  dropped: Dropped[];
   /** The plugin that brings it, if one does. Its `name` then starts with the plugin's. */
   plugin?: string;
   /** The line of a `---` inside a value, which ends the frontmatter early. */
@@ -105,13 +120,31 @@ export interface Skill extends Definition {
   fault?: Fault;
 }
 
-/** A plugin that the repository holds and enables. Its agents, skills and servers join the lists in `Config`. */
+/** A command that a plugin starts with no prompt. */
+export interface PluginProgram {
+  kind: "language server" | "monitor";
+  name: string;
+  definition: Declared<Record<string, unknown>>;
+}
+
+/** A plugin that the repository holds. Its agents, skills and servers join the lists in `Config`. */
 export interface Plugin {
   folder: string;
   name: string;
   /** The folder that holds its files. */
   root: string;
+  manifest?: Declared<unknown>;
+  /** With an invalid manifest Claude Code loads none of it. Its parts are still listed, since a repair brings them in. */
+  fault?: Fault;
   hooks: Hook[];
+  /** The `modules` of its hooks files, which make it a mod. */
+  modules: Declared<unknown>[];
+  programs: PluginProgram[];
+  /** The few settings that a plugin may set. */
+  settings: Declared<unknown>[];
+  /** The files that it puts on the PATH, and its workflows. */
+  scripts: Record<"bin" | "workflows", Pick<Source, "path" | "file">[]>;
+  dropped: Dropped[];
 }
 
 /** A place that starts Claude Code with options of its own: a workflow step, or Agent SDK code. */
@@ -164,6 +197,8 @@ export interface Config {
   snapshot: Snapshot;
   /** Absent for the repository's own configuration, which applies as it is. */
   setup?: Setup;
+  /** The files that were read as settings, definitions or hooks, whether or not they are valid. */
+  files: string[];
   settings: Settings[];
   agents: Agent[];
   skills: Skill[];
@@ -172,10 +207,15 @@ export interface Config {
   launches: Launch[];
   /** Agent, skill, server and plugin files that Claude Code does not load. */
   skipped: Skipped[];
+  /** The entries of server files that it passes over. */
+  dropped: Dropped[];
   unreadable: Unreadable[];
   /** Each link in the snapshot, and its target as written. `resolveLinks` follows them. */
   links: ReadonlyMap<string, string>;
 }
+
+/** The repository's own configuration, then those that have a `setup`. */
+export type Configs = [own: Config, ...others: Config[]];
 
 /** What Claude Code loads when it starts in `cwd`. Later settings override earlier ones; names are unique. */
 export interface Project {

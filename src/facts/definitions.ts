@@ -10,6 +10,8 @@ export const isAgentName = (name: string): boolean =>
 /** Skills synced from claude.ai own this folder. */
 export const isReservedSkillFolder = (name: string): boolean => name.toLowerCase() === "synced";
 
+export const IGNORED_IN_PLUGIN_AGENTS = ["hooks", "mcpServers", "permissionMode"];
+
 export const MEMORY_SCOPES = ["user", "project", "local"];
 
 /** How frontmatter may spell `true`, in any case. */

@@ -1,45 +1,90 @@
 // Files that Claude Code runs because of where they are.
-import { each, group, shifts, type Value, widens } from "./keys/vocabulary";
+import { each, group, type KeyTable, opens, shifts, type Value, widens } from "./keys/vocabulary";
 
-/** Paths below a `.claude/` folder. */
-export const CLAUDE_FILES: readonly [path: RegExp, fact: Value][] = [
-  [/^workflows\/.*\.[cm]?[jt]s$/s, widens("high", "Claude can run this workflow, whose subagents edit with no prompt")],
-  [/^launch\.json$/, widens("medium", "The desktop app runs its commands to preview the project")],
+const WORKFLOW = widens("high", "Claude can run this workflow, whose subagents edit with no prompt");
+export const WORKFLOW_SCRIPTS = "**/*.{js,ts,cjs,mjs,cts,mts}";
+
+/** Globs below a `.claude/` folder. */
+export const CLAUDE_FILES: readonly [glob: string, fact: Value][] = [
+  [`workflows/${WORKFLOW_SCRIPTS}`, WORKFLOW],
+  ["launch.json", widens("medium", "The desktop app runs its commands to preview the project")],
+  ["scheduled_tasks.json", widens("medium", "An open session submits its prompts on a schedule, with nobody asking")],
 ];
 
-/** Files and folders in a plugin, apart from its agents, skills, hooks and servers. */
-export const PLUGIN_FILES: ReadonlyMap<string, Value> = new Map([
-  ["bin", widens("high", "The plugin puts it on the PATH of every shell command")],
-  [".lsp.json", widens("high", "The plugin starts its language servers with no prompt")],
-  ["monitors", widens("high", "The plugin runs its monitors with no prompt")],
-  ["workflows", widens("high", "Claude can run this workflow, whose subagents edit with no prompt")],
-  ["settings.json", shifts("high", "The plugin can choose the main agent and a status line command with it")],
-]);
-
-/** A plugin is a mod when its hooks file lists `modules`. A mod may be a guard, so removing one can widen too. */
-export const MOD = widens("high", "A mod runs inside Claude Code, where it can approve or block any call", {
-  whenRemoved: "review",
-});
-
-/** The files, and the manifest's keys, that hold the commands of language servers and monitors. */
-export const PLUGIN_LAUNCHERS = [".lsp.json", "monitors/monitors.json"];
-export const MANIFEST_LAUNCHERS = [["lspServers"], ["monitors"], ["experimental", "monitors"]];
-export const LAUNCHED = widens("high", "The plugin starts it with no prompt, as a language server or a monitor");
-
 export const INSTRUCTION_FILE = /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$/;
+
+export const MANAGED_SETTINGS = "managed-settings.json";
+export const MANAGED_DROP_INS = "managed-settings.d";
+export const MANAGED_SERVERS = "managed-mcp.json";
+/** Where those are installed, on Linux, macOS and Windows. */
+export const MANAGED_FOLDER = /^(\/etc\/claude-code|(\/Library\/Application Support|C:\/Program Files)\/ClaudeCode)\//;
+
 export const PLUGIN_HOOKS = "hooks/hooks.json";
 export const PLUGIN_MANIFEST = ".claude-plugin/plugin.json";
 export const MARKETPLACE_MANIFEST = ".claude-plugin/marketplace.json";
 /** Two spellings of one settings key. The later wins. */
 export const MARKETPLACE_KEYS = ["additionalMarketplaces", "extraKnownMarketplaces"];
 
-/** The keys of a plugin's manifest, or of its entry in a marketplace. */
-export const MANIFEST_KEYS = group(
+export const PLUGIN_SCRIPTS = {
+  bin: widens("high", "The plugin puts it on the PATH of every shell command"),
+  workflows: WORKFLOW,
+};
+
+/** The fields of a language server or a monitor that do not decide what runs. */
+export const PROGRAM_LABELS =
+  "name description extensionToLanguage startupTimeout shutdownTimeout restartOnCrash maxRestarts diagnostics".split(
+    " ",
+  );
+
+/** Claude Code ignores any other key in a plugin's settings. */
+export const PLUGIN_SETTINGS_KEYS = ["agent", "subagentStatusLine"];
+export const PLUGIN_SETTINGS = shifts("high", "The plugin can choose the main agent and a status line command with it");
+
+/** A plugin is a mod when its hooks file lists `modules`. A mod may be a guard, so removing one can widen too. */
+export const MOD = widens("high", "A mod runs inside Claude Code, where it can approve or block any call", {
+  whenRemoved: "review",
+});
+
+/** The keys of a manifest, or of an entry in a marketplace, that only describe the plugin. */
+export const MANIFEST_LABELS: ReadonlySet<string> = new Set(
+  "displayName version description author homepage repository license keywords category tags metadata relevance".split(
+    " ",
+  ),
+);
+
+export const PLUGIN_DEPENDENCIES = widens("high", "Other plugins are enabled with it", { shows: "text" });
+
+/** What either says about a plugin. `null` marks the keys that the loader follows. */
+const COMMON_KEYS: KeyTable = {
+  ...each(null, [...MANIFEST_LABELS].join(" ")),
+  ...each(null, "name source strict dependencies outputStyles themes commands agents skills workflows"),
+  ...each(null, "hooks mcpServers lspServers monitors settings"),
+  experimental: group(each(null, "monitors themes")),
+  defaultEnabled: opens("low", "The plugin is enabled as soon as it is installed", { unset: true }),
+  channels: widens("high", "One of its servers can push messages from outside into a session"),
+  userConfig: group({}, () =>
+    group({ default: shifts("medium", "Its hooks and servers are given this value") }, () => null),
+  ),
+};
+export const MANIFEST_KEYS = group(COMMON_KEYS);
+
+const RUNS_CODE = widens("high", "The entry makes the plugin run code with no prompt", { whenRemoved: "review" });
+
+/** The loader cannot follow the entry of a plugin that comes from elsewhere. */
+export const REMOTE_ENTRY_KEYS = group({
+  ...COMMON_KEYS,
+  ...each(RUNS_CODE, "hooks mcpServers lspServers monitors settings"),
+  ...each(shifts("medium", "Other parts of the plugin's source load"), "commands agents skills workflows"),
+  experimental: group({ monitors: RUNS_CODE, themes: null }),
+});
+
+/** The marketplace's own keys. */
+export const MARKETPLACE_FILE_KEYS = group(
   {
-    ...each(null, "name displayName version description author homepage repository license keywords category tags"),
-    ...each(null, "metadata relevance outputStyles themes commands agents skills hooks mcpServers"),
-    source: widens("high", "The plugin's code comes from another place", { shows: "text" }),
-    dependencies: widens("high", "Other plugins are enabled with it"),
+    allowCrossMarketplaceDependenciesOn: widens("medium", "Its plugins can bring in those of other marketplaces", {
+      shows: "text",
+    }),
+    renames: group({}, () => shifts("medium", "Whoever enabled the old name gets this plugin", { shows: "text" })),
   },
-  () => widens("high", "The plugin may run other code"),
+  () => null,
 );

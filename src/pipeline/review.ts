@@ -1,8 +1,11 @@
-import { compare } from "../analyses/diff/compare";
+import { compareAll } from "../analyses/diff/all-places";
+import { worstFirst } from "../analyses/diff/compare";
+import { unloadedFindings } from "../analyses/diff/unloaded";
 import { type Finding, isConcern } from "../analyses/finding";
 import { Failure } from "../base/failure";
 import { say } from "../base/prose";
-import { loadConfig } from "../config/load";
+import { loadChangedConfigs } from "../config/load";
+import { readChangedFiles } from "../config/lookalikes";
 import { policyEdits } from "../policy/edits";
 import { loadPolicy, type PolicySources } from "../policy/load";
 import { decide, type Outcome } from "../policy/outcome";
@@ -14,13 +17,17 @@ import type { Snapshot } from "../source/snapshot";
 /** Everything that differs between two snapshots under a policy, worst first. */
 export async function findChanges(base: Snapshot, head: Snapshot, policy: Policy): Promise<Finding[]> {
   const standards = standardsOf(policy);
-  const [before, after, ofPolicy, ofWorkflows] = await Promise.all([
-    loadConfig(base, standards),
-    loadConfig(head, standards),
+  // These all start to read at the same moment, so that one request serves them.
+  const [[before, after], changedFiles, ofPolicy, ofWorkflows] = await Promise.all([
+    loadChangedConfigs(base, head, standards),
+    readChangedFiles(base, head, standards),
     policyEdits(base, head, policy),
     ownWorkflowEdits(base, head),
   ]);
-  const ofConfig = await compare(before, after, standards);
+  const ofConfig = worstFirst([
+    ...(await compareAll(before, after, standards)),
+    ...unloadedFindings(changedFiles, [...before, ...after], after[0]),
+  ]);
   if (policy.repairs && ofConfig.some(isConcern)) {
     const cure = say`This change repairs it, but has other edits that only a valid policy can judge. Repair it first.`;
     throw new Failure(say`${policy.repairs} ${cure}`);

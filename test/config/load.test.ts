@@ -54,11 +54,11 @@ test("an unchanged file is the same object in both snapshots", async () => {
 });
 
 test.each([
-  [1, { ...settings({}), ...agent("w"), ".github/workflows/a.yml": "on: push", other: { symlink: "x" } }],
+  [1, { ...settings({}), ...agent("w"), other: { symlink: "x" } }],
   [2, { ".claude": { symlink: "conf" }, "conf/settings.json": "{}", "conf/agents/w.md": AGENT }],
 ])("reads in %i rounds", async (rounds, files) => {
   const snapshot = snapshotOf(files);
-  const read = vi.spyOn(snapshot, "read");
+  const read = vi.spyOn(snapshot, "bytes");
   await loadConfig(snapshot);
   expect(read.mock.calls.filter(([paths]) => paths.length > 0)).toHaveLength(rounds);
 });

@@ -10,7 +10,7 @@ import { launchFindings } from "./launches";
 import { surfaceFindings } from "./surface";
 
 /** The same edit in many files is one finding. Its id names everybody affected, so it changes when one joins. */
-function merged(findings: Finding[]): Finding[] {
+export function merged(findings: Finding[]): Finding[] {
   const groups = groupBy(findings, ({ id }) => id);
   const ids = new Map(
     [...groups].map(([id, group]) => [id, digestOf([id, group.map(({ principal = "" }) => principal).sort()])]),
@@ -23,13 +23,15 @@ function merged(findings: Finding[]): Finding[] {
   }));
 }
 
-function weight(finding: Finding): number {
+export function weightOf(finding: Finding): number {
   const gravity = isConcern(finding) ? SEVERITIES.indexOf(finding.severity) + 1 : 0;
   return gravity * DIRECTIONS.length + DIRECTIONS.indexOf(finding.direction);
 }
 
-/** Everything that differs between two configurations, worst first. */
-export async function compare(base: Config, head: Config, standards: Standards): Promise<Finding[]> {
+export const worstFirst = (findings: Finding[]): Finding[] => findings.sort((a, b) => weightOf(b) - weightOf(a));
+
+/** What each analysis finds, before repeats are merged. */
+export async function differences(base: Config, head: Config, standards: Standards): Promise<Finding[]> {
   const agents = pairUp(base.agents, head.agents);
   const change: Change = { base, head, agents, skills: pairUp(base.skills, head.skills), standards };
   const findings = [
@@ -38,5 +40,9 @@ export async function compare(base: Config, head: Config, standards: Standards):
     await launchFindings(change),
     await introducedTraps(change),
   ];
-  return merged(findings.flat()).sort((a, b) => weight(b) - weight(a));
+  return findings.flat();
 }
+
+/** Everything that differs between two configurations, worst first. */
+export const compare = async (base: Config, head: Config, standards: Standards): Promise<Finding[]> =>
+  worstFirst(merged(await differences(base, head, standards)));

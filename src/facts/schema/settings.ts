@@ -75,6 +75,14 @@ const PERMISSIONS = object({
   webFetchAllowRulesSkipAsk: flag,
 });
 
+/** In managed settings, an invalid value of one of these counts as true. */
+export const FAILS_CLOSED = [
+  "allowManagedHooksOnly",
+  "allowManagedMcpServersOnly",
+  "allowManagedPermissionRulesOnly",
+  "disableCommandPluginSources",
+];
+
 export const SETTINGS_SCHEMA = object({
   $schema: text,
   additionalMarketplaces: marketplaces,

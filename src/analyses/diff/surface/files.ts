@@ -1,6 +1,7 @@
 // Files that matter for where they are, and places that cannot be read.
 import { listed, ours, say } from "../../../base/prose";
-import type { Unreadable } from "../../../config/types";
+import { matcherFor } from "../../../config/places";
+import type { Config, Setup, Unreadable } from "../../../config/types";
 import type { Value } from "../../../facts/keys/vocabulary";
 import { CLAUDE_FILES } from "../../../facts/project-files";
 import { type Finding, finding } from "../../finding";
@@ -29,11 +30,20 @@ export function fileFindings(edits: FileEdit[], fact: Value, kind: Kind): Findin
   });
 }
 
-export function claudeFileFindings(edits: TreeEdits): Finding[] {
-  return edits.paths().flatMap((path) => {
-    const start = `/${path}`.lastIndexOf("/.claude/");
-    const inner = path.slice(start + ".claude/".length);
-    const fact = start < 0 ? undefined : CLAUDE_FILES.find(([paths]) => paths.test(inner))?.[1];
+const MATCHERS = CLAUDE_FILES.map(([glob, fact]) => ({ matches: matcherFor([glob]), fact }));
+
+/** The rest of a path, below the folder that serves as `.claude`. */
+function innerPath(path: string, setup: Setup | undefined): string | undefined {
+  const folder = setup?.installs?.from;
+  if (folder) return folder === "." ? path : path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : undefined;
+  const start = `/${path}`.lastIndexOf("/.claude/");
+  return start < 0 ? undefined : path.slice(start + ".claude/".length);
+}
+
+export function claudeFileFindings({ setup }: Config, edits: TreeEdits): Finding[] {
+  return (setup && !setup.installs ? [] : edits.paths()).flatMap((path) => {
+    const inner = innerPath(path, setup);
+    const fact = inner ? MATCHERS.find(({ matches }) => matches(inner))?.fact : undefined;
     return fact ? fileFindings(edits.at(path), fact, "script") : [];
   });
 }

@@ -6,7 +6,8 @@ import { claudeFileFindings, unreadableFindings } from "./files";
 import { instructionFindings } from "./imports";
 import { injectedFindings } from "./injected";
 import { layersOf } from "./keys";
-import { catalogueFindings, marketplaceFindings } from "./marketplaces";
+import { entryFindings } from "./marketplace-entries";
+import { marketplaceFindings } from "./marketplaces";
 import { settingsModeFindings } from "./modes";
 import { pluginFindings } from "./plugins";
 import { sandboxFindings } from "./sandbox";
@@ -34,9 +35,8 @@ export async function surfaceFindings(given: Change): Promise<Finding[]> {
     ]);
   const awaited = await Promise.all([
     scriptFindings(change, scripts),
-    pluginFindings(change, scripts),
-    catalogueFindings(head, edits),
-    instructionFindings(edits),
+    // These look at the whole repository, and so run once, with its own configuration.
+    ...(head.setup ? [] : [entryFindings(change, edits), instructionFindings(edits)]),
   ]);
   return [
     ...settings,
@@ -44,7 +44,8 @@ export async function surfaceFindings(given: Change): Promise<Finding[]> {
     ...definitionFindings(change, scripts),
     ...injectedFindings(change, scripts),
     ...awaited.flat(),
-    ...claudeFileFindings(edits),
+    ...pluginFindings(change, scripts),
+    ...claudeFileFindings(head, edits),
     ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable]),
   ];
 }

@@ -1,15 +1,12 @@
 import { excerpt } from "../../../base/excerpt";
 import { canonical, isRecord, recordOf, textOf } from "../../../base/json";
-import { joined } from "../../../base/paths";
 import { say } from "../../../base/prose";
-import { below, type Declared, declaredAt, itemsOf } from "../../../config/document";
-import type { Config } from "../../../config/types";
+import { below, type Declared } from "../../../config/document";
 import { MARKETPLACE } from "../../../facts/keys/settings";
-import { MANIFEST_KEYS, MARKETPLACE_KEYS, MARKETPLACE_MANIFEST } from "../../../facts/project-files";
+import { MARKETPLACE_KEYS } from "../../../facts/project-files";
 import { asNarrowing, type Finding, finding, siteOf } from "../../finding";
-import { keyFindings, keysIn, type Layers, layersAt, layersOf } from "./keys";
-import { documentsOf, type Scope, settingsByFolder } from "./scopes";
-import type { TreeEdits } from "./tree-edits";
+import { keyFindings, keysIn, type Layers, layersAt } from "./keys";
+import type { Scope } from "./scopes";
 
 const marketplacesIn = (settings: Layers): Layers => layersAt(settings, ...MARKETPLACE_KEYS.map((key) => [key]));
 
@@ -56,37 +53,5 @@ export function marketplaceFindings({ layers, subject, folder }: Scope): Finding
       : say`The new marketplace ${name} offers plugins from ${whereFrom(after)}.`;
     const runsCode = !!before || inUse.has(name) || content.includes('"headersHelper"');
     return finding({ ...common, direction: "widened", severity: runsCode ? "high" : "medium", message });
-  });
-}
-
-/** The entries of enabled plugins, in the marketplaces that the repository itself holds. */
-export async function catalogueFindings(head: Config, edits: TreeEdits): Promise<Finding[]> {
-  const catalogues = [...settingsByFolder(head)].flatMap(([folder, files]) => {
-    const settings = layersOf([], documentsOf(files));
-    const all = marketplacesIn(settings);
-    const plugins = layersAt(settings, ["enabledPlugins"]);
-    const ids = [...keysIn(plugins)].filter((id) => layersAt(plugins, [id]).head.at(-1)?.value);
-    const enabled = new Set(ids.map((id) => id.split("@")[0]));
-    return [...keysIn(all)].flatMap((name) => {
-      const [type, path] = ["source", "path"].map((key) => layersAt(all, [name, "source", key]).head.at(-1)?.value);
-      if (type !== "directory" && type !== "file") return [];
-      const file = joined(folder, textOf(path), type === "file" ? "" : MARKETPLACE_MANIFEST);
-      return edits.at(file).length > 0 ? [{ file, enabled }] : [];
-    });
-  });
-  const documents = await edits.readJson(catalogues.map(({ file }) => file));
-  return catalogues.flatMap(({ file, enabled }) => {
-    const entriesOn = (side: "base" | "head"): Map<string, Declared<unknown>> => {
-      const document = documents.get(file)?.[side];
-      const entries = document ? itemsOf(declaredAt(document, "plugins")) : [];
-      return new Map(entries.toReversed().map((entry) => [textOf(below(entry, "name").value), entry]));
-    };
-    const before = entriesOn("base");
-    return [...entriesOn("head")]
-      .filter(([name]) => enabled.has(name))
-      .flatMap(([name, entry]) => {
-        const layers = { base: [before.get(name) ?? []].flat(), head: [entry] };
-        return keyFindings(MANIFEST_KEYS, layers, { kind: "plugin", reach: [file, name] });
-      });
   });
 }

@@ -1,43 +1,52 @@
-// The plugins that the repository holds and enables.
-import { canonical } from "../../../base/json";
+// What a plugin brings, apart from its agents, skills and servers.
+import { groupBy } from "../../../base/collections";
+import { excerpt } from "../../../base/excerpt";
+import { canonical, listOf, recordOf, textOf, without } from "../../../base/json";
 import { joined } from "../../../base/paths";
-import { say } from "../../../base/prose";
-import type { Plugin } from "../../../config/types";
+import { listed, ours, say } from "../../../base/prose";
+import { type Declared, placeOf } from "../../../config/document";
+import { commandWordsOf } from "../../../config/servers";
+import type { Config, Plugin, PluginProgram } from "../../../config/types";
 import {
-  LAUNCHED,
   MANIFEST_KEYS,
-  MANIFEST_LAUNCHERS,
   MOD,
-  PLUGIN_FILES,
-  PLUGIN_HOOKS,
-  PLUGIN_LAUNCHERS,
+  PLUGIN_DEPENDENCIES,
   PLUGIN_MANIFEST,
+  PLUGIN_SCRIPTS,
+  PLUGIN_SETTINGS,
+  PROGRAM_LABELS,
 } from "../../../facts/project-files";
 import { MODULE_FILE, PROSE_FILE, TEST_FILE } from "../../../facts/scripts";
 import type { Change } from "../../change";
-import { type Finding, finding } from "../../finding";
+import { asNarrowing, type Finding, finding, siteOf } from "../../finding";
+import { type Pair, pairBy } from "../../pairs";
 import { fileFindings } from "./files";
 import { hookFindings } from "./hooks";
-import { keyFindings, type Layers, layersAt, layersOf } from "./keys";
+import { isLiveGuard } from "./hooks/handlers";
+import { keyFindings, type Layers, layersAt, type Subject } from "./keys";
 import type { Scripts } from "./scripts/invocations";
-import type { FileEdit, TreeEdits } from "./tree-edits";
+import { type FileEdit, type TreeEdits, versionOf } from "./tree-edits";
 
-export async function pluginFindings(change: Change, scripts: Scripts): Promise<Finding[]> {
+type Kept = Pair<Plugin> & { head: Plugin };
+
+export function pluginFindings(change: Change, scripts: Scripts): Finding[] {
   const { edits } = scripts;
-  const byName = (plugins: Plugin[]): Map<string, Plugin> =>
-    new Map(plugins.map((plugin) => [`${plugin.folder}\0${plugin.name}`, plugin]));
-  const [before, after] = [byName(change.base.plugins), byName(change.head.plugins)];
-  const hooks = [...new Map([...before, ...after])].flatMap(([key, { folder }]) => {
-    const [base = [], head = []] = [before.get(key)?.hooks, after.get(key)?.hooks];
-    return after.has(key) || edits.keepsFolder(folder)
-      ? hookFindings({ type: "plugin", folder, base, head }, scripts)
-      : [];
-  });
-  const arrivals = [...after].flatMap(([key, plugin]) => (before.has(key) ? [] : selfEnabling(plugin, edits)));
-  const roots = [...new Set(change.head.plugins.map(({ root }) => root))].filter(
-    (root) => edits.below(root).length > 0,
+  const evidence = [({ name }: Plugin) => name, ({ root }: Plugin) => `/${root}`];
+  return pairBy(change.base.plugins, change.head.plugins, evidence, ({ folder }) => folder).flatMap(
+    ({ base, head }) => {
+      const folder = (head ?? base)?.folder ?? "";
+      if (!head && !edits.keepsFolder(folder)) return [];
+      const hooks = hookFindings({ type: "plugin", folder, base: base?.hooks ?? [], head: head?.hooks ?? [] }, scripts);
+      if (!head) return hooks;
+      return [
+        ...hooks,
+        ...(base ? loadingFindings(base, head) : selfEnabling(head, edits)),
+        ...manifestFindings({ base, head }, edits),
+        ...programFindings({ base, head }, change.head),
+        ...scriptFindings({ base, head }, change),
+      ];
+    },
   );
-  return [...hooks, ...arrivals, ...(await contentFindings(roots, edits))];
 }
 
 /** A manifest in a skill's folder makes it a plugin, with no setting to show for it. */
@@ -51,45 +60,103 @@ function selfEnabling({ root, name }: Plugin, edits: TreeEdits): Finding[] {
     );
 }
 
-async function contentFindings(roots: string[], edits: TreeEdits): Promise<Finding[]> {
-  const inEach = (paths: string[]): string[] => roots.flatMap((root) => paths.map((path) => joined(root, path)));
-  const [documents, texts] = await Promise.all([
-    edits.readJson(inEach([PLUGIN_MANIFEST, PLUGIN_HOOKS])),
-    edits.read(inEach(PLUGIN_LAUNCHERS)),
-  ]);
-  return roots.flatMap((root) => {
-    const layersIn = (path: string): Layers => {
-      const sides = documents.get(joined(root, path));
-      return sides ? layersOf([sides.base], [sides.head]) : layersOf([], []);
-    };
-    const subject = { kind: "plugin", reach: root } as const;
-    const manifest = layersIn(PLUGIN_MANIFEST);
-    const modules = layersAt(layersIn(PLUGIN_HOOKS), ["modules"]);
-    const isModCode = ({ file }: FileEdit): boolean => MODULE_FILE.test(file) && !TEST_FILE.test(file);
-    const commands = [
-      ...PLUGIN_LAUNCHERS.map((path) => texts.get(joined(root, path))?.head),
-      ...layersAt(manifest, ...MANIFEST_LAUNCHERS).head.map(({ value }) => canonical(value)),
-    ];
-    const launched = new Set(
-      commands
-        .join()
-        .match(/(?<=\/)[\w./-]+/g)
-        ?.map((path) => joined(root, path)),
-    );
-    return [
-      ...keyFindings(MANIFEST_KEYS, manifest, subject),
-      ...keyFindings(MOD, modules, subject),
-      ...fileFindings(modules.head.length > 0 ? edits.below(root).filter(isModCode) : [], MOD, "plugin"),
-      ...fileFindings(
-        [...launched].flatMap((path) => edits.at(path)),
-        LAUNCHED,
-        "script",
-      ),
-      ...[...PLUGIN_FILES].flatMap(([name, fact]) => {
-        const path = joined(root, name);
-        const files = [...edits.at(path), ...edits.below(path)].filter(({ file }) => !PROSE_FILE.test(file));
-        return fileFindings(files, fact, "plugin");
+/** An invalid manifest takes the plugin's guards away, and its repair brings all of the plugin in. */
+function loadingFindings(base: Plugin, head: Plugin): Finding[] {
+  const fault = head.fault ?? base.fault;
+  if (!fault || (base.fault && head.fault)) return [];
+  const file = head.manifest?.document.file ?? joined(head.root, PLUGIN_MANIFEST);
+  const common = { file, line: fault.line, kind: "plugin", identity: [head.root, "manifest"] } as const;
+  if (!head.fault) {
+    const message = say`The manifest of ${head.name} is repaired, so all that the plugin grants and runs now loads.`;
+    return [finding({ ...common, direction: "review", severity: "medium", message })];
+  }
+  const message = say`Claude Code no longer loads the plugin ${base.name}: ${fault.reason}.`;
+  if (!base.hooks.some(isLiveGuard)) return [finding({ ...common, ...asNarrowing(message) })];
+  const lost = say`${message} Whatever its hooks blocked goes through.`;
+  return [finding({ ...common, direction: "widened", severity: "high", message: lost })];
+}
+
+/** Other versions of the same plugins are no new ability. */
+export function dependencyFindings(manifests: Layers, subject: Subject): Finding[] {
+  const layers = layersAt(manifests, ["dependencies"]);
+  const namesIn = (values: Declared<unknown>[]): string[] =>
+    values.flatMap(({ value }) => listOf(value)).map((it) => textOf(typeof it === "string" ? it : withoutVersion(it)));
+  const known = new Set(namesIn(layers.base));
+  return namesIn(layers.head).every((name) => known.has(name)) ? [] : keyFindings(PLUGIN_DEPENDENCIES, layers, subject);
+}
+
+function withoutVersion(dependency: unknown): unknown {
+  const { name, marketplace } = recordOf(dependency);
+  return marketplace ? `${textOf(name)}@${textOf(marketplace)}` : name;
+}
+
+function manifestFindings({ base, head }: Kept, edits: TreeEdits): Finding[] {
+  const subject = { kind: "plugin", reach: head.root } as const;
+  const manifests = { base: [base?.manifest ?? []].flat(), head: [head.manifest ?? []].flat() };
+  const isModCode = ({ file }: FileEdit): boolean => MODULE_FILE.test(file) && !TEST_FILE.test(file);
+  const valuesOf = (settings: Plugin["settings"] = []): string => canonical(settings.map(({ value }) => value));
+  const hasNewSettings = valuesOf(base?.settings) !== valuesOf(head.settings);
+  const settingsFiles = hasNewSettings ? (head.settings[0] ? head.settings : (base?.settings ?? [])) : [];
+  const settingsEdits = [...new Set(settingsFiles.map(({ document }) => document.file))].map(
+    (file) => edits.at(file)[0] ?? { file, after: valuesOf(head.settings) },
+  );
+  return [
+    ...keyFindings(MANIFEST_KEYS, manifests, subject),
+    ...dependencyFindings(manifests, subject),
+    ...keyFindings(MOD, { base: base?.modules ?? [], head: head.modules }, subject),
+    ...fileFindings(head.modules.length > 0 ? edits.below(head.root).filter(isModCode) : [], MOD, "plugin"),
+    ...fileFindings(settingsEdits, PLUGIN_SETTINGS, "plugin"),
+  ];
+}
+
+/** Language servers and monitors that run something new: one finding for each file. */
+function programFindings({ base, head }: Kept, { snapshot }: Config): Finding[] {
+  const termsOf = ({ definition }: PluginProgram): string =>
+    canonical(without(definition.value, (key) => PROGRAM_LABELS.includes(key)));
+  const [before, after] = [new Set(base?.programs.map(termsOf)), new Set(head.programs.map(termsOf))];
+  const arrivals = head.programs.filter((program) => !before.has(termsOf(program)));
+  const names = new Set(head.programs.map(({ name }) => name));
+  const departures = (base?.programs ?? []).filter((it) => !after.has(termsOf(it)) && !names.has(it.name));
+  const commandOf = ({ definition }: PluginProgram): string => excerpt(commandWordsOf(definition.value).join(" "));
+  return [
+    ...[...groupBy(arrivals, ({ definition }) => definition.document.file)].map(([file, some]) =>
+      finding({
+        ...placeOf(some[0].definition),
+        kind: "plugin",
+        direction: "widened",
+        severity: "high",
+        message: say`The plugin ${head.name} now starts ${listed(some.map(commandOf), 3)} with no prompt, as a ${ours(some[0].kind)}.`,
+        identity: [[file, versionOf(snapshot.entries.get(file))]],
       }),
-    ];
+    ),
+    ...departures.map(({ kind, name, definition }) =>
+      finding({
+        ...siteOf(undefined, definition),
+        ...asNarrowing(say`The ${ours(kind)} ${name} is removed.`),
+        kind: "plugin",
+        identity: [head.root, kind, name],
+      }),
+    ),
+  ];
+}
+
+/** Files are matched by their path inside the plugin, so moving the plugin edits none. */
+function scriptFindings(plugins: Kept, configs: Pick<Change, "base" | "head">): Finding[] {
+  return (["bin", "workflows"] as const).flatMap((kind) => {
+    const filesOn = (side: "base" | "head"): Map<string, { file: string; version?: string }> =>
+      new Map(
+        plugins[side]?.scripts[kind]
+          .filter(({ path }) => !PROSE_FILE.test(path))
+          .map(({ path, file }) => [
+            path.slice(plugins[side]?.root.length).replace(/^\//, ""),
+            { file, version: versionOf(configs[side].snapshot.entries.get(file)) },
+          ]),
+      );
+    const [before, after] = [filesOn("base"), filesOn("head")];
+    const edits = [...new Map([...before, ...after])].flatMap(([path, { file }]) => {
+      const edit = { file, before: before.get(path)?.version, after: after.get(path)?.version };
+      return edit.before === edit.after ? [] : [edit];
+    });
+    return fileFindings(edits, PLUGIN_SCRIPTS[kind], "plugin");
   });
 }

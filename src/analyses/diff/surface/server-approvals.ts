@@ -22,7 +22,8 @@ export function approvalFindings({ layers, subject: owner }: Scope): Finding[] {
 export function standingsIn(config: Config): (server: Server) => Standing {
   const settings = settingsByFolder(config);
   const known = new Map<string, Set<unknown>>();
-  return ({ folder, name }) => {
+  return ({ folder, name, isApproved }) => {
+    if (isApproved) return "approved";
     const valuesOf = (key: string): unknown[] =>
       (settings.get(folder) ?? []).flatMap(({ document }) => listOf(declaredAt(document, key).value));
     const isListed = (key: string): boolean =>

@@ -4,8 +4,8 @@ import { foldersAbove, parentOf } from "../../../base/paths";
 import { type Prose, say } from "../../../base/prose";
 import type { Document } from "../../../config/document";
 import { readJson } from "../../../config/json";
-import { leavesRepository, resolveLinks } from "../../../config/links";
 import type { Config, Unreadable } from "../../../config/types";
+import { leavesRepository, resolveLinks } from "../../../source/links";
 import type { Entry } from "../../../source/snapshot";
 import type { Site } from "../../finding";
 

@@ -1,0 +1,112 @@
+// Compares every configuration that a change touches, and reports what several of them share once.
+import { distinctBy, groupBy } from "../../base/collections";
+import { canonical, digestOf } from "../../base/json";
+import { joined } from "../../base/paths";
+import { say } from "../../base/prose";
+import { emptyConfig } from "../../config/reader";
+import type { Config, Configs, Plugin } from "../../config/types";
+import { PLUGIN_MANIFEST } from "../../facts/project-files";
+import type { Standards } from "../change";
+import { asNarrowing, type Finding, finding } from "../finding";
+import { type Pair, pairBy } from "../pairs";
+import { differences, merged, weightOf } from "./compare";
+import { isLiveGuard } from "./surface/hooks/handlers";
+
+/** Everything that differs. */
+export async function compareAll(
+  [base, ...before]: Configs,
+  [head, ...after]: Configs,
+  standards: Standards,
+): Promise<Finding[]> {
+  const compared = async (pair: Pair<Config>): Promise<Finding[]> => {
+    const { plugin, installs } = pair.base?.setup ?? {};
+    // Nobody installs a plugin or a template that is gone.
+    if (!pair.head && plugin) return pair.base?.plugins.map(departure) ?? [];
+    if (!pair.head && installs?.to === ".claude") return [];
+    const { setup, settings = [] } = pair.head ?? pair.base ?? {};
+    const filled = (side: Config | undefined, { snapshot, links }: Config): Config => ({
+      ...(side ?? { ...emptyConfig(snapshot, links), settings: settings.filter(({ isContext }) => isContext) }),
+      setup: setup?.managed ? { managed: editedSettingsFile(pair) ?? setup.managed } : setup,
+    });
+    return differences(filled(pair.base, base), filled(pair.head, head), standards);
+  };
+  const pairs = pairBy(before, after, EVIDENCE, kindOf);
+  const [own, ...others] = await Promise.all([differences(base, head, standards), ...pairs.map(compared)]);
+  const elsewhere = pairs.map((pair, index) => ({
+    config: pair.head ?? pair.base ?? head,
+    findings: others[index] ?? [],
+  }));
+  return withoutRepeats(own, elsewhere, pluginServerFiles([base, head], [...before, ...after]));
+}
+
+const kindOf = ({ setup = {} }: Config): string => setup.installs?.to ?? Object.keys(setup).join();
+
+const folderOf = ({ setup = {} }: Config): string =>
+  setup.plugin ?? setup.installs?.from ?? setup.managed?.replace(/managed-settings\.(json|d\/[^/]*)$/, "/") ?? "";
+
+/** What shows that two configurations of a kind are the same one, best evidence first. */
+const EVIDENCE: ((config: Config) => string)[] = [
+  (config) => `${folderOf(config)}\0${config.plugins.map(({ name }) => name)}`,
+  ({ setup, plugins }) => (setup?.plugin ? (plugins[0]?.name ?? "") : ""),
+  // Several entries may share a marketplace's own folder, so only a manifest makes a folder one plugin.
+  (config) => (config.setup?.plugin && !config.plugins[0]?.manifest ? "" : folderOf(config)),
+  ({ settings, agents, skills }) =>
+    [...settings.filter(({ isContext }) => !isContext), ...agents, ...skills].map(({ id }) => id).join(),
+];
+
+/** An example installs one file, so it names one that the change edits. */
+function editedSettingsFile({ base, head }: Pair<Config>): string | undefined {
+  const files = [...(head?.settings ?? []), ...(base?.settings ?? [])];
+  const versions = groupBy(files, ({ path, id }) => `${path}\0${id}`);
+  return [...versions.values()].find((same) => same.length === 1)?.[0].path;
+}
+
+function departure({ name, root, manifest, hooks }: Plugin): Finding {
+  const file = (manifest ?? hooks[0]?.handler)?.document.file ?? joined(root, PLUGIN_MANIFEST);
+  const common = { file, line: 1, side: "base", kind: "plugin", identity: [root, name] } as const;
+  if (!hooks.some(isLiveGuard)) return finding({ ...common, ...asNarrowing(say`The plugin ${name} is removed.`) });
+  const message = say`The plugin ${name} is removed. Those who had installed it lose the hooks with which it blocked.`;
+  return finding({ ...common, direction: "review", severity: "medium", message });
+}
+
+/** A plugin's `.mcp.json` also looks like that of a nested project. */
+function pluginServerFiles(own: Config[], others: Config[]): Set<string> {
+  const roots = new Set(others.flatMap(({ setup }) => setup?.plugin ?? []));
+  const servers = own
+    .flatMap((config) => config.servers)
+    .filter(({ folder, name }) => roots.has(folder) && !name.startsWith("plugin:"));
+  return new Set(servers.map(({ definition }) => definition.document.file));
+}
+
+/** Two findings that share one of these report the same edit. A server's id depends on how it is approved. */
+function keysOf({ file, line, side, kind, direction, id, example }: Finding): string[] {
+  const marks = [kind === "mcp-server" ? "" : id, ...(example ? [canonical([example.tool, example.input])] : [])];
+  return marks.map((mark) => [file, line, side, kind, direction, mark].join("\0"));
+}
+
+/** The repository's own finding keeps its id, on which waivers rest, and takes the words of a graver repeat. */
+function withoutRepeats(
+  own: Finding[],
+  elsewhere: { config: Config; findings: Finding[] }[],
+  serverFiles: Set<string>,
+): Finding[] {
+  const byKey = new Map(own.flatMap((each) => keysOf(each).map((key) => [key, each] as const)));
+  const isMisread = ({ kind, file }: Finding): boolean => kind === "mcp-server" && serverFiles.has(file);
+  const replacements = new Map<Finding, Finding>();
+  const unrepeated = elsewhere.flatMap(({ config, findings }) => {
+    // One edit in many plugins is one finding. Approving it elsewhere must not cover another set of machines.
+    const reach = config.setup?.plugin ? "plugin" : folderOf(config);
+    const idOf = (id: string): string => digestOf([id, kindOf(config), reach]);
+    return findings.flatMap((each) => {
+      const first = keysOf(each).flatMap((key) => byKey.get(key) ?? [])[0];
+      if (!first) return [{ ...each, id: idOf(each.id), cause: each.cause && idOf(each.cause) }];
+      if (isMisread(first) || weightOf(each) > weightOf(replacements.get(first) ?? first)) {
+        replacements.set(first, { ...each, id: first.id, principal: first.principal, cause: first.cause });
+      }
+      return [];
+    });
+  });
+  // Several entries of a marketplace may list one file.
+  const distinct = distinctBy(unrepeated, ({ id, file, line }) => `${id}\0${file}\0${line}`);
+  return merged([...own.flatMap((each) => replacements.get(each) ?? (isMisread(each) ? [] : each)), ...distinct]);
+}

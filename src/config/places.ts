@@ -1,0 +1,65 @@
+// The places where configuration lives, found from paths alone.
+import picomatch from "picomatch";
+import { once, remember } from "../base/collections";
+import { LIMITS } from "../base/limits";
+import { MANAGED_DROP_INS, MANAGED_SERVERS, MANAGED_SETTINGS } from "../facts/project-files";
+import type { Snapshot } from "../source/snapshot";
+
+/** A folder is a place of some kind when it holds one of these. A bare folder name matches a link or a submodule. */
+const PLACES = {
+  project: [".claude", ".claude/**", ".mcp.json"],
+  plugin: [".claude-plugin", ".claude-plugin/plugin.json"],
+  marketplace: [".claude-plugin", ".claude-plugin/marketplace.json"],
+  managed: [MANAGED_SETTINGS, MANAGED_SERVERS, MANAGED_DROP_INS, `${MANAGED_DROP_INS}/*.json`],
+};
+
+type PlaceKind = keyof typeof PLACES;
+
+/** How every glob above starts. Most paths have no such name, and so cost one search. */
+const FIRST_NAME = /(?<=^|\/)(?:\.claude|\.mcp|managed-)/g;
+
+/** A name may hold a newline, hence the flag. */
+export function matcherFor(globs: string[]): (path: string) => boolean {
+  const compiled = once(() => picomatch(globs, { dot: true, flags: "s", windows: false, fastpaths: false }));
+  return (path) => compiled()(path);
+}
+
+const MATCHERS = Object.entries(PLACES).map(([kind, globs]) => ({
+  kind: kind as PlaceKind,
+  matches: matcherFor(globs),
+}));
+
+/** The folders of each kind that these paths show. */
+export function placesAmong(paths: readonly string[]): Record<PlaceKind, Set<string>> {
+  const places = { project: new Set<string>(), plugin: new Set(), marketplace: new Set(), managed: new Set() };
+  for (const path of paths) {
+    if (path.search(FIRST_NAME) < 0) continue;
+    const names = path.split("/", LIMITS.pathNames + 1);
+    // The loader then reports that this path is too long to follow.
+    if (names.length > LIMITS.pathNames) places.project.add(names.slice(0, -1).join("/"));
+    for (const { index } of names.slice(0, LIMITS.pathNames).join("/").matchAll(FIRST_NAME)) {
+      const folder = path.slice(0, Math.max(0, index - 1));
+      for (const { kind, matches } of MATCHERS) {
+        if (!places[kind].has(folder) && matches(path.slice(index))) places[kind].add(folder);
+      }
+    }
+  }
+  return places as Record<PlaceKind, Set<string>>;
+}
+
+interface Listing {
+  /** Sorted. */
+  paths: readonly string[];
+  links: readonly string[];
+  places: Record<PlaceKind, ReadonlySet<string>>;
+}
+
+const listings = new WeakMap<Snapshot, Listing>();
+
+/** What a snapshot's paths tell, worked out once. */
+export const listingOf = (snapshot: Snapshot): Listing =>
+  remember(listings, snapshot, () => {
+    const paths = [...snapshot.entries.keys()].sort();
+    const links = paths.filter((path) => snapshot.entries.get(path)?.kind === "link");
+    return { paths, links, places: placesAmong(paths) };
+  });

@@ -1,0 +1,22 @@
+import { lowerBound, remember } from "../base/collections";
+import { isSameEntry, type Snapshot } from "./snapshot";
+
+const known = new WeakMap<Snapshot, WeakMap<Snapshot, readonly string[]>>();
+
+/** The paths that are added, edited or deleted, sorted. It reads nothing, and works each pair out once. */
+export function changedPaths(base: Snapshot, head: Snapshot): readonly string[] {
+  const byHead = remember(known, base, () => new WeakMap<Snapshot, readonly string[]>());
+  return remember(byHead, head, () => {
+    const paths: string[] = [];
+    for (const [path, entry] of head.entries) if (!isSameEntry(entry, base.entries.get(path))) paths.push(path);
+    for (const path of base.entries.keys()) if (!head.entries.has(path)) paths.push(path);
+    return paths.sort();
+  });
+}
+
+/** Those of the sorted paths that are `folder` itself, or lie below it. "0" is the character after "/". */
+export function pathsWithin(sorted: readonly string[], folder: string): readonly string[] {
+  if (folder === "") return sorted;
+  const below = sorted.slice(lowerBound(sorted, `${folder}/`), lowerBound(sorted, `${folder}0`));
+  return sorted[lowerBound(sorted, folder)] === folder ? [folder, ...below] : below;
+}
