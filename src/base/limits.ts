@@ -10,8 +10,10 @@ export const LIMITS = {
   files: 20_000,
   /** JSON and Markdown files that one change edits. Each is read, to see whether it is configuration. */
   changedDocuments: 50_000,
-  /** Files and folders in one commit that is read through the API. */
+  /** Files and folders in one commit. */
   treeEntries: 2_000_000,
+  /** Folders inside each other, in a commit that is read from a clone. */
+  treeDepth: 4_096,
   /** Lines in a file that has to be merged here, for want of a current test merge. */
   mergedLines: 50_000,
   /** Levels of JSON or YAML. */

@@ -9,9 +9,10 @@ import { auditPage } from "../report/audit/tables";
 import { pageText } from "../report/audit/text";
 import { wantsColour } from "../report/colour";
 import { sarifReport } from "../report/sarif";
-import { GitObjects } from "../source/git";
+import { GitObjects } from "../source/objects";
+import { snapshotAt } from "../source/revisions";
 import { auditOrganisation } from "./audit-organisation";
-import { type Answer, formatOf, policyFile, snapshotAt, TEXT } from "./options";
+import { type Answer, formatOf, policyFile, TEXT } from "./options";
 
 export async function audit(args: string[]): Promise<Answer> {
   const { values } = parseArgs({ args, options: { ref: TEXT, policy: TEXT, format: TEXT, org: TEXT, shard: TEXT } });
@@ -22,7 +23,7 @@ export async function audit(args: string[]): Promise<Answer> {
   }
   if (org !== undefined) return auditOrganisation({ org, shard, format, policy });
 
-  const snapshot = snapshotAt(ref, new GitObjects());
+  const snapshot = await snapshotAt(new GitObjects(), ref);
   const result = await auditOf(snapshot, await loadPolicy(snapshot, { replacement: policy }));
   const render = {
     text: () => pageText(auditPage(result), wantsColour(process.stdout)),

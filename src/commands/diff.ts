@@ -7,8 +7,8 @@ import { jsonReport } from "../report/json";
 import { markdownReport } from "../report/markdown";
 import { sarifReport } from "../report/sarif";
 import { sourcesOf, textReport } from "../report/text";
-import { defaultBranch, GitObjects, rangeOf } from "../source/git";
-import { stagedFiles, workingTree } from "../source/working-tree";
+import { GitObjects } from "../source/objects";
+import { sidesOf } from "../source/revisions";
 import { type Answer, formatOf, policyFile, TEXT } from "./options";
 
 export async function diff(args: string[]): Promise<Answer> {
@@ -16,12 +16,7 @@ export async function diff(args: string[]): Promise<Answer> {
   const { values } = parseArgs({ args, options });
   if (values.staged && values.head !== undefined) throw new Failure(say`Give ${"--head"} or ${"--staged"}, not both.`);
   const format = formatOf(values.format);
-  const objects = new GitObjects();
-  const range = rangeOf(values.base ?? defaultBranch(), values.head ?? "HEAD");
-  const base = objects.snapshot(range.base);
-  const uncommitted = values.staged ? stagedFiles : workingTree;
-  const head = values.head === undefined ? uncommitted(objects) : objects.snapshot(range.head);
-  const tip = objects.snapshot(range.tip);
+  const { tip, base, head } = await sidesOf(new GitObjects(), values);
   const outcome = await review({ tip, base, head, replacement: policyFile(values.policy) });
   const render = {
     text: async () =>

@@ -14,9 +14,10 @@ import { loadPolicy } from "../policy/load";
 import { standardsOf } from "../policy/standards";
 import { wantsColour } from "../report/colour";
 import { explanationText } from "../report/explanation";
-import { GitObjects } from "../source/git";
+import { GitObjects } from "../source/objects";
+import { snapshotAt } from "../source/revisions";
 import { topFolder } from "../source/working-tree";
-import { type Answer, readInput, snapshotAt, TEXT } from "./options";
+import { type Answer, readInput, TEXT } from "./options";
 
 /** `Bash(git push)`, `Write(src/a.ts)`, `WebFetch(https://example.com)` or `mcp__server__tool`. */
 function parseCall(text: string): Pick<Call, "tool" | "input"> {
@@ -65,7 +66,7 @@ export async function explain(args: string[]): Promise<Answer> {
   if (positionals.length !== (calls === undefined ? 1 : 0)) {
     throw new Failure(say`Give one call in quotes, as in ${"explain 'Bash(git push)'"}, or ${"--calls -"}.`);
   }
-  const snapshot = snapshotAt(ref, new GitObjects());
+  const snapshot = await snapshotAt(new GitObjects(), ref);
   const { isSdkFile } = standardsOf(await loadPolicy(snapshot));
   const model = new Model(await loadConfig(snapshot, { isSdkFile }));
 

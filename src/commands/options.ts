@@ -2,9 +2,6 @@ import { readFileSync } from "node:fs";
 import { Failure } from "../base/failure";
 import { listed, say } from "../base/prose";
 import type { PolicyText } from "../policy/types";
-import { commitOf, type GitObjects } from "../source/git";
-import type { Snapshot } from "../source/snapshot";
-import { workingTree } from "../source/working-tree";
 
 /** What a command prints, and whether it blocks. */
 export interface Answer {
@@ -34,6 +31,3 @@ export function readInput(file: string): string {
 
 export const policyFile = (name: string | undefined): PolicyText | undefined =>
   name === undefined ? undefined : { name, text: readInput(name) };
-
-export const snapshotAt = (ref: string | undefined, objects: GitObjects): Snapshot =>
-  ref === undefined ? workingTree(objects) : objects.snapshot(commitOf(ref));

@@ -77,8 +77,9 @@ describe("diff", () => {
   });
 
   test("a shallow clone is told how to deepen", () => {
-    const folder = scratchFolder();
-    execFileSync("git", ["clone", "-q", "--depth=1", "--no-single-branch", `file://${repository.folder}`, folder]);
+    const [origin, folder] = [checkedOut(), scratchFolder()];
+    origin.commit("feature", BASE, "feature");
+    execFileSync("git", ["clone", "-q", "--depth=1", "--no-single-branch", `file://${origin.folder}`, folder]);
     const { status, stderr } = repository.run(["diff", "--head", "origin/feature"], { cwd: folder });
     expect(stderr).toContain("git fetch --unshallow");
     expect(status).toBe(2);
