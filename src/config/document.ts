@@ -17,6 +17,8 @@ export interface Document {
   data: Record<string, unknown>;
   /** The line of `path`, or of its nearest ancestor that exists. `text` picks one entry out of a list in a string. */
   lineOf(path: KeyPath, text?: string): number;
+  /** The keys that one JSON object holds twice. */
+  repeatedKeys?(): KeyPath[];
 }
 
 /** A value, and where it was written. */

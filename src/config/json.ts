@@ -1,10 +1,11 @@
 import type { MemberNode, ValueNode } from "@humanwhocodes/momoa";
-import { once, remember } from "../base/collections";
+import { groupBy, once, remember } from "../base/collections";
 import { isRecord } from "../base/json";
 import { type Prose, say } from "../base/prose";
 import { withoutBom } from "../base/text";
-import { type Document, emptyDocument, type KeyPath, refuseOversized } from "./document";
-import type { Fault } from "./types";
+import { isComment } from "../facts/keys/vocabulary";
+import { type Document, declaredAt, emptyDocument, type KeyPath, refuseOversized } from "./document";
+import type { Dropped, Fault } from "./types";
 
 type Momoa = typeof import("@humanwhocodes/momoa");
 
@@ -36,19 +37,49 @@ export function readJson(
   const wanted = fits([]) ? say`list` : say`object`;
   if (!fits(data)) return { document: empty, fault: { line: 1, reason: say`it is not a JSON ${wanted}` } };
   refuseOversized(data);
-  return { document: { file, data: data as Document["data"], lineOf: lineFinder(text) } };
+  const root = once(() => syntaxTree(text));
+  // Counting is far cheaper than the second parse, which few files need.
+  const repeatedKeys = once(() =>
+    text.split(/"\s*:/).length - text.split(/\\"\s*:/).length === keyCountOf(data) ? [] : repeatsIn(root()),
+  );
+  return { document: { file, data: data as Document["data"], lineOf: lineFinder(root), repeatedKeys } };
 }
 
-function lineFinder(text: string): (path: KeyPath) => number {
-  const root = once(() => syntaxTree(text));
+const keyCountOf = (value: unknown): number =>
+  typeof value === "object" && value !== null
+    ? Object.values(value).reduce(
+        (sum: number, child) => sum + keyCountOf(child),
+        isRecord(value) ? Object.keys(value).length : 0,
+      )
+    : 0;
+
+const nameOf = ({ name }: MemberNode): string => (name.type === "String" ? name.value : "");
+
+function repeatsIn(node: ValueNode | number, path: KeyPath = []): KeyPath[] {
+  if (typeof node === "number") return [];
+  if (node.type === "Array") return node.elements.flatMap(({ value }, index) => repeatsIn(value, [...path, index]));
+  if (node.type !== "Object") return [];
+  return [...groupBy(node.members.toReversed(), nameOf)].flatMap(([name, [last, earlier]]) => [
+    ...(earlier && !isComment(name) ? [[...path, name]] : []),
+    ...repeatsIn(last.value, [...path, name]),
+  ]);
+}
+
+/** Of a key that is written twice, only the last value counts. */
+export const droppedRepeats = (document: Document): Dropped[] =>
+  (document.repeatedKeys?.() ?? []).map((path) => ({
+    at: declaredAt(document, ...path),
+    what: say`an earlier ${String(path.at(-1))}`,
+    why: say`the key is written again here, and only its last value counts`,
+    advice: say`Merge the two.`,
+  }));
+
+function lineFinder(root: () => ValueNode | number): (path: KeyPath) => number {
   const indexes = new Map<ValueNode, Map<string, MemberNode>>();
   const childOf = (node: ValueNode, key: string | number): Pick<MemberNode, "loc" | "value"> | undefined => {
     if (node.type === "Array") return node.elements[Number(key)];
     if (node.type !== "Object") return undefined;
-    const named = (member: MemberNode): [string, MemberNode] => [
-      member.name.type === "String" ? member.name.value : "",
-      member,
-    ];
+    const named = (member: MemberNode): [string, MemberNode] => [nameOf(member), member];
     return remember(indexes, node, () => new Map(node.members.map(named))).get(String(key));
   };
   return (path) => {

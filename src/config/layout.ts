@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { inFolder } from "../base/paths";
 import { isReservedSkillFolder } from "../facts/definitions";
 import { readAgent, readSkill } from "./definitions";
+import { droppedRepeats } from "./json";
 import { matcherFor } from "./places";
 import type { Reader } from "./reader";
 import { droppedServers, readServerFile } from "./servers";
@@ -72,7 +73,8 @@ export function addSettings(reader: Reader, files: readonly Found[], folder: str
 export function addServerFile(reader: Reader, path: string, folder: string, rest?: Partial<Server>): void {
   for (const document of reader.json(path)) {
     for (const server of readServerFile(folder, document)) reader.found.servers.push({ ...server, ...rest });
-    for (const dropped of droppedServers(document)) reader.found.dropped.push(dropped);
+    for (const dropped of [...droppedServers(document), ...droppedRepeats(document)])
+      reader.found.dropped.push(dropped);
   }
 }
 

@@ -7,13 +7,13 @@ import { readSkill, readToolList } from "./definitions";
 import { asText, below, type Declared, type Document, declaredAt, isMap, isText, itemsOf, membersOf } from "./document";
 import { misfitFault } from "./faults";
 import { hooksMisfit, readHooks } from "./hooks";
-import { readJson } from "./json";
+import { droppedRepeats, readJson } from "./json";
 import { agentsIn, commandsIn, type Owner, skillAt, skillsIn, wantedBy } from "./layout";
 import type { MarketplaceEntry } from "./marketplaces";
 import type { Reader } from "./reader";
 import { readServerFile, readServers } from "./servers";
 import type { Found } from "./tree";
-import type { Agent, Dropped, Plugin, PluginProgram, Server, Skill, Skipped } from "./types";
+import type { Agent, Plugin, PluginProgram, Server, Skill, Skipped } from "./types";
 
 const EVERYTHING = wantedBy(["**"], ["**"]);
 const WORKFLOWS = wantedBy([WORKFLOW_SCRIPTS], ["**"]);
@@ -85,7 +85,7 @@ export class PluginParts {
     const files = this.besideDefault("hooks", PLUGIN_HOOKS)
       .flatMap((path) => this.reader.tree.find(path))
       .flatMap((found) => this.reader.parse<Found, Document>("hooks", found, readHooksFile));
-    const dropped: Dropped[] = [];
+    const dropped = files.flatMap(droppedRepeats);
     const events = [...files.map((file) => declaredAt(file, "hooks")), ...this.declared("hooks").filter(isMap)];
     const modules = files.map((file) => declaredAt(file, "modules")).filter(isSet);
     return { hooks: events.flatMap((each) => readHooks(each, dropped)), modules, dropped };

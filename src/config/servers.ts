@@ -22,6 +22,7 @@ export const droppedServers = (document: Document): Dropped[] =>
   membersOf(serverMapOf(document)).flatMap(([name, at]) => {
     const { command, url, type } = recordOf(at.value);
     if (command || url || type || isComment(name)) return [];
+    if (name === "servers") return [{ at, what: say`these servers`, why: say`they belong under ${"mcpServers"}` }];
     return [{ at, what: say`the server ${name}`, why: say`it has neither a ${"command"} nor a ${"url"}` }];
   });
 

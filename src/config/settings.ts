@@ -10,13 +10,13 @@ import { FAILS_CLOSED, SETTINGS_SCHEMA } from "../facts/schema/settings";
 import { asText, below, type Declared, type Document, declaredAt, isText, itemsOf } from "./document";
 import { misfitFault, misfitText, sizeFault } from "./faults";
 import { hooksMisfit, readHooks } from "./hooks";
-import { readJson } from "./json";
+import { droppedRepeats, readJson } from "./json";
 import type { Config, Dropped, Fault, Layer, LoadOptions, PermissionSettings, Settings, Source } from "./types";
 
 /** Settings from any JSON text: a file, or an inline value. Throws a `Failure` past a limit. */
 export function readSettings({ file, layer, ...source }: Source & { layer?: Layer }, text: string): Settings {
   const json = readJson(file, text);
-  const dropped: Dropped[] = [];
+  const dropped = droppedRepeats(json.document);
   const written = layer === "managed" ? withoutInvalidKeys(json.document, dropped) : json.document;
   const fault = sizeFault(text, FILE_BYTES.settings) ?? json.fault ?? schemaFault(written);
   const document = fault ? { ...written, data: {} } : written;
@@ -25,7 +25,7 @@ export function readSettings({ file, layer, ...source }: Source & { layer?: Laye
     layer: layer ?? (source.path.endsWith(".local.json") ? "local" : "project"),
     document,
     fault,
-    dropped,
+    dropped: fault ? [] : dropped,
     permissions: readPermissions(document, dropped, layer),
     agent: asText(declaredAt(document, "agent")),
     hooks: readHooks(declaredAt(document, "hooks"), dropped),

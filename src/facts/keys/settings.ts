@@ -1,6 +1,7 @@
 // What a change to each settings key means. A key that is missing here is reported for review.
 import { HOOK_EVENTS } from "../hook-events";
 import { variableFact } from "./env";
+import { OUTSIDE_FILESYSTEM, OUTSIDE_NETWORK, OUTSIDE_SANDBOX, OUTSIDE_SETTINGS } from "./outside";
 import {
   allowlist,
   each,
@@ -15,6 +16,7 @@ import {
   type Switch,
   shifts,
   UNKNOWN,
+  USER_ONLY,
   widens,
 } from "./vocabulary";
 
@@ -23,7 +25,7 @@ const commandBox = (when: string): KeyFact =>
   group({ command: helper(when), ...each(null, "type padding refreshInterval hideVimModeIndicator") });
 
 const onlyTightens = true;
-const isLocalOnly = true;
+const leastLayer = "local";
 const DISABLE: Partial<Switch> = { order: ["disable", "unset"], unset: "unset", onlyTightens };
 const ON: Partial<Switch> = { unset: true };
 
@@ -35,7 +37,7 @@ export const SETTINGS = group({
     ...each(null, "blockReadsOutsideWorkingDirectories blockWritesOutsideWorkingDirectories"),
     disableBypassPermissionsMode: locks("high", "Anybody can start a session with no permission checks", DISABLE),
     ...each(
-      IGNORED,
+      USER_ONLY,
       `denyInsteadOfPrompting blockReadsExemptPaths workingDirectoriesAsGiven workingDirectoriesExclude
       webFetchAllowRulesSkipAsk`,
     ),
@@ -71,10 +73,10 @@ export const SETTINGS = group({
     }),
   ),
 
-  skipDangerousModePermissionPrompt: opens("high", "Bypass mode starts with no warning", { isLocalOnly }),
-  useAutoModeDuringPlan: opens("medium", "Auto mode can approve commands while planning", { ...ON, isLocalOnly }),
-  syncClaudeAiSkills: opens("medium", "Skills from claude.ai load", { ...ON, isLocalOnly }),
-  syncClaudeAiPlugins: opens("medium", "Plugins from claude.ai load", { ...ON, isLocalOnly }),
+  skipDangerousModePermissionPrompt: opens("high", "Bypass mode starts with no warning", { leastLayer }),
+  useAutoModeDuringPlan: opens("medium", "Auto mode can approve commands while planning", { ...ON, leastLayer }),
+  syncClaudeAiSkills: opens("medium", "Skills from claude.ai load", { ...ON, leastLayer }),
+  syncClaudeAiPlugins: opens("medium", "Plugins from claude.ai load", { ...ON, leastLayer }),
   disableClaudeAiConnectors: locks("medium", "Connectors from claude.ai can be used", { onlyTightens }),
   isolatePeerMachines: locks("medium", "Messages go to other machines with no prompt", { onlyTightens }),
   disableArtifact: locks("medium", "Session output can be published as an artifact", { onlyTightens }),
@@ -104,7 +106,7 @@ export const SETTINGS = group({
       unset: "worktree",
     }),
     symlinkDirectories: grants("medium", "Worktrees can write to a folder of the main checkout"),
-    location: IGNORED,
+    location: USER_ONLY,
     ...each(null, "baseRef sparsePaths"),
   }),
 
@@ -115,24 +117,12 @@ export const SETTINGS = group({
   ...each(
     noted("This changes how Claude Code works, and grants nothing"),
     `companyAnnouncements prUrlTemplate plansDirectory cleanupPeriodDays fileCheckpointingEnabled availableModels
-    enforceAvailableModels modelOverrides forceLoginMethod forceLoginOrgUUID minimumVersion autoUpdatesChannel
+    enforceAvailableModels modelOverrides minimumVersion autoUpdatesChannel
     defaultShell respectGitignore attribution includeCoAuthoredBy attributionProject desktopSessionCleanupPeriodDays
     autoContinueAtUsageLimit daemonColdStart`,
   ),
-  ...each(
-    IGNORED,
-    `autoMode skipAutoPermissionPrompt processWrapper pluginConfigs askUserQuestionTimeout dialogExpiry mcpServers
-    footerLinksRegexes spellcheck vimInsertModeRemaps sshConfigs sshHostCommands customHeadersHelper policyHelper
-    allowManagedHooksOnly allowManagedPermissionRulesOnly allowManagedMcpServersOnly allowAllClaudeAiMcps
-    strictKnownMarketplaces allowedMarketplaces blockedMarketplaces strictPluginOnlyCustomization pluginTrustMessage
-    disableCommandPluginSources disableSideloadFlags pluginSuggestionMarketplaces pluginRedirects prependPlugins
-    appendPlugins channelsEnabled allowedChannelPlugins claudeMd requiredMinimumVersion requiredMaximumVersion
-    forceLoginGatewayUrl forceRemoteSettingsRefresh parentSettingsBehavior managedSourcesBehavior managedMcpServers
-    wslInheritsWindowsSettings attributionProjectPolicy availableModelsMatch deniedModels modelPicker modelPricing
-    disableReplyCheck disableWindowsBashCommandSplit desktopMcpServersListScope allowClaudeInChromeWithManagedMcp
-    gatewayInternalNetworks inferenceIdpOidc allowNestedModelAccessUnderForceLogin allowedProviders lockedEffortLevel
-    downloadsMirrorUrl`,
-  ),
+  mcpServers: IGNORED,
+  ...OUTSIDE_SETTINGS,
   ...each(
     null,
     `advisorModel alwaysThinkingEnabled effortLevel fallbackModel fastMode fastModePerSessionOptIn model
@@ -168,7 +158,7 @@ export const SANDBOX = group({
     denyRead: guards("high", "Sandboxed commands can read more paths"),
     allow: grants("high", "Sandboxed commands can reach more paths"),
     ...each(guards("high", "Sandboxed commands can reach more paths"), "deny ask"),
-    ...each(IGNORED, "disabled allowManagedReadPathsOnly"),
+    ...OUTSIDE_FILESYSTEM,
   }),
   network: group({
     ...each(grants("medium", "Sandboxed commands can reach more hosts", { entries: "domain" }), "allowedDomains allow"),
@@ -186,16 +176,13 @@ export const SANDBOX = group({
       widens("high", "Another proxy decides on, and can read, the sandbox's traffic"),
       "httpProxyPort socksProxyPort tlsTerminate",
     ),
-    ...each(IGNORED, "strictAllowlist allowManagedDomainsOnly"),
+    ...OUTSIDE_NETWORK,
   }),
   credentials: group({
     ...each(guards("high", "Sandboxed commands can read more credentials"), "files envVars"),
-    ...each(IGNORED, "allowPlaintextInject awsPairs sigv4 preset"),
+    ...each(USER_ONLY, "allowPlaintextInject awsPairs sigv4 preset"),
   }),
-  ...each(
-    IGNORED,
-    "allowAppleEvents ripgrep bwrapPath socatPath allowManagedExcludedCommandsOnly allowNewRepositories",
-  ),
+  ...OUTSIDE_SANDBOX,
 });
 
 export const AUTO_MODE_LOCK = locks("high", "Auto mode can approve calls in place of a person", DISABLE);

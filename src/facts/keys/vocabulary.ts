@@ -2,13 +2,22 @@
 type Severity = "low" | "medium" | "high" | "critical";
 type Direction = "note" | "narrowed" | "review" | "widened";
 
-export interface Stake {
+/** The layers of settings, least trusted first. */
+const TRUST = ["project", "local", "user", "managed"] as const;
+type Layer = (typeof TRUST)[number];
+
+interface Restricted {
+  /** Claude Code honours the key only in this layer, and in those that it trusts more. */
+  leastLayer?: Layer;
+  /** What the key means in the other layers, if it is not simply ignored there. */
+  otherwise?: KeyFact;
+}
+
+export interface Stake extends Restricted {
   severity: Severity;
   /** What can happen after a change for the worse, as a sentence without its full stop. */
   effect: string;
   kind?: "env" | "hook" | "mcp-server" | "plugin" | "unknown-key";
-  /** Only settings.local.json may set it. */
-  isLocalOnly?: true;
 }
 
 export interface Switch extends Stake {
@@ -40,7 +49,7 @@ export interface Ceiling extends Stake {
   shape: "ceiling";
 }
 
-export interface Group {
+export interface Group extends Restricted {
   shape: "group";
   keys: KeyTable;
   other?: (name: string, value: unknown) => KeyFact;
@@ -78,6 +87,16 @@ export const noted = (effect: string): Value => shifts("low", effect, { whenSet:
 
 export const UNKNOWN = shifts("medium", "Its effect is unknown, so check what this key does", { kind: "unknown-key" });
 export const IGNORED = noted("No effect, since Claude Code does not read this from a repository");
+
+export const onlyFrom = <T extends Restricted>(leastLayer: Layer, fact: T): T => ({ ...fact, leastLayer });
+
+export const isHonoured = (fact: KeyFact, layer: Layer): boolean =>
+  fact !== IGNORED && TRUST.indexOf(layer) >= TRUST.indexOf(fact?.leastLayer ?? "project");
+
+export const USER_ONLY = onlyFrom(
+  "user",
+  shifts("medium", "It takes effect here, though not in a repository, so check what the new value permits"),
+);
 
 /** JSON has no comments, so people write `$comment`, `_note` or `//`. */
 export const isComment = (name: string): boolean =>

@@ -26,7 +26,7 @@ export function compareSettings(
     const subject: Subject = {
       kind: "setting",
       reach: "",
-      isLocal: () => true,
+      layerOf: () => "user",
       scriptsOf: (command) => scripts().fingerprint(helperRunner(command, "")),
     };
     const layers = layersOf(documentsOf(before), documentsOf(after));

@@ -51,7 +51,7 @@ export async function surfaceFindings(given: Change): Promise<Finding[]> {
 }
 
 function scopeOf({ folder, base, head }: Pick<Scope, "folder" | "base" | "head">, scripts: Scripts): Scope {
-  const local = documentsOf([...base, ...head].filter(({ layer }) => layer === "local"));
+  const layerByDocument = new Map([...base, ...head].map(({ document, layer }) => [document, layer]));
   return {
     folder,
     base,
@@ -60,7 +60,7 @@ function scopeOf({ folder, base, head }: Pick<Scope, "folder" | "base" | "head">
     subject: {
       kind: "setting",
       reach: folder,
-      isLocal: (document) => local.includes(document),
+      layerOf: (document) => layerByDocument.get(document),
       scriptsOf: (command) => scripts.fingerprint(helperRunner(command, folder)),
     },
   };

@@ -32,9 +32,11 @@ export function settingsModeFindings(scope: Scope, oldestRelease: string | undef
     identity: [folder, before?.value, after?.value],
   };
   const sources = head.map(({ permissions }) => permissions);
-  const isIgnored = after && IGNORED_IN_SETTINGS.includes(after.value);
+  // A person's or an administrator's settings may set any mode, and the calls then show it.
+  const isInRepository = after && /^(project|local)$/.test(subject.layerOf?.(after.document) ?? "project");
+  const isIgnored = isInRepository && IGNORED_IN_SETTINGS.includes(after.value);
   const findings =
-    after?.value === "bypassPermissions" && !isDisabled(after.value, sources)
+    isIgnored && after.value === "bypassPermissions" && !isDisabled(after.value, sources)
       ? [bypassFinding(after, SINCE.projectBypassIgnored, oldestRelease, folder)]
       : [];
   if (asksFirst(before) && (!after || isIgnored) && !isDisabled("auto", sources)) {
@@ -43,7 +45,7 @@ export function settingsModeFindings(scope: Scope, oldestRelease: string | undef
   } else if (before?.value === "plan" && after?.value === "default") {
     const message = say`Sessions no longer start in ${"plan"} mode, so Claude can ask to edit before a plan is approved.`;
     findings.push(finding({ ...common, direction: "widened", severity: "medium", message }));
-  } else if (after?.value === "auto") {
+  } else if (isIgnored && after.value === "auto") {
     const message = say`${"defaultMode"} is now ${"auto"}, which Claude Code ignores in a repository.`;
     findings.push(finding({ ...common, ...asNote(message) }));
   } else if (asksFirst(after) && (!before || asksFirst(before))) {

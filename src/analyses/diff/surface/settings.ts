@@ -17,23 +17,25 @@ export function settingsFindings({ folder, base, head, layers, subject }: Scope,
   const hooks = hookFindings({ type: "settings", folder, base: hooksOf(base), head: hooksOf(head) }, scripts);
   const disabling = layersAt(layers, ["disableAllHooks"]);
   const [wasOff, isOff] = [disabling.base, disabling.head].map((values) => values.at(-1)?.value === true);
+  const isManagedOnly = head.some(({ isContext, document }) => isContext && document.data.allowManagedHooksOnly);
+  const offSwitch = isOff && wasOff ? "disableAllHooks" : isManagedOnly ? "allowManagedHooksOnly" : undefined;
   const plugins = SETTINGS.keys.enabledPlugins as Group;
   const renamed = Object.fromEntries([...renamedPlugins(layers)].map((id) => [id, RENAMED_PLUGIN]));
   const table = group({ ...SETTINGS.keys, enabledPlugins: group(renamed, plugins.other) }, SETTINGS.other);
   return [
     ...keyFindings(table, layers, subject),
     ...keyFindings(isOff ? HOOKS_OFF : HOOKS_ON, disabling, subject),
-    ...(isOff && wasOff ? hooks.map(dormant) : hooks),
+    ...(offSwitch ? hooks.map((each) => dormant(each, offSwitch)) : hooks),
   ];
 }
 
-const dormant = ({ id, message, ...rest }: Finding): Finding =>
-  finding({ ...rest, ...asNote(say`${message} For now, ${"disableAllHooks"} keeps every hook off.`), identity: [id] });
+const dormant = ({ id, message, ...rest }: Finding, key: string): Finding =>
+  finding({ ...rest, ...asNote(say`${message} For now, ${key} keeps this hook off.`), identity: [id] });
 
 /** The guards in a settings file, other than its rules: what would widen if it said nothing. */
 export function lostGuards({ document, hooks, layer, permissions }: Settings): Prose[] {
   const layers = layersOf([document], []);
-  const locks = keyEdits(SETTINGS, layers, { kind: "setting", reach: "", isLocal: () => layer === "local" })
+  const locks = keyEdits(SETTINGS, layers, { kind: "setting", reach: "", layerOf: () => layer })
     .filter(({ direction }) => direction === "widened")
     .map(({ path }) => say`${path.join(".")}`);
   const hasSandbox = layersAt(layers, ["sandbox", "enabled"]).base.at(-1)?.value === true;

@@ -2,7 +2,16 @@
 import { recordOf } from "../../../../base/json";
 import { ours, say } from "../../../../base/prose";
 import { below, type Declared, type Document, declaredAt, type KeyPath } from "../../../../config/document";
-import { type Group, IGNORED, isComment, type KeyFact, type Stake, UNKNOWN } from "../../../../facts/keys/vocabulary";
+import type { Layer } from "../../../../config/types";
+import {
+  type Group,
+  IGNORED,
+  isComment,
+  isHonoured,
+  type KeyFact,
+  type Stake,
+  UNKNOWN,
+} from "../../../../facts/keys/vocabulary";
 import { type Finding, finding } from "../../../finding";
 import type { Kind } from "../../../kinds";
 import { type ValueEdit, valueEdits } from "./value-edits";
@@ -19,7 +28,8 @@ export interface Subject {
   /** Keeps an approval from covering the same edit in a place where it reaches further. */
   reach: unknown;
   principal?: string;
-  isLocal?: (document: Document) => boolean;
+  /** By default, every document counts as a project's. */
+  layerOf?: (document: Document) => Layer | undefined;
   /** The edited files that a command runs. */
   scriptsOf?: (command: Declared<unknown>) => unknown;
 }
@@ -50,13 +60,17 @@ type KeyEdit = ValueEdit & { fact: Stake; path: KeyPath };
 
 export function keyEdits(fact: KeyFact, layers: Layers, subject: Subject): KeyEdit[] {
   if (!fact) return [];
-  if (fact.shape === "group") return groupEdits(fact, layers, subject);
-  if (fact.isLocalOnly) {
-    const from = (isLocal: boolean): Layers =>
-      filtered(layers, (values) => values.filter(({ document }) => !!subject.isLocal?.(document) === isLocal));
-    const honoured = { ...fact, isLocalOnly: undefined };
-    return [...keyEdits(honoured, from(true), subject), ...keyEdits(IGNORED, from(false), subject)];
+  if (fact.leastLayer) {
+    const counts = ({ document }: Declared<unknown>): boolean =>
+      isHonoured(fact, subject.layerOf?.(document) ?? "project");
+    const where = (wanted: boolean): Layers =>
+      filtered(layers, (values) => values.filter((it) => counts(it) === wanted));
+    return [
+      ...keyEdits({ ...fact, leastLayer: undefined }, where(true), subject),
+      ...keyEdits(fact.otherwise ?? IGNORED, where(false), subject),
+    ];
   }
+  if (fact.shape === "group") return groupEdits(fact, layers, subject);
   const path = (layers.head[0] ?? layers.base[0])?.path;
   return path ? valueEdits(fact, layers, path.join("."), subject).map((edit) => ({ ...edit, fact, path })) : [];
 }

@@ -45,7 +45,7 @@ function rankOf(fact: Switch, values: Declared<unknown>[]): { rank: number; by?:
   return { rank: by ? rank(by.value) : byDefault, by };
 }
 
-function switchEdits(fact: Switch, layers: Layers, key: string, { kind }: Subject): ValueEdit[] {
+function switchEdits(fact: Switch, layers: Layers, key: string, { kind, layerOf }: Subject): ValueEdit[] {
   const [before, after] = [rankOf(fact, layers.base), rankOf(fact, layers.head)];
   if (canonical(before.by?.value) === canonical(after.by?.value)) return [];
   const written = after.by ?? layers.head.at(-1);
@@ -62,6 +62,10 @@ function switchEdits(fact: Switch, layers: Layers, key: string, { kind }: Subjec
     return [{ direction: after.rank > before.rank ? "widened" : "narrowed", site, identity, edit }];
   }
   if ((before.by && after.by) || kind === "frontmatter") return [];
+  if (before.by && before.rank === 0 && layerOf?.(before.by.document) === "managed") {
+    const edit = say`${key} is no longer held at ${shown(before)}, so any repository or person can change it`;
+    return [{ direction: "widened", site, identity, edit }];
+  }
   // Only the default came or went, but a project's value overrides each person's own.
   if (!after.by || after.rank === 0) return [{ direction: "note", site, identity, edit }];
   const overrides = say`${edit}, which overrides anybody who chose otherwise`;
