@@ -1,4 +1,4 @@
-// Usage: node scripts/bundle.mjs [FOLDER]. Bundles the command line and the Action, into dist/ by default.
+// Usage: node scripts/bundle.mjs [FOLDER]. Bundles the command line, the Action and what runs in the jail, into dist/ by default.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { extname } from "node:path";
 import { build } from "esbuild";
@@ -59,7 +59,7 @@ rmSync(outdir, { recursive: true, force: true });
 const builds = await Promise.all([
   build({
     ...shared,
-    entryPoints: { cli: "src/cli.ts", action: "src/action.ts" },
+    entryPoints: { cli: "src/cli.ts", action: "src/action.ts", jailed: "src/verify/jailed/main.ts" },
     plugins: [withoutEsprima, linkVendored],
     supported: { "dynamic-import": false },
   }),

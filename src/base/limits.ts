@@ -42,6 +42,10 @@ export const LIMITS = {
   yamlAliases: 500,
   /** Ask rules that an audit lists as approval targets. */
   auditedAskRules: 100,
+  /** Starts of Claude Code in one run of `verify`. */
+  sessions: 1_000,
+  /** Seconds for one of them. */
+  sessionSeconds: 300,
   /** Characters in a policy. */
   policyLength: 131_072,
   /** Faults noted in one policy. */

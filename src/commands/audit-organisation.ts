@@ -3,7 +3,7 @@ import { type Standing, type Summary, summaryOf, worstFirst } from "../analyses/
 import type { Finding } from "../analyses/finding";
 import { Failure } from "../base/failure";
 import { digestOf } from "../base/json";
-import { listed, type Prose, say } from "../base/prose";
+import { listed, say } from "../base/prose";
 import { connect, reasonOf } from "../github/client";
 import { type Listed, listRepositories, visitRepositories } from "../github/organisation";
 import { auditOf } from "../pipeline/audit";
@@ -14,10 +14,9 @@ import { pageMarkdown } from "../report/audit/markdown";
 import { organisationPage } from "../report/audit/organisation";
 import { pageText } from "../report/audit/text";
 import { wantsColour } from "../report/colour";
-import { logText } from "../report/escape";
 import { sarifReport } from "../report/sarif";
 import { Snapshot } from "../source/snapshot";
-import type { Answer, Format } from "./options";
+import { type Answer, type Format, progress } from "./options";
 
 interface Request {
   org: string;
@@ -29,8 +28,6 @@ interface Request {
 
 /** A rate limit lifts within the hour. */
 const PATIENCE = 3600;
-
-const progress = (words: Prose): void => void process.stderr.write(`${logText(words)}\n`);
 
 /** By a hash of the name, so that a repository created between two jobs moves no other to another shard. */
 function shardOf(text = "1/1"): (repository: Listed) => boolean {

@@ -6,6 +6,8 @@ Usage
   claude-permdiff explain [--ref REF] --calls -
   claude-permdiff audit   [--ref REF] [--policy FILE] [--format FORMAT]
   claude-permdiff audit   --org NAME [--shard I/N] [--policy FILE] [--format FORMAT]
+  claude-permdiff verify  [--base REF] [--head REF] [--release VERSION | --claude PATH] [--run-hooks]
+                          [--policy FILE] [--format text|markdown|json]
   claude-permdiff --help | --version
 
   Without --head or --ref it reads the working tree. --base defaults to the default branch.
@@ -18,7 +20,9 @@ Examples
   claude-permdiff explain 'Bash(git push)'           the decision, and the line that makes it
   claude-permdiff explain --as agent:Explore 'Write(src/a.ts)'
   claude-permdiff audit                              what is allowed today, and rules that mislead
+  claude-permdiff verify --run-hooks                 see the real Claude Code stop a call, in a jail
 
 Exit status
   0 passes, 1 blocks, 2 could not analyse
+  verify: 0 Claude Code decides as predicted, 1 it does not, 2 it could not be asked
 `;

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { Failure } from "../base/failure";
-import { listed, say } from "../base/prose";
+import { listed, type Prose, say } from "../base/prose";
 import type { PolicyText } from "../policy/types";
+import { logText } from "../report/escape";
 
 /** What a command prints, and whether it blocks. */
 export interface Answer {
@@ -11,14 +12,19 @@ export interface Answer {
 
 export const TEXT = { type: "string" } as const;
 
-const FORMATS = ["text", "markdown", "json", "sarif"] as const;
+export const FORMATS = ["text", "markdown", "json", "sarif"] as const;
 export type Format = (typeof FORMATS)[number];
 
-export function formatOf(name = "text"): Format {
-  const format = FORMATS.find((each) => each === name);
-  if (!format) throw new Failure(say`There is no format ${name}. The formats are ${listed(FORMATS)}.`);
+/** `formats` are those that the command has. */
+export function formatAmong<F extends string>(formats: readonly F[], name = "text"): F {
+  const format = formats.find((each) => each === name);
+  if (!format) throw new Failure(say`There is no format ${name}. The formats are ${listed(formats)}.`);
   return format;
 }
+
+export const formatOf = (name?: string): Format => formatAmong(FORMATS, name);
+
+export const progress = (words: Prose): void => void process.stderr.write(`${logText(words)}\n`);
 
 /** `-` is standard input. */
 export function readInput(file: string): string {

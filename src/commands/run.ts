@@ -24,8 +24,10 @@ async function answer([command, ...args]: string[]): Promise<Answer> {
       return explain(args);
     case "audit":
       return audit(args);
+    case "verify":
+      return (await import("./verify")).verifyCommand(args);
     default:
-      throw new Failure(say`Start with a command: ${"diff"}, ${"explain"} or ${"audit"}. ${SEE_HELP}`);
+      throw new Failure(say`Start with a command: ${"diff"}, ${"explain"}, ${"audit"} or ${"verify"}. ${SEE_HELP}`);
   }
 }
 

@@ -8,6 +8,8 @@ import { auditPage } from "./tables";
 /** Room for the headings and the notes. */
 const FRAME_BYTES = 16_000;
 
+const SIGNS = { red: "⛔ ", yellow: "⚠️ ", green: "" };
+
 /** A pipe ends a cell even inside a code span, and renderers disagree about a backslash before an escaped one. */
 const cell = (prose: Prose): string =>
   markdownText(prose)
@@ -42,7 +44,7 @@ function tableMarkdown({ title, columns, rows, notes = [] }: Table, room: number
 }
 
 /** Fits a job summary: each table gets an equal share of the room that those before it left. */
-export function pageMarkdown({ headline, isAlarming, tables, notices }: Page): string {
+export function pageMarkdown({ title, result: [tone, word], headline, tables, notices }: Page): string {
   const shown = tables.filter(({ rows }) => rows.length > 0);
   let room = SUMMARY_BYTES - FRAME_BYTES;
   const sections = shown.map((table, index) => {
@@ -51,7 +53,7 @@ export function pageMarkdown({ headline, isAlarming, tables, notices }: Page): s
     return section;
   });
   const foot = notices.slice(-8).map((notice) => `<sub>${markdownText(notice)}</sub>`);
-  const top = ["### Claude Code permissions: audit", `${isAlarming ? "⛔ " : ""}${markdownText(headline)}.`];
+  const top = [`### Claude Code permissions: ${title}`, `${SIGNS[tone]}${word}: ${markdownText(headline)}.`];
   return `${[...top, ...sections, ...foot].join("\n\n")}\n`;
 }
 

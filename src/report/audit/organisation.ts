@@ -2,7 +2,7 @@
 import { COUNTED, type Counts, type Standing } from "../../analyses/audit/summary";
 import { counted, listed, say } from "../../base/prose";
 import { AS_MODELLED } from "../wording";
-import { type Page, type Row, targetName } from "./page";
+import { type Page, type Row, resultOf, targetName } from "./page";
 
 const COLUMNS: Record<keyof Counts, string> = {
   breaches: "Breaches",
@@ -37,7 +37,11 @@ export function organisationPage(standings: Standing[]): Page {
   const all = counted(standings.length, "repository", "repositories");
   return {
     headline: say`${all}: ${having("breaches")} in breach of the policy, ${having("unheld")} where an approval target can skip a person, ${failed} failed`,
-    isAlarming: rows.some(({ isAlarming }) => isAlarming),
+    title: "audit",
+    result: resultOf(
+      rows.some(({ isAlarming }) => isAlarming),
+      having("unheld") > 0,
+    ),
     tables: [{ title: "Repositories", columns: ["Repository", ...COUNTED.map((key) => COLUMNS[key]), "Notes"], rows }],
     notices: [
       ...(rows.length < standings.length

@@ -26,8 +26,11 @@ export interface Table {
 }
 
 export interface Page {
+  /** The command that made it. */
+  title: string;
+  /** The word that opens the last line. */
+  result: [tone: "red" | "yellow" | "green", word: string];
   headline: Prose;
-  isAlarming: boolean;
   tables: Table[];
   notices: Prose[];
 }
@@ -41,3 +44,7 @@ export const sourceOf = ({ source, step }: Ruling): Prose =>
   source ? say`${source.value} at ${placeName(placeOf(source))}` : ours(STEPS[step]);
 
 export const shownCall = ({ call }: Reach): string => (isPortable(call) ? callText(call) : call.tool);
+
+/** An audit that does not fail has still not passed while some target can skip a person. */
+export const resultOf = (blocks: boolean, isOpen: boolean): Page["result"] =>
+  blocks ? ["red", "Failed"] : isOpen ? ["yellow", "Needs attention"] : ["green", "Passed"];

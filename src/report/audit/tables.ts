@@ -6,7 +6,7 @@ import { groupBy } from "../../base/collections";
 import { counted, listed, ours, type Prose, plain, say } from "../../base/prose";
 import { TOOLS } from "../../facts/tools";
 import { AS_MODELLED, callText, shortName } from "../wording";
-import { type Page, placeName, type Row, sentences, shownCall, sourceOf, type Table, whoName } from "./page";
+import { type Page, placeName, type Row, resultOf, sentences, shownCall, sourceOf, type Table, whoName } from "./page";
 import { targetTable } from "./targets";
 
 const CLAUDE_MD: Record<Subagent["claudeMd"], string> = { yes: "yes", no: "no", "older-releases": "on older releases" };
@@ -92,5 +92,11 @@ export function auditPage(audit: Audit): Page {
     findingTable("Traps", ({ direction }) => direction === "note"),
   ];
   const notices = [...audit.notices, say`Audited ${shortName(audit.ref)}, ${AS_MODELLED}.`];
-  return { headline: auditHeadline(audit), isAlarming: audit.blocks, tables, notices };
+  return {
+    title: "audit",
+    result: resultOf(audit.blocks, auditCounts(audit).unheld > 0),
+    headline: auditHeadline(audit),
+    tables,
+    notices,
+  };
 }

@@ -37,10 +37,12 @@ function tableText({ title, columns, rows, isGrouped, notes = [] }: Table, paint
   ].join("\n");
 }
 
-export function pageText({ headline, isAlarming, tables, notices }: Page, colour = false): string {
+export function pageText({ result, headline, tables, notices }: Page, colour = false): string {
   const paint = painter(colour);
-  const result = isAlarming ? paint("red", "Failed") : paint("green", "Passed");
-  const ending = [`${result}: ${logText(headline)}.`, ...notices.map((notice) => paint("dim", logText(notice)))];
+  const ending = [
+    `${paint(...result)}: ${logText(headline)}.`,
+    ...notices.map((notice) => paint("dim", logText(notice))),
+  ];
   const shown = tables.filter(({ rows }) => rows.length > 0).map((table) => tableText(table, paint));
   return `${[...shown, ending.join("\n")].join("\n\n")}\n`;
 }

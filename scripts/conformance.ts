@@ -1,10 +1,12 @@
 // Puts the recorded calls to a real release of Claude Code again, and says which decisions moved.
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { install, runInJail } from "./jail.mjs";
+import { groupBy } from "../src/base/collections";
+import { plain } from "../src/base/prose";
+import { install } from "../src/verify/install";
+import { inParallel, play, releaseOf, requireJail } from "../src/verify/jail";
 
 const USAGE = `Usage: npm run conformance -- [--release VERSION] [--only TEXT] [--write] [FILE...]
 
@@ -13,22 +15,21 @@ const USAGE = `Usage: npm run conformance -- [--release VERSION] [--only TEXT] [
   --write    save the new decisions
   FILE       recordings to use instead of test/recordings/*.jsonl
 
+Without --only or FILE, it also runs the tests of "verify" that need Claude Code.
 Needs Linux and bubblewrap. Exit status: 0 nothing moved, 1 something moved, 2 could not record.`;
 
-const RECORDINGS = fileURLToPath(new URL("../../test/recordings", import.meta.url));
+const RECORDINGS = "test/recordings";
 
 /** Each principal gets a session of its own, because a skill's grants last to the end of one. */
-async function recordAgain(recording, engine) {
+async function recordAgain(recording, { claude, version }) {
   const calls = recording.calls.map(({ decision, detail, ...call }) => call);
-  const principalOf = (call) => call.as ?? "main";
-  for (let next = calls[0]; next; next = calls.find((call) => !call.decision)) {
-    const principal = principalOf(next);
-    const open = calls.filter((call) => !call.decision && principalOf(call) === principal);
-    // A session may end early, as it does after ten calls that auto mode could not judge. The rest get a new one.
-    const outcomes = await runInJail(engine.binary, { ...recording, principal, calls: open });
-    for (const [index, outcome] of outcomes.entries()) Object.assign(open[index], outcome);
+  const runs = recording.execute ? "everything" : undefined;
+  for (const [principal, own] of groupBy(calls, (call) => call.as ?? "main")) {
+    const results = await play(claude, { ...recording, runs, principal, calls: own });
+    for (const [index, { decision, detail }] of results.entries())
+      Object.assign(own[index], { decision, ...(decision === "error" && { detail: JSON.stringify(detail) }) });
   }
-  return { ...recording, version: engine.version, calls };
+  return { ...recording, version, calls };
 }
 
 function movesBetween(before, after) {
@@ -46,20 +47,17 @@ async function recordFile(file, engine, { only, write }) {
     .split("\n")
     .filter(Boolean)
     .map((line) => JSON.parse(line));
-  const queue = [...recordings.entries()].filter(([, { id }]) => id.includes(only)).values();
+  const chosen = [...recordings.entries()].filter(([, { id }]) => id.includes(only));
   const tally = { calls: 0, moved: 0 };
-  const work = async () => {
-    for (const [index, before] of queue) {
-      const after = await recordAgain(before, engine);
-      const moves = movesBetween(before, after);
-      for (const move of moves) console.log(`${basename(file)} ${move}`);
-      tally.calls += after.calls.length;
-      tally.moved += moves.length;
-      // A call that failed before any decision is not a recording.
-      if (after.calls.every(({ decision }) => decision !== "error")) recordings[index] = after;
-    }
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  await inParallel(chosen, async ([index, before]) => {
+    const after = await recordAgain(before, engine);
+    const moves = movesBetween(before, after);
+    for (const move of moves) console.log(`${basename(file)} ${move}`);
+    tally.calls += after.calls.length;
+    tally.moved += moves.length;
+    // A call that failed before any decision is not a recording.
+    if (after.calls.every(({ decision }) => decision !== "error")) recordings[index] = after;
+  });
   if (write) writeFileSync(file, recordings.map((recording) => `${JSON.stringify(recording)}\n`).join(""));
   return tally;
 }
@@ -76,7 +74,9 @@ async function main() {
   });
   if (values.help) return console.log(USAGE);
   const own = readdirSync(RECORDINGS).filter((name) => name.endsWith(".jsonl"));
-  const engine = install(values.release);
+  await requireJail();
+  const claude = install(values.release, (words) => console.error(plain(words)));
+  const engine = { claude, version: await releaseOf(claude) };
   let calls = 0;
   let moved = 0;
   for (const file of positionals.length > 0 ? positionals : own.map((name) => join(RECORDINGS, name))) {
@@ -86,7 +86,9 @@ async function main() {
   }
   if (calls === 0) throw new Error(`No recording has "${values.only}" in its id.`);
   console.log(`Claude Code ${engine.version}: ${moved} of ${calls} decisions moved`);
-  process.exitCode = moved > 0 ? 1 : 0;
+  const isWhole = positionals.length === 0 && !values.only;
+  const hasFailed = isWhole && spawnSync("npm", ["run", "test:verify"], { stdio: "inherit" }).status !== 0;
+  process.exitCode = moved > 0 || hasFailed ? 1 : 0;
 }
 
 main().catch((error) => {

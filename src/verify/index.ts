@@ -1,0 +1,75 @@
+// Puts calls to the real Claude Code, and holds what it decides against what we predicted.
+import { groupBy } from "../base/collections";
+import { Failure } from "../base/failure";
+import { LIMITS } from "../base/limits";
+import { type Prose, say } from "../base/prose";
+import { isPortable } from "../claude/channels";
+import { type Decision, RANK } from "../claude/decision";
+import type { Configs } from "../config/types";
+import { TOOLS } from "../facts/tools";
+import type { Question } from "./questions";
+import type { CallResult, Session } from "./session";
+import { sessionFor } from "./setup";
+
+/** A question, and what came of it. `expected` now takes in the answer of a guard that ran. */
+export interface Trial extends Question, Omit<CallResult, "decision"> {
+  got: CallResult["decision"];
+}
+
+export interface Verification {
+  trials: Trial[];
+  /** Questions that the jail cannot put, and why not. */
+  unasked: (Question & { reason: Prose })[];
+}
+
+export type Sides = Record<Question["side"], Configs>;
+
+/** Plays sessions, and gives the results of each. */
+export type Player = (sessions: (() => Promise<Session>)[]) => Promise<CallResult[][]>;
+
+export const differs = ({ expected, got }: Trial): boolean => got !== "error" && RANK[got] !== RANK[expected];
+
+/** Nobody can predict a guard. One that refuses or fails meant to stop the call, so we expect that it did. */
+function withGuard(byRules: Decision, { guard, decision }: CallResult): Decision {
+  if (RANK[byRules] === RANK.deny) return byRules;
+  if (guard === "refused" || guard === "failed") return "deny";
+  // An approval gives way to an ask rule, and a decision does not say whether one matched.
+  if (guard === "approved" && decision === "allow") return "allow";
+  return guard === "asked" ? "ask" : byRules;
+}
+
+function obstacleTo(question: Question, [{ launches }]: Configs): Prose | undefined {
+  const { tool, as } = question;
+  if (TOOLS.get(tool)?.isOptional) return say`only some platforms and plans have ${tool}`;
+  if (!isPortable(question)) return say`the call depends on where the repository is on disk`;
+  const exists = /^(main$|agent:|skill:)/.test(as) || launches.some(({ kind, name }) => as === `${kind}:${name}`);
+  return exists ? undefined : say`this side has no such launch`;
+}
+
+export async function verify(
+  questions: readonly Question[],
+  sides: Sides,
+  { runsHooks, player }: { runsHooks: boolean; player: Player },
+): Promise<Verification> {
+  const unasked: Verification["unasked"] = [];
+  const askable = questions.filter((question) => {
+    const reason = obstacleTo(question, sides[question.side]);
+    if (reason) unasked.push({ ...question, reason });
+    return !reason;
+  });
+  // Each principal gets a session of its own, because a skill's grants last to the end of one.
+  const keyOf = ({ side, as, cwd, mode, plugin, managed, installs }: Question): string =>
+    JSON.stringify([side, as, cwd, mode, plugin, managed, installs]);
+  const groups = [...groupBy(askable, keyOf).values()];
+  if (groups.length > LIMITS.sessions)
+    throw new Failure(say`That takes ${groups.length} sessions of Claude Code, and the limit is ${LIMITS.sessions}.`);
+
+  const results = await player(groups.map((group) => () => sessionFor(group, sides[group[0].side], runsHooks)));
+  const byQuestion = new Map(groups.flatMap((group, at) => group.map((each, index) => [each, results[at]?.[index]])));
+  const trials = askable.map((question): Trial => {
+    const result = byQuestion.get(question) ?? { decision: "error" };
+    const { decision: got, ...rest } = result;
+    return { ...question, expected: withGuard(question.expected, result), got, ...rest };
+  });
+  return { trials, unasked };
+}
