@@ -4,7 +4,7 @@ import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
 import { CatFile, type GitObject } from "./cat-file";
 import { pathOf } from "./names";
-import { type BlobStore, type Entry, entryOf, Snapshot } from "./snapshot";
+import { type BlobStore, type Entry, entryOf, MissingObject, Snapshot } from "./snapshot";
 
 export interface Commit {
   id: string;
@@ -22,11 +22,6 @@ interface Folder {
 }
 
 const ANY_SIZE = { each: Infinity, total: Infinity };
-
-const lacking = (id: string): Failure =>
-  new Failure(
-    say`Git cannot read the object ${id}. The clone is partial or damaged: fetch it in full, or clone it again.`,
-  );
 
 function parseCommit({ id, content }: GitObject): Commit {
   const text = content?.toString() ?? "";
@@ -78,7 +73,7 @@ export class GitObjects implements BlobStore {
         level = [];
         for (const [index, folder] of unread.entries()) {
           const content = trees[index]?.content;
-          if (!content) throw lacking(folder.id);
+          if (!content) throw new MissingObject(folder.id);
           folder.children = this.childrenOf(folder, content);
           for (const child of folder.children) if ("prefix" in child) level.push(child);
           seen += folder.children.length;
@@ -114,7 +109,7 @@ export class GitObjects implements BlobStore {
       if (objects.length === 0) return;
       for (const [index, id] of ids.splice(0, objects.length).entries()) {
         const object = objects[index];
-        if (!object) throw lacking(id);
+        if (!object) throw new MissingObject(id);
         this.blobs.set(id, object.content);
         this.blobBytes += object.content?.length ?? 0;
         total -= Math.min(object.size, LIMITS.fileBytes);
@@ -132,7 +127,7 @@ export class GitObjects implements BlobStore {
     const children: Folder["children"] = [];
     for (let offset = 0; offset < text.length; ) {
       const [space, zero] = [text.indexOf(" ", offset), text.indexOf("\0", offset)];
-      if (space < 0 || zero < space) throw lacking(treeId);
+      if (space < 0 || zero < space) throw new MissingObject(treeId);
       const mode = text.slice(offset, space);
       const path = prefix + pathOf(text.slice(space + 1, zero));
       offset = zero + 1 + treeId.length / 2;

@@ -1,8 +1,18 @@
+import { Failure } from "../base/failure";
+import { say } from "../base/prose";
+
 export interface Entry {
   kind: "file" | "link" | "submodule";
   /** The git object id. Equal ids mean equal content. */
   id: string;
   isExecutable?: boolean;
+}
+
+/** A clone lists the object, and does not hold it. */
+export class MissingObject extends Failure {
+  constructor(readonly id: string) {
+    super(say`Git cannot read the object ${id}. The clone is partial or damaged: fetch it in full, or clone it again.`);
+  }
 }
 
 /** Blobs by id. A store reads each blob once, and in as few requests as it can. */
