@@ -4,8 +4,8 @@ import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { camelCase } from "../../facts/launches/options";
 import { COPYING_CALLS, RECORD_CALLS, TELLING_OPTIONS } from "../../facts/launches/sdk";
+import type { Scopes, Variable } from "../../reach/syntax/scopes";
 import { descendants, lastName, type Syntax } from "../../reach/syntax/syntax";
-import type { Scopes, Variable } from "./scopes";
 import { append, type Entries, entriesIn, REST, toJson, unread, type Value } from "./value";
 
 /** Reads literals and constants without running anything. */

@@ -2,11 +2,11 @@ import { camelCase, isHarmless, OPTIONS } from "../../facts/launches/options";
 import { OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS, TELLING_OPTIONS } from "../../facts/launches/sdk";
 import { parseJavaScript } from "../../reach/syntax/javascript";
 import { parsePython } from "../../reach/syntax/python";
+import { Scopes } from "../../reach/syntax/scopes";
 import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../reach/syntax/syntax";
 import { Evaluator } from "./evaluate";
 import { addFlag } from "./flags";
 import { refuseTooMany, type Written } from "./options";
-import { Scopes } from "./scopes";
 import { type Entries, entriesIn, itemsIn, REST, type Value } from "./value";
 
 const isKnown = (option: string): boolean => Object.hasOwn(OPTIONS, option) || isHarmless(option);

@@ -1,6 +1,6 @@
 import { groupBy, remember } from "../../base/collections";
 import { MUTATING_CALLS, MUTATING_METHODS } from "../../facts/launches/sdk";
-import { chainOf, descendants, keyOf, lastName, type Syntax, targetsOf } from "../../reach/syntax/syntax";
+import { chainOf, descendants, keyOf, lastName, type Syntax, targetsOf } from "./syntax";
 
 /** A change to what a variable holds, such as `x.push(y)`. */
 interface Mutation {
