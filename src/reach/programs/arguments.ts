@@ -51,6 +51,14 @@ export function readArguments(words: readonly string[], start: number, entry: En
 
 export const isAssignment = (word: string): boolean => /^[A-Za-z_]\w*\+?=/.test(word);
 
+export const asksAboutItself = (firstArgument = ""): boolean => /^(--version|--help|-version)$/.test(firstArgument);
+
+/** Whether an option keeps the program from running or writing anything. */
+export function onlyChecks({ options }: Arguments, firstArgument: string | undefined): boolean {
+  const has = (wanted: Role): boolean => options.some(({ role }) => role === wanted);
+  return asksAboutItself(firstArgument) || (has("check") && !has("inPlace"));
+}
+
 const isFlag = (role: Role): boolean => role === "check" || role === "inPlace";
 
 const endsWithOperand = ({ runs, fallsBack }: Program): boolean =>

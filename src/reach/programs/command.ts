@@ -1,5 +1,5 @@
 // What one simple command does, as far as its words tell.
-import { type Argument, type Arguments, isAssignment, readArguments } from "./arguments";
+import { type Argument, type Arguments, isAssignment, onlyChecks, readArguments } from "./arguments";
 import { hostsIn } from "./hosts";
 import type { Language } from "./program";
 import { entryFor, programName } from "./table";
@@ -49,8 +49,6 @@ export interface CommandEffects {
 /** Enough for any real command. What lies deeper counts as not harmless. */
 const MOST_PROGRAMS = 16;
 
-const ASKS_ABOUT_ITSELF = /^(--version|--help|-version)$/;
-
 /** `words` have lost their quotes. They may start with assignments. */
 export function describeCommand(words: readonly string[]): CommandEffects {
   const effects: CommandEffects = {
@@ -77,7 +75,7 @@ function addProgram(effects: CommandEffects, words: readonly string[], start: nu
     effects.runs.push({ kind: "file", text: word, at: start });
   Object.assign(effects, { name: read.entry.name, operands, isKnown: entry !== undefined, only: undefined });
   effects.starts.push(start);
-  if (entry && (ASKS_ABOUT_ITSELF.test(words[start + 1] ?? "") || values("check").length > 0)) {
+  if (entry && onlyChecks(read, words[start + 1])) {
     effects.only = "checks";
     return undefined;
   }

@@ -1,6 +1,7 @@
 // One table of what programs do, and the questions that it answers.
 export { type CommandEffects, describeCommand, type Run } from "./command";
 export { hostsOfUrls, isLocalHost } from "./hosts";
+export { onlyReads, PATH, type Probes, probesFor } from "./probes";
 export type { Language } from "./program";
 export { programName } from "./table";
 export { approvalTargetsOf, plainCommands } from "./targets";

@@ -31,12 +31,14 @@ export interface Program {
   preload?: string;
   /** Options whose value is a package that it fetches. */
   package?: string;
-  /** Options with which it checks its operands and runs none of them. */
+  /** Options with which it only checks or lists, and neither runs nor writes its operands. */
   check?: string;
   /** Its operands are a small language. Those that match start a program, as the example does. */
   startsWith?: { operand: RegExp; example: string };
   /** Which operands it writes. */
   writes?: "all" | "first" | "last" | "all but first";
+  /** Arguments with which it writes PATH, where `x PATH` or `PATH` would not do. */
+  writing?: string;
   /** It writes its operands only with one of these options. */
   inPlace?: string;
   /** Options whose value is a path that it writes. One that ends in `=` has no dash, as in `dd of=x`. */

@@ -41,7 +41,8 @@ export function programName(word: string): string {
 }
 
 /** Folders that hold installed programs, and not a project's own scripts. */
-const INSTALLED = /^(\/(usr|bin|sbin|opt)\/|~|\$\{?HOME\b|[a-z]:)|(node_modules\/\.bin|(env|vendor)\/(bin|scripts))\//i;
+export const INSTALLED =
+  /^(\/(usr|bin|sbin|opt)\/|~|\$\{?HOME\b|[a-z]:)|(node_modules\/\.bin|(env|vendor)\/(bin|scripts))\//i;
 
 /** The table's entry for a command's first word. A script that is named like a plain tool, `scripts/test`, has none. */
 export function entryFor(word: string): Entry | undefined {

@@ -42,7 +42,8 @@ export const runners = (): Row[] => [
   ["go run, dart run, zig run, dotnet exec|script|fsi, crystal run|eval, nim r", interpreter("other")],
   ["java", interpreter("other", undefined, { file: "-jar", valued: "-cp -classpath --class-path" })],
   ["erl", { code: "-eval", language: "other" }],
-  ["mix run, swift", { code: "-e", language: "other" }],
+  ["mix run, swift", interpreter("other", "-e")],
+  ["swift package|run", {}],
   ["rails runner|r, wp eval", { runs: "text", language: "other" }],
   [
     "awk|gawk|mawk|nawk",
@@ -91,7 +92,6 @@ export const runners = (): Row[] => [
   ["screen", wrapper("-S", { only: undefined })],
   ["fd|fdfind", { only: "reads", command: "-x --exec -X --exec-batch" }],
   ["find", { only: "reads", command: "-exec -execdir -ok -okdir" }],
-  ["git bisect run, git submodule foreach", wrapper()],
 
   ["npx|pnpx|bunx, npm exec|x, pnpm|yarn dlx, bun x", fetcher("--registry", { package: "-p --package" })],
   ["npx, npm exec|x", { code: "-c --call", language: "shell" }],
