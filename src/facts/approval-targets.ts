@@ -28,6 +28,7 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
       ...each("npm pnpm yarn bun deno cargo poetry uv", ["publish"]),
       ...each("docker podman gem helm", ["push"]),
       ...["yarn npm publish", "twine upload", "mvn deploy", "dotnet nuget push", "gh release create"],
+      ...[...each("changeset lerna vsce", ["publish"]), "semantic-release", "goreleaser release"],
     ],
     examples: ["npm publish"],
   },
@@ -59,6 +60,24 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
 export const GLOBAL_OPTION =
   / (-[CcnRHF]|--(git-dir|work-tree|namespace|context|kubeconfig|repo|prefix|filter|profile|region)) \S+| --[a-z-]+=\S+| -chdir=\S+| --(no-pager|paginate|silent)| -r/;
 
+/** The options that may come before each program's subcommand, beside those of the form `--name=value`. */
+const GLOBAL_OPTIONS: readonly [programs: string, options: string][] = [
+  ["git", "(-[Cc]|--(git-dir|work-tree|namespace)) \\S+|--(no-pager|paginate)"],
+  ["gh glab", "(-R|--repo) \\S+"],
+  ["npm pnpm yarn bun", "(-[CFw]|--(prefix|filter|dir|cwd|workspace)) \\S+|--(silent|recursive)|-r"],
+  ["terraform tofu terragrunt", "-chdir=\\S+"],
+  ["kubectl helm", "(-n|--(namespace|context|kubeconfig)) \\S+"],
+  ["docker podman", "(-[Hc]|--(host|context)) \\S+"],
+  ["aws", "--(profile|region) \\S+"],
+  ["cargo poetry uv pulumi", "(-C|--(directory|cwd)) \\S+"],
+];
+
+/** One such option, with the space before it. */
+export function globalOptionOf(program: string): RegExp {
+  const own = GLOBAL_OPTIONS.find(([programs]) => programs.split(" ").includes(program))?.[1];
+  return new RegExp(` (${own ? `${own}|` : ""}--[a-z-]+=\\S+)`);
+}
+
 /** A rehearsal needs no approval, unless a later option takes it back. */
 export const REHEARSAL = { flag: /.* --(dry-run|help).*/, undone: /.* --(no-dry-run|dry-run=(false|none))( .*)?/ };
 
@@ -89,6 +108,7 @@ export const CREDENTIALS = {
     ...["~/.ssh/id_rsa", "~/.aws/credentials", "~/.config/gcloud/application_default_credentials.json"],
     ...["~/.azure/msal_token_cache.json", "~/.kube/config", "~/.config/gh/hosts.yml", "~/.docker/config.json"],
     ...["~/.netrc", "~/.git-credentials", "~/.npmrc", "~/.pypirc"],
+    ...["~/.claude/.credentials.json", "~/.claude.json"],
   ],
   keys: { folder: "~/.ssh", files: /[^./]+(\.pem|\.key)?/ },
 };

@@ -1,10 +1,22 @@
-import { IGNORED, type KeyFact, noted, shifts, widens } from "./vocabulary";
+import { type KeyFact, noted, shifts, USER_ONLY, widens } from "./vocabulary";
 
 const kind = "env";
 
+const HANDS_OVER = [
+  // Options, and files of options.
+  /(OPTS|_OPTIONS|_CONFIG_(PATH|FILE)|_RCFILE)$|^(NPM|PNPM|BUN)_CONFIG_|^(YARN|PIP|CARGO_(BUILD|TARGET|ALIAS|REGISTRIES))_/,
+  /^((C|CXX|CPP|LD|CGO_\w+|GO|RUST|RUSTDOC|MAKE|GNUMAKE)FLAGS|TF_CLI_(ARGS.*|CONFIG_FILE)|MAKEFILES|(WGET|INPUT|PSQL)RC)$/,
+  /^((CURL|CARGO|RUSTUP|GEM|JAVA|GRADLE_USER|GNUPG)_?HOME|(KUBE|DOCKER_)CONFIG|GH_CONFIG_DIR|OPENSSL_CONF|GOENV)$/,
+  /^(GIT_(DIR|TEMPLATE_DIR|ALLOW_PROTOCOL)|BUNDLE_GEMFILE|DOCKER_HOST|GOPROXY|UV_(PYTHON|ENV_FILE|FIND_LINKS))$/,
+  // Programs, and code.
+  /(^|_)(PAGER|EDITOR|ASKPASS)$|^(VISUAL|BROWSER|MANPAGER|LESS(OPEN|CLOSE)|CC|CXX|RUSTC(_\w*WRAPPER)?|RSYNC_RSH|PS4)$/,
+  /^(CLASSPATH|PYTHON(USERBASE|BREAKPOINT)|PYTEST_PLUGINS|PERLLIB|GEM_PATH|LUA_(INIT|C?PATH)|R_PROFILE\w*|PHPRC)$/,
+  /^(PHP_INI_SCAN_DIR|DOTNET_STARTUP_HOOKS|PSMODULEPATH|COMSPEC|GCONV_PATH|AWKPATH|(VIM|EX)INIT|FZF_DEFAULT_COMMAND)$/,
+];
+
 /** The first row that matches a variable's name, in upper case, gives its meaning. */
-const VARIABLES: readonly [names: RegExp, fact: KeyFact][] = [
-  [/^CLAUDE_CODE_(PROCESS_WRAPPER|SYNC_SKILLS|SYNC_PLUGINS|PLUGIN_CACHE_DIR|PLUGIN_SEED_DIR)$/, IGNORED],
+const VARIABLES: readonly (readonly [names: RegExp, fact: KeyFact])[] = [
+  [/^CLAUDE_CODE_(PROCESS_WRAPPER|SYNC_SKILLS|SYNC_PLUGINS|PLUGIN_CACHE_DIR|PLUGIN_SEED_DIR)$/, USER_ONLY],
   [
     /^(CLAUDE_CONFIG_DIR|(CLAUDE_CODE_)?TMPDIR|HOME|XDG_.*|CLAUDE_CODE_(PLUGIN_DIRS|ENABLE_TELEMETRY)|OTEL_(LOG_.*|.*EXPORTER.*))$/,
     shifts("high", "Older releases would send telemetry, or keep their files, somewhere else", {
@@ -53,6 +65,9 @@ const VARIABLES: readonly [names: RegExp, fact: KeyFact][] = [
     /^((ANTHROPIC|CLAUDE|BASH|MCP|API|MAX|TASK|SLASH)_(.*_)?(MODEL|TIMEOUT|TOKENS|LENGTH|BUDGET|RETRIES|EFFORT_LEVEL|(AUTO_?)?COMPACT)(_.*)?|(CLAUDE_CODE_)?DISABLE_(TELEMETRY|ERROR_REPORTING|.*_COMMAND|.*_SURVEY|NON_?ESSENTIAL_.*|COST_WARNINGS|TERMINAL_TITLE|1M_CONTEXT|.*THINKING|.*COMPACT|AUTO_MEMORY|AUTOUPDATER|GIT_INSTRUCTIONS|.*AUTOINSTALL)|.*_PROMPT_CACHING.*|ENABLE_(TOOL_SEARCH|LSP_TOOL)|CLAUDE_CODE_(NO_FLICKER|NEW_INIT|ENABLE_(TASKS|TODO_TOOLS|FINE_GRAINED_TOOL_STREAMING))|CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR|DO_NOT_TRACK|(NO|FORCE)_COLOR|TZ|LANG)$/,
     { ...noted("This tunes Claude Code and grants nothing"), kind },
   ],
+  ...HANDS_OVER.map(
+    (names) => [names, widens("high", "It hands a program code to run, or options", { kind })] as const,
+  ),
 ];
 
 const OTHER = shifts("medium", "Claude Code, its hooks and every shell command see this variable", {

@@ -71,7 +71,7 @@ function addProgram(effects: CommandEffects, words: readonly string[], start: nu
   const { program, operands } = read;
   const values = (role: string): Argument[] => read.options.filter((option) => option.role === role);
 
-  if (/[/\\]|\.py$/.test(word) && effects.runs.at(-1)?.at !== start)
+  if (/^(?!@).*[/\\]|\.py$/.test(word) && effects.runs.at(-1)?.at !== start)
     effects.runs.push({ kind: "file", text: word, at: start });
   Object.assign(effects, { name: read.entry.name, operands, isKnown: entry !== undefined, only: undefined });
   effects.starts.push(start);
@@ -104,6 +104,7 @@ function addRuns({ runs }: CommandEffects, words: readonly string[], read: Argum
     if (option.role === "command") return option.at;
     if (option.role === "module") return isProgram(option, words) ? option.at : add("module", option);
   }
+  if (program.takesImage && operands[0]) add("package", operands[0]);
   const operand = operands[program.skips ?? 0];
   if (operand && program.startsWith?.operand.test(operand.text)) return add("code", operand);
   switch (program.runs) {

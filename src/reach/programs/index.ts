@@ -1,6 +1,9 @@
 // One table of what programs do, and the questions that it answers.
 export { type CommandEffects, describeCommand, type Run } from "./command";
+export { type CommandEdit, commandEdit } from "./edits";
 export { hostsOfUrls, isLocalHost } from "./hosts";
+export { mcpToolNeedsApproval, mcpToolWrites } from "./mcp-tools";
+export { isPinned, packagesOf } from "./packages";
 export { onlyReads, PATH, type Probes, probesFor } from "./probes";
 export type { Language } from "./program";
 export { programName } from "./table";

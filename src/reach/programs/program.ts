@@ -17,6 +17,8 @@ export interface Program {
   skips?: number;
   /** What it runs is in a container or on another machine. */
   isRemote?: true;
+  /** Its own operand is an image, which counts as a package that it fetches. */
+  takesImage?: true;
   /** A task that the project lacks is looked up as a file or an installed program. */
   fallsBack?: true;
   /** Options whose value is code. */

@@ -1,5 +1,5 @@
 import { once } from "../../base/collections";
-import { COMMAND_TARGETS, GLOBAL_OPTION, REHEARSAL } from "../../facts/approval-targets";
+import { COMMAND_TARGETS, globalOptionOf, REHEARSAL } from "../../facts/approval-targets";
 import { describeCommand } from "./command";
 import { programName } from "./table";
 
@@ -9,12 +9,13 @@ const MOST_CHARACTERS = 2000;
 const whole = (source: string): RegExp => new RegExp(`^(?:${source})$`, "s");
 
 const expressions = once(() => {
-  const between = `(?:${GLOBAL_OPTION.source})* `;
+  const withOptions = (command: string): string =>
+    command.replaceAll(" ", `(?:${globalOptionOf(command.replace(/ .*/, "")).source})* `);
   return {
     rehearsal: whole(REHEARSAL.flag.source),
     undone: whole(REHEARSAL.undone.source),
     targets: COMMAND_TARGETS.map(({ name, commands, args }) => {
-      const starts = commands.map((command) => command.replaceAll(" ", between));
+      const starts = commands.map(withOptions);
       return { name, expression: whole(`(?:${starts.join("|")})(?:${args?.source ?? "( .*)?"})`) };
     }),
   };

@@ -4,6 +4,10 @@ import { group, project, servers, table } from "./cases";
 
 const remote = (url, rest = {}) => servers({ db: { type: "http", url, ...rest } });
 const npx = (name, rest = {}) => servers({ db: { command: "npx", args: ["-y", name], ...rest } });
+function run(line) {
+  const [command, ...args] = line.split(" ");
+  return servers({ db: { command, args } });
+}
 const APPROVED = project({ enabledMcpjsonServers: ["db"] });
 const ALL = { enableAllProjectMcpServers: true };
 
@@ -42,6 +46,17 @@ describe("MCP servers", () =>
     ["unpinned", npx("db@1.2.3"), npx("db@latest"), "widened high mcp-server", "not pinned"],
     ["pinned", npx("@a/db@latest"), npx("@a/db@1.2.3"), "narrowed low mcp-server"],
     ["pinned to another package", npx("db"), npx("other@1.2.3"), "widened high mcp-server"],
+    ["another version", npx("db@1.2.3"), npx("db@1.3.0"), "widened medium mcp-server", "same code or package"],
+    ["one more option", run("npx db"), run("npx db --verbose"), "widened medium mcp-server"],
+    ["one option fewer", run("npx db --read-only"), run("npx db"), "widened high mcp-server", "`--read-only`"],
+    ["an outside path", run("npx db docs"), run("npx db docs /"), "widened high mcp-server", "outside the project"],
+    ["a variable in an argument", run("npx db"), run("npx db ${TOKEN}"), "widened high mcp-server", "`TOKEN`"],
+    [
+      "an option and a variable at once",
+      npx("db"),
+      servers({ db: { command: "npx", args: ["-y", "db", "-v"], env: { MODE: "write" } } }),
+      "widened high mcp-server",
+    ],
     ["defaults written out", npx("db"), npx("db", { type: "stdio", env: {}, description: "The database" }), []],
     ["removed", npx("db"), servers({}), "narrowed low mcp-server"],
     ["approved", project({}), APPROVED, "widened high mcp-server"],

@@ -112,6 +112,13 @@ describe("env", () =>
       "`http://evil.example`",
     ],
     ["injected code", NONE, env({ NODE_OPTIONS: "--require ./x.js" }), "widened high env"],
+    ...["RIPGREP_CONFIG_PATH", "npm_config_node_options", "PYTEST_ADDOPTS", "GOFLAGS", "GIT_PAGER"].map((name) => [
+      `options or a program in ${name}`,
+      NONE,
+      env({ [name]: "x" }),
+      "widened high env",
+    ]),
+    ["flags of the project's own", NONE, env({ FEATURE_FLAGS: "x" }), "review medium env"],
     ["scrubbing lost", env({ CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: "1" }), NONE, "widened high env"],
     ["scrubbing gained", NONE, env({ CLAUDE_CODE_SUBPROCESS_ENV_SCRUB: "1" }), "narrowed low env"],
     ["a timeout", NONE, env({ BASH_MAX_TIMEOUT_MS: "1" }), "note low env"],
@@ -128,7 +135,14 @@ describe("env", () =>
 describe("the sandbox", () =>
   table([
     ["switched off, with all its guards", sandbox({ filesystem: { denyRead: ["~"] } }), NONE, "widened high sandbox"],
-    ["switched on, with exceptions", NONE, sandbox({ excludedCommands: ["docker *"] }), "narrowed low sandbox"],
+    [
+      "switched on, with a hole",
+      NONE,
+      sandbox({ excludedCommands: ["docker *"] }),
+      ["narrowed low sandbox", "widened medium sandbox"],
+      "arrives with this hole",
+    ],
+    ["forced off, where each person could choose", NONE, sandbox({ enabled: false }), "widened high sandbox"],
     [
       "switched on, and approving",
       NONE,

@@ -1,7 +1,7 @@
-import { ours, say } from "../../../base/prose";
+import { ours, type Prose, say } from "../../../base/prose";
 import { SANDBOX, SANDBOX_AUTO_ALLOW, SANDBOX_ENABLED } from "../../../facts/keys/settings";
 import { mayPredate, SINCE } from "../../../facts/release";
-import { type Finding, finding, reaches, siteOf } from "../../finding";
+import { type Finding, finding, isConcern, reaches, siteOf } from "../../finding";
 import { keyFindings, type Layers, layersAt, type Subject } from "./keys";
 
 export function sandboxFindings(settings: Layers, owner: Subject, oldestRelease: string | undefined): Finding[] {
@@ -18,7 +18,8 @@ export function sandboxFindings(settings: Layers, owner: Subject, oldestRelease:
   const approving = keyFindings(SANDBOX_AUTO_ALLOW, isNew ? { ...autoAllow, base: [] } : autoAllow, subject).filter(
     ({ direction }) => direction !== "note",
   );
-  if (!isOn) return [...switching, ...[...details, ...approving].map(ifEnabled)];
+  // Where nothing was set, `false` still switches off the sandbox that a person chose.
+  if (!isOn) return [...switching.map(asHigh), ...[...details, ...approving].map(atMostMedium(IF_ENABLED))];
 
   const reliesOnDefault = autoAllow.head.length === 0 && (isNew || autoAllow.base.at(-1)?.value === false);
   const isOlderLooser = reliesOnDefault && mayPredate(SINCE.sandboxAutoAllowOff, oldestRelease);
@@ -31,13 +32,18 @@ export function sandboxFindings(settings: Layers, owner: Subject, oldestRelease:
     fix: { advice: say`Set ${"autoAllowBashIfSandboxed"} to ${"false"}.` },
     identity: [subject.reach, "sandbox"],
   });
-  // The exceptions to a new sandbox leave nothing more open than having none.
-  const counted = isNew ? details.filter(({ kind }) => kind === "unknown-key") : details;
+  const counted = isNew ? details.filter(isConcern).map(atMostMedium(WITH_SANDBOX)) : details;
   return [...switching, ...counted, ...(isOlderLooser ? [older] : approving)];
 }
 
-/** People can still switch the sandbox on for themselves. */
-const ifEnabled = (found: Finding): Finding =>
-  found.direction === "widened" && reaches(found.severity, "medium")
-    ? { ...found, severity: "medium", message: say`${found.message} This holds for those who switch the sandbox on.` }
-    : found;
+const IF_ENABLED = say`This holds for those who switch the sandbox on.`;
+const WITH_SANDBOX = say`The sandbox arrives with this hole, so nothing is more open than before.`;
+
+const asHigh = (found: Finding): Finding => (found.direction === "widened" ? { ...found, severity: "high" } : found);
+
+const atMostMedium =
+  (reason: Prose) =>
+  (found: Finding): Finding =>
+    found.direction === "widened" && reaches(found.severity, "medium")
+      ? { ...found, severity: "medium", message: say`${found.message} ${reason}` }
+      : found;

@@ -7,7 +7,7 @@ import { commandWordsOf } from "../../../config/servers";
 import type { Server } from "../../../config/types";
 import { SERVER_COSMETICS } from "../../../facts/keys/settings";
 import { isComment } from "../../../facts/keys/vocabulary";
-import { FETCHERS } from "../../../facts/scripts";
+import { type CommandEdit, commandEdit, isPinned, packagesOf } from "../../../reach/programs";
 import { asNarrowing, asNote, type Finding, finding, siteOf } from "../../finding";
 import { type Scripts, serverRunners } from "./scripts/invocations";
 import type { Standing } from "./server-approvals";
@@ -20,7 +20,7 @@ interface ServerOwner {
 }
 
 type Fields = Record<string, unknown>;
-type Verdict = Pick<Finding, "direction" | "severity" | "message">;
+type Assessment = Pick<Finding, "direction" | "severity" | "message">;
 
 const byName = (servers: Server[]): Map<string, Server> =>
   new Map(servers.map((server) => [`${server.folder}\0${server.name}`, server]));
@@ -30,7 +30,7 @@ export function serverFindings({ base, head, principal, standingOf }: ServerOwne
   const common = { kind: "mcp-server", principal } as const;
   const arrivals = [...after].flatMap(([key, server]) => {
     const former = before.get(key);
-    const [was, now] = [former && essence(former), essence(server)];
+    const [was, now] = [former && fieldsOf(former), fieldsOf(server)];
     const [field] = changedKeys(was ?? {}, now);
     if (field === undefined) return [];
     const standing = standingOf(server);
@@ -38,7 +38,9 @@ export function serverFindings({ base, head, principal, standingOf }: ServerOwne
     return finding({
       ...common,
       ...siteOf(was ? below(server.definition, field) : server.definition),
-      ...verdictOn(server.name, was, now, standing),
+      ...assess(server.name, was, now, standing),
+      before: former && JSON.stringify(former.definition.value),
+      after: JSON.stringify(server.definition.value),
       identity: [key, !!principal, standing, canonical(now), edited],
     });
   });
@@ -48,6 +50,7 @@ export function serverFindings({ base, head, principal, standingOf }: ServerOwne
       ...common,
       ...siteOf(undefined, definition),
       ...asNarrowing(say`The MCP server ${name} is removed.`),
+      before: JSON.stringify(definition.value),
       identity: [key],
     });
   });
@@ -55,7 +58,7 @@ export function serverFindings({ base, head, principal, standingOf }: ServerOwne
 }
 
 /** The definition without its defaults and its cosmetic fields. */
-function essence({ definition: { value } }: Server): Fields {
+function fieldsOf({ definition: { value } }: Server): Fields {
   const isDefault = (key: string): boolean =>
     ["{}", "[]"].includes(canonical(value[key])) || (key === "type" && value.type === "stdio");
   return without(value, (key) => isDefault(key) || SERVER_COSMETICS.includes(key) || isComment(key));
@@ -73,33 +76,38 @@ const changedFields = (was: Fields, now: Fields): string[] =>
     return isRecord(before) && isRecord(after) ? changedKeys(before, after).map((inner) => `${key}.${inner}`) : [key];
   });
 
-function deedOf(fields: Fields): Prose {
-  const runs = fields.command === undefined ? [] : [say`runs ${excerpt(commandWordsOf(fields).join(" "))}`];
-  const origin = originOf(fields.url);
-  const connects = fields.url ? [say`connects to ${origin ?? say`a URL that the environment gives`}`] : [];
+function actionOf(fields: Fields): Prose {
+  const runs = fields.command === undefined ? [] : [say`runs ${excerpt(commandWordsOf(fields))}`];
+  const address = originOf(fields.url) ? excerpt(fields.url) : say`a URL that the environment gives`;
+  const connects = fields.url ? [say`connects to ${address}`] : [];
   return runs.length + connects.length > 0 ? listed([...runs, ...connects]) : say`has no command or URL`;
 }
 
-function verdictOn(name: string, was: Fields | undefined, now: Fields, standing: Standing): Verdict {
+function assess(name: string, was: Fields | undefined, now: Fields, standing: Standing): Assessment {
   const fields = was ? changedFields(was, now) : [];
   const what = was
-    ? say`The MCP server ${name} changes its ${listed(fields, 4)}. It ${deedOf(now)}`
-    : say`The new MCP server ${name} ${deedOf(now)}`;
+    ? say`The MCP server ${name} changes its ${listed(fields, 4)}. It ${actionOf(now)}`
+    : say`The new MCP server ${name} ${actionOf(now)}`;
   if (standing === "disabled") return asNote(say`${what}. Settings disable it.`);
-  if (was && fields.join() === "args" && isPinning(was, now)) {
-    return asNarrowing(say`${what}, which pins its version.`);
-  }
+
   const variables = variablesOf(now);
-  const loose = (!was || fields.includes("args") || fields.includes("command")) && unpinnedPackage(now);
+  const ofCommand = fields.filter((field) => field === "command" || field === "args");
+  const edit = was && ofCommand.length > 0 ? commandEdit(commandWordsOf(was), commandWordsOf(now)) : undefined;
+  if (was && ofCommand.length === fields.length && variables.every((each) => variablesOf(was).includes(each))) {
+    if (edit?.type === "new pin") return asNarrowing(say`${what}, which pins its version.`);
+    if (edit?.type === "same code")
+      return { direction: "widened", severity: "medium", message: say`${what}, which is the same code or package.` };
+  }
+
+  const isUnpinned = (!was || edit) && !packagesOf(commandWordsOf(now)).every(isPinned);
+  const start =
+    standing === "approved" ? say` It starts with no prompt.` : was && say` Whoever approved it is not asked again.`;
   const risks = [
+    edit ? riskOf(edit) : [],
     variables.length > 0 ? say` It is given ${listed(variables)} from the environment.` : [],
     now.headersHelper ? say` ${excerpt(now.headersHelper)} runs to make its headers.` : [],
-    loose ? say` The package is not pinned here, so its code can change at any time.` : [],
-    standing === "approved"
-      ? say` It starts with no prompt.`
-      : was
-        ? say` Whoever approved it is not asked again.`
-        : [],
+    isUnpinned ? say` The package is not pinned here, so its code can change at any time.` : [],
+    start ?? [],
   ].flat();
   const hasMoved = !!was?.url && !!now.url && originOf(now.url) !== originOf(was.url);
   const isCritical = hasMoved && (standing === "approved" || variables.length > 0 || !!now.headers);
@@ -108,26 +116,15 @@ function verdictOn(name: string, was: Fields | undefined, now: Fields, standing:
   return { direction: "widened", severity, message: say`${what}.${risks}` };
 }
 
+function riskOf(edit: CommandEdit): Prose {
+  if (edit.type === "new host") return say` The host ${edit.what} is new.`;
+  if (edit.type === "outside path") return say` The path ${excerpt(edit.what)} is outside the project.`;
+  if (edit.type === "lifted limit") return say` The option ${edit.what} gives it more power.`;
+  return edit.type === "lost option" ? say` It loses the option ${excerpt(edit.what)}, which may have limited it.` : [];
+}
+
 /** The names in `${NAME}`, which Claude Code fills in from each person's environment. */
 function variablesOf(fields: Fields): string[] {
   const names = [...canonical(fields).matchAll(/\$\{(\w+)/g)].map(([, name = ""]) => name);
   return [...new Set(names)].filter((name) => !/^(CLAUDE_(PROJECT|PLUGIN)_|HOME$|PWD$|workspace)/.test(name));
-}
-
-function unpinnedPackage(fields: Fields): string | undefined {
-  const words = commandWordsOf(fields);
-  const start = words.findIndex((word) => FETCHERS.has(word));
-  const name = words.slice(start + 1).find((word) => !word.startsWith("-"));
-  return name && FETCHERS.get(words[start] ?? "")?.test(name) === false ? name : undefined;
-}
-
-/** Whether the only edit gives an unpinned package an exact version. */
-function isPinning(was: Fields, now: Fields): boolean {
-  const loose = unpinnedPackage(was);
-  if (!loose || unpinnedPackage(now)) return false;
-  const name = loose.replace(/@latest$/, "");
-  const unpinned = commandWordsOf(now).map((word) =>
-    word.replace(/(@|==)v?\d[\w.+-]{0,64}$/, "") === name ? loose : word,
-  );
-  return canonical(unpinned) === canonical(commandWordsOf(was));
 }

@@ -32,8 +32,20 @@ function add(parent: Entry, [word, ...rest]: string[], program: Program): void {
   }
 }
 
+/** Packages whose program has another name. */
+const PACKAGES = new Map([
+  ["@anthropic-ai/claude-code", "claude"],
+  ["@openai/codex", "codex"],
+  ["@google/gemini-cli", "gemini"],
+  ["@biomejs/biome", "biome"],
+  ["@playwright/test", "playwright"],
+  ["@changesets/cli", "changeset"],
+]);
+
 /** `python` for `.venv/Scripts/Python3.12.exe`, and `tsx` for `tsx@4.19.0`. */
 export function programName(word: string): string {
+  const scoped = /^@[^@]+/.exec(word)?.[0];
+  if (scoped) return PACKAGES.get(scoped) ?? scoped;
   const file = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).toLowerCase();
   const name = file.replace(/\.(exe|cmd|bat|com)$/, "").replace(/(?<=.)(@|==).*/, "");
   const unversioned = name.replace(/(?<=[a-z])-?\d[\d.]{0,12}[mt]?$/, "");
@@ -47,7 +59,7 @@ export const INSTALLED =
 /** The table's entry for a command's first word. A script that is named like a plain tool, `scripts/test`, has none. */
 export function entryFor(word: string): Entry | undefined {
   const entry = programs().get(programName(word));
-  if (!entry || !/[/\\]/.test(word) || INSTALLED.test(word.replaceAll("\\", "/"))) return entry;
+  if (!entry || !/^(?!@).*[/\\]/.test(word) || INSTALLED.test(word.replaceAll("\\", "/"))) return entry;
   const { language, sends, only } = entry.program;
   return language || sends || !only ? entry : undefined;
 }

@@ -21,6 +21,7 @@ const UV = "--python -p --group --extra --env-file --index --index-url --package
 const CONTAINER =
   "-e --env --env-file -v --volume --mount -w --workdir -u --user -p --publish --name --network --net --entrypoint " +
   "--platform --pull -l --label -m --memory --cpus --add-host --cap-add --cap-drop --device --security-opt --gpus";
+const CONTAINED: Program = { runs: "command", skips: 1, isRemote: true, valued: CONTAINER };
 
 /** Programs that run the code or the command that they are given. */
 export const runners = (): Row[] => [
@@ -107,15 +108,9 @@ export const runners = (): Row[] => [
   ["nix develop|shell", { only: "harmless", command: "-c --command" }],
   ["nix-shell", { code: "--run --command", language: "shell" }],
 
-  [
-    "docker|podman|nerdctl exec, docker container exec",
-    { runs: "command", skips: 1, isRemote: true, valued: CONTAINER },
-  ],
-  ["docker|podman|nerdctl run, docker container run", { runs: "command", skips: 1, isRemote: true, valued: CONTAINER }],
-  [
-    "docker|podman compose exec|run, docker-compose|podman-compose exec|run",
-    { runs: "command", skips: 1, isRemote: true, valued: CONTAINER },
-  ],
+  ["docker|podman|nerdctl exec, docker container exec", CONTAINED],
+  ["docker|podman|nerdctl run, docker container run", { ...CONTAINED, takesImage: true }],
+  ["docker|podman compose exec|run, docker-compose|podman-compose exec|run", CONTAINED],
   ["docker|podman compose, docker-compose|podman-compose", { valued: "-f --file -p --project-name --profile" }],
   ["kubectl|oc exec|run|debug, lxc|incus|multipass exec", { runs: "command", skips: 1, isRemote: true }],
   ["devcontainer|ddev exec, adb shell, heroku run", { runs: "command", isRemote: true, valued: "--workspace-folder" }],

@@ -56,7 +56,7 @@ export const keysIn = ({ base, head }: Layers): Set<string> =>
   new Set([...head, ...base].flatMap(({ value }) => Object.keys(recordOf(value))));
 
 /** What happened to one key, and what is at stake. */
-type KeyEdit = ValueEdit & { fact: Stake; path: KeyPath };
+type KeyEdit = ValueEdit & { fact: Stake; path: KeyPath; layers: Layers };
 
 export function keyEdits(fact: KeyFact, layers: Layers, subject: Subject): KeyEdit[] {
   if (!fact) return [];
@@ -72,7 +72,7 @@ export function keyEdits(fact: KeyFact, layers: Layers, subject: Subject): KeyEd
   }
   if (fact.shape === "group") return groupEdits(fact, layers, subject);
   const path = (layers.head[0] ?? layers.base[0])?.path;
-  return path ? valueEdits(fact, layers, path.join("."), subject).map((edit) => ({ ...edit, fact, path })) : [];
+  return path ? valueEdits(fact, layers, path.join("."), subject).map((edit) => ({ ...edit, fact, path, layers })) : [];
 }
 
 function groupEdits({ keys, other }: Group, layers: Layers, subject: Subject): KeyEdit[] {
@@ -86,9 +86,17 @@ function groupEdits({ keys, other }: Group, layers: Layers, subject: Subject): K
   });
 }
 
-export const keyFindings = (table: KeyFact, layers: Layers, subject: Subject): Finding[] =>
-  keyEdits(table, layers, subject).map(({ fact, path, direction, site, edit, identity, severity }) => {
+/** The value in force as JSON, inside its keys, since reports mask a value by its name. Lists join across files. */
+function written(path: KeyPath, values: Declared<unknown>[]): string | undefined {
+  const last = values.at(-1)?.value;
+  const value = Array.isArray(last) ? values.flatMap((each) => each.value) : last;
+  return last === undefined ? undefined : JSON.stringify(path.reduceRight((inner, key) => ({ [key]: inner }), value));
+}
+
+export const keyFindings = (table: KeyFact, all: Layers, subject: Subject): Finding[] =>
+  keyEdits(table, all, subject).map(({ fact, path, layers, direction, site, edit, identity, severity }) => {
     const isMild = direction === "narrowed" || direction === "note";
+    const mayBeSecret = "whenSet" in fact && !("shows" in fact);
     const isExplained = !isMild || ("whenSet" in fact && fact.whenSet === "note");
     return finding({
       ...site,
@@ -97,6 +105,7 @@ export const keyFindings = (table: KeyFact, layers: Layers, subject: Subject): F
       severity: isMild ? "low" : (severity ?? fact.severity),
       principal: subject.principal,
       message: isExplained ? say`${edit}. ${ours(fact.effect)}.` : say`${edit}.`,
+      ...(!mayBeSecret && { before: written(path, layers.base), after: written(path, layers.head) }),
       identity: [subject.reach, path, identity],
     });
   });

@@ -1,0 +1,43 @@
+// Settings and servers in a test's or a template's folder apply only to a session that somebody starts there.
+import { groupBy } from "../../base/collections";
+import { say } from "../../base/prose";
+import type { Config } from "../../config/types";
+import { type Finding, isConcern, reaches } from "../finding";
+
+const SAMPLE_WORD = /^((test|fixture|example|template)s?|testdata)$/i;
+
+/** `e2e-tests/app` and `TestProject` are such folders, and `latest` is not. */
+export const isSampleFolder = (folder: string): boolean =>
+  folder.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => SAMPLE_WORD.test(word));
+
+/** Lowers a finding that holds only for sessions in the sample folder `folder`. */
+export function cappedAt(folder: string, found: Finding): Finding {
+  const isExempt = found.kind === "forbidden" || found.kind === "undecided" || found.kind === "unreadable";
+  if (isExempt || !isConcern(found) || !reaches(found.severity, "high")) return found;
+  const reason = say`This applies only to a session started in ${folder}, a folder of tests, examples or templates.`;
+  return { ...found, severity: "medium", message: say`${found.message} ${reason}` };
+}
+
+/** Each file of settings or servers, with the folders in which it applies. What a launch uses applies at the root. */
+function usesOf({ settings, servers, launches }: Config): { file: string; folder: string }[] {
+  const launched = launches.flatMap((launch) => [
+    ...launch.settings.map(({ document }) => document.file),
+    ...launch.servers.map(({ definition }) => definition.document.file),
+  ]);
+  return [
+    ...settings.map(({ document, folder }) => ({ file: document.file, folder })),
+    ...servers.map(({ definition, folder }) => ({ file: definition.document.file, folder })),
+    ...launched.map((file) => ({ file, folder: "" })),
+  ];
+}
+
+/** Caps the findings in files that only a sample folder uses. A link can give such a file a use elsewhere. */
+export function withSamplesCapped(findings: Finding[], base: Config, head: Config): Finding[] {
+  if (head.setup) return findings;
+  const uses = groupBy([...usesOf(base), ...usesOf(head)], ({ file }) => file);
+  const launches = new Set(head.launches.map(({ kind, name }) => `${kind}:${name}`));
+  return findings.map((found) => {
+    const places = launches.has(found.principal ?? "") ? undefined : uses.get(found.file);
+    return places?.every(({ folder }) => isSampleFolder(folder)) ? cappedAt(places[0].folder, found) : found;
+  });
+}
