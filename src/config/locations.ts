@@ -27,7 +27,7 @@ export interface Location {
   entry?: MarketplaceEntry;
 }
 
-const DROP_INS = wantedBy(["[!.]*.json"], [MANAGED_DROP_INS]);
+const DROP_INS = wantedBy(["[^.]*.json"], [MANAGED_DROP_INS]);
 
 /** The `treat-as` paths, outermost first. */
 function treatedAs(snapshot: Snapshot, { treatAs = {} }: LoadOptions): Location[] {
@@ -64,7 +64,7 @@ function findLocations(reader: Reader, options: LoadOptions, matters: (folder: s
   const listed = new Set(entries.map(({ root }) => root));
   const locations: Location[] = [
     ...entries.flatMap((entry): Location[] =>
-      entry.root === undefined ? [] : [{ kind: "plugin", path: entry.root, entry }],
+      entry.root === undefined || !reader.tree.has(entry.root) ? [] : [{ kind: "plugin", path: entry.root, entry }],
     ),
     ...[...places.plugin].filter((path) => !listed.has(path)).map((path): Location => ({ kind: "plugin", path })),
     ...[...places.managed].map((path): Location => ({ kind: "managed folder", path })),

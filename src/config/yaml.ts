@@ -1,6 +1,7 @@
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 import type { KeyPath } from "./document";
+import { outlineOf } from "./outline";
 import type { Fault } from "./types";
 
 export interface Yaml {
@@ -15,7 +16,7 @@ const invalid = (why: string): Prose =>
   say`it is not valid YAML: ${why}. Indent with spaces, and quote a value that starts with \`*\` or \`@\` or holds \`: \``;
 
 export async function parseYaml(text: string): Promise<Yaml> {
-  const { isCollection, isMap, isNode, isSeq, LineCounter, parseDocument, visit } = await import("yaml");
+  const { isCollection, isMap, isNode, LineCounter, parseDocument, visit } = await import("yaml");
   const lineCounter = new LineCounter();
   // The library's own search for repeated keys takes quadratic time, and its warnings would print the file's text.
   const document = parseDocument(text, {
@@ -32,17 +33,7 @@ export async function parseYaml(text: string): Promise<Yaml> {
     reason: invalid(message),
   }));
 
-  function lineOf(path: KeyPath): number {
-    let node: unknown = document.contents;
-    let offset = startOf(node);
-    for (const step of path) {
-      const pair = isMap(node) ? node.items.find(({ key }) => String(key) === step) : undefined;
-      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
-      offset = startOf(pair?.key ?? node) ?? offset;
-    }
-    return lineAt(offset);
-  }
-
+  const lineOf = outlineOf(text.split("\n"), 1);
   let line = 1;
   try {
     let aliases = 0;

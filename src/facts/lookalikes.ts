@@ -1,30 +1,39 @@
-// What tells a file that is meant for Claude Code from other JSON and Markdown, wherever it lies.
+// What tells a file that is meant for Claude Code from other files, wherever it lies.
 
 /** Templates keep the extension before their own, as in `settings.json.tmpl`. */
 export const JSON_FILE = /\.jsonc?(\.[\w-]+)?$/i;
 export const MARKDOWN_FILE = /\.md(\.[\w-]+)?$/i;
 
-/** Common files that are large and never configuration, so reading them would be waste. */
+/** Files that set up a machine, and may write settings as they do. */
+export const PROVISIONING_FILE =
+  /\.(sh|bash|zsh|ps1|ya?ml|tf|nix|plist|mobileconfig|reg)(\.[\w-]+)?$|(Docker|Container)file[^/]*$/;
+
+/** Where such a file would put them. */
+export const SETTINGS_TARGET =
+  /managed-settings\.(json|d)|\.claude[/\\]+settings|com\.anthropic\.claudecode|Policies\\+ClaudeCode|programs\.claude-code/;
+
+/** Common files that are never such configuration, so reading them would be waste. */
 export const NEVER_CONFIGURATION =
-  /(^|\/)((package(-lock)?|npm-shrinkwrap|[jt]sconfig[\w.-]*)\.json|(README|CHANGELOG|CLAUDE|AGENTS)\.md)$|(^|\/)(node_modules|\.claude-plugin)\//;
+  /(^|\/)((package(-lock)?|npm-shrinkwrap|[jt]sconfig[\w.-]*)\.json|(pnpm-lock|claude-permdiff)\.ya?ml|(README|CHANGELOG|CLAUDE|AGENTS)\.md)$|(^|\/)(node_modules|\.claude-plugin)\//;
 
 /** The folders of other coding agents, several of which have copied Claude Code's formats. */
 export const OTHER_TOOLS =
   /(^|\/)(\.|dot[_-])(agents?|amazonq|augment|cline|clinerules|codebuddy|codex|continue|copilot|cursor|factory|gemini|junie|kilocode|kiro|opencode|qoder|qwen|roo|trae|vscode|windsurf|zed)(-plugin)?\/|(^|\/)\.github\/(agents|chatmodes|hooks|instructions|prompts|skills)\//;
 
-/** The keys that hold each kind's permissions. */
-export const PERMISSION_KEYS = {
-  settings: ["permissions", "hooks", "sandbox", "disableAllHooks", "enableAllProjectMcpServers", "enabledPlugins"],
-  agent: ["tools", "disallowedTools", "permissionMode", "hooks", "mcpServers"],
-  skill: ["allowed-tools", "disallowed-tools", "hooks"],
-} as const;
-
 /** Top-level keys that only Claude Code's settings have. */
 export const TELLTALE_KEYS = [
   "allowManagedHooksOnly",
+  "allowManagedMcpServersOnly",
   "allowManagedPermissionRulesOnly",
   "disableAllHooks",
   "enableAllProjectMcpServers",
   "enabledPlugins",
   "strictKnownMarketplaces",
 ];
+
+/** The keys that hold each kind's permissions. */
+export const PERMISSION_KEYS = {
+  settings: ["permissions", "hooks", "sandbox", ...TELLTALE_KEYS],
+  agent: ["tools", "disallowedTools", "permissionMode", "hooks", "mcpServers"],
+  skill: ["allowed-tools", "disallowed-tools", "hooks"],
+};

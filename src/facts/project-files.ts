@@ -11,7 +11,7 @@ export const CLAUDE_FILES: readonly [glob: string, fact: Value][] = [
   ["scheduled_tasks.json", widens("medium", "An open session submits its prompts on a schedule, with nobody asking")],
 ];
 
-export const INSTRUCTION_FILE = /(^|\/)(CLAUDE(\.local)?|AGENTS)\.md$/;
+export const INSTRUCTION_FILE = /(^|\/)(CLAUDE(\.local)?|AGENTS|\.claude\/rules\/.{1,4096})\.md$/;
 
 export const MANAGED_SETTINGS = "managed-settings.json";
 export const MANAGED_DROP_INS = "managed-settings.d";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { plain } from "../../src/base/prose";
 import { placeOf } from "../../src/config/document";
 import { readSettings } from "../../src/config/settings";
-import { json } from "../support/files";
+import { agent, configOf, json } from "../support/files";
 
 const read = (text) => readSettings({ folder: "", path: "settings.json", file: "settings.json", id: "" }, text);
 const permissions = { deny: ["Bash(rm *)"] };
@@ -89,4 +89,31 @@ test("modes", () => {
 test("__proto__ is an ordinary key", () => {
   const settings = read('{"__proto__": {"permissions": {"allow": ["Bash"]}}}');
   expect([Object.keys(settings.document.data), settings.permissions.allow]).toEqual([["__proto__"], []]);
+});
+
+describe("UTF-16", () => {
+  const little = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
+
+  test("loads in settings, if it is little-endian", async () => {
+    const saved = [little(json({ permissions })), little(json({ permissions })).swap16()];
+    const configs = await Promise.all(saved.map((content) => configOf({ ".claude/settings.json": content })));
+    expect(configs.map(({ settings }) => settings[0].permissions.deny.map(placeOf))).toEqual([
+      [{ file: ".claude/settings.json", line: 4 }],
+      [],
+    ]);
+  });
+
+  test("does not load in an agent", async () => {
+    const [[path, text]] = Object.entries(agent("w"));
+    expect((await configOf({ [path]: little(text) })).agents).toEqual([]);
+  });
+});
+
+test.each([
+  ['{"permissions": {"deny": ["Bash"],\n"deny": []}}', ["an earlier `deny`"]],
+  ['{"//": "a", "//": "b", "env": {"A": "\\"x\\": 1"}}', []],
+  ['{"permissions": {"deny": [1]}}', ["this entry of `deny`"]],
+  ['{"hooks": {"Stopp": []}}', ["this `Stopp` hook"]],
+])("what is dropped from %s is recorded", (text, expected) => {
+  expect(read(text).dropped.map(({ what }) => plain(what))).toEqual(expected);
 });

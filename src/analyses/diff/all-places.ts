@@ -10,6 +10,7 @@ import type { Standards } from "../change";
 import { asNarrowing, type Finding, finding } from "../finding";
 import { type Pair, pairBy } from "../pairs";
 import { differences, merged, weightOf } from "./compare";
+import { nestedSkillFindings } from "./nested-skills";
 import { isLiveGuard } from "./surface/hooks/handlers";
 
 /** Everything that differs. */
@@ -36,7 +37,8 @@ export async function compareAll(
     config: pair.head ?? pair.base ?? head,
     findings: others[index] ?? [],
   }));
-  return withoutRepeats(own, elsewhere, pluginServerFiles([base, head], [...before, ...after]));
+  const nested = await nestedSkillFindings(base, head, standards, own);
+  return withoutRepeats([...own, ...nested], elsewhere, pluginServerFiles([base, head], [...before, ...after]));
 }
 
 const kindOf = ({ setup = {} }: Config): string => setup.installs?.to ?? Object.keys(setup).join();

@@ -1,14 +1,15 @@
 // The net under all the places: a changed file that looks like Claude Code's, and that nothing is known to load.
 import { groupBy } from "../../base/collections";
 import { listed, ours, say } from "../../base/prose";
-import type { ChangedFile, Lookalike } from "../../config/lookalikes";
+import type { ChangedFile } from "../../config/changed-files";
+import { type Lookalike, lookalikeOf } from "../../config/lookalikes";
 import type { Config } from "../../config/types";
 import { type Finding, finding } from "../finding";
 
 const SHAPES: Record<Lookalike["kind"], string> = {
-  settings: "Claude Code's settings",
-  agent: "an agent",
-  skill: "a skill or a command",
+  settings: "seems to hold Claude Code's settings",
+  agent: "looks like an agent",
+  skill: "looks like a skill or a command",
 };
 
 interface Edit {
@@ -26,41 +27,53 @@ const filesOf = ({ files, launches }: Config): string[] => [
   ),
 ];
 
-const textOf = (lookalike?: Lookalike): string => JSON.stringify([...(lookalike?.permissions ?? [])]);
-const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const permissionsOf = (lookalike?: Lookalike): string => JSON.stringify([...(lookalike?.permissions ?? [])]);
+
+/** A file that moves keeps its name and its permissions. */
+const traceOf = (path: string, lookalike?: Lookalike): string =>
+  path.slice(path.lastIndexOf("/") + 1) + permissionsOf(lookalike);
+
+function editOf({ path, ...sides }: ChangedFile, deleted: ReadonlySet<string>): Edit[] {
+  const [base, head] = [lookalikeOf(path, sides.base), lookalikeOf(path, sides.head)];
+  const kind = (head ?? base)?.kind;
+  const keys = [...new Set([head, base].flatMap((side) => [...(side?.permissions.keys() ?? [])]))].filter(
+    (key) => base?.permissions.get(key) !== head?.permissions.get(key),
+  );
+  if (!kind || keys.length === 0 || (!sides.base && deleted.has(traceOf(path, head)))) return [];
+  const line = head?.document.lineOf(keys.slice(0, 1)) ?? 1;
+  return [{ file: path, line, kind, keys, permissions: permissionsOf(head) }];
+}
+
+const COMMON = { kind: "unloaded", direction: "review", severity: "medium" } as const;
 
 /** One finding for each shape, however many files have it. `configs` are those of both sides. */
 export function unloadedFindings(changed: ChangedFile[], configs: Config[], { snapshot }: Config): Finding[] {
   const loaded = new Set(configs.flatMap(filesOf));
-  const files = groupBy(
-    changed.filter(({ path }) => !loaded.has(path)),
-    ({ path }) => snapshot.entries.has(path),
-  );
-  const deleted = new Set(files.get(false)?.map((file) => nameOf(file.path) + textOf(file.lookalikeOn("base"))));
-  const edits = (files.get(true) ?? []).flatMap(({ path, lookalikeOn }): Edit[] => {
-    const [base, head] = [lookalikeOn("base"), lookalikeOn("head")];
-    const either = head ?? base;
-    const hasMoved = !base && deleted.has(nameOf(path) + textOf(head));
-    const keys = [...new Set([...(head?.permissions.keys() ?? []), ...(base?.permissions.keys() ?? [])])].filter(
-      (key) => base?.permissions.get(key) !== head?.permissions.get(key),
-    );
-    if (!either || hasMoved || keys.length === 0) return [];
-    const line = head?.document.lineOf(keys.slice(0, 1)) ?? 1;
-    return [{ file: path, line, kind: either.kind, keys, permissions: textOf(head) }];
+  const others = changed.filter(({ path }) => !loaded.has(path));
+  const kept = others.filter(({ path }) => snapshot.entries.has(path));
+  const gone = others.filter(({ path }) => !snapshot.entries.has(path));
+  const deleted = new Set(gone.map(({ path, base }) => traceOf(path, lookalikeOf(path, base))));
+  const edits = kept.flatMap((file) => editOf(file, deleted));
+  return [
+    ...[...groupBy(edits, ({ kind }) => kind).values()].map(shapeFinding),
+    ...kept
+      .filter(({ isMissing }) => isMissing)
+      .map(({ path }) => {
+        const message = say`This clone lacks the content of ${path}, so nothing shows whether it holds configuration.`;
+        return finding({ ...COMMON, file: path, line: 1, message, identity: [path, snapshot.entries.get(path)?.id] });
+      }),
+  ];
+}
+
+function shapeFinding(edits: [Edit, ...Edit[]]): Finding {
+  const [{ file, line, kind, keys }, ...others] = edits;
+  const edit = say`${file} ${ours(SHAPES[kind])}, and changes its ${listed(keys)}.`;
+  return finding({
+    ...COMMON,
+    file,
+    line,
+    message: say`${edit} Claude Code does not load it from there, so it was not judged. If it gets installed, name it under ${"treat-as"} in the policy. If not, list it in ${"ignore-paths"}.`,
+    alsoIn: others.length > 0 ? others.map((other) => ({ file: other.file, line: other.line })) : undefined,
+    identity: edits.map((each) => [each.file, each.permissions]),
   });
-  return [...groupBy(edits, ({ kind }) => kind).values()].map(([{ file, line, kind, keys, permissions }, ...others]) =>
-    finding({
-      file,
-      line,
-      kind: "unloaded",
-      direction: "review",
-      severity: "medium",
-      message: say`${file} looks like ${ours(SHAPES[kind])}, and changes its ${listed(keys)}. Claude Code does not load it from there, so what it would allow was not worked out.`,
-      fix: {
-        advice: say`If it is installed somewhere, name it under ${"treat-as"} in the policy. If not, add it to ${"ignore-paths"}.`,
-      },
-      alsoIn: others.length > 0 ? others.map((other) => ({ file: other.file, line: other.line })) : undefined,
-      identity: [file, permissions, ...others.map((other) => [other.file, other.permissions])],
-    }),
-  );
 }

@@ -49,7 +49,8 @@ function inMarketplace(file: string, before: Document, after: Document): Finding
       // All of a new plugin from elsewhere is unknown, so its entry's other keys add nothing.
       if (isRemote && !base) return source;
       const keys = keyFindings(isRemote ? REMOTE_ENTRY_KEYS : MANIFEST_KEYS, layers, subject);
-      return [...source, ...keys, ...dependencyFindings(layers, subject)];
+      const named = (each: Finding): Finding => ({ ...each, message: say`In the entry ${head.name}, ${each.message}` });
+      return [...source, ...[...keys, ...dependencyFindings(layers, subject)].map(named)];
     }),
   ];
 }
@@ -84,7 +85,7 @@ function describe(source: unknown): Prose {
   const { repo, url, package: name, command, path, sha, ref, version } = recordOf(source);
   if (command !== undefined) return say`the command ${excerpt(command)}`;
   const pin = textOf(sha).slice(0, 12) || textOf(ref ?? version);
-  const folder = path ? say` (${excerpt(path)})` : [];
+  const folder = path && path !== "." ? say` (${excerpt(path)})` : [];
   return say`${excerpt(repo ?? url ?? name ?? source)}${folder}${pin ? say` at ${excerpt(pin)}` : []}`;
 }
 
