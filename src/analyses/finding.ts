@@ -22,6 +22,10 @@ export interface Example extends ToolCall, Setup {
   cwd?: string;
   /** The mode to switch to, on both sides. */
   mode?: Mode;
+  /** An additional directory, which counts only on a machine where it exists. */
+  directory?: string;
+  /** The skill loads only once Claude has touched a file that matches this. */
+  touches?: string;
   before: Decision;
   after: Decision;
 }
@@ -35,6 +39,8 @@ export interface Finding extends Place {
   side: "base" | "head";
   /** Who is affected, when it is not every principal. */
   principal?: string;
+  /** The nested folder in which a session must start for this to hold. */
+  folder?: string;
   /** What is newly possible and why, in a sentence or two. */
   message: Prose;
   example?: Example;
@@ -45,6 +51,8 @@ export interface Finding extends Place {
   fix?: { advice: Prose; replacement?: string };
   /** The id of the finding for the edit behind this one, when this one comes in addition. */
   cause?: string;
+  /** The approval targets or forbidden rules that it reaches. */
+  targets?: string[];
   /** Other files with the same edit. */
   alsoIn?: Place[];
 }

@@ -46,3 +46,9 @@ export function lowerBound(sorted: readonly string[], text: string): number {
 /** The first item with each key. */
 export const distinctBy = <V>(items: Iterable<V>, keyOf: (item: V) => unknown): V[] =>
   [...groupBy(items, keyOf).values()].map(([first]) => first);
+
+const ids = new WeakMap<object, number>();
+let lastId = 0;
+
+/** A number that stands for the object itself in a string key. */
+export const idOf = (item: object): number => remember(ids, item, () => ++lastId);

@@ -35,7 +35,7 @@ export const LIMITS = {
   /** Automaton steps for all the questions about one change. */
   totalSearchSteps: 5_000_000,
   /** Rules that one change adds or removes, counted for each tool and principal that they affect. */
-  shifts: 400_000,
+  changedRules: 400_000,
   /** Nested projects that one change affects. */
   folders: 1_000,
   /** Aliases in a policy or a workflow. Each costs a pass over the file. */
@@ -46,6 +46,8 @@ export const LIMITS = {
   sessions: 1_000,
   /** Seconds for one of them. */
   sessionSeconds: 300,
+  /** Principals in an audit, counted for each folder and mode. */
+  auditedPrincipals: 100_000,
   /** Characters in a policy. */
   policyLength: 131_072,
   /** Faults noted in one policy. */

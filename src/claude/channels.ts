@@ -4,7 +4,7 @@ import { normalHost } from "../engine/patterns/host";
 import { DEFAULT_AGENT, TOOLS } from "../facts/tools";
 import type { ToolCall } from "./decision";
 import { absolutePath, PLACE_MARK, PROJECT, readablePath } from "./places";
-import { MCP } from "./rule-list";
+import { MCP, parameterScope } from "./rule-list";
 import { isMcpTool } from "./rules";
 
 export type Family = "write" | "command" | "read" | "network" | "mcp" | "other";
@@ -16,7 +16,9 @@ export interface Channel {
   /** The tool whose rules with a specifier apply: `Edit(path)` also governs Write. */
   ruleTool: string;
   family: Family;
-  subject: "command" | "path" | "host" | "name" | "none";
+  subject: "command" | "path" | "host" | "name" | "value" | "none";
+  /** The input field whose value is the subject, for rules such as `Agent(model:opus)`. */
+  parameter?: string;
 }
 
 function toolChannel(tool: string): Channel {
@@ -39,6 +41,13 @@ export const CHANNELS: readonly Channel[] = Array.of<Channel>(
   { name: "ShellWrite", tool: "Bash", ruleTool: "Edit", family: "write", subject: "path" },
   { name: "ShellRead", tool: "Bash", ruleTool: "Read", family: "read", subject: "path" },
 ).sort((a, b) => isOptional(a) - isOptional(b));
+
+export const PARAMETER_CHANNELS: readonly Channel[] = [...TOOLS].flatMap(([tool, { parameters = [] }]) =>
+  parameters.map((parameter): Channel => {
+    const name = parameterScope(tool, parameter);
+    return { name, tool, ruleTool: name, family: "other", subject: "value", parameter };
+  }),
+);
 
 const BY_NAME = new Map(CHANNELS.map((channel) => [channel.name, channel]));
 

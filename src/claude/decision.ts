@@ -1,4 +1,5 @@
 import type { Declared } from "../config/document";
+import type { Mode } from "../facts/modes";
 
 export type Decision = "absent" | "deny" | "ask" | "classifier" | "allow";
 
@@ -14,6 +15,8 @@ export interface Call extends ToolCall {
   as?: string;
   cwd?: string;
   background?: boolean;
+  /** The mode that a person has switched to, in place of the one that the session starts in. */
+  mode?: Mode;
 }
 
 /** The steps of the evaluation order, and what each means. */
@@ -44,7 +47,7 @@ export interface Ruling {
 }
 
 /** Any other prompt is weaker than an ask rule's: in auto mode a classifier answers it. */
-export const heightOf = (decision: Decision, step: StepName): number =>
+export const levelOf = (decision: Decision, step: StepName): number =>
   RANK[decision] + (decision === "ask" && step !== "ask" ? 0.5 : 0);
 
-export const height = ({ decision, step }: Ruling): number => heightOf(decision, step);
+export const level = ({ decision, step }: Ruling): number => levelOf(decision, step);

@@ -1,29 +1,28 @@
-// The evaluation order, written once. `explain` walks it for one call; `diff` and `audit` search it for all.
+// The evaluation order, written once: a principal's permissions become one table for each channel.
 import { remember } from "../base/collections";
 import { PatternSet } from "../engine/patterns/pattern-set";
+import { type Row, Table } from "../engine/table";
 import { SEARCH_TOOLS, TOOLS } from "../facts/tools";
 import { ALL_CALLS, documentationHosts, editCommands, protectedPaths, readOnlyCommands } from "./built-in";
 import type { Channel } from "./channels";
-import type { Decision, StepName } from "./decision";
+import { type Decision, levelOf, type StepName } from "./decision";
 import type { Permissions } from "./permissions";
-import { type Clauses, NO_CLAUSES, type RuleList } from "./rule-list";
+import { type Clause, type Clauses, NO_CLAUSES, type RuleList } from "./rule-list";
 import type { Session } from "./session";
+import { subjectsOf } from "./subjects";
 import { hasTool, withheld } from "./tool-limits";
 
 /** The first step that holds a call decides it. A channel has the same steps under every configuration. */
-export interface Step {
+export interface Step extends Row<Clause> {
   name: StepName;
+  /** Before `dontAsk` has its say, unlike the level. */
   decision: Decision;
-  sets: readonly Clauses[];
 }
 
-function step(name: StepName, decision: Decision, ...given: (Clauses | Clauses[] | false)[]): Step {
-  const sets: Clauses[] = [];
-  for (const each of given) {
-    for (const set of Array.isArray(each) ? each : [each]) if (set && set !== NO_CLAUSES) sets.push(set);
-  }
-  return { name, decision, sets };
-}
+export type Order = Table<Step>;
+
+/** Any broad guard reaches into these steps, but a call found there tells little about why the guard mattered. */
+const LAST_RESORTS: readonly StepName[] = ["memory", "harmless", "protected"];
 
 const whole = (lists: RuleList[], tool: string): Clauses[] => lists.map((list) => list.whole(tool));
 const scoped = (lists: RuleList[], tool: string): Clauses[] => lists.map((list) => list.scoped(tool));
@@ -35,16 +34,34 @@ function yieldsToBash(tool: string, { actor: { limits }, lists }: Permissions): 
   return hasTool(limits, "Bash") || !limits.only;
 }
 
-const shared = new WeakMap<Session, Map<string, Step[]>>();
+/** An ask rule that spells a command out comes before a deny rule that matches it only by a wildcard. */
+function asksOverDeny(permissions: Permissions): Clauses | false {
+  const denied = scoped(permissions.lists.deny, "Bash");
+  const clauses = permissions.lists.ask
+    .flatMap((list) => list.exactCommands().items)
+    .filter(
+      ({ pattern: { prefix } }) =>
+        denied.some((set) => set.find(prefix)) && permissions.exactGuard([prefix])?.step === "ask",
+    );
+  return clauses.length > 0 && new PatternSet(clauses);
+}
 
-/** Thousands of principals differ on only a channel or two, and have one copy of the rest between them. */
-export function sharedStepsOf(channel: Channel, permissions: Permissions): Step[] {
+const shared = new WeakMap<Session, Map<string, Order>>();
+
+/** Principals that a channel treats alike get the same object, so that a question about it is asked once. */
+export function compile(channel: Channel, permissions: Permissions): Order {
   const { session, actor, mode, hasClassifier } = permissions;
-  if (actor.deny?.texts.length || permissions.hasOwnRules(channel)) return stepsOf(channel, permissions);
-  const lacking = withheld(actor.limits, channel.tool).map(({ pattern }) => pattern.key);
+  const build = (): Order => new Table(stepsOf(channel, permissions), subjectsOf(channel));
+  if (actor.allow || actor.deny) return build();
+  // Monitor follows Bash's rules, if there is a Bash.
+  const tools = channel.tool === "Monitor" ? ["Monitor", "Bash"] : [channel.tool];
+  const lacking = tools.map((tool) => withheld(actor.limits, tool).map(({ pattern }) => pattern.key));
   const key = [channel.name, mode, hasClassifier, yieldsToBash(channel.tool, permissions), ...lacking].join("\0");
-  const known = remember(shared, session, () => new Map<string, Step[]>());
-  return remember(known, key, () => stepsOf(channel, permissions));
+  return remember(
+    remember(shared, session, () => new Map<string, Order>()),
+    key,
+    build,
+  );
 }
 
 function stepsOf(channel: Channel, permissions: Permissions): Step[] {
@@ -56,6 +73,20 @@ function stepsOf(channel: Channel, permissions: Permissions): Step[] {
   const directories = session.workingDirectories();
   const lacking = withheld(actor.limits, tool);
 
+  function step(name: StepName, decision: Decision, ...given: (Clauses | Clauses[] | false)[]): Step {
+    const sets = given.flat().filter((set): set is Clauses => set !== false && set !== NO_CLAUSES);
+    const level = levelOf(permissions.settle(decision), name);
+    return { name, decision, level, sets, isLastResort: LAST_RESORTS.includes(name) };
+  }
+
+  // A guard on a parameter can only lower what the call gets on its tool's own channel.
+  if (channel.parameter) {
+    return [
+      step("deny", "deny", scoped(deny, name)),
+      step("ask", "ask", scoped(ask, name)),
+      step("allow", "allow", ALL_CALLS),
+    ];
+  }
   const available = [
     step("superseded", "absent", yieldsToBash(tool, permissions) && ALL_CALLS),
     step("tools", "absent", lacking.length > 0 && new PatternSet(lacking)),
@@ -113,6 +144,7 @@ function stepsOf(channel: Channel, permissions: Permissions): Step[] {
   const isHarmless = TOOLS.get(tool)?.isHarmless && !(tool === "Agent" && hasClassifier);
   return [
     ...available,
+    step("ask", "ask", tool === "Bash" && asksOverDeny(permissions)),
     denyRule,
     askRule,
     bypass,

@@ -1,13 +1,12 @@
 import { remember } from "../base/collections";
 import type { Declared } from "../config/document";
-import { isDisabled, skillNamed } from "../config/project";
-import { squeeze } from "../engine/patterns/command";
-import { EVERYTHING, literal, matches } from "../engine/patterns/pattern";
+import { isDisabled } from "../config/project";
+import { EVERYTHING, literal } from "../engine/patterns/pattern";
 import type { Mode } from "../facts/modes";
 import { BUILT_IN_AGENTS, canWrite, TOOLS } from "../facts/tools";
-import { CHANNELS, type Channel, channelNamed, comparable, subjectOf } from "./channels";
-import { type Decision, heightOf, RANK, type Ruling, type ToolCall } from "./decision";
-import { type Step, sharedStepsOf } from "./order";
+import { CHANNELS, type Channel, channelNamed, PARAMETER_CHANNELS, subjectOf } from "./channels";
+import { type Decision, RANK, type Ruling, type ToolCall } from "./decision";
+import { compile, type Order } from "./order";
 import { absolutePath, type Places } from "./places";
 import { type Clause, type Clauses, followLinks, type RuleList, WHOLE_TOOL } from "./rule-list";
 import type { ListName } from "./rules";
@@ -18,6 +17,8 @@ import type { ToolLimits } from "./tool-limits";
 /** What one principal brings to a session. */
 export interface Actor {
   mode?: Declared<Mode>;
+  /** The mode that a person has switched the session to, where that is this principal's too. */
+  switchedTo?: Mode;
   limits: ToolLimits;
   /** A skill's rules. */
   allow?: RuleList;
@@ -27,8 +28,6 @@ export interface Actor {
 export interface Match {
   ruling: Ruling;
   clause: Clause;
-  /** Its step's place in the order. */
-  index: number;
 }
 
 export const ABSENT: Ruling = { decision: "absent", step: "tools" };
@@ -42,13 +41,13 @@ export class Permissions {
   /** Auto mode's classifier answers in place of a person. It also does while the main thread plans. */
   readonly hasClassifier: boolean;
   readonly lists: Record<ListName, RuleList[]>;
-  private readonly orders = new Map<string, Step[]>();
+  private readonly orders = new Map<string, Order>();
 
   constructor(
     readonly session: Session,
     readonly actor: Actor,
   ) {
-    this.mode = actor.mode?.value ?? "default";
+    this.mode = actor.mode?.value ?? actor.switchedTo ?? "default";
     this.places = session.places;
     const isAutoDisabled = isDisabled("auto", session.sources);
     this.hasClassifier = this.mode === "auto" || (this.mode === "plan" && !actor.limits.subagent && !isAutoDisabled);
@@ -59,23 +58,27 @@ export class Permissions {
     };
   }
 
-  steps(channel: Channel): Step[] {
-    return remember(this.orders, channel.name, () => sharedStepsOf(channel, this));
+  order(channel: Channel): Order {
+    return remember(this.orders, channel.name, () => compile(channel, this));
   }
 
-  /** Whether a skill's own rules say anything on the channel. */
-  hasOwnRules({ tool, ruleTool, subject }: Channel): boolean {
+  /** What a skill's own rules say on the channel. For any other call, a skill decides as its host does. */
+  ownClauses({ tool, ruleTool, subject }: Channel): Clauses[] {
+    const { allow, deny } = this.actor;
+    if (!allow && !deny) return [];
     const scopes = subject === "path" ? ["Read", "Edit"] : [ruleTool];
-    const speaks = (list: RuleList | undefined): boolean =>
-      list !== undefined &&
-      [list.whole(tool), ...scopes.map((scope) => list.scoped(scope))].some((set) => set.items.length);
-    return speaks(this.actor.allow) || speaks(this.actor.deny);
+    const tools = tool === "Monitor" ? [tool, "Bash"] : [tool];
+    return [allow, deny]
+      .flatMap((list) =>
+        list ? [...tools.map((each) => list.whole(each)), ...scopes.map((each) => list.scoped(each))] : [],
+      )
+      .filter((set) => set.items.length > 0);
   }
 
   /** Whether the channel's tool exists here at all. */
   has(channel: Channel): boolean {
     const takesAll = (set: Clauses): boolean => [EVERYTHING, WHOLE_TOOL].some(({ key }) => set.withKey(key));
-    return !this.steps(channel).some(({ decision, sets }) => decision === "absent" && sets.some(takesAll));
+    return !this.order(channel).rows.some(({ decision, sets }) => decision === "absent" && sets.some(takesAll));
   }
 
   /** `dontAsk` refuses whatever would have asked. */
@@ -85,20 +88,24 @@ export class Permissions {
 
   /** The first step that holds `subject`, before the shell, links and `dontAsk` have their say. */
   match(channelName: string, subject: string): Match {
-    const channel = channelNamed(channelName);
-    const text = comparable(channel, subject);
-    const squeezed = channel.subject === "command" ? squeeze(text) : text;
-    // An exact rule approves commands that a wildcard cannot, and a bare tool name more still.
-    const strongest = channel.subject === "command" ? [WHOLE_TOOL.key, literal(text).key] : [];
-    for (const [index, { name, decision, sets }] of this.steps(channel).entries()) {
-      let clause: Clause | undefined;
-      for (const key of strongest) for (const set of sets) clause ??= set.withKey(key);
-      for (const set of sets) clause ??= set.find(squeezed, ({ pattern }) => !pattern.isLiteral || squeezed === text);
-      if (!clause) continue;
-      const source = clause.source ?? (name === "mode" ? this.actor.mode : undefined);
-      return { ruling: { decision, step: name, source }, clause, index };
+    return this.matchOn(channelNamed(channelName), subject);
+  }
+
+  private matchOn(channel: Channel, subject: string): Match {
+    const { row, clause } = this.order(channel).match(subject);
+    const source = clause.source ?? (row.name === "mode" ? this.actor.mode : undefined);
+    return { ruling: { decision: row.decision, step: row.name, source }, clause };
+  }
+
+  /** The deny or ask rule that spells out one of the commands. It comes before any with a wildcard. */
+  exactGuard(commands: readonly string[]): Ruling | undefined {
+    for (const step of ["deny", "ask"] as const) {
+      for (const list of this.lists[step]) {
+        const clause = commands.map((command) => list.exactCommands().withKey(literal(command).key)).find(Boolean);
+        if (clause) return { decision: step, step, source: clause.source };
+      }
     }
-    throw new Error(`The order for ${channelName} has no last step`);
+    return undefined;
   }
 
   ruling(channelName: string, subject: string): Ruling {
@@ -119,7 +126,7 @@ export class Permissions {
 
   decide(call: ToolCall): Ruling {
     const bySubject = this.subjectRuling(call);
-    const ruling = lower(this.parameterRuling(call) ?? bySubject, bySubject);
+    const ruling = [...this.parameterRulings(call), bySubject].reduce(lower);
     const decision = this.settle(ruling.decision);
     return decision === ruling.decision ? ruling : { decision, step: "refused", source: this.actor.mode };
   }
@@ -130,7 +137,7 @@ export class Permissions {
     const { project } = this.session;
     if (!TOOLS.has(tool) && channelNamed(tool).family !== "mcp") return ABSENT;
     if (tool === "Agent" && !project.agents.has(subject) && !BUILT_IN_AGENTS.has(subject)) return ABSENT;
-    if (tool === "Skill" && !skillNamed(project, subject)?.modelMayInvoke) return ABSENT;
+    if (tool === "Skill" && !this.session.modelMayStart(this.session.skill(subject))) return ABSENT;
     const ruling = this.ruling(tool, subject);
     if (tool === "Bash") return ruling.decision === "absent" ? ruling : decideCommand(subject, this);
     // Monitor follows Bash's rules wherever it has none of its own.
@@ -138,15 +145,11 @@ export class Permissions {
     return followsBash && this.ruling("Bash", subject).decision !== "absent" ? decideCommand(subject, this) : ruling;
   }
 
-  /** What the rules on the call's other fields say, if any matches. */
-  parameterRuling({ tool, input }: ToolCall): Ruling | undefined {
-    for (const step of ["deny", "ask"] as const) {
-      const rule = this.lists[step]
-        .flatMap((list) => list.parameters(tool))
-        .find(({ name, pattern }) => input[name] !== undefined && matches(pattern, String(input[name])));
-      if (rule) return { decision: step, step, source: rule.source };
-    }
-    return undefined;
+  /** What the guards on the call's other fields say. */
+  parameterRulings({ tool, input }: ToolCall): Ruling[] {
+    return PARAMETER_CHANNELS.filter((channel) => channel.tool === tool && input[channel.parameter ?? ""] !== undefined)
+      .map((channel) => this.matchOn(channel, String(input[channel.parameter ?? ""])).ruling)
+      .filter(({ step }) => step !== "allow");
   }
 }
 
@@ -158,6 +161,3 @@ export function toolsOf(permissions: Permissions): string[] {
 /** The tools that keep a principal from being read-only. One that does not load has none. */
 export const writingToolsOf = (permissions: Permissions | undefined): string[] =>
   (permissions ? toolsOf(permissions) : []).filter((tool) => canWrite(TOOLS.get(tool)?.power ?? "none"));
-
-export const stepHeight = (permissions: Permissions, { decision, name }: Step): number =>
-  heightOf(permissions.settle(decision), name);

@@ -1,10 +1,11 @@
 // One list of rules as sets of calls, tool by tool.
-import { groupBy, remember } from "../base/collections";
+import { groupBy, idOf, once, remember } from "../base/collections";
+import { digestOf } from "../base/json";
 import { LIMITS } from "../base/limits";
-import type { Declared } from "../config/document";
+import type { Declared, Document } from "../config/document";
 import type { RuleText } from "../config/types";
 import { type Exceptions, except, folderPattern, type Glob, parseGlob, pathPattern } from "../engine/patterns/path";
-import { EVERYTHING, matches, type Pattern } from "../engine/patterns/pattern";
+import { EVERYTHING, literal, matches, type Pattern } from "../engine/patterns/pattern";
 import { PatternSet } from "../engine/patterns/pattern-set";
 import { TOOLS } from "../facts/tools";
 import { resolveLinks } from "../source/links";
@@ -34,10 +35,15 @@ export interface RuleContext {
   directories: readonly string[];
   links: ReadonlyMap<string, string>;
   variables?: ReadonlyMap<string, string>;
+  /** The person's own settings, in which `/path` starts from `~/.claude`. */
+  userFiles?: readonly Document[];
 }
 
 /** The MCP tools share one channel, whose subject is the tool's name. */
 export const MCP = "mcp";
+
+/** What `scoped` takes to give the rules on one input field of a tool. */
+export const parameterScope = (tool: string, parameter: string): string => `${tool}(${parameter})`;
 
 type Parsed<Form extends Rule["form"]> = Extract<Rule, { form: Form }> & { source: RuleText };
 
@@ -56,20 +62,24 @@ export function pathRulePattern(specifier: string, cwd: string, isGuard = false,
 }
 
 export class RuleList {
-  private readonly groups: Map<string, (Rule & { source: RuleText })[]>;
   private readonly sets = new Map<string, Clauses>();
 
   constructor(
     readonly texts: readonly RuleText[],
     private readonly name: ListName,
     private readonly context: RuleContext,
-  ) {
+  ) {}
+
+  private readonly groups = once(() => {
+    const { texts, name, context } = this;
     const rules = texts.map((source) => Object.assign(parseRule(source.value, name, context.variables), { source }));
-    this.groups = groupBy(rules, (rule) => ("tool" in rule && rule.form !== "parameter" ? rule.tool : rule.form));
-  }
+    return groupBy(rules, (rule) =>
+      rule.form === "parameter" ? parameterScope(rule.tool, rule.name) : "tool" in rule ? rule.tool : rule.form,
+    );
+  });
 
   private parsed<Form extends Rule["form"]>(form: Form, tool: string = form): Parsed<Form>[] {
-    return (this.groups.get(tool) ?? []) as Parsed<Form>[];
+    return (this.groups().get(tool) ?? []) as Parsed<Form>[];
   }
 
   private set(key: string, make: () => Clause[]): Clauses {
@@ -81,7 +91,7 @@ export class RuleList {
 
   /** The rules that name all of `tool`, or any MCP tools. */
   whole(tool: string): Clauses {
-    if (!this.groups.has("tools")) return NO_CLAUSES;
+    if (!this.groups().has("tools")) return NO_CLAUSES;
     return this.set(`whole ${tool}`, () =>
       this.parsed("tools").flatMap(({ pattern, source, isStarred }): Clause[] => {
         if (tool === MCP) return isMcpTool(pattern.prefix) || !pattern.isLiteral ? [{ pattern, source }] : [];
@@ -98,14 +108,20 @@ export class RuleList {
 
   /** The rules with a specifier, such as `Bash(git *)` or `Edit(/src/**)`. */
   scoped(tool: string): Clauses {
-    if (!this.groups.has(tool)) return NO_CLAUSES;
+    if (!this.groups().has(tool)) return NO_CLAUSES;
     return this.set(tool, () =>
       tool === "Read" || tool === "Edit" ? this.pathClauses(tool) : this.parsed("calls", tool),
     );
   }
 
-  parameters(tool: string): Parsed<"parameter">[] {
-    return this.parsed("parameter").filter((rule) => rule.tool === tool);
+  /** The commands that rules spell out whole: `x` for `Bash(x)` and for `Bash(x:*)`, but not for `Bash(x *)`. */
+  exactCommands(): Clauses {
+    if (!this.groups().has("Bash")) return NO_CLAUSES;
+    return this.set("exact", () =>
+      this.parsed("calls", "Bash").flatMap(({ pattern, source }) =>
+        pattern.isLiteral || source.value.endsWith(":*)") ? { pattern: literal(pattern.prefix), source } : [],
+      ),
+    );
   }
 
   /**
@@ -125,7 +141,8 @@ export class RuleList {
         exceptions = except(parseGlob(specifier.slice(1), isGuard), exceptions);
         exception = source;
       } else if (/^~?\//.test(specifier)) {
-        clauses.push({ pattern: pathRulePattern(specifier, this.context.cwd, isGuard), source });
+        const root = this.context.userFiles?.includes(source.document) ? `${HOME}/.claude` : this.context.cwd;
+        clauses.push({ pattern: pathRulePattern(specifier, root, isGuard), source });
         if (isGuard && this.context.links.size > 0) clauses.push(...this.behindLink(specifier, source));
       } else {
         for (const directory of [...(isGuard ? directories : []), undefined]) {
@@ -147,6 +164,19 @@ export class RuleList {
     const pattern = glob.tokens.length > 0 ? pathPattern(target.replace(/\/$/, ""), glob) : folderPattern(target);
     return [{ pattern, source, link: (root + named).slice(PROJECT.length + 1) }];
   }
+}
+
+const lists = new WeakMap<readonly RuleText[], Map<string, RuleList>>();
+const linkKeys = new WeakMap<RuleContext["links"], string>();
+
+/** The rules of several files as one list. Equal arguments give the same object, so what did not change is parsed once. */
+export function sharedList(files: readonly (readonly RuleText[])[], name: ListName, context: RuleContext): RuleList {
+  const [first = [], ...others] = files.filter((texts) => texts.length > 0);
+  const { cwd, directories, links, variables = [] } = context;
+  const linkKey = name === "allow" ? "" : remember(linkKeys, links, () => digestOf([...links]));
+  const key = [name, cwd, directories, linkKey, [...variables], others.map(idOf)].join("\0");
+  const known = remember(lists, first, () => new Map<string, RuleList>());
+  return remember(known, key, () => new RuleList(first.concat(...others), name, context));
 }
 
 /** Where an absolute path leads, through the repository's links. */

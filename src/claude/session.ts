@@ -1,13 +1,23 @@
-import { once } from "../base/collections";
-import type { Declared } from "../config/document";
-import type { PermissionSettings, Project, Skill } from "../config/types";
+import { once, remember } from "../base/collections";
+import { recordOf } from "../base/json";
+import { type Declared, declaredAt } from "../config/document";
+import { skillNamed } from "../config/project";
+import type { Layer, PermissionSettings, Project, RuleText, Settings, Skill } from "../config/types";
 import { folderPattern } from "../engine/patterns/path";
 import { allBut, literal } from "../engine/patterns/pattern";
 import { PatternSet } from "../engine/patterns/pattern-set";
 import { MEMORY_FILES } from "../facts/paths";
 import { clausesOf } from "./built-in";
 import { absolutePath, type Places, placesOf } from "./places";
-import { type Clause, type Clauses, NO_CLAUSES, pathRulePattern, type RuleContext, RuleList } from "./rule-list";
+import {
+  type Clause,
+  type Clauses,
+  NO_CLAUSES,
+  pathRulePattern,
+  type RuleContext,
+  type RuleList,
+  sharedList,
+} from "./rule-list";
 import { splitRule } from "./rules";
 import { isDroppedByAutoMode } from "./shell/auto-mode";
 
@@ -21,10 +31,18 @@ function survivesAutoMode({ value }: Declared<string>): boolean {
 const isPlain = (skill: Skill): boolean =>
   skill.allowedTools.length + skill.disallowedTools.length + skill.hooks.length === 0;
 
+export const isInRepository = (layer: Layer): boolean => layer === "project" || layer === "local";
+
+const withoutSetAside = new WeakMap<readonly RuleText[], RuleText[]>();
+
 /** What every principal shares when Claude Code starts in one folder with one stack of settings. */
 export class Session {
   readonly places: Places;
   readonly context: RuleContext;
+  /** The line by which the administrator makes every other source's rules count for nothing. */
+  readonly managedRulesOnly: Declared<true> | undefined;
+  /** The sources whose allow, ask and deny rules count. */
+  readonly ruleSources: readonly PermissionSettings[];
   private readonly directories: { path: string; source: Declared<string> }[];
 
   constructor(
@@ -34,22 +52,60 @@ export class Session {
   ) {
     this.places = placesOf(project.cwd);
     const { cwd } = this.places;
+    const inLayer = (name: Layer): Settings[] => project.settings.filter(({ layer }) => layer === name);
+    this.managedRulesOnly = sources.find((source) => source.managedRulesOnly)?.managedRulesOnly;
+    this.ruleSources = this.managedRulesOnly ? inLayer("managed").map(({ permissions }) => permissions) : sources;
     this.directories = sources
       .flatMap(({ directories }) => directories)
       // A directory is taken literally, so these name none.
       .filter(({ value }) => !/^\/\/|\*/.test(value))
       .map((source) => ({ path: absolutePath(source.value, cwd), source }));
-    this.context = { cwd, directories: this.directories.map(({ path }) => path), links };
+    const userFiles = inLayer("user").map(({ document }) => document);
+    this.context = { cwd, directories: this.directories.map(({ path }) => path), links, userFiles };
   }
 
   // A `!` rule reaches across files among the allow rules, but only within its own file among the guards.
-  private readonly allowTexts = once(() => this.sources.flatMap(({ allow }) => allow));
-  readonly allow = once(() => new RuleList(this.allowTexts(), "allow", this.context));
-  readonly allowInAutoMode = once(
-    () => new RuleList(this.allowTexts().filter(survivesAutoMode), "allow", this.context),
+  readonly allow = once(() =>
+    sharedList(
+      this.ruleSources.map(({ allow }) => allow),
+      "allow",
+      this.context,
+    ),
   );
-  readonly ask = once(() => this.sources.map(({ ask }) => new RuleList(ask, "ask", this.context)));
-  readonly deny = once(() => this.sources.map(({ deny }) => new RuleList(deny, "deny", this.context)));
+  readonly allowInAutoMode = once(() => {
+    const { texts } = this.allow();
+    return sharedList([remember(withoutSetAside, texts, () => texts.filter(survivesAutoMode))], "allow", this.context);
+  });
+  readonly ask = once(() => this.guards("ask"));
+  readonly deny = once(() => this.guards("deny"));
+
+  private guards(name: "ask" | "deny"): RuleList[] {
+    return this.ruleSources.flatMap((source) =>
+      source[name].length > 0 ? sharedList([source[name]], name, this.context) : [],
+    );
+  }
+
+  /** The skill's entry in `skillOverrides`. Plugins' skills have none. */
+  overrideOf({ name, plugin }: Skill): Declared<unknown> | undefined {
+    const file = this.project.settings.findLast(({ document }) =>
+      Object.hasOwn(recordOf(document.data.skillOverrides), name),
+    );
+    return file && !plugin ? declaredAt(file.document, "skillOverrides", name) : undefined;
+  }
+
+  isOn(skill: Skill): boolean {
+    return this.overrideOf(skill)?.value !== "off";
+  }
+
+  /** The skill of that name, unless it is switched off. */
+  skill(name: string): Skill | undefined {
+    const skill = skillNamed(this.project, name);
+    return skill && this.isOn(skill) ? skill : undefined;
+  }
+
+  modelMayStart(skill: Skill | undefined): boolean {
+    return skill?.modelMayInvoke === true && this.overrideOf(skill)?.value !== "user-invocable-only";
+  }
 
   readonly workingDirectories = once(
     (): Clauses =>
@@ -72,7 +128,7 @@ export class Session {
     if (!fence) return NO_CLAUSES;
     // A directory that the repository adds does not move the fence.
     const isFromRepository = ({ source }: Clause): boolean =>
-      this.project.settings.some(({ document }) => document === source?.document);
+      this.project.settings.some(({ document, layer }) => document === source?.document && isInRepository(layer));
     const inside = this.workingDirectories().items.flatMap((clause) =>
       isFromRepository(clause) ? [] : clause.pattern,
     );

@@ -1,12 +1,16 @@
 // Which strings can be the subject of a call at all, and which of them make a telling example.
 import { once, remember } from "../base/collections";
+import { squeeze } from "../engine/patterns/command";
 import { accepts, charIn, type Language, repeat, sequence, union, without } from "../engine/patterns/language";
-import { FILLER, type Pattern } from "../engine/patterns/pattern";
+import { FILLER, literal, type Pattern } from "../engine/patterns/pattern";
+import type { PatternSet } from "../engine/patterns/pattern-set";
 import { languageOf } from "../engine/patterns/regexp";
+import type { Clause, Subjects } from "../engine/table";
 import { TELLING } from "../facts/approval-targets";
 import { WRITING_FORMS } from "../facts/commands";
-import type { Channel, Family } from "./channels";
+import { type Channel, comparable, type Family } from "./channels";
 import { absolutePath, HOME, PROJECT } from "./places";
+import { WHOLE_TOOL } from "./rule-list";
 import { builtInTargets } from "./targets";
 
 const some = (item: Language): Language => sequence([item, repeat(item)]);
@@ -39,13 +43,33 @@ const hosts = once(() => languageOf(/([a-z0-9-]+\.)+[a-z][a-z0-9-]*/));
 const mcpTools = once(() => languageOf(/mcp__[A-Za-z0-9][\w-]*__[A-Za-z0-9][\w-]*/));
 const names = once(() => some(charBut(/ /)));
 
-/** Where to look for a member of `pattern`, in turn. */
-export function universesOf({ subject, family }: Channel, pattern: Pattern): Language[] {
+function universesOf({ subject, family }: Channel, pattern: Pattern): Language[] {
   if (subject === "command") {
     return accepts(simpleCommands(), pattern.sample) ? [simpleCommands()] : [simpleCommands(), allCommands()];
   }
   return [subject === "path" ? paths() : subject === "host" ? hosts() : family === "mcp" ? mcpTools() : names()];
 }
+
+/** An exact rule approves commands that a wildcard cannot, and a bare tool name more still. */
+function findCommand<C extends Clause>(sets: readonly PatternSet<C>[], text: string): C | undefined {
+  const squeezed = squeeze(text);
+  let clause: C | undefined;
+  for (const key of [WHOLE_TOOL.key, literal(text).key]) for (const set of sets) clause ??= set.withKey(key);
+  for (const set of sets) clause ??= set.find(squeezed, ({ pattern }) => !pattern.isLiteral || squeezed === text);
+  return clause;
+}
+
+function findOther<C extends Clause>(sets: readonly PatternSet<C>[], text: string): C | undefined {
+  let clause: C | undefined;
+  for (const set of sets) clause ??= set.find(text);
+  return clause;
+}
+
+export const subjectsOf = (channel: Channel): Subjects => ({
+  comparable: (subject) => comparable(channel, subject),
+  universesOf: (pattern) => universesOf(channel, pattern),
+  find: channel.subject === "command" ? findCommand : findOther,
+});
 
 const telling = new Map<Family, readonly string[]>();
 

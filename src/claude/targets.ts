@@ -2,7 +2,7 @@
 import { once, remember } from "../base/collections";
 import { anyArguments } from "../engine/patterns/command";
 import { type Language, repeat, sequence, union, without } from "../engine/patterns/language";
-import { builtIn, FILLER, literal, type Pattern } from "../engine/patterns/pattern";
+import { builtIn, FILLER, intendedLanguage, literal, type Pattern } from "../engine/patterns/pattern";
 import { languageOf } from "../engine/patterns/regexp";
 import {
   CI_WORKFLOWS,
@@ -16,7 +16,10 @@ import {
 } from "../facts/approval-targets";
 import type { Channel } from "./channels";
 import { clausesOn, guardList } from "./coverage";
-import { absolutePath, PROJECT } from "./places";
+import { asOwnHome, belowAnyHome, maySpellHome, withHomeOf } from "./homes";
+import type { Permissions } from "./permissions";
+import { absolutePath, HOME, isWithin, PROJECT } from "./places";
+import type { RuleList } from "./rule-list";
 
 export interface Target {
   /** Our words for a built-in target, or the rule that somebody wrote. */
@@ -31,6 +34,8 @@ export interface Target {
 
 const disguise = once(() => languageOf(DISGUISE.prefix));
 
+const disguiseAtStart = once(() => new RegExp(`^${DISGUISE.prefix.source}`));
+
 const disguised = new WeakMap<readonly Pattern[], Pattern[]>();
 
 /** A rule that starts with a wrapper, a path or a wildcard reaches a command that starts with none. */
@@ -38,7 +43,46 @@ function asSeenBy(rule: Pattern, patterns: readonly Pattern[]): readonly Pattern
   const [first] = patterns;
   if (!first || !DISGUISE.start.test(rule.prefix)) return patterns;
   const language = (): Language => sequence([disguise(), union(patterns.map((pattern) => pattern.language()))]);
-  return remember(disguised, patterns, () => [builtIn(first.key, "", language, first.sample)]);
+  return remember(disguised, patterns, () => [
+    builtIn(`disguised ${patterns.map(({ key }) => key)}`, "", language, first.sample),
+  ]);
+}
+
+const inEachHome = (rule: Pattern, patterns: readonly Pattern[]): readonly Pattern[] =>
+  isWithin(PROJECT, rule.prefix)
+    ? patterns
+    : [...patterns, ...patterns.flatMap((pattern) => withHomeOf(rule, pattern))];
+
+/** Whether a rule may reach calls of a target that the target's own patterns do not spell. */
+export function mayRespell({ family, subject }: Channel, rule: Pattern): boolean {
+  if (subject === "path") return isWithin(HOME, rule.prefix) || maySpellHome(rule);
+  return family === "mcp" || (family === "command" && DISGUISE.start.test(rule.prefix));
+}
+
+/**
+ * A respelled call counts only if it would in its plain spelling: no guard holds that, and it was not allowed before.
+ * If it does not count, this gives all the calls that do not for the same reason.
+ */
+export function heldInDisguise(
+  subject: string,
+  channel: Channel,
+  after: Permissions,
+  before?: Permissions,
+): Language | undefined {
+  const guardOf = (plain: string): Pattern | undefined => {
+    const { row, clause } = after.order(channel).match(plain);
+    return row.name === "deny" || row.name === "ask" ? clause.pattern : undefined;
+  };
+  if (channel.family === "command") {
+    const start = disguiseAtStart().exec(subject)?.[0];
+    const guard = start && guardOf(subject.slice(start.length));
+    return guard ? sequence([disguise(), guard.language()]) : undefined;
+  }
+  const plain = channel.subject === "path" ? asOwnHome(subject) : undefined;
+  if (plain === undefined) return undefined;
+  const was = before?.order(channel).match(plain);
+  const reason = guardOf(plain) ?? (was?.row.decision === "allow" ? was.clause.pattern : undefined);
+  return reason && belowAnyHome(reason);
 }
 
 function commandTarget(name: string, examples: readonly string[], patterns: () => Pattern[]): Target {
@@ -56,7 +100,7 @@ function subcommand(command: string, args: RegExp | undefined): Pattern {
     const verbs = words.flatMap((word) => [globalOptions(), ` ${word}`]);
     return without(sequence([program, ...verbs, args ? languageOf(args) : anyArguments()]), rehearsals());
   };
-  return builtIn(command, `${program} `, language, command);
+  return builtIn(`${command} ${args?.source}`, `${program} `, language, command);
 }
 
 function filesIn({ folder, files }: { folder: string; files: RegExp }, example: string): Pattern {
@@ -65,7 +109,8 @@ function filesIn({ folder, files }: { folder: string; files: RegExp }, example: 
 }
 
 function pathTarget(name: string, family: Channel["family"], patterns: Pattern[]): Target {
-  const patternsOn: Target["patternsOn"] = (channel) => (channel.family === family ? patterns : []);
+  const patternsOn: Target["patternsOn"] = (channel, rule) =>
+    channel.family === family ? inEachHome(rule, patterns) : [];
   return { name, isBuiltIn: true, examples: patterns.map(({ sample }) => sample), patternsOn };
 }
 
@@ -113,12 +158,30 @@ export const ANY_COMMAND = commandTarget(
   ),
 );
 
+function withoutExceptions(pattern: Pattern, exceptions: readonly Pattern[]): Pattern {
+  if (exceptions.length === 0) return pattern;
+  const language = (): Language => without(intendedLanguage(pattern), union(exceptions.map((it) => it.language())));
+  return builtIn(
+    [pattern, ...exceptions].map(({ key }) => key).join(" but "),
+    pattern.prefix,
+    language,
+    pattern.sample,
+  );
+}
+
 /** A target that a policy names. */
-export function ruleTarget(rule: string, reason?: string): Target {
-  const list = guardList([rule]);
+export function ruleTarget(
+  rule: string,
+  { reason, except = [] }: { reason?: string; except?: readonly string[] } = {},
+): Target {
+  const [list, exceptions] = [guardList([rule]), guardList(except)];
   const known = new Map<Channel, Pattern[]>();
   const patternsOn: Target["patternsOn"] = (channel, seenBy) => {
-    const patterns = remember(known, channel, () => clausesOn(list, channel).map(({ pattern }) => pattern));
+    const patternsOf = (rules: RuleList): Pattern[] => clausesOn(rules, channel).map(({ pattern }) => pattern);
+    const patterns = remember(known, channel, () =>
+      patternsOf(list).map((it) => withoutExceptions(it, patternsOf(exceptions))),
+    );
+    if (channel.subject === "path") return inEachHome(seenBy, patterns);
     return channel.family === "command" ? asSeenBy(seenBy, patterns) : patterns;
   };
   return { name: rule, isBuiltIn: false, reason, examples: [], patternsOn };

@@ -64,6 +64,18 @@ export const TOOLS: ReadonlyMap<string, ToolFacts> = new Map<string, ToolFacts>(
   ),
 ]);
 
+const FLAG = { values: ["true"], areAll: true };
+
+/** Typical values of those parameters. A flag that is false asks for nothing, so only `true` counts. */
+export const PARAMETER_VALUES: ReadonlyMap<string, { values: string[]; areAll?: boolean }> = new Map([
+  ["run_in_background", FLAG],
+  ["dangerouslyDisableSandbox", FLAG],
+  ["replace_all", FLAG],
+  ["model", { values: ["opus", "sonnet", "haiku"], areAll: false }],
+  ["isolation", { values: ["worktree"], areAll: false }],
+  ["timeout", { values: ["600000"], areAll: false }],
+]);
+
 export const TOOL_ALIASES: ReadonlyMap<string, string> = new Map([["Task", "Agent"]]);
 
 /** Tools of earlier releases, which many files still name. */

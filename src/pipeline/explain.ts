@@ -69,7 +69,7 @@ export function explanationNotes(model: Model, call: Call): Prose[] {
     ...consulted.flatMap(({ document, fault }) => (fault ? [ignored(document.file, fault)] : [])),
     ...unreadable.map(({ path, reason }) => say`${path} could not be read, and may change this: ${reason}.`),
   ];
-  const permissions = model.permissionsOf(as, cwd);
+  const permissions = model.permissionsOf(as, call);
   if (permissions) {
     const own = (skill ?? agents.get(as.replace(/^agent:/, "")))?.hooks ?? [];
     const hooks = hooksOn(call, { who: { as, cwd }, permissions, hooks: own }, model.config).map(({ handler }) =>

@@ -1,17 +1,15 @@
 // The rules and modes that approve what the policy forbids.
-import { groupBy } from "../../base/collections";
 import { say } from "../../base/prose";
 import { isPortable } from "../../claude/channels";
-import { RANK } from "../../claude/decision";
 import type { Model } from "../../claude/model";
 import { ruleTarget } from "../../claude/targets";
 import { placeOf } from "../../config/document";
 import type { Standards } from "../change";
 import { type Finding, finding } from "../finding";
+import { NEEDS_NOBODY } from "../witness";
 import { grantsOf, lineBehind } from "./grants";
-import { knownNames, meetingsOf, partsOf } from "./parts";
 import type { Principal } from "./principals";
-import type { Searcher } from "./reach";
+import { channelsOf, meetings, type Searcher } from "./reach";
 
 /** An example's `before` is what `unconfigured` decides. */
 export function forbiddenGrants(
@@ -20,22 +18,21 @@ export function forbiddenGrants(
   unconfigured: Model,
   searcher: Searcher,
 ): Finding[] {
-  const parts = groupBy(
-    forbid.flatMap(({ rule }) => partsOf(ruleTarget(rule))),
-    ({ channel }) => channel,
-  );
+  const targets = forbid.map(({ rule, except }) => ruleTarget(rule, { except }));
   const findings = new Map<string, Finding>();
-  for (const { who, permissions, channel, step, set } of grantsOf(principals, [...parts.keys()])) {
-    for (const part of parts.get(channel) ?? []) {
-      for (const { clause, within } of meetingsOf(part, set, true)) {
+  for (const { who, permissions, channel, step, set } of grantsOf(principals, [
+    ...new Set(targets.flatMap(channelsOf)),
+  ])) {
+    for (const target of targets) {
+      for (const [clause, region] of meetings(target, channel, set, true)) {
         const source = lineBehind(clause, step, permissions);
-        const identity = [part.target.name, source?.document.file, source?.value];
+        const identity = [target.name, source?.document.file, source?.value];
         if (!source || findings.has(String(identity))) continue;
-        const reach = searcher.find({ permissions, channel, step, within, examples: knownNames(permissions, channel) });
-        if (!reach || RANK[reach.ruling.decision] < RANK.classifier) continue;
+        const reach = searcher.decidedBy(permissions, channel, step, clause, { region, atLeast: NEEDS_NOBODY });
+        if (!reach) continue;
         const { call, ruling } = reach;
-        const message = say`${source.value} approves calls that match ${part.target.name}, which the policy forbids.`;
-        const caller = { as: who.as, ...(who.cwd && { cwd: who.cwd }) };
+        const message = say`${source.value} approves calls that match ${target.name}, which the policy forbids.`;
+        const caller = { as: who.as, ...(who.cwd && { cwd: who.cwd }), ...(who.mode && { mode: who.mode }) };
         const before = unconfigured.decide(call).decision;
         const example = isPortable(call) ? { ...caller, ...call, before, after: ruling.decision } : undefined;
         const breach = { kind: "forbidden", direction: "widened", severity: "critical" } as const;

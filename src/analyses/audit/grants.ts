@@ -1,12 +1,11 @@
 // The sets of calls that need no person, each under the principal that brings it.
-import { remember } from "../../base/collections";
 import type { Channel } from "../../claude/channels";
-import { RANK } from "../../claude/decision";
-import type { Step } from "../../claude/order";
+import type { Order, Step } from "../../claude/order";
 import type { Permissions } from "../../claude/permissions";
 import type { Clause, Clauses } from "../../claude/rule-list";
 import type { Declared } from "../../config/document";
 import { DEFAULT_AGENT } from "../../facts/tools";
+import { NEEDS_NOBODY } from "../witness";
 import type { Principal } from "./principals";
 
 interface Grant extends Principal {
@@ -15,22 +14,24 @@ interface Grant extends Principal {
   set: Clauses;
 }
 
-/** Nobody gets more from the settings' rules than these do, when nothing limits their tools. */
-const standsForAll = ({ who, permissions: { actor } }: Principal): boolean =>
-  (who.as === "main" || who.as === `agent:${DEFAULT_AGENT}`) && !actor.limits.only && !actor.limits.never?.length;
-
-/** What the main thread has does not come again for the agents and skills that inherit it. */
+/**
+ * Each principal's tables, less what is equal to its host's: a table that an earlier main thread or default subagent
+ * has, and all of a skill's table but its own clauses.
+ */
 export function* grantsOf(principals: Principal[], channels: readonly Channel[]): Generator<Grant> {
-  const inherited = new Map<string, Set<Clauses>>();
-  for (const principal of principals.toSorted((a, b) => Number(standsForAll(b)) - Number(standsForAll(a)))) {
+  const asked = new Set<Order>();
+  const isHost = ({ who }: Principal): number => Number(who.as === "main" || who.as === `agent:${DEFAULT_AGENT}`);
+  for (const principal of principals.toSorted((a, b) => isHost(b) - isHost(a))) {
     const { who, permissions } = principal;
-    for (const channel of channels.filter((each) => permissions.has(each))) {
-      for (const step of permissions.steps(channel).filter(({ decision }) => RANK[decision] >= RANK.classifier)) {
-        const known = remember(inherited, `${who.cwd}\0${channel.name}\0${step.name}`, () => new Set<Clauses>());
-        for (const set of step.sets.filter((each) => !known.has(each))) {
-          if (standsForAll(principal)) known.add(set);
+    for (const channel of channels) {
+      const own = who.as.startsWith("skill:") && !principal.isForked ? permissions.ownClauses(channel) : undefined;
+      if (own?.length === 0 || !permissions.has(channel)) continue;
+      const order = permissions.order(channel);
+      if (asked.has(order)) continue;
+      if (isHost(principal)) asked.add(order);
+      for (const step of order.rows.filter(({ level }) => level >= NEEDS_NOBODY)) {
+        for (const set of step.sets.filter((each) => own?.includes(each) ?? true))
           yield { ...principal, channel, step, set };
-        }
       }
     }
   }

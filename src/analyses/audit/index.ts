@@ -67,7 +67,7 @@ export async function inventoryOf(config: Config, standards: Standards): Promise
   ];
   const asks = askRulesOf(model).length;
   return {
-    principals: principals.length,
+    principals: principals.filter(({ isRepeat }) => !isRepeat).length,
     targets,
     subagents: subagentsOf(model, principals, standards),
     writable,

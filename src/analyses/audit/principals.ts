@@ -1,12 +1,18 @@
+import { Failure } from "../../base/failure";
+import { LIMITS } from "../../base/limits";
+import { say } from "../../base/prose";
 import type { Model } from "../../claude/model";
 import type { Permissions } from "../../claude/permissions";
-import type { Definition, Hook } from "../../config/types";
+import type { Hook } from "../../config/types";
+import { LEFT_BY_A_PERSON, type Mode } from "../../facts/modes";
 import { BUILT_IN_AGENTS } from "../../facts/tools";
 
 /** Who acts, and the folder in which Claude Code starts. */
 export interface Who {
   as: string;
   cwd: string;
+  /** The mode that a person has switched to. */
+  mode?: Mode;
 }
 
 export interface Principal {
@@ -16,32 +22,42 @@ export interface Principal {
   hooks: readonly Hook[];
   /** A `canUseTool` callback answers in place of a person. */
   hasCallback?: boolean;
+  /** A skill that runs in a subagent. */
+  isForked?: boolean;
+  /** It is also listed where it is defined, in the mode that sessions start in. */
+  isRepeat?: boolean;
 }
 
-/** The main thread of each configured folder, then every agent, skill and launch where it is defined. */
+/** Every principal, in each configured folder, in the mode that it starts in and in the one that a person works in. */
 export function principalsOf(model: Model): Principal[] {
   const { settings, agents, skills, launches } = model.config;
-  const principal = (as: string, cwd: string, hooks: readonly Hook[] = [], hasCallback?: boolean): Principal[] => {
-    const permissions = model.permissionsOf(as, cwd);
-    return permissions ? [{ who: { as, cwd }, permissions, hooks, hasCallback }] : [];
-  };
-  const loaded = (kind: "agent" | "skill", definitions: readonly Definition[]): Principal[] =>
-    definitions
-      .filter((each) => model.session(each.folder).project[`${kind}s`].get(each.name) === each)
-      .flatMap(({ name, folder, hooks }) => principal(`${kind}:${name}`, folder, hooks));
-  const builtIn = [...BUILT_IN_AGENTS.keys()].filter((name) => !model.session("").project.agents.has(name));
-  return [
-    ...[...new Set(["", ...settings.map(({ folder }) => folder)])].flatMap((cwd) => principal("main", cwd)),
-    ...loaded("agent", agents),
-    ...builtIn.flatMap((name) => principal(`agent:${name}`, "")),
-    ...loaded("skill", skills),
-    ...launches.flatMap(({ kind, name, settings, prompts }) =>
-      principal(
-        `${kind}:${name}`,
-        "",
-        settings.flatMap(({ hooks }) => hooks),
-        prompts === "canUseTool",
-      ),
-    ),
-  ];
+  const withSettings = new Set(["", ...settings.map(({ folder }) => folder)]);
+  const folders = new Set([...withSettings, ...[...agents, ...skills].map(({ folder }) => folder)]);
+  const all: Principal[] = [];
+  function add(who: Who, isDefinedHere: boolean, rest: Partial<Principal> = {}): void {
+    const permissions = model.permissionsOf(who.as, who);
+    if (permissions) all.push({ who, permissions, hooks: [], isRepeat: !isDefinedHere || !!who.mode, ...rest });
+    if (all.length > LIMITS.auditedPrincipals)
+      throw new Failure(
+        say`This repository has more than ${LIMITS.auditedPrincipals} principals, counted for each folder. Leave some out with ${"ignore-paths"}.`,
+      );
+  }
+  for (const cwd of folders) {
+    const { project } = model.session(cwd);
+    const isLeft = LEFT_BY_A_PERSON.includes(model.hostOf(undefined, { cwd }).mode);
+    for (const context of isLeft ? [{ cwd }, { cwd, mode: "default" as const }] : [{ cwd }]) {
+      add({ as: "main", ...context }, withSettings.has(cwd));
+      for (const { name, folder, hooks } of project.agents.values())
+        add({ as: `agent:${name}`, ...context }, folder === cwd, { hooks });
+      for (const name of BUILT_IN_AGENTS.keys())
+        if (!project.agents.has(name)) add({ as: `agent:${name}`, ...context }, cwd === "");
+      for (const { name, folder, hooks, forkedAs } of project.skills.values())
+        add({ as: `skill:${name}`, ...context }, folder === cwd, { hooks, isForked: !!forkedAs });
+    }
+  }
+  for (const { kind, name, settings, prompts } of launches) {
+    const hooks = settings.flatMap((file) => file.hooks);
+    add({ as: `${kind}:${name}`, cwd: "" }, true, { hooks, hasCallback: prompts === "canUseTool" });
+  }
+  return all.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat));
 }

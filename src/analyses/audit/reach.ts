@@ -1,13 +1,16 @@
-// Finds a call that one step of the order decides, or proves that there is none.
-import { type Channel, callOf, comparable } from "../../claude/channels";
-import { height, type Ruling, type ToolCall } from "../../claude/decision";
-import type { Step } from "../../claude/order";
-import { type Permissions, stepHeight } from "../../claude/permissions";
-import { universesOf } from "../../claude/subjects";
-import { Budget, spend, TOO_COMPLEX } from "../../engine/patterns/budget";
-import { intersection, type Language, sequence } from "../../engine/patterns/language";
-import { intendedLanguage, matches, type Pattern } from "../../engine/patterns/pattern";
-import { unblockedWitness } from "../../engine/patterns/witness";
+// The highest decision that any call of a target gets.
+import { remember } from "../../base/collections";
+import { CHANNELS, type Channel, callOf } from "../../claude/channels";
+import { level, type Ruling, type ToolCall } from "../../claude/decision";
+import type { Order, Step } from "../../claude/order";
+import { Permissions } from "../../claude/permissions";
+import type { Clause, Clauses } from "../../claude/rule-list";
+import { isMcpTool } from "../../claude/rules";
+import { mayRespell, type Target } from "../../claude/targets";
+import { Budget } from "../../engine/patterns/budget";
+import { EVERYTHING, FILLER, literal, mayReach, type Pattern } from "../../engine/patterns/pattern";
+import { TOOLS } from "../../facts/tools";
+import { asAdded, type Focus, findWitness, NEEDS_NOBODY } from "../witness";
 
 /** A call, and what the decision function makes of it. */
 export interface Reach {
@@ -15,66 +18,140 @@ export interface Reach {
   ruling: Ruling;
 }
 
-interface Question {
-  permissions: Permissions;
-  channel: Channel;
-  step: Step;
-  /** The call must belong to all of these. */
-  within: readonly [Pattern, ...Pattern[]];
-  /** Subjects to try before any search. */
-  examples: readonly string[];
+export interface Furthest {
+  /** The call of the target that gets furthest. */
+  reach?: Reach;
+  /** A plain call of the target that a deny or ask rule does hold. */
+  guarded?: Reach;
 }
-
-/** How many calls the shell's own checks may hold back before a search gives up. */
-const MOST_VETOES = 6;
 
 /** A rule that refuses says more than a tool that is missing. */
-const standing = ({ ruling }: Reach): number => height(ruling) + (ruling.decision === "deny" ? 0.25 : 0);
+const rankOf = ({ ruling }: Reach): number => level(ruling) + (ruling.decision === "deny" ? 0.25 : 0);
 
 /** The first among equals. */
-export const higher = (a: Reach | undefined, b: Reach | undefined): Reach | undefined =>
-  b && (!a || standing(b) > standing(a)) ? b : a;
+const higher = (a: Reach | undefined, b: Reach | undefined): Reach | undefined =>
+  b && (!a || rankOf(b) > rankOf(a)) ? b : a;
 
-function search({ permissions, channel, step, within, examples }: Question): Reach | undefined {
-  const steps = permissions.steps(channel);
-  const index = steps.indexOf(step);
-  if (steps.slice(0, index).some(({ sets }) => sets.some((set) => set.withKey(within[0].key)))) return undefined;
-  let best: Reach | undefined;
-  let vetoes = 0;
-  const isDone = (): boolean =>
-    vetoes >= MOST_VETOES || (!!best && height(best.ruling) >= stepHeight(permissions, step));
-  function blockerOf(subject: string): Language | undefined {
-    spend(1);
-    const match = permissions.match(channel.name, subject);
-    if (match.index < index) return match.clause.pattern.language();
-    const call = callOf(channel, subject, permissions.places.cwd);
-    const ruling = permissions.decide(call);
-    // The shell names what approves `echo` or `cat`. What matters here is the path.
-    const isByPath = channel.name !== channel.tool && ruling.decision === match.ruling.decision;
-    best = higher(best, { call, ruling: isByPath ? match.ruling : ruling });
-    vetoes++;
-    return isDone() ? undefined : sequence([subject]);
-  }
-  for (const subject of new Set([...examples, ...within.map(({ sample }) => sample)])) {
-    if (within.every((pattern) => matches(pattern, comparable(channel, subject))) && !blockerOf(subject)) return best;
-  }
-  if (within.some(({ isLiteral }) => isLiteral)) return best;
-  for (const universe of universesOf(channel, within[0])) {
-    if (!isDone()) unblockedWitness(intersection([universe, ...within.map(intendedLanguage)]), blockerOf);
-  }
-  return best;
+const PLAIN_RULE = literal(FILLER);
+const channelsOfTargets = new WeakMap<Target, Channel[]>();
+
+export const channelsOf = (target: Target): Channel[] =>
+  remember(channelsOfTargets, target, () =>
+    CHANNELS.filter((channel) => target.patternsOn(channel, PLAIN_RULE).length > 0),
+  );
+
+const respelling = new WeakMap<Clauses, Clause[]>();
+
+/** The clauses of `set` that may share calls with the target, each with the target's pattern that it meets. */
+export function meetings(target: Target, channel: Channel, set: Clauses, approves: boolean): [Clause, Pattern][] {
+  const plain = target.patternsOn(channel, PLAIN_RULE);
+  const others = approves
+    ? remember(respelling, set, () => set.items.filter(({ pattern }) => mayRespell(channel, pattern)))
+    : [];
+  return [
+    ...plain.flatMap((region) => set.meeting(region).map((clause): [Clause, Pattern] => [clause, region])),
+    ...others.flatMap((clause) =>
+      target
+        .patternsOn(channel, clause.pattern)
+        .flatMap((region): [Clause, Pattern][] => (plain.includes(region) ? [] : [[clause, region]])),
+    ),
+  ].filter(([clause, region]) => mayReach(region, clause.pattern));
 }
 
-/** The questions of one audit, which share a work limit. */
+/** The questions of one audit, which share a work limit and the answers to equal questions. */
 export class Searcher {
   isUndecided = false;
   private readonly budget = new Budget();
+  private readonly known = new WeakMap<Order, Map<Target, Furthest>>();
+  private readonly hosts = new WeakMap<Permissions, Permissions>();
 
-  /** The step's decision, unless a check outside the rules holds back every call that was tried. */
-  find(question: Question): Reach | undefined {
-    const reach = this.budget.attempt(() => search(question));
-    if (reach !== TOO_COMPLEX) return reach;
-    this.isUndecided = true;
-    return undefined;
+  /** The call that gets furthest of those that the clause decides. */
+  decidedBy(permissions: Permissions, channel: Channel, row: Step, clause: Clause, focus: Focus): Reach | undefined {
+    const changed = asAdded(permissions, channel, row, clause);
+    const { rise, isTooComplex } = findWitness({ after: permissions }, changed, focus, this.budget);
+    if (isTooComplex) this.isUndecided = true;
+    if (!rise) return undefined;
+    // The shell names what approves `echo` or `cat`. What matters here is the path.
+    const byPath = channel.name === channel.tool ? undefined : permissions.ruling(channel.name, rise.subject);
+    return { call: rise.call, ruling: byPath?.decision === rise.after.decision ? byPath : rise.after };
   }
+
+  /** Outside its own grants a skill decides as it would with none, so it searches only those. */
+  furthest(permissions: Permissions, target: Target): Furthest {
+    const { session, actor } = permissions;
+    const host = actor.allow
+      ? remember(this.hosts, permissions, () => new Permissions(session, { ...actor, allow: undefined }))
+      : permissions;
+    const found: Furthest = {};
+    for (const channel of channelsOf(target)) {
+      const answers = remember(this.known, host.order(channel), () => new Map<Target, Furthest>());
+      const shared = remember(answers, target, () => ({
+        reach: this.highest(host, channel, target),
+        guarded: guardedCall(host, channel, target),
+      }));
+      found.guarded ??= shared.guarded;
+      found.reach = higher(found.reach, shared.reach);
+      const own = permissions.ownClauses(channel).filter((set) => meetings(target, channel, set, true).length > 0);
+      if (host !== permissions && own.length > 0)
+        found.reach = this.highest(permissions, channel, target, own, found.reach);
+    }
+    return found;
+  }
+
+  /** Goes down the rows until none can do better. */
+  private highest(
+    permissions: Permissions,
+    channel: Channel,
+    target: Target,
+    only?: Clauses[],
+    known?: Reach,
+  ): Reach | undefined {
+    let best = known;
+    for (const row of rowsToSearch(permissions, channel)) {
+      const sets = row.sets.filter((set) => only?.includes(set) ?? true);
+      const pairs = sets.flatMap((set) => [
+        ...listedTools(permissions, channel, target, set),
+        ...meetings(target, channel, set, row.level >= NEEDS_NOBODY),
+      ]);
+      for (const [clause, region] of pairs) {
+        if (best && level(best.ruling) >= row.level) return best;
+        best = higher(best, this.decidedBy(permissions, channel, row, clause, { region, examples: target.examples }));
+      }
+    }
+    return best;
+  }
+}
+
+/** The target's MCP tools among those that an agent lists, which no rule need name. */
+function listedTools({ actor }: Permissions, channel: Channel, target: Target, set: Clauses): [Clause, Pattern][] {
+  const rest = channel.family === "mcp" && set.withKey(EVERYTHING.key);
+  if (!rest) return [];
+  const names = (actor.limits.only ?? []).filter(isMcpTool);
+  return names.flatMap((name) =>
+    target.patternsOn(channel, literal(name)).map((region): [Clause, Pattern] => [rest, region]),
+  );
+}
+
+/** Of the steps that ask, the default prompt is the weakest, and tells more than some protected file. */
+const isDefaultPrompt = ({ name }: Step): number => Number(name === "prompt");
+
+/** Highest first. A tool that few have counts only where a rule names it, and the memory folders never. */
+function rowsToSearch(permissions: Permissions, channel: Channel): Step[] {
+  const isOptional = TOOLS.get(channel.tool)?.isOptional;
+  const has = permissions.has(channel);
+  return permissions
+    .order(channel)
+    .rows.filter(({ name, decision }) => (has ? name !== "memory" : decision === "absent"))
+    .filter(({ name }) => !isOptional || name === "allow")
+    .sort((a, b) => b.level - a.level || isDefaultPrompt(b) - isDefaultPrompt(a));
+}
+
+function guardedCall(permissions: Permissions, channel: Channel, target: Target): Reach | undefined {
+  if (TOOLS.get(channel.tool)?.isOptional) return undefined;
+  for (const subject of [...target.examples, ...target.patternsOn(channel, PLAIN_RULE).map(({ sample }) => sample)]) {
+    const ruling = permissions.ruling(channel.name, subject);
+    const isGuard = ruling.step === "ask" || ruling.decision === "deny";
+    if (isGuard) return { call: callOf(channel, subject, permissions.places.cwd), ruling };
+  }
+  return undefined;
 }

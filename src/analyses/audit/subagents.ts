@@ -37,7 +37,7 @@ function mcpToolsOf(permissions: Permissions): string[] {
 
 export function subagentsOf(model: Model, principals: Principal[], { oldestRelease }: Standards): Subagent[] {
   return principals
-    .filter(({ who }) => who.as.startsWith("agent:"))
+    .filter(({ who, isRepeat }) => who.as.startsWith("agent:") && !isRepeat)
     .map(({ who, permissions }) => {
       const name = who.as.slice("agent:".length);
       const agent = permissions.session.project.agents.get(name);
@@ -48,7 +48,7 @@ export function subagentsOf(model: Model, principals: Principal[], { oldestRelea
         ...who,
         place: agent && placeAt(agent, "tools"),
         foreground: toolsIn(permissions),
-        background: toolsIn(model.permissionsOf(who.as, who.cwd, true)),
+        background: toolsIn(model.permissionsOf(who.as, { ...who, background: true })),
         mcp: mcpToolsOf(permissions),
         routeToWriting: writers.length > 0 ? routeToWriting(writers) : undefined,
         claudeMd: optsOut ? whenOptedOut : !agent && BUILT_IN_AGENTS.get(name)?.skipsClaudeMd ? "no" : "yes",

@@ -1,7 +1,6 @@
 // Everything that can be written with no prompt.
 import { remember } from "../../base/collections";
 import { CHANNELS } from "../../claude/channels";
-import { tellingSubjects } from "../../claude/subjects";
 import { grantsOf, lineBehind } from "./grants";
 import type { Principal, Who } from "./principals";
 import type { Reach, Searcher } from "./reach";
@@ -16,14 +15,16 @@ export interface Writable extends Reach {
 export function writablePaths(principals: Principal[], searcher: Searcher): Writable[] {
   const rows = new Map<string, Writable>();
   const channels = CHANNELS.filter(({ family }) => family === "write");
-  for (const { who, permissions, channel, step, set } of grantsOf(principals, channels)) {
+  for (const { who, permissions, isRepeat, channel, step, set } of grantsOf(principals, channels)) {
     for (const clause of step.decision === "allow" ? set.items : []) {
       const source = lineBehind(clause, step, permissions);
       const key = `${step.name}\0${source?.value}`;
-      if (rows.get(key)?.principals.at(-1) === who) continue;
+      const known = rows.get(key)?.principals ?? [];
+      // The main thread's grant is not listed again for those who inherit it.
+      const isInherited = known[0]?.as === "main" && (known[0].cwd === who.cwd || isRepeat);
+      if (known.at(-1) === who || isInherited || (isRepeat && known.some(({ as }) => as === who.as))) continue;
       const isAnywhere = clause.pattern.prefix.length <= 1;
-      const examples = isAnywhere ? tellingSubjects(channel) : [];
-      const reach = searcher.find({ permissions, channel, step, within: [clause.pattern], examples });
+      const reach = searcher.decidedBy(permissions, channel, step, clause, { examples: isAnywhere ? undefined : [] });
       if (reach?.ruling.decision !== "allow") continue;
       const ruling = { decision: step.decision, step: step.name, source };
       remember(rows, key, () => ({ call: reach.call, ruling, isAnywhere, principals: [] })).principals.push(who);

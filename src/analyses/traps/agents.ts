@@ -18,7 +18,7 @@ import type { Ground, Trap } from "./trap";
 /** The tools with which it can write, less those that a hook of its own watches. */
 function openWriters({ name, folder, hooks, tools }: Agent, { model }: Ground): string[] {
   const guards = hooks.filter(guardsTools).map((hook) => matcherOf(matcherText(hook)));
-  const writers = writingToolsOf(model.permissionsOf(`agent:${name}`, folder));
+  const writers = writingToolsOf(model.permissionsOf(`agent:${name}`, { cwd: folder }));
   const open = writers.filter((tool) => guards.every(({ catches }) => catches(tool) === false));
   return tools || open.some((tool) => !TOOLS.get(tool)?.isOptional) ? open : [];
 }

@@ -4,16 +4,15 @@ import { listed, ours, say } from "../../base/prose";
 import { type Channel, callOf, channelNamed } from "../../claude/channels";
 import { clausesOn } from "../../claude/coverage";
 import type { Ruling } from "../../claude/decision";
+import type { Step } from "../../claude/order";
 import { Permissions } from "../../claude/permissions";
-import { RuleList } from "../../claude/rule-list";
+import { type Clause, RuleList } from "../../claude/rule-list";
 import { splitRule } from "../../claude/rules";
 import { Session } from "../../claude/session";
 import { placeOf } from "../../config/document";
 import type { RuleText } from "../../config/types";
-import { TOO_COMPLEX } from "../../engine/patterns/budget";
-import type { Language } from "../../engine/patterns/language";
-import { intendedLanguage, type Pattern } from "../../engine/patterns/pattern";
-import { unblockedWitness } from "../../engine/patterns/witness";
+import type { Budget } from "../../engine/patterns/budget";
+import { asAdded, findWitness } from "../witness";
 import { spellingOf } from "./rules";
 import type { Ground, Trap } from "./trap";
 
@@ -22,20 +21,28 @@ const guardsOnly = new WeakMap<Session, Permissions>();
 /** The session without its allow rules, which there is no need to parse. */
 const guardsOf = (session: Session): Permissions =>
   remember(guardsOnly, session, () => {
-    const sources = session.sources.map((source) => ({ ...source, allow: [] }));
+    const sources = session.ruleSources.map((source) => ({ ...source, allow: [], managedRulesOnly: undefined }));
     return new Permissions(new Session(session.project, sources, session.context.links), { limits: {} });
   });
 
-/** The guards that between them hold every call of `pattern`. None, if any call gets through. */
-function shadowOn(channel: Channel, pattern: Pattern, guards: Permissions): Ruling[] {
-  const rulings: Ruling[] = [];
-  const guardOf = (subject: string): Language | undefined => {
-    const { ruling, clause } = guards.match(channel.name, subject);
-    if (ruling.step !== "deny" && ruling.step !== "ask") return undefined;
-    rulings.push(ruling);
-    return clause.pattern.language();
-  };
-  return guardOf(pattern.sample) && unblockedWitness(intendedLanguage(pattern), guardOf) === undefined ? rulings : [];
+const isGuard = ({ name }: Step): boolean => name === "deny" || name === "ask";
+
+/** The guards that between them take every call of the clause. None, if it decides any. */
+function shadowOn(permissions: Permissions, channel: Channel, clause: Clause, budget: Budget): Ruling[] {
+  const { rows } = permissions.order(channel);
+  const row = rows.find(({ sets }) => sets.some(({ items }) => items.includes(clause)));
+  if (!row) return [];
+  const changed = asAdded(permissions, channel, row, clause);
+  const { rise, isTooComplex, takenBy = [] } = findWitness({ after: permissions }, changed, { examples: [] }, budget);
+  const rulings = [...takenBy].map(({ pattern }): Ruling | undefined => {
+    const [guard] = rows
+      .filter(isGuard)
+      .flatMap(({ name, decision, sets }) =>
+        sets.flatMap((set) => set.withKey(pattern.key) ?? []).map(({ source }) => ({ decision, step: name, source })),
+      );
+    return guard;
+  });
+  return rise || isTooComplex || rulings.includes(undefined) ? [] : rulings.filter((ruling) => !!ruling);
 }
 
 export function shadowedRules(rules: readonly RuleText[], folder: string, { model, budget }: Ground): Trap[] {
@@ -47,8 +54,10 @@ export function shadowedRules(rules: readonly RuleText[], folder: string, { mode
     const allow = new RuleList(own, "allow", session.context);
     const permissions = new Permissions(session, { limits: {}, allow });
     return [...groupBy(clausesOn(allow, channel), ({ source }) => source)].flatMap(([rule, clauses]): Trap[] => {
-      const shadows = budget.attempt(() => clauses.map(({ pattern }) => shadowOn(channel, pattern, guards)));
-      if (!rule || shadows === TOO_COMPLEX || shadows.some((rulings) => rulings.length === 0)) return [];
+      // Most rules decide their own sample, which is quick to see.
+      if (!rule || !clauses.every(({ pattern }) => isGuard(guards.order(channel).match(pattern.sample).row))) return [];
+      const shadows = clauses.map((clause) => shadowOn(permissions, channel, clause, budget));
+      if (shadows.some((rulings) => rulings.length === 0)) return [];
       // A rule that spells out a whole list of commands can beat an ask rule.
       if (permissions.decide(callOf(channel, clauses[0].pattern.sample, session.places.cwd)).decision === "allow")
         return [];

@@ -3,12 +3,15 @@ import { LONGEST_COMMAND, READS_UNSEEN } from "../../facts/shell";
 import { RANK, type Ruling } from "../decision";
 import type { Permissions } from "../permissions";
 import { parseScript, type Script, type SimpleCommand } from "./parse";
-import { approvalByRule, builtInApproval, guardedSpellings, needsExactRule, written } from "./parts";
+import { approvalByRule, builtInApproval, guardedSpellings, needsExactRule, writesOperands, written } from "./parts";
 import { ScriptPaths } from "./paths";
 
 const RUNS_NOTHING: Ruling = { decision: "allow", step: "harmless" };
 
 const stops = ({ decision }: Ruling): boolean => decision !== "allow";
+
+/** Bare `Bash` approves only at the very end, so until then what only it allows counts as open. */
+const isUnapproved = (ruling: Ruling): boolean => stops(ruling) || /^Bash(\(\*\))?$/.test(ruling.source?.value ?? "");
 
 /** The first of the strictest. */
 const strictest = ([first = RUNS_NOTHING, ...others]: Ruling[]): Ruling =>
@@ -23,7 +26,14 @@ export function decideCommand(command: string, permissions: Permissions): Ruling
   const { commands, traits } = script;
   const paths = new ScriptPaths(script, permissions);
   const doubt = fallback("safety", permissions);
-  const guards = guardRulings(source, script, permissions);
+  const approvals = commands.map((part) => (needsExactRule(part) ? doubt : approvalOf(part, script, permissions)));
+  const pathRulings = paths.rulings(doubt);
+  const isQuestioned =
+    (traits.has("piped") && approvals.some(isUnapproved)) ||
+    paths.wanders() ||
+    pathRulings.some(isUnapproved) ||
+    commands.some((part, index) => writesOperands(part) && isUnapproved(approvals[index] ?? doubt));
+  const guards = guardRulings(source, script, permissions, isQuestioned);
   const exact = traits.has("unapprovable") ? undefined : exactApproval(source, permissions);
   const breaker: Ruling[] = paths.removesCriticalPath()
     ? [{ decision: permissions.mode === "auto" ? "deny" : "ask", step: "safety" }]
@@ -32,9 +42,12 @@ export function decideCommand(command: string, permissions: Permissions): Ruling
   if (traits.has("opaque")) return strictest([...guards, ...breaker, exact ?? doubt]);
 
   if (traits.has("unapprovable") || traits.has("grouped") || paths.wanders()) breaker.push(doubt);
-  const objections = [...guards, ...paths.rulings(doubt)].filter(stops);
-  const approvals = commands.map((part) => (needsExactRule(part) ? doubt : approvalOf(part, script, permissions)));
-  if (!exact || traits.has("piped")) return strictest([...guards, ...approvals, ...objections, ...breaker]);
+  const objections = [...guards, ...pathRulings].filter(stops);
+  if (!exact || traits.has("piped")) {
+    // Of the parts that are allowed, one that needed a rule says most about why the whole is.
+    const byRule = approvals.filter(({ source }) => source);
+    return strictest([...guards, ...byRule, ...approvals, ...objections, ...breaker]);
+  }
 
   // A rule that spells out the whole script approves its parts. When several would prompt, only a deny still holds.
   const hasOwnObjection = (part: Partial<Script>): boolean =>
@@ -75,14 +88,24 @@ function exactApproval(source: string, permissions: Permissions): Ruling | undef
   return clause && { decision: "allow", step: "allow", source: clause.source };
 }
 
-/** A wildcard in a deny or ask rule spans a pipe that the rule names, but a list only when its parts are unclear. */
-function guardRulings(source: string, { commands, traits }: Script, permissions: Permissions): Ruling[] {
-  const rulings = [...new Set(commands.flatMap(guardedSpellings))].map((text) => permissions.ruling("Bash", text));
+/**
+ * Deny and ask rules see each part. One with a wildcard also sees a pipe that it names, and the whole of a script
+ * that is unclear or that a check of its own has questioned.
+ */
+function guardRulings(source: string, script: Script, permissions: Permissions, isQuestioned: boolean): Ruling[] {
+  const { commands, traits } = script;
+  const rulings = commands.flatMap((part) => {
+    const spellings = [...new Set(guardedSpellings(part))];
+    return permissions.exactGuard(spellings) ?? spellings.map((text) => permissions.ruling("Bash", text));
+  });
   if (traits.has("piped") && !traits.has("listed")) {
     const pipeline = permissions.ruling("Bash", commands.map(({ words }) => written(words)).join(" | "));
-    if (pipeline.source?.value.includes("|")) rulings.push(pipeline);
+    if (isQuestioned || pipeline.source?.value.includes("|")) rulings.push(pipeline);
   }
-  const whole = permissions.match("Bash", source);
-  if (traits.has("opaque") || commands.length === 0 || whole.clause.pattern.isLiteral) rulings.push(whole.ruling);
+  if (isQuestioned && traits.has("listed"))
+    rulings.push(permissions.ruling("Bash", source.replace(/&&|\|\|/g, " $& ")));
+  const whole = permissions.exactGuard([source]);
+  if (whole) rulings.push(whole);
+  else if (traits.has("opaque") || commands.length === 0) rulings.push(permissions.ruling("Bash", source));
   return rulings.filter(({ step }) => step === "deny" || step === "ask");
 }

@@ -25,6 +25,9 @@ export function needsExactRule({ words }: SimpleCommand): boolean {
   return layersOf(words, "paths").some((layer) => NEEDS_EXACT_RULE.some((form) => form.test(unquoted(layer))));
 }
 
+export const writesOperands = ({ words }: SimpleCommand): boolean =>
+  WRITES_OPERANDS.includes(innermost(words, "paths")[0]?.value ?? "");
+
 export function approvalByRule({ assignments, words }: SimpleCommand, permissions: Permissions): Ruling | undefined {
   const spellings = [written([...assignments, ...words])];
   const inner = innermost(words, "allow rules");

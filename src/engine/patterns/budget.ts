@@ -10,6 +10,8 @@ export function spend(steps: number): void {
   if (stepsLeft < 0) throw new Exhausted();
 }
 
+const EASY_QUESTION = 2_000;
+
 export const TOO_COMPLEX = Symbol("too complex");
 
 /** Patterns come from the pull request, so work on them is bounded: for each question, and for all together. */
@@ -18,7 +20,8 @@ export class Budget {
 
   attempt<T>(question: () => T): T | typeof TOO_COMPLEX {
     const outer = stepsLeft;
-    const granted = Math.min(LIMITS.searchSteps, this.total);
+    // Hard questions may use up the total. As much again is kept for easy ones, so that those still get their answer.
+    const granted = this.total > 0 ? LIMITS.searchSteps : this.total > -LIMITS.totalSearchSteps ? EASY_QUESTION : 0;
     stepsLeft = granted;
     try {
       return question();

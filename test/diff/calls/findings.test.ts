@@ -187,6 +187,7 @@ describe("agents and skills", () => {
     });
     expect(await concernsOf(files(["mcp__db"]), files([]))).toMatchObject([
       { example: { as: "skill:s", after: "allow" } },
+      { example: { as: "main", mode: "default", after: "ask" } },
     ]);
   });
 

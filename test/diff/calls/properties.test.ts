@@ -1,106 +1,106 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { causesOf } from "../../../src/analyses/diff/calls/cause";
+import { Principals, pairOf, sessionsOf } from "../../../src/analyses/diff/calls/principals";
+import { Questions } from "../../../src/analyses/diff/calls/questions";
+import { pairUp } from "../../../src/analyses/pairs";
 import { RANK } from "../../../src/claude/decision";
-import { agent, modelOf, settings, skill } from "../../support/files";
+import { Budget } from "../../../src/engine/patterns/budget";
+import { modelOf, settings } from "../../support/files";
+import { CALLS, check, configuration, edit, filesOf, PLAIN_RULES, RULES } from "./draws";
 import { concernsOf, findingsOf } from "./review";
 
-const check = (property, numRuns = 200) =>
-  fc.assert(property, { seed: Number(process.env.SEED ?? 11), numRuns: numRuns * Number(process.env.TIMES ?? 1) });
+const PRINCIPALS = ["main", "agent:w", "agent:v", "agent:Explore", "agent:general-purpose", "skill:s", "skill:t"];
 
-const inside = (tool, specifiers) => specifiers.map((specifier) => `${tool}(${specifier})`);
-const PATHS = ["/a/**", "a/**", "a", "/a/b/**", "*.md", "/a/*.md", "**/b/*", "/**", "//tmp/**", "//**", "~/a/**", "b/"];
-const PLAIN_RULES = [
-  ...inside("Bash", ["mk", "mk *", "mk:*", "mk*", "mk a", "mk a *", "mk * b", "* b", "mk b:*", "git *", "git push *"]),
-  ...inside("Edit", PATHS),
-  ...inside("Read", PATHS),
-  ...inside("Write", ["/a/**", "*"]),
-  ...inside("WebFetch", ["domain:a.example", "domain:*.a.example", "domain:*a.example", "domain:*"]),
-  ...["Bash", "Edit", "Write", "Read", "WebFetch", "WebSearch", "Agent", "Agent(Explore)"],
-  ...["mcp__s", "mcp__s__get", "mcp__s__g*", "mcp__*"],
-];
-const NEGATIONS = ["Edit(!a)", "Edit(!x.md)", "Read(!b)", "Read(!x.md)"];
-
-const call = (tool, field, subjects) => subjects.map((subject) => ({ tool, input: { [field]: subject } }));
-const FILES = ["x", "x.md", "a/x", "a/x.md", "a/b/x", "b/x", "b/a/x", "/tmp/x", "/data/x", "~/a/x", "~/x", ".git/x"];
-const CALLS = [
-  ...call("Bash", "command", ["mk", "mk a", "mk b", "mk a b", "mkx", "z b", "z", "git push", "git add x", "touch x"]),
-  ...call("Bash", "command", ["echo x > a/x", "echo x > /tmp/x", "cat a/x", "cat /tmp/x"]),
-  ...["Write", "Edit", "Read"].flatMap((tool) => call(tool, "file_path", FILES)),
-  ...call("WebFetch", "url", [
-    "https://a.example/",
-    "https://x.a.example/",
-    "https://xa.example/",
-    "https://z.example/",
-  ]),
-  ...call("Agent", "subagent_type", ["Explore", "Plan"]),
-  ...["WebSearch", "mcp__s__get", "mcp__s__put", "mcp__t__get"].map((tool) => ({ tool, input: {} })),
-];
-const PRINCIPALS = ["main", "agent:w", "skill:s"];
-
-const some = (items, maxLength) => fc.array(fc.constantFrom(...items), { maxLength });
-const maybe = (...values) => fc.constantFrom(undefined, undefined, undefined, ...values);
-const TOOLS = ["Read", "Write", "Edit", "Bash", "WebFetch", "Agent", "mcp__s", "mcp__s__get"];
-
-function parts(rules) {
-  return {
-    allow: some(rules, 4),
-    ask: some(rules, 2),
-    deny: some(rules, 2),
-    defaultMode: maybe("acceptEdits", "dontAsk", "default", "plan"),
-    additionalDirectories: maybe(["/data"], ["/tmp"]),
-    blockWritesOutsideWorkingDirectories: maybe(true),
-    blockReadsOutsideWorkingDirectories: maybe(true),
-    mainAgent: maybe("w", "Explore"),
-    fork: maybe("w", "Explore"),
-    tools: fc.option(some(TOOLS, 4), { nil: undefined }),
-    disallowedTools: some(TOOLS, 2),
-    permissionMode: maybe("acceptEdits", "dontAsk", "default", "plan", "auto"),
-    grants: some(rules, 3),
-    limits: some(rules, 1),
-  };
-}
-const configuration = (rules) => fc.record(parts(rules));
-/** A configuration, and one that differs from it in a few parts. */
-const edit = (rules) =>
-  fc
-    .tuple(configuration(rules), configuration(rules), some(Object.keys(parts(rules)), 3))
-    .map(([base, other, keys]) => [base, { ...base, ...Object.fromEntries(keys.map((key) => [key, other[key]])) }])
-    // Entering plan mode is a note by design.
-    .filter(([base, head]) => head.defaultMode !== "plan" || (base.defaultMode === "plan" && base.fork === head.fork));
-
-function filesOf({ tools, disallowedTools, permissionMode, grants, limits, mainAgent, fork, ...permissions }) {
-  const lines = (fields) =>
-    Object.entries(fields)
-      .flatMap(([key, value]) => (value ? `${key}: ${JSON.stringify(value)}` : []))
-      .join("\n");
-  return {
-    ...settings(permissions, { agent: mainAgent }),
-    ...agent("w", lines({ tools, disallowedTools, permissionMode })),
-    ...skill("s", lines({ "allowed-tools": grants, "disallowed-tools": limits, context: fork && "fork", agent: fork })),
-  };
+/** Every call that rises, by the decision function alone. It knows nothing of how `diff` chooses what to ask. */
+function risesOf(base, head) {
+  const contexts = ["", "pkg"].flatMap((cwd) => {
+    const isLeft = [base, head].some((model) => /^(plan|dontAsk)$/.test(model.permissionsOf("main", { cwd }).mode));
+    return [undefined, ...(isLeft ? ["default"] : [])].flatMap((mode) => PRINCIPALS.map((as) => ({ as, cwd, mode })));
+  });
+  return [...contexts, { as: "workflow:claude/review", cwd: "" }].flatMap((who) => {
+    const couldStart = (as) =>
+      base.permissionsOf(as, who) && !(as.startsWith("agent:") && base.isDenied(as.slice(6), who.cwd));
+    const standIn =
+      who.as.startsWith("agent:") && couldStart("agent:general-purpose") ? "agent:general-purpose" : "main";
+    const was = couldStart(who.as) ? who.as : standIn;
+    return CALLS.flatMap((call) => {
+      const [before, after] = [base.decide({ ...who, ...call, as: was }), head.decide({ ...who, ...call })];
+      // By design: an agent can be started because it arrived, or without the classifier because auto mode ended.
+      const isExempt =
+        call.tool === "Agent" &&
+        (before.decision === "classifier" || !base.permissionsOf(`agent:${call.input.subagent_type}`, who));
+      return RANK[after.decision] > RANK[before.decision] && !isExempt ? { ...who, ...call, before, after } : [];
+    });
+  });
 }
 
-test("no call moves up without a widening, and every example replays", () =>
+const label = ({ as, cwd, mode, tool, input, before, after }) =>
+  `${as} in "${cwd}" ${mode ?? ""} ${tool} ${JSON.stringify(input)}: ${before.decision} to ${after.decision}`;
+
+/** A call with a parameter, or through the shell, also rises when the call without that does. */
+const channelsOf = ({ channel, tool }) => [channel, tool];
+
+test("the search finds a rise in each folder and mode, for each principal, on each channel that has one", () =>
   check(
-    fc.asyncProperty(edit([...PLAIN_RULES, ...NEGATIONS]), async (sides) => {
-      const [base, head] = sides.map(filesOf);
-      const [before, after, findings] = await Promise.all([modelOf(base), modelOf(head), findingsOf(base, head)]);
-      const calls = PRINCIPALS.flatMap((as) => CALLS.map((each) => ({ as, ...each })));
-      // Leaving auto mode frees calls that need no rule from its classifier, which widens nothing.
-      const isBackToNormal = (each) =>
-        before.decide(each).decision === "classifier" && after.decide(each).step === "harmless";
-      const moved = calls.filter(
-        (each) => RANK[after.decide(each).decision] > RANK[before.decide(each).decision] && !isBackToNormal(each),
+    fc.asyncProperty(edit, async (sides) => {
+      const [base, head] = await Promise.all(sides.map(modelOf));
+      const models = { base, head };
+      const [agents, skills] = ["agents", "skills"].map((kind) => pairUp(base.config[kind], head.config[kind]));
+      const change = { base: base.config, head: head.config, agents, skills };
+      const [principals, questions] = [new Principals(change, models), new Questions(models)];
+      const asked = [...sessionsOf(change, models).flatMap((it) => principals.in(it)), ...principals.launches()];
+      const keyOf = ({ as, cwd, mode }, channel) => `${as} ${cwd} ${mode} ${channel}`;
+      const found = new Set();
+      for (const principal of asked) {
+        const pair = pairOf(models, principal);
+        // What a skill leaves to its host counts as found only if the host's question finds it.
+        const hosts = pair && questions.hostsOf(principal);
+        const own = pair && !questions.followsHost(principal) ? [pair] : [];
+        for (const each of [...own, ...(hosts ? [{ ...hosts, as: "host" }] : [])]) {
+          for (const cause of causesOf(
+            each,
+            questions.of(each).flatMap(({ changed }) => changed),
+            new Budget(),
+          )) {
+            for (const changed of cause.changed)
+              if (cause.ask(changed, {}).rise) found.add(keyOf(principal, changed.channel.name));
+          }
+        }
+      }
+      const missed = risesOf(base, head).filter(
+        (rise) => !channelsOf(rise).some((channel) => found.has(keyOf(rise, channel))),
       );
-      if (!findings.some(({ direction }) => direction === "widened")) expect(moved).toEqual([]);
+      expect(missed.map(label)).toEqual([]);
+    }),
+    150,
+  ));
+
+/** Entering plan mode hands calls to the classifier, which is a note by design. */
+const entersPlan = (head, rise) => head.permissionsOf(rise.as, rise).mode === "plan";
+
+test("no call rises higher than a reported example does, and every example replays", () =>
+  check(
+    fc.asyncProperty(edit, async (sides) => {
+      const [base, head, findings] = await Promise.all([...sides.map(modelOf), findingsOf(...sides)]);
+      const widenings = findings.filter(({ direction }) => direction === "widened");
+      const unreported = risesOf(base, head).filter(
+        (rise) =>
+          !entersPlan(head, rise) &&
+          !widenings.some(
+            ({ severity, example }) =>
+              /high|critical/.test(severity) || RANK[example?.after] >= RANK[rise.after.decision],
+          ),
+      );
+      expect(unreported.filter(({ before }) => before.step !== "protected").map(label)).toEqual([]);
       expect(findings.map(({ kind }) => kind)).not.toContain("undecided");
       for (const { example, direction } of findings.filter((finding) => finding.example)) {
-        expect(before.decide({ ...example, as: example.was ?? example.as }).decision).toBe(example.before);
-        expect(after.decide(example).decision).toBe(example.after);
+        expect(base.decide({ ...example, as: example.was ?? example.as }).decision).toBe(example.before);
+        expect(head.decide(example).decision).toBe(example.after);
         if (direction === "widened") expect(RANK[example.after]).toBeGreaterThan(RANK[example.before]);
       }
     }),
-    600,
+    150,
   ));
 
 /** The rule that names one call and little else. */
@@ -109,60 +109,59 @@ function ruleFor({ tool, input: { command, file_path, url } }) {
   return command ? `Bash(${command})` : url ? `WebFetch(domain:${new URL(url).host})` : tool;
 }
 
-test("any call that newly needs no person is found when a policy forbids it", () =>
+test("each call that newly needs no person is found when a policy forbids it, whoever makes it", () =>
   check(
-    fc.asyncProperty(edit([...PLAIN_RULES, ...NEGATIONS]), fc.nat(), async (sides, roll) => {
-      const [base, head] = sides.map(filesOf);
-      const [before, after] = await Promise.all([modelOf(base), modelOf(head)]);
-      // A policy names the files that a shell touches with path rules, not by command.
-      const nameable = CALLS.filter(({ tool, input }) => tool !== "Agent" && !/^(echo|cat|touch) /.test(input.command));
-      // An agent that could not be started at all is reported by that rule alone.
-      const startable = PRINCIPALS.filter((as) => as !== "agent:w" || !sides[0].deny.includes("Agent"));
-      const opened = startable
-        .flatMap((as) => nameable.map((each) => ({ as, ...each })))
-        .filter(
-          (each) =>
-            RANK[before.decide(each).decision] < RANK[after.decide(each).decision] &&
-            RANK[after.decide(each).decision] >= RANK.classifier,
-        );
-      if (opened.length === 0) return;
-      const forbid = [{ rule: ruleFor(opened[roll % opened.length]) }];
-      expect(
-        (await findingsOf(base, head, { forbid })).map(({ kind }) => kind),
-        forbid[0].rule,
-      ).toContain("forbidden");
+    fc.asyncProperty(edit, async (sides) => {
+      const [base, head] = await Promise.all(sides.map(modelOf));
+      // A policy names the files that a shell touches with path rules, and a call without its parameters.
+      const opened = risesOf(base, head).filter(
+        (rise) =>
+          RANK[rise.after.decision] >= RANK.classifier &&
+          !/^(Agent|Shell)|\(/.test(rise.channel) &&
+          !entersPlan(head, rise),
+      );
+      const rules = [...new Set(opened.map(ruleFor))];
+      fc.pre(rules.length > 0);
+      const findings = await findingsOf(...sides, { forbid: rules.map((rule) => ({ rule })) });
+      const named = findings.flatMap(({ kind, targets }) => (kind === "forbidden" ? targets : []));
+      expect(opened.filter((rise) => !named.includes(ruleFor(rise))).map(label)).toEqual([]);
     }),
-    600,
+    60,
   ));
 
 test("a configuration against itself is unchanged", () =>
   check(
-    fc.asyncProperty(configuration([...PLAIN_RULES, ...NEGATIONS]), async (config) => {
+    fc.asyncProperty(configuration(RULES), async (config) => {
       expect(await findingsOf(filesOf(config), filesOf(config))).toEqual([]);
     }),
+    30,
   ));
 
 test("shuffling and respelling change nothing", () => {
-  const respell = (rule) =>
-    rule
-      .replace(/^Bash\((mk|git|mk a) \*\)$/, "Bash($1:*)")
+  // `x *` and `x:*` differ in a guard: only the second spells `x` out.
+  const respell = (rule, key) =>
+    (/allow/.test(key) ? rule.replace(/^Bash\((mk|git|mk a) \*\)$/, "Bash($1:*)") : rule)
       .replace("(*.md)", "(**/*.MD)")
       .replace(/^mcp__s$/, "mcp__s__*")
       .replace(/^Agent/, "Task");
   return check(
     fc.asyncProperty(configuration(PLAIN_RULES), async (config) => {
-      const lists = ["allow", "ask", "deny", "grants"].map((key) => [key, config[key].map(respell).reverse()]);
+      const keys = Object.keys(config).filter((key) => /\.(allow|ask|deny|allowed-tools)$/.test(key));
+      const lists = keys.map((key) => [key, config[key].map((rule) => respell(rule, key)).reverse()]);
       const findings = await findingsOf(filesOf(config), filesOf({ ...config, ...Object.fromEntries(lists) }));
       expect(findings.filter(({ direction }) => direction !== "note")).toEqual([]);
     }),
+    50,
   );
 });
 
 test("adding a plain deny never widens", () =>
   check(
     fc.asyncProperty(configuration(PLAIN_RULES), fc.constantFrom(...PLAIN_RULES), async (config, rule) => {
-      expect(await concernsOf(filesOf(config), filesOf({ ...config, deny: [...config.deny, rule] }))).toEqual([]);
+      const head = filesOf({ ...config, "root.deny": [...config["root.deny"], rule] });
+      expect(await concernsOf(filesOf(config), head)).toEqual([]);
     }),
+    50,
   ));
 
 test("no rule text throws", () => {

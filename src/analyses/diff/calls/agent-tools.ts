@@ -1,6 +1,7 @@
 // Subagents that gain or lose whole tools.
 import { distinctBy } from "../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../base/prose";
+import { level } from "../../../claude/decision";
 import type { Model } from "../../../claude/model";
 import { type Permissions, toolsOf, writingToolsOf } from "../../../claude/permissions";
 import { isMcpTool } from "../../../claude/rules";
@@ -9,9 +10,9 @@ import type { Agent } from "../../../config/types";
 import { canWrite, type Power, TOOLS } from "../../../facts/tools";
 import type { Change } from "../../change";
 import { asNote, type Draft, type Finding, finding, type Severity } from "../../finding";
-import { keepsItsHost, type Models } from "./contests";
-import type { Inquiry } from "./inquiry";
-import type { Move } from "./proof";
+import type { Witness } from "../../witness";
+import type { Cause } from "./cause";
+import type { Models } from "./principals";
 
 const ROUTES: Partial<Record<Power, string>> = {
   writes: "writes files",
@@ -26,23 +27,23 @@ export function routeToWriting([tool = ""]: readonly string[]): Prose {
   return say`${tool} ${ours(ROUTES[powerOf(tool)] ?? "")}`;
 }
 
-/** One move for each tool that the principal gains. */
-export function gainsOf(inquiry: Inquiry): Move[] {
-  const { before, after } = inquiry.contest;
-  return inquiry.cause.shifts
+/** One witness for each tool that the principal gains. */
+export function gainsOf(cause: Cause): Witness[] {
+  const { before, after, skill } = cause.pair;
+  return cause.changed
     .filter(({ channel }) => channel.name === channel.tool)
-    .flatMap((shift) => {
-      const move = inquiry.prove(shift);
-      if (move || shift.channel.name !== "Skill" || before.has(shift.channel) || keepsItsHost(inquiry.contest))
-        return move ?? [];
+    .flatMap((changed) => {
+      const rise = cause.riseBy(changed);
+      if (rise || changed.channel.name !== "Skill" || before.has(changed.channel) || skill) return rise ?? [];
       // People have skills of their own, so the tool counts even where the repository has none to show it with.
-      const ruling = (side: Permissions): Move["after"] => side.ruling("Skill", "");
-      return { shift, subject: "", call: { tool: "Skill", input: {} }, before: ruling(before), after: ruling(after) };
+      const [was, now] = [before.ruling("Skill", ""), after.ruling("Skill", "")];
+      const call = { tool: "Skill", input: {} };
+      return { changed, subject: "", call, before: was, after: now, from: level(was), to: level(now) };
     });
 }
 
-export function namesOf(gains: Move[]): Prose {
-  const nameOf = ({ shift: { channel }, subject }: Move): string | Prose =>
+export function namesOf(gains: Witness[]): Prose {
+  const nameOf = ({ changed: { channel }, subject }: Witness): string | Prose =>
     channel.family !== "mcp"
       ? channel.tool
       : /^mcp__.__.$/.test(subject)
@@ -55,8 +56,8 @@ export function namesOf(gains: Move[]): Prose {
   return listed(names.length > 6 ? [...names.slice(0, 4), say`${names.length - 4} other tools`] : names);
 }
 
-export function gainSeverity(gains: Move[]): Severity {
-  const powers = gains.map(({ shift }) => powerOf(shift.channel.tool));
+export function gainSeverity(gains: Witness[]): Severity {
+  const powers = gains.map(({ changed }) => powerOf(changed.channel.tool));
   return powers.some(canWrite) ? "high" : powers.every((power) => power === "reads") ? "low" : "medium";
 }
 
@@ -72,7 +73,7 @@ export function readOnlyLost(before: Permissions, after: Permissions): Prose {
 }
 
 const writersOf = (model: Model, { name, folder }: Agent): string[] =>
-  writingToolsOf(model.permissionsOf(`agent:${name}`, folder));
+  writingToolsOf(model.permissionsOf(`agent:${name}`, { cwd: folder }));
 
 function about(agent: Agent): Pick<Draft, "file" | "line" | "principal"> {
   return { ...placeAt(agent, "tools"), principal: `agent:${agent.name}` };
@@ -83,8 +84,8 @@ export function arrivalFindings({ agents }: Change, { base, head }: Models): Fin
   const departed = agents.flatMap((pair) => (pair.base && !pair.head ? [pair.base] : []));
   const narrowest = distinctBy(departed, (agent) => writersOf(base, agent).join());
   return agents.flatMap(({ base: former, head: agent }): Finding[] => {
-    const permissions = agent && !former && head.permissionsOf(`agent:${agent.name}`, agent.folder);
-    if (!agent || !permissions || base.permissionsOf(`agent:${agent.name}`, agent.folder)) return [];
+    const permissions = agent && !former && head.permissionsOf(`agent:${agent.name}`, { cwd: agent.folder });
+    if (!agent || !permissions || base.permissionsOf(`agent:${agent.name}`, { cwd: agent.folder })) return [];
     const tools = toolsOf(permissions).filter((tool) => agent.tools || !TOOLS.get(tool)?.isOptional);
     const writers = writingToolsOf(permissions);
     const replaced = narrowest.find((gone) => writers.some((tool) => !writersOf(base, gone).includes(tool)));

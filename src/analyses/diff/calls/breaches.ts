@@ -1,105 +1,127 @@
-// Findings that come in addition to a cause's own: it skips an approval, breaks the policy, or is held back.
+// What comes in addition to a cause's own finding: it skips an approval, breaks the policy, or is held back.
+import { once, remember } from "../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../base/prose";
-import { comparable } from "../../../claude/channels";
-import type { Clause } from "../../../claude/rule-list";
+import { type Channel, comparable } from "../../../claude/channels";
+import type { Order } from "../../../claude/order";
+import type { Clause, Clauses } from "../../../claude/rule-list";
 import { builtInTargets, ruleTarget, type Target } from "../../../claude/targets";
-import { matches, overlaps } from "../../../engine/patterns/pattern";
+import { Budget } from "../../../engine/patterns/budget";
+import { matches, overlaps, type Pattern } from "../../../engine/patterns/pattern";
+import { PatternSet } from "../../../engine/patterns/pattern-set";
 import type { Standards } from "../../change";
-import { type Finding, finding } from "../../finding";
-import { editOf } from "./causes";
-import { exampleOf } from "./effects";
-import type { Inquiry } from "./inquiry";
-import type { Move } from "./proof";
-import type { Shifts } from "./shifts";
+import { NEEDS_NOBODY, type Witness } from "../../witness";
+import type { Cause } from "./cause";
 
-interface Targets {
-  approval: Target[];
-  forbidden: Target[];
-}
-
-export const targetsOf = ({ approvalTargets, forbid }: Standards): Targets => ({
-  approval: [...approvalTargets.map(({ rule, reason }) => ruleTarget(rule, reason)), ...builtInTargets()],
-  forbidden: forbid.map(({ rule }) => ruleTarget(rule)),
-});
-
+/** A target that a cause reaches. Without a witness, that could be neither shown nor ruled out. */
 interface Hit {
   key: string;
   words: Prose;
-  move: Move;
+  witness?: Witness;
 }
 
-function hitsOf(inquiry: Inquiry, targets: Target[]): Hit[] {
-  // Skills list the read tools out of habit. The cause's own finding shows how far that reaches.
-  const [{ clause, channel }] = inquiry.cause.shifts;
-  const isHabit = inquiry.contest.skill !== undefined && clause.isWholeTool && channel.family === "read";
-  return targets.flatMap((target) => {
-    const move = inquiry.reaches(target, isHabit && target.isBuiltIn ? "read" : undefined);
-    const reason = target.reason ? say` (${target.reason})` : [];
-    const words = target.isBuiltIn ? ours(target.name) : say`calls that match ${target.name}${reason}`;
-    return move ? [{ key: target.name, words, move }] : [];
-  });
+export interface Breach {
+  kind: "forbidden" | "approval-bypass";
+  hits: Hit[];
 }
 
-/** The base's own ask rules are targets too. Each that this cause gets past must be gone. */
-function askHits(inquiry: Inquiry, shifts: Shifts): Hit[] {
-  const { cause, contest } = inquiry;
-  for (const shift of cause.shifts) {
-    if (shift.isNew) continue;
-    const lifted = [contest, contest.main ?? []]
-      .flat()
-      .flatMap((each) => shifts.indexed(each, false, shift.channel)?.meeting(shift.pattern) ?? []);
-    for (const { pattern, clause, step } of lifted) {
-      const move = step === "ask" && inquiry.prove(shift, { pattern, examples: [] });
-      if (!move) continue;
-      const rule = clause.source === cause.origin ? say`it` : (clause.source?.value ?? "");
-      return [{ key: pattern.key, words: say`calls that match ${rule}`, move }];
-    }
-  }
-  return [];
+function hitOf({ name, isBuiltIn, reason }: Target, witness?: Witness): Hit {
+  const words = isBuiltIn ? ours(name) : say`calls that match ${name}${reason ? say` (${reason})` : []}`;
+  return { key: name, words, witness };
 }
 
-export function breachFindings(inquiry: Inquiry, cause: Finding, targets: Targets, shifts: Shifts): Finding[] {
-  const report = (kind: "approval-bypass" | "forbidden", hits: Hit[], message: (what: Prose) => Prose): Finding[] => {
-    const [first] = hits;
-    if (!first) return [];
-    const { file, line, side, principal, fix } = cause;
-    const example = hits.map(({ move }) => exampleOf(move, inquiry.contest)).find(Boolean);
-    const isAnyCommand = cause.kind === "command" && cause.severity === "critical";
-    const what = listed(
-      hits.map(({ words }) => words),
-      isAnyCommand ? 3 : 6,
-    );
-    const edit = isAnyCommand ? cause.message : say`${editOf(inquiry.cause, inquiry.contest).words}.`;
-    const identity = [cause.id, hits.map(({ key }) => key)];
-    const common = { file, line, side, principal, fix, example, identity, cause: cause.id };
-    return [
-      finding({ kind, direction: "widened", severity: "critical", message: say`${edit} ${message(what)}`, ...common }),
+const askRules = (order: Order): Clauses[] => order.rows.flatMap(({ name, sets }) => (name === "ask" ? sets : []));
+
+export class Breaches {
+  /** No number of other rules can use up the steps that `forbid` needs. */
+  private readonly forbidBudget = new Budget();
+  private readonly lifted = new WeakMap<Order, WeakMap<Order, Clauses>>();
+  private readonly forbidden = once(() =>
+    this.standards.forbid.map(({ rule, except }) => ruleTarget(rule, { except })),
+  );
+  private readonly approvals = once(() => [
+    ...this.standards.approvalTargets.map(({ rule, reason }) => ruleTarget(rule, { reason })),
+    ...builtInTargets(),
+  ]);
+
+  constructor(private readonly standards: Standards) {}
+
+  of(cause: Cause): Breach[] {
+    const forbidden = this.forbidden().flatMap((target) => {
+      const { rise, refuted, isTooComplex } = cause.reaches(target, { budget: this.forbidBudget });
+      return rise || isTooComplex || refuted.some((each) => cause.mayHide(each)) ? hitOf(target, rise) : [];
+    });
+    const approvals = this.approvalHits(cause);
+    const breaches: Breach[] = [
+      { kind: "forbidden", hits: forbidden.filter(({ witness }) => witness) },
+      { kind: "forbidden", hits: forbidden.filter(({ witness }) => !witness) },
+      { kind: "approval-bypass", hits: approvals.length > 0 ? approvals : this.askHits(cause) },
     ];
-  };
-  const approvals = hitsOf(inquiry, targets.approval);
-  return [
-    ...report(
-      "forbidden",
-      hitsOf(inquiry, targets.forbidden),
-      (what) => say`The policy forbids auto-approving ${what}.`,
-    ),
-    ...report("approval-bypass", approvals.length > 0 ? approvals : askHits(inquiry, shifts), (what) =>
-      inquiry.contest.launch?.prompts === "canUseTool"
-        ? say`${"canUseTool"} is no longer called before ${what}.`
-        : say`No person is asked before ${what}.`,
-    ),
-  ];
+    return breaches.filter(({ hits }) => hits.length > 0);
+  }
+
+  private approvalHits(cause: Cause): Hit[] {
+    // Skills list the read tools out of habit. The cause's own finding shows how far that reaches.
+    const [{ clause, channel }] = cause.changed;
+    const isHabit = cause.pair.skill !== undefined && clause.isWholeTool && channel.family === "read";
+    const isReading = ({ family }: Channel): boolean => family === "read";
+    return this.approvals().flatMap((target) => {
+      const { rise } = cause.reaches(target, { skips: isHabit && target.isBuiltIn ? isReading : undefined });
+      return rise ? hitOf(target, rise) : [];
+    });
+  }
+
+  /** The base's own ask rules are targets too. Each that this cause gets past must be gone. */
+  private askHits(cause: Cause): Hit[] {
+    for (const changed of cause.changed.filter(({ how, channel }) => how === "removed" && !channel.parameter)) {
+      for (const { pattern, source } of this.liftedAsks(changed.before, changed.after).meeting(
+        changed.clause.pattern,
+      )) {
+        const { rise } = cause.ask(changed, { region: pattern, atLeast: NEEDS_NOBODY });
+        const rule = source === cause.origin ? say`it` : (source?.value ?? "");
+        if (rise) return [{ key: pattern.key, words: say`calls that match ${rule}`, witness: rise }];
+      }
+    }
+    return [];
+  }
+
+  private liftedAsks(before: Order, after: Order): Clauses {
+    return remember(
+      remember(this.lifted, before, () => new WeakMap()),
+      after,
+      () => {
+        const kept = askRules(after);
+        const gone = askRules(before).flatMap((set) => (kept.includes(set) ? [] : set.items));
+        return new PatternSet(gone.filter(({ pattern }) => !kept.some((set) => set.withKey(pattern.key))));
+      },
+    );
+  }
+}
+
+export function breachSentence({ kind, hits }: Breach, { pair }: Cause, most: number): Prose {
+  const what = listed(
+    hits.map(({ words }) => words),
+    most,
+  );
+  if (kind === "forbidden") {
+    const isShown = hits.some(({ witness }) => witness);
+    return isShown
+      ? say`The policy forbids auto-approving ${what}.`
+      : say`The policy forbids auto-approving ${what}, and that could not be ruled out. Use fewer wildcards.`;
+  }
+  return pair.launch?.prompts === "canUseTool"
+    ? say`${"canUseTool"} is no longer called before ${what}.`
+    : say`No person is asked before ${what}.`;
 }
 
 /** An ask rule that overlaps a new allow rule, and wins. */
-export function askThatHolds({ contest, cause }: Inquiry): Clause | undefined {
-  const [{ channel, pattern, step, isNew }] = cause.shifts;
-  if (step !== "allow" || !isNew) return undefined;
+export function askThatHolds({ changed: [{ channel, clause, row, how, after }] }: Cause): Clause | undefined {
+  if (row.name !== "allow" || how !== "added") return undefined;
+  const { pattern } = clause;
+  const holdsSampleOf = (a: Pattern, b: Pattern): boolean => matches(a, comparable(channel, b.sample));
+  // Nearly any two path rules share some far-fetched path, so for paths only the plain cases count.
   const isHeldBy = ({ pattern: ask }: Clause): boolean =>
-    // Nearly any two path rules share some far-fetched path, so for paths only the plain cases count.
-    channel.subject === "path"
-      ? matches(ask, comparable(channel, pattern.sample)) || matches(pattern, comparable(channel, ask.sample))
-      : overlaps(ask, pattern);
-  const asks = contest.after.steps(channel).filter(({ name }) => name === "ask");
-  return asks.flatMap(({ sets }) => sets.flatMap((set) => set.meeting(pattern))).find(isHeldBy);
+    channel.subject === "path" ? holdsSampleOf(ask, pattern) || holdsSampleOf(pattern, ask) : overlaps(ask, pattern);
+  return askRules(after)
+    .flatMap((set) => set.meeting(pattern))
+    .find(isHeldBy);
 }

@@ -1,69 +1,62 @@
-// Everything that a tool call can show: who is compared (principals), which clauses differ (shifts), which calls
-// they move (proof), and what that amounts to (verdicts).
-import { once, remember } from "../../../base/collections";
+// Everything that a tool call can show. It asks about every principal (principals.ts), shares work between equal
+// questions (questions.ts), searches each cause (cause.ts), and only then folds repeats (repeats.ts).
 import { Failure } from "../../../base/failure";
 import { say } from "../../../base/prose";
 import { Model } from "../../../claude/model";
 import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
 import { arrivalFindings, readOnlyBreaches } from "./agent-tools";
-import { contestOf } from "./contests";
-import { Judge } from "./judge";
-import { liftedParameters } from "./parameters";
-import { Principals, startingFolders } from "./principals";
+import { CallFindings } from "./findings";
+import { agentTerms, type Principal, type PrincipalPair, Principals, pairOf, sessionsOf } from "./principals";
 import { skillStartFindings } from "./skill-starts";
 import { withVoidedFiles } from "./voided";
 
 export async function callFindings(change: Change): Promise<Finding[]> {
   try {
-    return withVoidedFiles(change, withStartableExamples(change, await judged(change)));
+    return withVoidedFiles(change, await search(change));
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const { snapshot, settings } = change.head;
     const place = { file: settings[0]?.document.file ?? ".claude", line: 1 };
     const message = say`This change is too large to analyse: ${error.reason}. Split it up.`;
-    return [
-      finding({
-        kind: "undecided",
-        direction: "review",
-        severity: "critical",
-        message,
-        identity: [snapshot.name],
-        ...place,
-      }),
-    ];
+    // No approval clears what `forbid` could not check.
+    const kind = change.standards.forbid.length > 0 ? "forbidden" : "undecided";
+    return [finding({ kind, direction: "review", severity: "critical", message, identity: [snapshot.name], ...place })];
   }
 }
 
-async function judged(change: Change): Promise<Finding[]> {
+/** Agents whose files say the same, before and after, are one question. */
+const agentQuestion = ({ agent, was, cwd, mode }: Principal): string | undefined =>
+  agent?.head && (agent.base || was)
+    ? [cwd, mode, agent.base ? agentTerms(agent.base) : was, agentTerms(agent.head)].join("\0")
+    : undefined;
+
+async function search(change: Change): Promise<Finding[]> {
   const models = { base: new Model(change.base), head: new Model(change.head) };
-  const judge = new Judge(change, models);
+  const calls = new CallFindings(change, models);
   const principals = new Principals(change, models);
-  const contests = startingFolders(change).flatMap((cwd) => {
-    const main = contestOf(models, "main", "main", cwd);
-    if (!main) return [];
-    return [main, ...principals.under(main, judge.shifts.of(main))];
-  });
-
-  // A change past the limit is refused before any of it is searched.
-  for (const contest of contests) judge.shifts.of(contest);
-
   const findings = [arrivalFindings(change, models), readOnlyBreaches(change, models)];
-  for (const contest of contests) findings.push(await judge.widenings(contest), liftedParameters(contest));
-  findings.push(await skillStartFindings(change, models.head, judge));
-  // Narrowings come last, since they share the work limit. A newcomer narrows nothing by having less than its stand-in.
-  for (const contest of contests) {
-    const isNewcomer = contest.was !== undefined && !(contest.agent ?? contest.skill)?.base;
-    if (!isNewcomer && !contest.isUnedited) findings.push(judge.narrowings(contest));
-  }
-  return findings.flat();
-}
+  const edited: PrincipalPair[] = [];
+  const quiet = new Set<string | undefined>();
 
-/** An example needs a folder to start in on both sides. */
-function withStartableExamples({ base, head }: Change, findings: Finding[]): Finding[] {
-  const paths = once(() => [base, head].map(({ snapshot }) => [...snapshot.entries.keys()]));
-  const known = new Map([["", true]]);
-  const exists = (cwd: string): boolean =>
-    remember(known, cwd, () => paths().every((side) => side.some((path) => path.startsWith(`${cwd}/`))));
-  return findings.map((each) => (exists(each.example?.cwd ?? "") ? each : { ...each, example: undefined }));
+  async function ask(principal: Principal): Promise<void> {
+    const pair = pairOf(models, principal);
+    if (!pair) return;
+    const found = await calls.widenings(pair);
+    findings.push(found);
+    if (found.length === 0 && pair.isUnedited) quiet.add(agentQuestion(principal) ?? "");
+    // Having less than the one that it is compared with is no narrowing for a new principal.
+    const isNew = pair.was !== undefined && !(pair.agent ?? pair.skill)?.base;
+    if (!isNew && !pair.isUnedited) edited.push(pair);
+  }
+  for (const session of sessionsOf(change, models)) {
+    for (const principal of principals.in(session)) {
+      if (!calls.questions.followsHost(principal) && !quiet.has(agentQuestion(principal))) await ask(principal);
+    }
+  }
+  for (const principal of principals.launches()) await ask(principal);
+  findings.push(await skillStartFindings(change, models, calls));
+  // Narrowings come last, since they share the work limit.
+  for (const pair of edited) findings.push(await calls.narrowings(pair));
+  return findings.flat();
 }

@@ -1,133 +1,169 @@
-// Which principals are compared, in which folders, and against whom.
+// Every principal, in every folder and mode, with the one that it is compared with.
 import { groupBy } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
+import { foldersAbove } from "../../../base/paths";
 import { say } from "../../../base/prose";
-import type { Agent, Definition, Launch, Skill } from "../../../config/types";
+import type { Model } from "../../../claude/model";
+import type { Permissions } from "../../../claude/permissions";
+import type { Agent, Config, Definition, Launch, Settings, Skill } from "../../../config/types";
+import { LEFT_BY_A_PERSON, type Mode } from "../../../facts/modes";
 import { BUILT_IN_AGENTS, DEFAULT_AGENT } from "../../../facts/tools";
 import type { Change } from "../../change";
 import type { Pair } from "../../pairs";
 import { pairLaunches } from "../launches/pairs";
-import { type Contest, contestOf, hasSameDirectories, type Models } from "./contests";
-import type { Shift } from "./shifts";
 
-/** The root, and each folder in which a session would load something that changed. */
-export function startingFolders({ base, head }: Change): string[] {
-  const [before = [], after = []] = [base, head].map(({ settings, agents, skills }) => [
-    ...settings,
-    ...agents,
-    ...skills,
-  ]);
-  const [wasThere, isThere] = [new Set(before), new Set(after)];
+export interface Models {
+  base: Model;
+  head: Model;
+}
+
+/** Where a session runs. Without `mode`, it is in the mode that it starts in. */
+export interface SessionContext {
+  cwd: string;
+  mode?: Mode;
+}
+
+/** A principal, and what defines it on each side. */
+export interface Principal extends SessionContext {
+  as: string;
+  /** The principal on the base, if another. */
+  was?: string;
+  agent?: Pair<Agent>;
+  skill?: Pair<Skill>;
+  launch?: Launch;
+  /** Its own definition says the same on both sides. */
+  isUnedited?: boolean;
+}
+
+/** One principal's decisions, before and after. */
+export interface PrincipalPair extends Principal {
+  before: Permissions;
+  after: Permissions;
+  /** It runs from head to base, so that a narrowing rises. */
+  isReversed?: boolean;
+}
+
+export const DEFAULT_SUBAGENT = `agent:${DEFAULT_AGENT}`;
+
+export function pairOf({ base, head }: Models, principal: Principal): PrincipalPair | undefined {
+  const before = base.permissionsOf(principal.was ?? principal.as, principal);
+  const after = head.permissionsOf(principal.as, principal);
+  return before && after && { ...principal, before, after };
+}
+
+export const reversed = (pair: PrincipalPair): PrincipalPair => ({
+  ...pair,
+  before: pair.after,
+  after: pair.before,
+  isReversed: !pair.isReversed,
+});
+
+const filesOf = ({ settings, agents, skills }: Config): (Settings | Definition)[] => [
+  ...settings,
+  ...agents,
+  ...skills,
+];
+
+/** Each folder in which a session loads anything that changed. In any other, both sides are the same configuration. */
+function changedFolders({ base, head }: Change): string[] {
+  const [before, after] = [new Set(filesOf(base)), new Set(filesOf(head))];
   const all = [...before, ...after];
-  const edited = all.filter((file) => !wasThere.has(file) || !isThere.has(file));
-  const reachesAll =
-    edited.some((file) => file.folder === "" && "layer" in file && file.layer !== "project") ||
-    JSON.stringify([...base.links]) !== JSON.stringify([...head.links]);
-  const folders = [...new Set(["", ...(reachesAll ? all : edited).map(({ folder }) => folder)])];
+  const edited = all.filter((file) => !before.has(file) || !after.has(file));
+  const here = new Set(edited.map(({ folder }) => folder));
+  const loadsBelow = (file: Settings | Definition): boolean =>
+    !("layer" in file) || (file.folder === "" && file.layer !== "project");
+  const above = new Set(edited.filter(loadsBelow).map(({ folder }) => folder));
+  if (JSON.stringify([...base.links]) !== JSON.stringify([...head.links])) above.add("");
+  const isChanged = (folder: string): boolean =>
+    here.has(folder) || [folder, ...foldersAbove(folder)].some((it) => above.has(it));
+  const folders = [...new Set(["", ...all.map(({ folder }) => folder)])].filter(isChanged);
   if (folders.length > LIMITS.folders) throw new Failure(say`it affects more than ${LIMITS.folders} nested projects`);
-  return folders;
+
+  // Nobody can start in a folder that is gone.
+  const configured = new Set(["", ...[...after].map(({ folder }) => folder)]);
+  const holdsAFile = (folder: string): boolean =>
+    [...head.snapshot.entries.keys()].some((path) => path.startsWith(`${folder}/`));
+  return folders.filter((folder) => configured.has(folder) || holdsAFile(folder));
+}
+
+/** The root first. A starting mode that a person leaves in order to work hides nothing. */
+export function sessionsOf(change: Change, { base, head }: Models): SessionContext[] {
+  return changedFolders(change).flatMap((cwd): SessionContext[] => {
+    const isLeft = [base, head].some((model) => LEFT_BY_A_PERSON.includes(model.hostOf(undefined, { cwd }).mode));
+    return isLeft ? [{ cwd }, { cwd, mode: "default" }] : [{ cwd }];
+  });
 }
 
 const values = (entries: readonly { value: string }[] | undefined): string[] | undefined =>
   entries?.map(({ value }) => value);
 
-const AGENT = {
-  kind: "agent",
-  standIn: `agent:${DEFAULT_AGENT}`,
-  terms: (agent: Agent): unknown[] => [values(agent.tools), agent.mode?.value, agent.memory !== undefined],
-} as const;
+/** All in an agent's file that bears on its decisions. */
+export const agentTerms = (agent: Agent | undefined): string =>
+  JSON.stringify(agent && [values(agent.tools), values(agent.disallowedTools), agent.mode?.value, !!agent.memory]) ??
+  "";
 
-const SKILL = {
-  kind: "skill",
-  standIn: "main",
-  terms: (skill: Skill): unknown[] => [values(skill.allowedTools), skill.forkedAs?.value],
-} as const;
+const skillTerms = ({ path, allowedTools, disallowedTools, forkedAs }: Skill): string =>
+  JSON.stringify([path, values(allowedTools), values(disallowedTools), forkedAs?.value]);
 
-interface Kind<D extends Definition> {
-  kind: "agent" | "skill";
-  standIn: string;
-  terms(definition: D): unknown[];
-}
-
-/** The agents and skills whose calls may move otherwise than the main thread's. */
 export class Principals {
-  private readonly formerly: Map<Definition | undefined, Pair<Definition>[]>;
-  private readonly hasAgentEdits: boolean;
+  private readonly renamed: Map<Definition | undefined, Pair<Definition>[]>;
 
   constructor(
     private readonly change: Change,
     private readonly models: Models,
   ) {
-    this.hasAgentEdits = change.agents.some(({ base, head }) => base !== head);
-    this.formerly = groupBy<Definition | undefined, Pair<Definition>>(
-      [...change.agents, ...change.skills].filter(({ base, head }) => base !== head),
-      ({ head }) => head,
-    );
+    const edited = [...change.agents, ...change.skills].filter(({ base, head }) => base !== head);
+    this.renamed = groupBy<Definition | undefined, Pair<Definition>>(edited, ({ head }) => head);
   }
 
-  /** `shifts` are the main thread's. */
-  under(main: Contest, shifts: readonly Shift[]): Contest[] {
-    const [before, after] = [main.before.session.project, main.after.session.project];
-    const haveSettingsChanged =
-      before.settings.length !== after.settings.length || before.settings.some((file, i) => file !== after.settings[i]);
-    // One more allow rule in the settings wakes no grant of a skill.
-    const settingsMayWake =
-      main.before.mode !== main.after.mode ||
-      !hasSameDirectories(main) ||
-      shifts.some(({ isNew, step }) => !isNew || step !== "allow");
-    // Where the main thread is limited or plans, one subagent stands for all that inherit the settings.
-    const isMainApart = main.after.hasClassifier || [...before.settings, ...after.settings].some(({ agent }) => agent);
-    const builtIn = [...BUILT_IN_AGENTS.keys()].filter(
-      (name) => !after.agents.has(name) && (before.agents.has(name) || (isMainApart && name === DEFAULT_AGENT)),
-    );
-    return [
-      ...this.of(AGENT, before.agents, after.agents, main, ({ mode }) => haveSettingsChanged && mode !== undefined),
-      ...builtIn.flatMap((name) =>
-        this.contest(main, `agent:${name}`, `agent:${name}`, { agent: { base: before.agents.get(name) } }),
-      ),
-      ...this.of(
-        SKILL,
-        before.skills,
-        after.skills,
-        main,
-        ({ allowedTools, forkedAs }) =>
-          (settingsMayWake && allowedTools.length > 0) ||
-          ((this.hasAgentEdits || haveSettingsChanged) && forkedAs !== undefined),
-      ),
-      ...(main.cwd === "" ? this.launches(main) : []),
-    ];
+  /** Those whom others inherit from come first: the main thread, then the default subagent. */
+  in(context: SessionContext): Principal[] {
+    return [{ ...context, as: "main" }, ...this.agents(context), ...this.skills(context)];
   }
 
-  private contest(main: Contest, as: string, was: string, rest: Partial<Contest>): Contest[] {
-    const contest = contestOf(this.models, as, was, main.cwd);
-    return contest ? [{ ...contest, main, ...rest }] : [];
-  }
-
-  private of<D extends Definition>(
-    { kind, standIn, terms }: Kind<D>,
-    before: ReadonlyMap<string, D>,
-    after: ReadonlyMap<string, D>,
-    main: Contest,
-    mayWake: (unedited: D) => boolean,
-  ): Contest[] {
-    const termsOf = (definition: D): string => JSON.stringify([values(definition.disallowedTools), terms(definition)]);
-    return [...after.values()].flatMap((head) => {
-      const isBuiltIn = kind === "agent" && BUILT_IN_AGENTS.has(head.name);
-      const formerName = before.has(head.name) || isBuiltIn ? head.name : this.formerly.get(head)?.[0]?.base?.name;
-      const base = formerName === undefined ? undefined : before.get(formerName);
-      const isSame = base === head || (base !== undefined && termsOf(base) === termsOf(head));
-      const isEditedHere = !isSame && (head.folder === main.cwd || base?.folder === main.cwd);
-      if (!isEditedHere && !mayWake(head)) return [];
-      const was = base || isBuiltIn ? `${kind}:${formerName}` : standIn;
-      return this.contest(main, `${kind}:${head.name}`, was, { [kind]: { base, head }, isUnedited: isSame });
+  /** Nobody is there to switch a launch's mode, and it starts at the root. A new one is compared with the main thread. */
+  launches(): Principal[] {
+    const nameOf = ({ kind, name }: Launch): string => `${kind}:${name}`;
+    return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head }) => {
+      const was = base ? nameOf(base) : "main";
+      return head ? { as: nameOf(head), was: was === nameOf(head) ? undefined : was, cwd: "", launch: head } : [];
     });
   }
 
-  private launches(main: Contest): Contest[] {
-    const nameOf = ({ kind, name }: Launch): string => `${kind}:${name}`;
-    return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head }) =>
-      head ? this.contest(main, nameOf(head), base ? nameOf(base) : "main", { launch: head }) : [],
-    );
+  private formerName(name: string, head: Definition | undefined, before: ReadonlyMap<string, Definition>): string {
+    return before.has(name) ? name : (this.renamed.get(head)?.[0]?.base?.name ?? name);
+  }
+
+  /** An agent that could not be started before is compared with the default one, or else with the main thread. */
+  private agents(context: SessionContext): Principal[] {
+    const { base, head } = this.models;
+    const { cwd } = context;
+    const [before, after] = [base.session(cwd).project.agents, head.session(cwd).project.agents];
+    const existed = (name: string): boolean =>
+      (before.has(name) || BUILT_IN_AGENTS.has(name)) && !base.isDenied(name, cwd);
+    const standIn = existed(DEFAULT_AGENT) ? DEFAULT_SUBAGENT : "main";
+    return [...new Set([...BUILT_IN_AGENTS.keys(), ...after.keys()])].flatMap((name) => {
+      if (head.isDenied(name, cwd)) return [];
+      const now = after.get(name);
+      const former = BUILT_IN_AGENTS.has(name) ? name : this.formerName(name, now, before);
+      const principal = { ...context, as: `agent:${name}` };
+      if (!existed(former)) return { ...principal, was: standIn, agent: { head: now } };
+      const agent = { base: before.get(former), head: now };
+      const isUnedited = agent.base === now || agentTerms(agent.base) === agentTerms(now);
+      return { ...principal, was: former === name ? undefined : `agent:${former}`, agent, isUnedited };
+    });
+  }
+
+  /** A skill that was not there, or was switched off, is compared with the main thread. */
+  private skills(context: SessionContext): Principal[] {
+    const [before, after] = [this.models.base.session(context.cwd), this.models.head.session(context.cwd)];
+    return [...after.project.skills].map(([name, head]) => {
+      const former = this.formerName(name, head, before.project.skills);
+      const base = before.project.skills.has(former) ? before.skill(former) : undefined;
+      const was = !base ? "main" : former === name ? undefined : `skill:${former}`;
+      const isUnedited = base === head || (base !== undefined && skillTerms(base) === skillTerms(head));
+      return { ...context, as: `skill:${name}`, was, skill: { base, head }, isUnedited };
+    });
   }
 }

@@ -1,15 +1,21 @@
-// Skills whose `disable-model-invocation` came or went.
+// Skills that Claude may newly start, or no longer: by `disable-model-invocation`, or by `skillOverrides`.
 import { excerpt } from "../../../base/excerpt";
 import { listed, say } from "../../../base/prose";
-import type { Model } from "../../../claude/model";
 import { declaredAt } from "../../../config/document";
 import type { Skill } from "../../../config/types";
 import type { Change } from "../../change";
 import { asNarrowing, type Finding, finding, siteOf } from "../../finding";
-import type { Judge } from "./judge";
+import type { CallFindings } from "./findings";
+import type { Models } from "./principals";
 
-async function toggleFinding(base: Skill, head: Skill, model: Model, judge: Judge): Promise<Finding> {
-  const [before, after] = [base, head].map(({ document }) => declaredAt(document, "disable-model-invocation"));
+const mayStart = (model: Models["head"], skill: Skill): boolean => model.session(skill.folder).modelMayStart(skill);
+
+async function toggleFinding(base: Skill, head: Skill, models: Models, calls: CallFindings): Promise<Finding> {
+  const model = models.head;
+  const [before, after] =
+    base.modelMayInvoke === head.modelMayInvoke
+      ? [models.base.session(base.folder).overrideOf(base), model.session(head.folder).overrideOf(head)]
+      : [base, head].map(({ document }) => declaredAt(document, "disable-model-invocation"));
   const grants = head.allowedTools.map(({ value }) => value).sort();
   const { decision } = model.decide({ tool: "Skill", input: { skill: head.name }, cwd: head.folder });
   const common = {
@@ -18,24 +24,33 @@ async function toggleFinding(base: Skill, head: Skill, model: Model, judge: Judg
     principal: `skill:${head.name}`,
     identity: [head.folder, decision, grants, head.injected.map(({ command }) => command)],
   };
-  if (!head.modelMayInvoke) {
+  if (!mayStart(model, head)) {
     return finding({ ...common, ...asNarrowing(say`Only a person can start it now.`) });
   }
   const how = decision === "allow" ? say`with no prompt` : say`once that is allowed`;
   const gains = grants.length > 0 ? say`, and then use ${listed(grants.map(excerpt))} freely` : [];
-  const gravity = await judge.gravityOf(head, head.folder);
+  const worst = await calls.severityOfGrants(head, head.folder);
   return finding({
     ...common,
     direction: "widened",
-    severity: decision === "allow" || gravity === "low" ? gravity : "medium",
+    severity: decision === "allow" || worst === "low" ? worst : "medium",
     message: say`Only a person could start it. Now Claude can, ${how}${gains}.`,
   });
 }
 
-export function skillStartFindings({ skills }: Change, model: Model, judge: Judge): Promise<Finding[]> {
+export function skillStartFindings(change: Change, models: Models, calls: CallFindings): Promise<Finding[]> {
+  const hasOverrides = [...change.base.settings, ...change.head.settings].some(
+    ({ document }) => document.data.skillOverrides,
+  );
+  const isOn = (model: Models["head"], skill: Skill): boolean => model.session(skill.folder).isOn(skill);
   return Promise.all(
-    skills.flatMap(({ base, head }) =>
-      base && head && base.modelMayInvoke !== head.modelMayInvoke ? toggleFinding(base, head, model, judge) : [],
-    ),
+    change.skills.flatMap(({ base, head }) => {
+      if (!base || !head || (base === head && !hasOverrides)) return [];
+      // A skill that is switched on again counts as new.
+      if (!isOn(models.base, base) || !isOn(models.head, head)) return [];
+      return mayStart(models.base, base) === mayStart(models.head, head)
+        ? []
+        : toggleFinding(base, head, models, calls);
+    }),
   );
 }

@@ -1,13 +1,19 @@
 // Which line changed a principal's list of tools.
-import { ours, say } from "../../../base/prose";
+import { ours, type Prose, say } from "../../../base/prose";
 import type { Permissions } from "../../../claude/permissions";
 import { placeAt, placeOf } from "../../../config/document";
 import { mainAgentOf } from "../../../config/project";
 import type { Agent, Definition } from "../../../config/types";
-import type { Contest } from "./contests";
-import type { Edit } from "./edit";
+import type { Site } from "../../finding";
+import type { PrincipalPair } from "./principals";
 
-const at = (owner: Definition, key: string, side: Edit["side"]): Omit<Edit, "words"> => ({
+/** The line that a finding blames, and what happened to it. */
+export interface Edit extends Site {
+  /** Starts a sentence. */
+  words: Prose;
+}
+
+const at = (owner: Definition, key: string, side: Edit["side"]): Site => ({
   ...placeAt(owner, key),
   side,
 });
@@ -31,8 +37,18 @@ function agentEdit(base: Agent, head: Agent): Edit {
   return { ...place, words: say`${"disallowedTools"} ${ours(isGone ? "removed" : "changed")}` };
 }
 
-export function toolsEdit({ agent, skill, launch }: Contest, base: Permissions, head: Permissions): Edit {
+export function toolsEdit(
+  { agent, skill, launch, was: standIn }: PrincipalPair,
+  base: Permissions,
+  head: Permissions,
+): Edit {
   if (agent?.base && agent.head) return agentEdit(agent.base, agent.head);
+  if (agent?.head && standIn) {
+    return {
+      ...at(agent.head, "tools", "head"),
+      words: say`Compared with ${standIn}, since it could not be started before`,
+    };
+  }
   if (agent?.head) {
     return { ...at(agent.head, "name", "head"), words: say`This file replaces the built-in ${agent.head.name}` };
   }
@@ -50,5 +66,8 @@ export function toolsEdit({ agent, skill, launch }: Contest, base: Permissions, 
   const line = launch ? launch.tools?.[0] : (now ?? was);
   const place = line ? placeOf(line) : launch ? placeAt(launch) : { file: "", line: 1 };
   if (launch) return { ...place, side: "head", words: say`Its list of tools changed` };
-  return { ...place, side: now ? "head" : "base", words: say`The agent that runs as the main thread changed` };
+  const words = agent
+    ? say`Compared with the main thread, since it could not be started before`
+    : say`The agent that runs as the main thread changed`;
+  return { ...place, side: now ? "head" : "base", words };
 }

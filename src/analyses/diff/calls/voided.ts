@@ -1,6 +1,7 @@
 // A settings file that Claude Code no longer reads loses all its guards at once. That is one finding.
 import { distinctBy } from "../../../base/collections";
-import { listed, plain, say } from "../../../base/prose";
+import { canonical } from "../../../base/json";
+import { listed, say } from "../../../base/prose";
 import type { Settings } from "../../../config/types";
 import type { Change } from "../../change";
 import { type Finding, finding, reaches } from "../../finding";
@@ -13,7 +14,7 @@ function voidedFinding(was: Settings, now: Settings, consequences: Finding[]): F
   const widenings = consequences.filter(({ direction }) => direction === "widened");
   const widening = widenings.find(({ example }) => example?.after === "allow") ?? widenings[0];
   const isLoss = widening || consequences.some(({ direction }) => direction === "review") || lostGuards(was).length > 0;
-  const distinct = distinctBy(guards, (guard) => plain(say`${guard}`));
+  const distinct = distinctBy(guards, canonical);
   const lost = isLoss ? say` Guards lost: ${listed(distinct, 12)}.` : [];
   return finding({
     kind: "voided-settings",

@@ -1,25 +1,12 @@
-// One edit shifts clauses on several channels. This gathers them again, and says what the edit was.
+// Which line a cause comes from, and what happened to it.
 import { groupBy, remember } from "../../../base/collections";
 import { ours, type Prose, say } from "../../../base/prose";
 import type { Permissions } from "../../../claude/permissions";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import { type Declared, placeOf } from "../../../config/document";
-import type { Contest } from "./contests";
-import type { Edit } from "./edit";
-import type { Shift } from "./shifts";
-import { toolsEdit } from "./tools-edit";
-
-export interface Cause {
-  /** The line behind it; or the mode; or the principal's list of tools. */
-  origin: Declared<string> | "mode" | "tools";
-  shifts: [Shift, ...Shift[]];
-}
-
-export function causesOf(shifts: Shift[]): Cause[] {
-  const originOf = ({ byMode, step, clause }: Shift): Cause["origin"] =>
-    step === "tools" ? "tools" : byMode ? "mode" : (clause.source ?? "mode");
-  return [...groupBy(shifts, originOf)].map(([origin, group]) => ({ origin, shifts: group }));
-}
+import type { Changed } from "../../witness";
+import type { Cause } from "./cause";
+import { type Edit, toolsEdit } from "./tools-edit";
 
 const NOUNS: Record<string, string> = {
   allow: "Allow rule",
@@ -31,7 +18,7 @@ const NOUNS: Record<string, string> = {
   disallowedTools: "Limit",
 };
 
-function nounOf({ path }: Declared<string>, { step }: Shift): Prose {
+function nounOf({ path }: Declared<string>, { row: { name: step } }: Changed): Prose {
   const key = path.findLast((part) => typeof part === "string") ?? "";
   return ours(Object.hasOwn(NOUNS, key) ? (NOUNS[key] ?? "") : step === "fence" ? "Fence" : (NOUNS[step] ?? "Option"));
 }
@@ -49,23 +36,28 @@ function modeEdit(base: Permissions, head: Permissions): Edit | undefined {
 const byText = new WeakMap<Clauses, Map<string | undefined, Clause[]>>();
 
 /** The same rule on the other side: then the edit lies in what surrounds it. */
-function twinOf({ channel, index, clause }: Shift, other: Permissions): Clause | undefined {
+function twinOf({ channel, row, clause }: Changed, other: Permissions): Clause | undefined {
   const indexOf = (set: Clauses): Map<string | undefined, Clause[]> =>
     remember(byText, set, () => groupBy(set.items, ({ source }) => source?.value));
-  const sets = other.steps(channel)[index]?.sets ?? [];
+  const sets = other.order(channel).rows.flatMap(({ name, sets }) => (name === row.name ? sets : []));
   return sets.map((set) => indexOf(set).get(clause.source?.value)?.[0]).find(Boolean);
 }
 
-export function editOf({ origin, shifts: [shift] }: Cause, contest: Contest): Edit {
-  const { isBackwards = false } = contest;
-  const [base, head] = isBackwards ? [contest.after, contest.before] : [contest.before, contest.after];
-  if (origin === "tools") return toolsEdit(contest, base, head);
+export function editOf({ origin, pair, changed: [changed] }: Cause): Edit {
+  const { isReversed = false } = pair;
+  const [base, head] = isReversed ? [pair.after, pair.before] : [pair.before, pair.after];
+  if (origin === "tools") return toolsEdit(pair, base, head);
   const unplaced: Edit = { file: ".claude/settings.json", line: 1, side: "head", words: say`The mode changes` };
   if (origin === "mode") return modeEdit(base, head) ?? unplaced;
 
-  const isInHead = shift.isNew !== isBackwards;
-  const rule = say`${nounOf(origin, shift)} ${origin.value}`;
-  const twin = twinOf(shift, isInHead ? base : head);
+  const isInHead = (changed.how === "added") !== isReversed;
+  const rule = say`${nounOf(origin, changed)} ${origin.value}`;
+  const twin = twinOf(changed, isInHead ? base : head);
+  const lock = (isInHead ? base : head).session.managedRulesOnly;
+  if (!twin && lock && !(isInHead ? head : base).session.managedRulesOnly) {
+    const words = say`${"allowManagedPermissionRulesOnly"} ${ours(isInHead ? "removed" : "set")}, which affects ${origin.value}`;
+    return { ...placeOf(lock), side: isInHead ? "base" : "head", words };
+  }
   if (!twin) {
     return {
       ...placeOf(origin),
@@ -73,7 +65,7 @@ export function editOf({ origin, shifts: [shift] }: Cause, contest: Contest): Ed
       words: say`${rule} ${ours(isInHead ? "added" : "removed")}`,
     };
   }
-  const [was, now] = isInHead ? [twin, shift.clause] : [shift.clause, twin];
+  const [was, now] = isInHead ? [twin, changed.clause] : [changed.clause, twin];
   const link = now.link ?? was.link;
   if (link !== undefined) {
     return {
@@ -85,6 +77,11 @@ export function editOf({ origin, shifts: [shift] }: Cause, contest: Contest): Ed
   if (now.exception && now.exception.value !== was.exception?.value) {
     return { ...placeOf(now.exception), side: "head", words: say`${rule} gains the exception ${now.exception.value}` };
   }
-  const why = was.exception ? "has other exceptions" : "applies to other working directories";
+  const isCommand = changed.channel.family === "command";
+  const why = isCommand
+    ? "meets other deny rules"
+    : was.exception
+      ? "has other exceptions"
+      : "applies to other working directories";
   return { ...placeOf(now.source ?? origin), side: "head", words: say`${rule} now ${ours(why)}` };
 }

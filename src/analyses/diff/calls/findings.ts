@@ -1,0 +1,169 @@
+// Turns one principal's changed clauses into findings, cause by cause.
+import { type Prose, say } from "../../../base/prose";
+import type { Skill } from "../../../config/types";
+import { Budget, TOO_COMPLEX } from "../../../engine/patterns/budget";
+import type { Change } from "../../change";
+import { DIRECTIONS, type Finding, finding, isConcern, reaches, SEVERITIES, type Severity } from "../../finding";
+import { type Assessment, assessNarrowing, assessWidening, note, tooComplex } from "./assessment";
+import { askThatHolds, type Breach, Breaches, breachSentence } from "./breaches";
+import { type Cause, causesOf } from "./cause";
+import { editOf } from "./edits";
+import { actionOf, effectOf } from "./effects";
+import { exampleOf } from "./examples";
+import { Identities } from "./identity";
+import { DEFAULT_SUBAGENT, type Models, type PrincipalPair, pairOf, reversed } from "./principals";
+import { Questions } from "./questions";
+import { type Extent, Repeats } from "./repeats";
+
+const CALLBACK_CURE = say`To keep a person in the loop, add an ask rule for it, or a PreToolUse hook.`;
+
+/** All that one cause comes to. The first assessment is the one that its breaches belong to. */
+interface Result {
+  assessments: Assessment[];
+  breaches: Breach[];
+}
+
+function extentOf({ assessments, breaches }: Result, { origin }: Cause): Extent {
+  const extent = new Map<string, number>();
+  const raise = (respect: string, amount: number): unknown =>
+    extent.set(respect, Math.max(amount, extent.get(respect) ?? 0));
+  for (const { kind, direction, severity, witnesses } of assessments) {
+    raise(kind === "undecided" ? kind : "direction", DIRECTIONS.indexOf(direction));
+    raise("severity", SEVERITIES.indexOf(severity));
+    for (const { changed, to } of witnesses) raise(origin === "tools" ? changed.channel.name : "level", to);
+  }
+  for (const { kind, hits } of breaches) for (const { key } of hits) raise(`${kind} ${key}`, 1);
+  return extent;
+}
+
+export class CallFindings {
+  readonly questions: Questions;
+  private readonly budget = new Budget();
+  private readonly repeats = new Repeats();
+  private readonly breaches: Breaches;
+  private readonly identities: Identities;
+
+  constructor(
+    private readonly change: Change,
+    private readonly models: Models,
+  ) {
+    this.questions = new Questions(models);
+    this.breaches = new Breaches(change.standards);
+    this.identities = new Identities(this.questions, models);
+  }
+
+  widenings(pair: PrincipalPair): Promise<Finding[]> {
+    return this.report(pair, (cause) => this.widening(cause));
+  }
+
+  narrowings(pair: PrincipalPair): Promise<Finding[]> {
+    return this.report(reversed(pair), async (cause) => ({
+      assessments: [assessNarrowing(cause) ?? []].flat(),
+      breaches: [],
+    }));
+  }
+
+  private async report(pair: PrincipalPair, resultOf: (cause: Cause) => Promise<Result>): Promise<Finding[]> {
+    const questions = this.questions.of(pair);
+    // A list of tools is always the principal's own edit, however many others make the same one.
+    const changed = questions.flatMap((it) =>
+      it.isAnswered ? it.changed.filter(({ row }) => row.name === "tools") : it.changed,
+    );
+    const fork = pair.skill?.head?.forkedAs?.value;
+    const host = !this.questions.hostsOf(pair) ? pair.as : fork === undefined ? "main" : `agent:${fork}`;
+    const findings: Finding[] = [];
+    const ownChannels = new Set<unknown>();
+    for (const cause of causesOf(pair, changed, this.budget)) {
+      const result = await resultOf(cause);
+      if (result.assessments.length === 0 || this.repeats.isRepeat(cause, host, extentOf(result, cause))) continue;
+      findings.push(...this.findingsOf(result, cause));
+      if (cause.origin !== "tools") for (const { after } of cause.changed) ownChannels.add(after);
+    }
+    const isInherited = pair.as === "main" || pair.as === DEFAULT_SUBAGENT;
+    for (const question of questions)
+      question.isAnswered ||= isInherited || !ownChannels.has(question.changed[0]?.after);
+    return findings;
+  }
+
+  private async widening(cause: Cause): Promise<Result> {
+    const found = await assessWidening(cause, this.change.base.snapshot);
+    const startsSkills = found?.kind === "skill" && found.direction === "widened" && !cause.pair.skill;
+    const own = startsSkills ? await this.withWorstGrant(found, cause) : found;
+    const breaches = (own ? !own.coversTargets : cause.isTooComplex) ? this.breaches.of(cause) : [];
+    const held = this.budget.attempt(() => askThatHolds(cause));
+    const holds =
+      held && held !== TOO_COMPLEX && say`the ask rule ${held.source?.value ?? ""} still holds where they overlap.`;
+    const assessments = [own, cause.isTooComplex && tooComplex(), holds && note("approval-held", holds)];
+    return { assessments: assessments.filter((each) => !!each), breaches };
+  }
+
+  /** A skill that the model may newly start is as serious as what it grants. */
+  private async withWorstGrant(assessment: Assessment, cause: Cause): Promise<Assessment> {
+    const { pair, changed, origin } = cause;
+    let worst = assessment;
+    for (const [name, skill] of pair.after.session.project.skills) {
+      const rise = cause.riseAt(changed[0], name);
+      const severity = rise?.after.decision === "allow" ? await this.severityOfGrants(skill, pair.cwd) : "low";
+      if (!rise || reaches(worst.severity, severity)) continue;
+      const effect = effectOf(say`${actionOf(rise, origin)}, with all that it grants,`, rise, pair);
+      worst = { ...assessment, severity, effect, witnesses: [rise], grant: severity };
+    }
+    return worst;
+  }
+
+  /** How serious a skill's grants would be if the skill were new. */
+  async severityOfGrants(skill: Skill, cwd: string): Promise<Severity> {
+    const models = { base: this.models.head, head: this.models.head };
+    const pair = pairOf(models, { as: `skill:${skill.name}`, was: "main", cwd, skill: { head: skill } });
+    const changed = pair ? new Questions(models).of(pair).flatMap((question) => question.changed) : [];
+    let worst: Severity = "low";
+    for (const cause of pair ? causesOf(pair, changed, this.budget) : []) {
+      const { assessments, breaches } = await this.widening(cause);
+      if (breaches.length > 0) return "critical";
+      for (const { severity } of assessments.filter(isConcern)) if (reaches(severity, worst)) worst = severity;
+    }
+    return worst;
+  }
+
+  private findingsOf({ assessments, breaches }: Result, cause: Cause): Finding[] {
+    const { pair } = cause;
+    const { words, ...place } = editOf(cause);
+    const common = { ...place, principal: pair.as === "main" ? undefined : pair.as, folder: pair.cwd || undefined };
+    const where = pair.cwd === "" ? [] : say` (for sessions in ${pair.cwd})`;
+    const findings = assessments.map((assessment) => {
+      const { kind, direction, severity, effect, witnesses, grant } = assessment;
+      const skipsCallback = isConcern(assessment) && pair.launch?.prompts === "canUseTool" && grant === "allow";
+      return finding({
+        kind,
+        direction,
+        severity,
+        ...common,
+        message: say`${words}${where}: ${effect}`,
+        example: exampleOf(witnesses, pair, this.change.head),
+        fix: skipsCallback ? { advice: CALLBACK_CURE } : undefined,
+        identity: this.identities.of(cause, assessment, skipsCallback),
+      });
+    });
+    const [own] = findings;
+    if (!own) return [];
+    const isAnyCommand = own.kind === "command" && own.severity === "critical";
+    const edit: Prose = isAnyCommand ? own.message : say`${words}${where}.`;
+    const extra = breaches.map((breach) => {
+      const witnesses = breach.hits.flatMap(({ witness }) => witness ?? []);
+      const targets = breach.hits.map(({ key }) => key);
+      return finding({
+        kind: breach.kind,
+        direction: witnesses.length > 0 ? "widened" : "review",
+        severity: "critical",
+        ...common,
+        message: say`${edit} ${breachSentence(breach, cause, isAnyCommand ? 3 : 6)}`,
+        example: exampleOf(witnesses, pair, this.change.head),
+        fix: own.fix,
+        cause: own.id,
+        targets,
+        identity: [own.id, targets],
+      });
+    });
+    return [...findings, ...extra];
+  }
+}

@@ -1,0 +1,85 @@
+// Which clauses could move a principal's calls. Principals with the same two tables on a channel share one question.
+import { remember } from "../../../base/collections";
+import { Failure } from "../../../base/failure";
+import { LIMITS } from "../../../base/limits";
+import { say } from "../../../base/prose";
+import { CHANNELS, type Channel, PARAMETER_CHANNELS } from "../../../claude/channels";
+import { RANK } from "../../../claude/decision";
+import type { Order } from "../../../claude/order";
+import type { Permissions } from "../../../claude/permissions";
+import { Differ } from "../../../engine/changes";
+import type { Changed } from "../../witness";
+import { isNeverWidening } from "./not-widening";
+import type { Models, Principal, PrincipalPair } from "./principals";
+
+const ALL_CHANNELS = [...CHANNELS, ...PARAMETER_CHANNELS];
+
+/** Two tables of one channel. */
+export interface Question {
+  changed: Changed[];
+  /** Whatever these clauses move has been reported for somebody from whom the others inherit it. */
+  isAnswered?: boolean;
+}
+
+type Sides = Pick<PrincipalPair, "before" | "after">;
+
+export class Questions {
+  private readonly differ = new Differ();
+  private readonly shared = new WeakMap<Order, WeakMap<Order, Question>>();
+  private readonly grantsOnly = new WeakMap<Permissions, WeakMap<Permissions, boolean>>();
+  private count = 0;
+
+  constructor(private readonly models: Models) {}
+
+  /** Outside its own clauses a skill decides as its host does. So if the host is asked too, only those are left. */
+  of(pair: PrincipalPair): Question[] {
+    const onlyOwn = this.hostsOf(pair) !== undefined;
+    return ALL_CHANNELS.flatMap((channel) => this.on(channel, pair, onlyOwn) ?? []);
+  }
+
+  on(channel: Channel, { before, after }: Sides, onlyOwn = false): Question | undefined {
+    const own = onlyOwn ? [...before.ownClauses(channel), ...after.ownClauses(channel)] : undefined;
+    if (own?.length === 0 || !after.has(channel)) return undefined;
+    const [from, to] = [before.order(channel), after.order(channel)];
+    const known = remember(this.shared, to, () => new WeakMap<Order, Question>());
+    return remember(known, from, () => {
+      const all = this.differ.changedClauses(from, to, own).map((changed) => Object.assign(changed, { channel }));
+      this.count += all.length;
+      if (this.count > LIMITS.changedRules)
+        throw new Failure(say`it changes more than ${LIMITS.changedRules} rules, counted for each tool and principal`);
+      return { changed: all.filter((changed) => !isNeverWidening(changed)) };
+    });
+  }
+
+  /** A skill's hosts, if they are the two sides of one principal that is asked in its own right. */
+  hostsOf(principal: Principal): Sides | undefined {
+    const { skill, cwd } = principal;
+    const fork = skill?.head?.forkedAs?.value;
+    if (!skill || skill.base?.forkedAs?.value !== fork) return undefined;
+    const { base, head } = this.models;
+    const isAsked = (model: Models["base"]): boolean =>
+      fork === undefined ||
+      (!model.isDenied(fork, cwd) && model.permissionsOf(`agent:${fork}`, principal) !== undefined);
+    if (!isAsked(base) || !isAsked(head)) return undefined;
+    return { before: base.hostOf(skill.base, principal), after: head.hostOf(skill.head, principal) };
+  }
+
+  /**
+   * Whether a skill's question is its host's, which is known without reading its rules. A skill that only grants
+   * decides at least as high as its host. So where the host only gains grants, what rises in the skill rises there too.
+   */
+  followsHost(principal: Principal): boolean {
+    const hosts =
+      principal.isUnedited && principal.skill?.head?.disallowedTools.length === 0 && this.hostsOf(principal);
+    if (!hosts) return false;
+    const known = remember(this.grantsOnly, hosts.after, () => new WeakMap<Permissions, boolean>());
+    return remember(known, hosts.before, () => {
+      const isGrant = ({ how, row }: Changed): boolean => how === "added" && row.level === RANK.allow;
+      // These two decide what the skill's own rules mean.
+      const [was, now] = [hosts.before, hosts.after].map(({ session }) =>
+        [!session.managedRulesOnly, ...session.context.directories].join("\0"),
+      );
+      return was === now && ALL_CHANNELS.every((channel) => this.on(channel, hosts)?.changed.every(isGrant) ?? true);
+    });
+  }
+}
