@@ -22,13 +22,13 @@ export function modelFinder(snapshot: Snapshot, options: LoadOptions): (call: Ca
   const withSource = new Map<string, Promise<Model>>();
   return async ({ as = "main", cwd = "" }) => {
     const model = await own();
-    if (model.permissionsOf(as, cwd)) return model;
+    if (model.permissionsOf(as, { cwd })) return model;
     // SDK code is read only where the policy or a change points to it, and this name points to it too.
     const file = /^sdk:([^#]+)/.exec(as)?.[1];
     const load = async (): Promise<Model> =>
       new Model(await loadConfig(snapshot, { ...options, isSdkFile: (path) => path === file }));
     const candidates = file ? [await remember(withSource, file, load)] : await others();
-    const holder = candidates.find((candidate) => candidate.permissionsOf(as, cwd));
+    const holder = candidates.find((candidate) => candidate.permissionsOf(as, { cwd }));
     const doubt = holder
       ? undefined
       : doubtAbout(
