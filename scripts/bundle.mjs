@@ -1,7 +1,7 @@
 // Usage: node scripts/bundle.mjs [FOLDER]. Bundles the command line, the Action and what runs in the jail, into dist/ by default.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { extname } from "node:path";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 
 const outdir = process.argv[2] ?? "dist";
 
@@ -55,11 +55,31 @@ const withoutEsprima = {
     })),
 };
 
+// What the source loads with import() becomes a chunk, so a run compiles only what it uses.
+// esbuild splits only ES modules, and Node starts CommonJS sooner, so each chunk is converted.
+async function buildInChunks(options) {
+  const result = await build({ ...options, format: "esm", splitting: true, write: false });
+  const { minify, platform, target, format } = options;
+  for (const { path, text } of result.outputFiles) {
+    const { code } = await transform(text, {
+      minify,
+      platform,
+      target,
+      format,
+      supported: { "dynamic-import": false },
+    });
+    writeFileSync(path, code, { mode: text.startsWith("#!") ? 0o755 : 0o644 });
+  }
+  return result;
+}
+
 rmSync(outdir, { recursive: true, force: true });
+mkdirSync(outdir, { recursive: true });
 const builds = await Promise.all([
+  buildInChunks({ ...shared, entryPoints: ["src/cli.ts"], plugins: [withoutEsprima, linkVendored] }),
   build({
     ...shared,
-    entryPoints: { cli: "src/cli.ts", action: "src/action.ts", jailed: "src/verify/jailed/main.ts" },
+    entryPoints: { action: "src/action.ts", jailed: "src/verify/jailed/main.ts" },
     plugins: [withoutEsprima, linkVendored],
     supported: { "dynamic-import": false },
   }),

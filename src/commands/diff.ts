@@ -4,8 +4,6 @@ import { say } from "../base/prose";
 import { review } from "../pipeline/review";
 import { wantsColour } from "../report/colour";
 import { jsonReport } from "../report/json";
-import { markdownReport } from "../report/markdown";
-import { sarifReport } from "../report/sarif";
 import { sourcesOf, textReport } from "../report/text";
 import { GitObjects } from "../source/objects";
 import { sidesOf } from "../source/revisions";
@@ -24,9 +22,9 @@ export async function diff(args: string[]): Promise<Answer> {
         colour: wantsColour(process.stdout),
         sources: await sourcesOf(outcome.findings, base, head),
       }),
-    markdown: () => markdownReport(outcome, {}),
+    markdown: async () => (await import("../report/markdown")).markdownReport(outcome, {}),
     json: () => jsonReport(outcome),
-    sarif: () => sarifReport(outcome.findings),
+    sarif: async () => (await import("../report/sarif")).sarifReport(outcome.findings),
   };
   return { output: await render[format](), blocks: outcome.blocks };
 }

@@ -2,6 +2,7 @@ export const HELP = `claude-permdiff shows what a change newly lets Claude Code 
 
 Usage
   claude-permdiff diff    [--base REF] [--head REF | --staged] [--policy FILE] [--format FORMAT]
+  claude-permdiff history [--ref REF] [--last N] [--policy FILE] [--format text|markdown|json]
   claude-permdiff explain [--ref REF] [--as PRINCIPAL] [--cwd FOLDER] [--background] 'Tool(subject)'
   claude-permdiff explain [--ref REF] --calls -
   claude-permdiff audit   [--ref REF] [--policy FILE] [--format FORMAT]
@@ -10,13 +11,15 @@ Usage
                           [--policy FILE] [--format text|markdown|json]
   claude-permdiff --help | --version
 
-  Without --head or --ref it reads the working tree. --base defaults to the default branch.
+  Without --head or --ref it reads the working tree, and history starts at HEAD.
+  --base defaults to the default branch.
   FORMAT is text, markdown, json or sarif.
   PRINCIPAL is main, agent:NAME, skill:NAME, workflow:NAME or sdk:NAME.
 
 Examples
   claude-permdiff diff                               what my work in progress widens
   claude-permdiff diff --base main --head feature    what merging feature would widen
+  claude-permdiff history                            which of the last 100 commits would have blocked
   claude-permdiff explain 'Bash(git push)'           the decision, and the line that makes it
   claude-permdiff explain --as agent:Explore 'Write(src/a.ts)'
   claude-permdiff audit                              what is allowed today, and rules that mislead

@@ -4,30 +4,32 @@ import { type Prose, say } from "../base/prose";
 import { MODELLED_RELEASE } from "../facts/release";
 import { wantsColour } from "../report/colour";
 import { failureText } from "../report/text";
-import { audit } from "./audit";
-import { diff } from "./diff";
-import { explain } from "./explain";
 import { HELP } from "./help";
 import type { Answer } from "./options";
 
 const EXIT = { passes: 0, blocks: 1, failed: 2 };
 const SEE_HELP = say`See ${"claude-permdiff --help"}.`;
 
+// Each command is imported when it is asked for, so that Node compiles no other.
 async function answer([command, ...args]: string[]): Promise<Answer> {
   if ([command, ...args].some((arg) => arg === "--help" || arg === "-h") || command === "help") return { output: HELP };
   switch (command) {
     case "--version":
       return { output: `claude-permdiff ${version} (models Claude Code ${MODELLED_RELEASE})\n` };
     case "diff":
-      return diff(args);
+      return (await import("./diff")).diff(args);
+    case "history":
+      return (await import("./history")).history(args);
     case "explain":
-      return explain(args);
+      return (await import("./explain")).explain(args);
     case "audit":
-      return audit(args);
+      return (await import("./audit")).audit(args);
     case "verify":
       return (await import("./verify")).verifyCommand(args);
     default:
-      throw new Failure(say`Start with a command: ${"diff"}, ${"explain"}, ${"audit"} or ${"verify"}. ${SEE_HELP}`);
+      throw new Failure(
+        say`Start with a command: ${"diff"}, ${"history"}, ${"explain"}, ${"audit"} or ${"verify"}. ${SEE_HELP}`,
+      );
   }
 }
 

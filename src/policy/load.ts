@@ -47,7 +47,7 @@ export async function policyIn(snapshot: Snapshot): Promise<PolicyFile> {
 export const faultsOf = ({ faults }: PolicyFile): Prose =>
   faults.slice(0, 3).flatMap(({ line, reason }) => say` Line ${line}: ${reason}.`);
 
-async function soundTerms({ name, text }: PolicyText): Promise<Terms> {
+export async function soundTerms({ name, text }: PolicyText): Promise<Terms> {
   const policy = await parsePolicy(name, text);
   if (policy.faults.length > 0) throw new Failure(say`The policy ${name} is not valid.${faultsOf(policy)}`);
   return policy.terms;

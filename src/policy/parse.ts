@@ -96,8 +96,11 @@ async function managedSettingsIn({ file, lineOf }: PolicyFile, text: string, ref
   const data = recordOf(parse(text, { logLevel: "error", uniqueKeys: false })[key]);
   const whyRejected = (): Prose | undefined => {
     try {
-      return readSettings({ file, path: file, id: "", folder: "", layer: "managed" }, JSON.stringify(data)).fault
-        ?.reason;
+      const {
+        fault,
+        dropped: [first],
+      } = readSettings({ file, path: file, id: "", folder: "", layer: "managed" }, JSON.stringify(data));
+      return fault?.reason ?? (first && say`it drops ${first.what}, because ${first.why}`);
     } catch (error) {
       if (error instanceof Failure) return error.reason;
       throw error;

@@ -1,7 +1,7 @@
 // From the refs that a person types to the snapshots that a command compares.
 import { Failure } from "../base/failure";
 import { type Prose, say } from "../base/prose";
-import { ask } from "./git";
+import { ask, git } from "./git";
 import type { Commit, GitObjects } from "./objects";
 import type { Snapshot } from "./snapshot";
 import { stagedFiles, workingTree } from "./working-tree";
@@ -72,3 +72,26 @@ export async function sidesOf(objects: GitObjects, refs: Refs): Promise<Sides> {
 /** The commit that `ref` names or, without one, the working tree. */
 export const snapshotAt = async (objects: GitObjects, ref: string | undefined): Promise<Snapshot> =>
   ref === undefined ? workingTree(objects) : objects.snapshot(await commitOf(objects, ref));
+
+/** A commit and its first parent. The first commit of a repository has none. */
+export interface Step {
+  commit: Commit;
+  parent?: Commit;
+}
+
+/** The last `count` commits along first parents, newest first. `isCut` if a shallow clone holds fewer. */
+export async function lastCommits(
+  objects: GitObjects,
+  ref: string,
+  count: number,
+): Promise<{ steps: Step[]; isCut: boolean }> {
+  const { id } = await commitOf(objects, ref);
+  const ids = git(["rev-list", "--first-parent", `--max-count=${count + 1}`, id, "--"])
+    .toString()
+    .trim()
+    .split("\n");
+  const commits = (await objects.commits(ids)).filter((commit) => commit !== undefined);
+  const all = commits.slice(0, count).map((commit, index) => ({ commit, parent: commits[index + 1] }));
+  const steps = all.filter(({ commit, parent }) => parent || commit.parents.length === 0);
+  return { steps, isCut: steps.length < all.length };
+}
