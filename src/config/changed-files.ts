@@ -5,7 +5,7 @@ import { say } from "../base/prose";
 import { JSON_FILE, MARKDOWN_FILE, NEVER_CONFIGURATION, OTHER_TOOLS, PROVISIONING_FILE } from "../facts/lookalikes";
 import { changedPaths } from "../source/changed-paths";
 import { MissingObject, type Snapshot } from "../source/snapshot";
-import type { LoadOptions } from "./types";
+import type { Config, LoadOptions } from "./types";
 
 /** A side has no content where the file is absent, or far too large for Claude Code to load. */
 export interface ChangedFile {
@@ -51,4 +51,16 @@ export async function readChangedFiles(
   for (let start = 0; start < paths.length; start += BATCH)
     files.push(...(await read(paths.slice(start, start + BATCH))));
   return files;
+}
+
+const filesOf = ({ files, launches }: Config): string[] => [
+  ...files,
+  ...launches.flatMap(({ settings, servers }) =>
+    [...settings, ...servers.map(({ definition }) => definition)].map(({ document }) => document.file),
+  ),
+];
+
+export function loadedByNone(changed: ChangedFile[], configs: Config[]): ChangedFile[] {
+  const loaded = new Set(configs.flatMap(filesOf));
+  return changed.filter(({ path }) => !loaded.has(path));
 }

@@ -21,7 +21,9 @@ const FIRST_NAME = /(?<=^|\/)(?:\.claude|\.mcp|managed-)/g;
 /** A name may hold a newline, hence the flag. */
 export function matcherFor(globs: string[]): (path: string) => boolean {
   const compiled = once(() => picomatch(globs, { dot: true, flags: "s", windows: false, fastpaths: false }));
-  return (path) => compiled()(path);
+  // Compiling takes longer than most runs spend on matching, so it waits for a path that starts as a glob does.
+  const starts = globs.map((glob) => glob.replace(/\/?[*?[{].*/s, ""));
+  return (path) => starts.some((start) => path.startsWith(start)) && compiled()(path);
 }
 
 const MATCHERS = Object.entries(PLACES).map(([kind, globs]) => ({

@@ -68,7 +68,7 @@ export class Reader {
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       // Any change could hide past a limit on the whole tree, so this counts as changed in every commit.
-      unreadable.set(".", { path: ".", line: 1, id: snapshot.name, reason: error.reason });
+      unreadable.set(".", { path: ".", line: 1, id: snapshot.name, reason: error.reason, isPastLimit: true });
     }
     return { ...this.found, unreadable: [...unreadable.values()] };
   }
@@ -100,7 +100,7 @@ export class Reader {
       this.found.skipped.push(parsed);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      this.tree.refuse(source.path, source.id, error.reason);
+      this.tree.refuse(source.path, source.id, error.reason, true);
     }
     return [];
   }

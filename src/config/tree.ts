@@ -57,8 +57,8 @@ export class Tree {
     return found;
   }
 
-  refuse(path: string, id: string, reason: Prose): undefined {
-    if (!this.isIgnored(path)) this.unreadable.set(path, { path, line: 1, id, reason });
+  refuse(path: string, id: string, reason: Prose, isPastLimit?: true): undefined {
+    if (!this.isIgnored(path)) this.unreadable.set(path, { path, line: 1, id, reason, isPastLimit });
   }
 
   /** Links and plugins can multiply the work in a small tree. Throws a `Failure` past the limit. */

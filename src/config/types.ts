@@ -175,6 +175,8 @@ export interface Unreadable {
   /** Changes when what stands there changes. */
   id: string;
   reason: Prose;
+  /** Its text is in the repository, and is past one of our limits. A link or a submodule is not. */
+  isPastLimit?: true;
 }
 
 export interface Skipped {

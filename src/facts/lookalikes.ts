@@ -20,6 +20,9 @@ export const NEVER_CONFIGURATION =
 export const OTHER_TOOLS =
   /(^|\/)(\.|dot[_-])(agents?|amazonq|augment|cline|clinerules|codebuddy|codex|continue|copilot|cursor|factory|gemini|junie|kilocode|kiro|opencode|qoder|qwen|roo|trae|vscode|windsurf|zed)(-plugin)?\/|(^|\/)\.github\/(agents|chatmodes|hooks|instructions|prompts|skills)\//;
 
+/** A new file here is a sample for readers. */
+export const DOCUMENTATION = /(^|\/)(docs?|documentation)\//;
+
 /** Top-level keys that only Claude Code's settings have. */
 export const TELLTALE_KEYS = [
   "allowManagedHooksOnly",

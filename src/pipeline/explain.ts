@@ -29,21 +29,15 @@ export function modelFinder(snapshot: Snapshot, options: LoadOptions): (call: Ca
       new Model(await loadConfig(snapshot, { ...options, isSdkFile: (path) => path === file }));
     const candidates = file ? [await remember(withSource, file, load)] : await others();
     const holder = candidates.find((candidate) => candidate.permissionsOf(as, { cwd }));
-    const doubt = holder
-      ? undefined
-      : doubtAbout(
-          as,
-          model.config,
-          candidates.map(({ config }) => config),
-        );
+    const doubt = !holder && doubtAbout(as, model, candidates);
     if (doubt) throw new Failure(say`Cannot tell whether ${as} exists: ${doubt}.`);
     return holder ?? model;
   };
 }
 
-function doubtAbout(principal: string, own: Config, others: Config[]): Prose | undefined {
-  const [kind = "", plugin, name] = principal.split(":");
-  const configs = [own, ...others];
+function doubtAbout(principal: string, { config: own }: Model, others: Model[]): Prose | undefined {
+  const [, plugin, name] = principal.split(":");
+  const configs = [own, ...others.map(({ config }) => config)];
   const isHeld = configs.some(({ plugins }) => plugins.some((held) => held.name === plugin));
   const [enabled] = own.settings
     .flatMap(({ document }) => membersOf(declaredAt(document, "enabledPlugins")))
@@ -54,7 +48,7 @@ function doubtAbout(principal: string, own: Config, others: Config[]): Prose | u
   const unread = configs
     .flatMap(({ unreadable }) => unreadable)
     .find(({ path }) => !/(settings(\.local)?|mcp)\.json$/.test(path));
-  return kind !== "main" && unread ? say`${unread.path} could not be read, because ${unread.reason}` : undefined;
+  return unread && say`${unread.path} could not be read, because ${unread.reason}`;
 }
 
 /** What else a person should know about one decision. */

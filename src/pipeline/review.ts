@@ -1,10 +1,9 @@
 import { compareAll } from "../analyses/diff/all-places";
 import { worstFirst } from "../analyses/diff/compare";
-import { unloadedFindings } from "../analyses/diff/unloaded";
 import { type Finding, isConcern } from "../analyses/finding";
 import { Failure } from "../base/failure";
 import { say } from "../base/prose";
-import { readChangedFiles } from "../config/changed-files";
+import { loadedByNone, readChangedFiles } from "../config/changed-files";
 import { loadChangedConfigs } from "../config/load";
 import { policyEdits } from "../policy/edits";
 import { loadPolicy, type PolicySources } from "../policy/load";
@@ -24,9 +23,10 @@ export async function findChanges(base: Snapshot, head: Snapshot, policy: Policy
     policyEdits(base, head, policy),
     ownWorkflowEdits(base, head),
   ]);
+  const unloaded = loadedByNone(changedFiles, [...before, ...after]);
   const ofConfig = worstFirst([
     ...(await compareAll(before, after, standards)),
-    ...unloadedFindings(changedFiles, [...before, ...after], after[0]),
+    ...(unloaded.length > 0 ? (await import("../analyses/diff/unloaded")).unloadedFindings(unloaded, head) : []),
   ]);
   if (policy.repairs && ofConfig.some(isConcern)) {
     const cure = say`This change repairs it, but has other edits that only a valid policy can judge. Repair it first.`;

@@ -52,6 +52,7 @@ describe("a file that nothing loads", () => {
     ["its move", { "a/x.json": rules("Bash") }, { "b/x.json": rules("Bash") }, []],
     ["its deletion", { "a/x.json": rules("Bash") }, {}, []],
     ["a document that quotes settings", ...edit("docs/a.md", "", `\`\`\`json\n${rules("Bash")}\`\`\``), []],
+    ["a new sample in the documentation", ...edit("docs/settings.json", undefined, rules("Bash")), []],
     ["a blog post's tools", ...edit("post.md", undefined, markdown("tools: [hammer, saw]")), []],
     ["an app's permissions", ...edit("app.json", undefined, rules("camera")), []],
     ["another tool's settings", ...edit(".cursor/cli.json", undefined, rules("Read(src/**)")), []],
@@ -76,6 +77,14 @@ describe("a file that nothing loads", () => {
     const { findings } = await review({ tip: base, base, head: new Snapshot("partial", whole.entries, { read }) });
     expect(findings.map(({ file, kind }) => `${file} ${kind}`)).toEqual(["a.json unloaded", "big.json unloaded"]);
   });
+});
+
+test.each([
+  ["forbidden", { ".claude/settings.json": `{"a": ${"[".repeat(99)}${"]".repeat(99)}}` }],
+  ["unreadable", { ".claude/agents": { submodule: "1" } }],
+])("under `forbid`, what cannot be read is %s", async (kind, files) => {
+  const forbidding = policy({ forbid: ["Bash(curl *)"] });
+  expect(await concerns(forbidding, { ...forbidding, ...files })).toMatchObject([{ kind }]);
 });
 
 describe("explain", () => {

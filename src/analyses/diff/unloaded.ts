@@ -3,7 +3,8 @@ import { groupBy } from "../../base/collections";
 import { listed, ours, say } from "../../base/prose";
 import type { ChangedFile } from "../../config/changed-files";
 import { type Lookalike, lookalikeOf } from "../../config/lookalikes";
-import type { Config } from "../../config/types";
+import { DOCUMENTATION } from "../../facts/lookalikes";
+import type { Snapshot } from "../../source/snapshot";
 import { type Finding, finding } from "../finding";
 
 const SHAPES: Record<Lookalike["kind"], string> = {
@@ -20,13 +21,6 @@ interface Edit {
   permissions: string;
 }
 
-const filesOf = ({ files, launches }: Config): string[] => [
-  ...files,
-  ...launches.flatMap(({ settings, servers }) =>
-    [...settings, ...servers.map(({ definition }) => definition)].map(({ document }) => document.file),
-  ),
-];
-
 const permissionsOf = (lookalike?: Lookalike): string => JSON.stringify([...(lookalike?.permissions ?? [])]);
 
 /** A file that moves keeps its name and its permissions. */
@@ -39,17 +33,16 @@ function editOf({ path, ...sides }: ChangedFile, deleted: ReadonlySet<string>): 
   const keys = [...new Set([head, base].flatMap((side) => [...(side?.permissions.keys() ?? [])]))].filter(
     (key) => base?.permissions.get(key) !== head?.permissions.get(key),
   );
-  if (!kind || keys.length === 0 || (!sides.base && deleted.has(traceOf(path, head)))) return [];
+  const isNoNews = !sides.base && (DOCUMENTATION.test(path) || deleted.has(traceOf(path, head)));
+  if (!kind || keys.length === 0 || isNoNews) return [];
   const line = head?.document.lineOf(keys.slice(0, 1)) ?? 1;
   return [{ file: path, line, kind, keys, permissions: permissionsOf(head) }];
 }
 
 const COMMON = { kind: "unloaded", direction: "review", severity: "medium" } as const;
 
-/** One finding for each shape, however many files have it. `configs` are those of both sides. */
-export function unloadedFindings(changed: ChangedFile[], configs: Config[], { snapshot }: Config): Finding[] {
-  const loaded = new Set(configs.flatMap(filesOf));
-  const others = changed.filter(({ path }) => !loaded.has(path));
+/** One finding for each shape, however many of the files have it. */
+export function unloadedFindings(others: ChangedFile[], snapshot: Snapshot): Finding[] {
   const kept = others.filter(({ path }) => snapshot.entries.has(path));
   const gone = others.filter(({ path }) => !snapshot.entries.has(path));
   const deleted = new Set(gone.map(({ path, base }) => traceOf(path, lookalikeOf(path, base))));

@@ -48,19 +48,22 @@ export function claudeFileFindings({ setup }: Config, edits: TreeEdits): Finding
   });
 }
 
-/** What the base could not read either was let in by an earlier review. */
-export function unreadableFindings(base: Unreadable[], head: Unreadable[]): Finding[] {
+/**
+ * What the base could not read either was let in by an earlier review.
+ * With `forbid` in the policy, padding a file past a limit must not turn a forbidden rule into one that can be approved.
+ */
+export function unreadableFindings(base: Unreadable[], head: Unreadable[], hasForbid = false): Finding[] {
   const known = new Set(base.map(({ path, id }) => `${path}\0${id}`));
   return head
     .filter(({ path, id }) => !known.has(`${path}\0${id}`))
-    .map(({ path, line, id, reason }) =>
+    .map(({ path, line, id, reason, isPastLimit }) =>
       finding({
         file: path,
         line,
-        kind: "unreadable",
+        kind: hasForbid && isPastLimit ? "forbidden" : "unreadable",
         direction: "review",
         severity: "high",
-        message: say`${path} cannot be checked, and may grant anything: ${reason}.`,
+        message: say`${path} cannot be checked, and may grant ${hasForbid && isPastLimit ? say`what the policy forbids` : say`anything`}: ${reason}.`,
         identity: [path, id],
       }),
     );

@@ -46,7 +46,7 @@ export async function surfaceFindings(given: Change): Promise<Finding[]> {
     ...awaited.flat(),
     ...pluginFindings(change, scripts),
     ...claudeFileFindings(head, edits),
-    ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable]),
+    ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable], standards.forbid.length > 0),
   ];
 }
 
