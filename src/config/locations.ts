@@ -152,6 +152,7 @@ function addLocation(reader: Reader, { kind, path, entry }: Location): Setup {
       ...tree.find(inFolder(path, MANAGED_DROP_INS), DROP_INS),
     ];
     addSettings(reader, files, "", "managed");
+    found.managedServerFile = tree.find(inFolder(path, MANAGED_SERVERS))[0]?.file;
     addServerFile(reader, inFolder(path, MANAGED_SERVERS), "", { isApproved: true });
     return { managed: files[0]?.path ?? inFolder(path, MANAGED_SETTINGS) };
   }

@@ -15,6 +15,9 @@ const parsedFiles = new Map<string, WeakRef<object>>();
 const forget = new FinalizationRegistry<string>((key) => parsedFiles.get(key)?.deref() ?? parsedFiles.delete(key));
 const frontmatterLengths = new WeakMap<Buffer, number>();
 
+/** How a blob starts when a checkout replaces it by other text. */
+const FILTERED = /^(version https:\/\/git-lfs|\0GITCRYPT)/;
+
 const isSkipped = (parsed: object): parsed is Skipped => "file" in parsed && "fault" in parsed;
 
 export const emptyConfig = (snapshot: Snapshot, links: Config["links"]): Config => ({
@@ -94,6 +97,9 @@ export class Reader {
         throw new Failure(
           say`it is larger than ${LIMITS.fileBytes} bytes, or takes all the configuration past ${LIMITS.totalBytes}`,
         );
+      if (FILTERED.test(content.toString("latin1", 0, 32))) {
+        return this.tree.refuse(source.path, source.id, say`Git LFS or git-crypt holds its real text`) ?? [];
+      }
       this.frontmatter += remember(frontmatterLengths, content, () => frontmatterOf(`${content}`)?.block.length ?? 0);
       const parsed = cached(`${role}\0${Object.values(source).join("\0")}`, () => read(source, decode(content)));
       if (!isSkipped(parsed)) return [parsed];

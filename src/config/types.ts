@@ -205,6 +205,8 @@ export interface Config {
   agents: Agent[];
   skills: Skill[];
   servers: Server[];
+  /** A `managed-mcp.json`. While one is installed, no other MCP server can be added. */
+  managedServerFile?: string;
   plugins: Plugin[];
   launches: Launch[];
   /** Agent, skill, server and plugin files that Claude Code does not load. */

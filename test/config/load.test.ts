@@ -83,6 +83,7 @@ describe("links", () => {
     [{ ".claude/agents/again": { symlink: "." } }, "loops"],
     [{ ".claude/skills/s": { symlink: "../../node_modules/s" } }, "not committed"],
     [{ ".claude/skills/s": { submodule: "1" } }, "submodule"],
+    [{ ".claude/settings.json": "version https://git-lfs.github.com/spec/v1\n" }, "Git LFS"],
     [{ ".claude/commands": { symlink: "../vendor/commands" }, vendor: { submodule: "1" } }, "submodule"],
   ])("%j is unreadable", async (files, cause) => {
     const { unreadable } = await configOf(files);

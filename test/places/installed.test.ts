@@ -19,6 +19,8 @@ describe("managed settings", () => {
     ["are deleted", managed(denying()), {}, LIFTED],
     ["are new", {}, managed(allowing), GRANTED],
     ["move", managed(denying()), under("ops", managed(denying())), []],
+    ["move, and gain a deny", managed(denying()), under("ops", managed(denying({ disableAutoMode: "disable" }))), []],
+    ["lose their hold on servers", managed({ mcpServers: {} }, "managed-mcp.json"), {}, "widened high mcp-server"],
     ["hand a deny to a drop-in", managed(denying()), { ...managed({}), ...dropIn(denying()) }, []],
     [
       "hide a drop-in",

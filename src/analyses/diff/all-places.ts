@@ -54,6 +54,8 @@ const EVIDENCE: ((config: Config) => string)[] = [
   (config) => (config.setup?.plugin && !config.plugins[0]?.manifest ? "" : folderOf(config)),
   ({ settings, agents, skills }) =>
     [...settings.filter(({ isContext }) => !isContext), ...agents, ...skills].map(({ id }) => id).join(),
+  // A machine has one set of managed settings and a person one folder, so what arrives replaces what leaves.
+  ({ setup }) => (setup?.managed || setup?.installs?.to === "~/.claude" ? "successor" : ""),
 ];
 
 /** An example installs one file, so it names one that the change edits. */

@@ -7,6 +7,7 @@ import { pairUp } from "../pairs";
 import { introducedTraps } from "../traps";
 import { callFindings } from "./calls";
 import { launchFindings } from "./launches";
+import { withSamplesCapped } from "./sample-folders";
 import { surfaceFindings } from "./surface";
 
 /** The same edit in many files is one finding. Its id names everybody affected, so it changes when one joins. */
@@ -40,7 +41,7 @@ export async function differences(base: Config, head: Config, standards: Standar
     await launchFindings(change),
     await introducedTraps(change),
   ];
-  return findings.flat();
+  return withSamplesCapped(findings.flat(), base, head);
 }
 
 /** Everything that differs between two configurations, worst first. */

@@ -48,6 +48,13 @@ export function claudeFileFindings({ setup }: Config, edits: TreeEdits): Finding
   });
 }
 
+export function managedServerFindings({ managedServerFile: file }: Config, head: Config): Finding[] {
+  if (file === undefined || head.managedServerFile !== undefined) return [];
+  const message = say`${file} is deleted, so every repository and person can add MCP servers again.`;
+  const site = { file, line: 1, side: "base" } as const;
+  return [finding({ ...site, kind: "mcp-server", direction: "widened", severity: "high", message, identity: [file] })];
+}
+
 /**
  * What the base could not read either was let in by an earlier review.
  * With `forbid` in the policy, padding a file past a limit must not turn a forbidden rule into one that can be approved.

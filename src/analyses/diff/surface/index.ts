@@ -2,7 +2,7 @@
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import { definitionFindings } from "./definitions";
-import { claudeFileFindings, unreadableFindings } from "./files";
+import { claudeFileFindings, managedServerFindings, unreadableFindings } from "./files";
 import { instructionFindings } from "./imports";
 import { injectedFindings } from "./injected";
 import { layersOf } from "./keys";
@@ -46,6 +46,7 @@ export async function surfaceFindings(given: Change): Promise<Finding[]> {
     ...awaited.flat(),
     ...pluginFindings(change, scripts),
     ...claudeFileFindings(head, edits),
+    ...managedServerFindings(base, head),
     ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable], standards.forbid.length > 0),
   ];
 }
