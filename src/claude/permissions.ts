@@ -1,4 +1,4 @@
-import { remember } from "../base/collections";
+import { once, remember } from "../base/collections";
 import type { Declared } from "../config/document";
 import { isDisabled } from "../config/project";
 import { EVERYTHING, literal } from "../engine/patterns/pattern";
@@ -96,6 +96,12 @@ export class Permissions {
     const source = clause.source ?? (row.name === "mode" ? this.actor.mode : undefined);
     return { ruling: { decision: row.decision, step: row.name, source }, clause };
   }
+
+  readonly hasCommandGuards = once(() =>
+    this.order(channelNamed("Bash")).rows.some(
+      ({ name, sets }) => (name === "deny" || name === "ask") && sets.length > 0,
+    ),
+  );
 
   /** The deny or ask rule that spells out one of the commands. It comes before any with a wildcard. */
   exactGuard(commands: readonly string[]): Ruling | undefined {

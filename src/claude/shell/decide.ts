@@ -94,6 +94,7 @@ function exactApproval(source: string, permissions: Permissions): Ruling | undef
  */
 function guardRulings(source: string, script: Script, permissions: Permissions, isQuestioned: boolean): Ruling[] {
   const { commands, traits } = script;
+  if (!permissions.hasCommandGuards()) return [];
   const rulings = commands.flatMap((part) => {
     const spellings = [...new Set(guardedSpellings(part))];
     return permissions.exactGuard(spellings) ?? spellings.map((text) => permissions.ruling("Bash", text));

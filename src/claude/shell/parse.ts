@@ -65,7 +65,15 @@ const NOT_PLAIN = /^(if|then|elif|else|fi|for|in|while|until|do|done|case|esac|s
 
 const asWritten = (text: string): ShellWord => ({ text, value: text.trim() });
 
+let last: { source: string; script: Script } | undefined;
+
+/** A call is decided on the base and then on the head, so the last answer is kept. */
 export function parseScript(source: string): Script {
+  if (last?.source !== source) last = { source, script: parsed(source) };
+  return last.script;
+}
+
+function parsed(source: string): Script {
   const script: Script = { commands: [], redirects: [], traits: new Set() };
   // Most commands are plain words, which are not worth loading the parser for. Extra spaces stay with the next word.
   if (PLAIN_WORDS.test(source) && !NOT_PLAIN.test(source)) {

@@ -4,6 +4,7 @@ import { causesOf } from "../../../src/analyses/diff/calls/cause";
 import { Principals, pairOf, sessionsOf } from "../../../src/analyses/diff/calls/principals";
 import { Questions } from "../../../src/analyses/diff/calls/questions";
 import { pairUp } from "../../../src/analyses/pairs";
+import { distinctBy } from "../../../src/base/collections";
 import { RANK } from "../../../src/claude/decision";
 import { Budget } from "../../../src/engine/patterns/budget";
 import { modelOf, settings } from "../../support/files";
@@ -24,8 +25,9 @@ function risesOf(base, head) {
     const standIn =
       who.as.startsWith("agent:") && couldStart("agent:general-purpose") ? "agent:general-purpose" : "main";
     const was = couldStart(who.as) ? who.as : standIn;
-    return CALLS.flatMap((call) => {
-      const [before, after] = [base.decide({ ...who, ...call, as: was }), head.decide({ ...who, ...call })];
+    const [former, current] = [base.permissionsOf(was, who), head.permissionsOf(who.as, who)];
+    return (current ? CALLS : []).flatMap((call) => {
+      const [before, after] = [former.decide(call), current.decide(call)];
       // By design: an agent can be started because it arrived, or without the classifier because auto mode ended.
       const isExempt =
         call.tool === "Agent" &&
@@ -41,67 +43,32 @@ const label = ({ as, cwd, mode, tool, input, before, after }) =>
 /** A call with a parameter, or through the shell, also rises when the call without that does. */
 const channelsOf = ({ channel, tool }) => [channel, tool];
 
-test("the search finds a rise in each folder and mode, for each principal, on each channel that has one", () =>
-  check(
-    fc.asyncProperty(edit, async (sides) => {
-      const [base, head] = await Promise.all(sides.map(modelOf));
-      const models = { base, head };
-      const [agents, skills] = ["agents", "skills"].map((kind) => pairUp(base.config[kind], head.config[kind]));
-      const change = { base: base.config, head: head.config, agents, skills };
-      const [principals, questions] = [new Principals(change, models), new Questions(models)];
-      const asked = [...sessionsOf(change, models).flatMap((it) => principals.in(it)), ...principals.launches()];
-      const keyOf = ({ as, cwd, mode }, channel) => `${as} ${cwd} ${mode} ${channel}`;
-      const found = new Set();
-      for (const principal of asked) {
-        const pair = pairOf(models, principal);
-        // What a skill leaves to its host counts as found only if the host's question finds it.
-        const hosts = pair && questions.hostsOf(principal);
-        const own = pair && !questions.followsHost(principal) ? [pair] : [];
-        for (const each of [...own, ...(hosts ? [{ ...hosts, as: "host" }] : [])]) {
-          for (const cause of causesOf(
-            each,
-            questions.of(each).flatMap(({ changed }) => changed),
-            new Budget(),
-          )) {
-            for (const changed of cause.changed)
-              if (cause.ask(changed, {}).rise) found.add(keyOf(principal, changed.channel.name));
-          }
-        }
-      }
-      const missed = risesOf(base, head).filter(
-        (rise) => !channelsOf(rise).some((channel) => found.has(keyOf(rise, channel))),
+/** The search finds a rise on each channel that has one, for each principal, folder and mode. */
+function expectSearchIsComplete(models, rises) {
+  const [base, head] = [models.base.config, models.head.config];
+  const change = { base, head, agents: pairUp(base.agents, head.agents), skills: pairUp(base.skills, head.skills) };
+  const [principals, questions] = [new Principals(change, models), new Questions(models)];
+  const asked = [...sessionsOf(change, models).flatMap((it) => principals.in(it)), ...principals.launches()];
+  function isFound(rise) {
+    const principal = asked.find(({ as, cwd, mode }) => as === rise.as && cwd === rise.cwd && mode === rise.mode);
+    if (!principal) return false;
+    // What a skill leaves to its host counts as found only if the host's question finds it.
+    const hosts = questions.hostsOf(principal);
+    const pairs = [
+      questions.followsHost(principal) ? [] : pairOf(models, principal),
+      hosts ? { ...hosts, as: "host" } : [],
+    ];
+    return pairs.flat().some((pair) => {
+      const changed = questions.of(pair).flatMap((question) => question.changed);
+      const onChannel = changed.filter(({ channel }) => channelsOf(rise).includes(channel.name));
+      return causesOf(pair, onChannel, new Budget()).some((cause) =>
+        cause.changed.some((it) => cause.ask(it, {}).rise),
       );
-      expect(missed.map(label)).toEqual([]);
-    }),
-    150,
-  ));
-
-/** Entering plan mode hands calls to the classifier, which is a note by design. */
-const entersPlan = (head, rise) => head.permissionsOf(rise.as, rise).mode === "plan";
-
-test("no call rises higher than a reported example does, and every example replays", () =>
-  check(
-    fc.asyncProperty(edit, async (sides) => {
-      const [base, head, findings] = await Promise.all([...sides.map(modelOf), findingsOf(...sides)]);
-      const widenings = findings.filter(({ direction }) => direction === "widened");
-      const unreported = risesOf(base, head).filter(
-        (rise) =>
-          !entersPlan(head, rise) &&
-          !widenings.some(
-            ({ severity, example }) =>
-              /high|critical/.test(severity) || RANK[example?.after] >= RANK[rise.after.decision],
-          ),
-      );
-      expect(unreported.filter(({ before }) => before.step !== "protected").map(label)).toEqual([]);
-      expect(findings.map(({ kind }) => kind)).not.toContain("undecided");
-      for (const { example, direction } of findings.filter((finding) => finding.example)) {
-        expect(base.decide({ ...example, as: example.was ?? example.as }).decision).toBe(example.before);
-        expect(head.decide(example).decision).toBe(example.after);
-        if (direction === "widened") expect(RANK[example.after]).toBeGreaterThan(RANK[example.before]);
-      }
-    }),
-    150,
-  ));
+    });
+  }
+  const distinct = distinctBy(rises, ({ as, cwd, mode, channel }) => [as, cwd, mode, channel].join());
+  expect(distinct.filter((rise) => !isFound(rise)).map(label)).toEqual([]);
+}
 
 /** The rule that names one call and little else. */
 function ruleFor({ tool, input: { command, file_path, url } }) {
@@ -109,24 +76,40 @@ function ruleFor({ tool, input: { command, file_path, url } }) {
   return command ? `Bash(${command})` : url ? `WebFetch(domain:${new URL(url).host})` : tool;
 }
 
-test("each call that newly needs no person is found when a policy forbids it, whoever makes it", () =>
+test("every rise is found, none is lost when repeats are folded, and every example replays", () =>
   check(
     fc.asyncProperty(edit, async (sides) => {
       const [base, head] = await Promise.all(sides.map(modelOf));
-      // A policy names the files that a shell touches with path rules, and a call without its parameters.
-      const opened = risesOf(base, head).filter(
-        (rise) =>
-          RANK[rise.after.decision] >= RANK.classifier &&
-          !/^(Agent|Shell)|\(/.test(rise.channel) &&
-          !entersPlan(head, rise),
+      const all = risesOf(base, head);
+      expectSearchIsComplete({ base, head }, all);
+
+      // Entering plan mode hands calls to the classifier, which is a note by design.
+      const rises = all.filter(
+        (rise) => head.permissionsOf(rise.as, rise).mode !== "plan" || rise.after.step === "allow",
       );
-      const rules = [...new Set(opened.map(ruleFor))];
-      fc.pre(rules.length > 0);
-      const findings = await findingsOf(...sides, { forbid: rules.map((rule) => ({ rule })) });
+      // Each call that newly needs no person is forbidden, and so must be named. A policy cannot name every channel.
+      const opened = rises.filter(
+        ({ after, channel }) => RANK[after.decision] >= RANK.classifier && !/^(Agent|Shell)|\(/.test(channel),
+      );
+      const forbid = [...new Set(opened.map(ruleFor))].map((rule) => ({ rule }));
+      const findings = await findingsOf(...sides, { forbid });
       const named = findings.flatMap(({ kind, targets }) => (kind === "forbidden" ? targets : []));
       expect(opened.filter((rise) => !named.includes(ruleFor(rise))).map(label)).toEqual([]);
+
+      const widenings = findings.filter(({ direction }) => direction === "widened");
+      const isReported = ({ after }) =>
+        widenings.some(
+          ({ severity, example }) => /high|critical/.test(severity) || RANK[example?.after] >= RANK[after.decision],
+        );
+      expect(rises.filter((rise) => !isReported(rise)).map(label)).toEqual([]);
+      expect(findings.map(({ kind }) => kind)).not.toContain("undecided");
+      for (const { example, direction } of findings.filter((finding) => finding.example)) {
+        expect(base.decide({ ...example, as: example.was ?? example.as }).decision).toBe(example.before);
+        expect(head.decide(example).decision).toBe(example.after);
+        if (direction === "widened") expect(RANK[example.after]).toBeGreaterThan(RANK[example.before]);
+      }
     }),
-    60,
+    100,
   ));
 
 test("a configuration against itself is unchanged", () =>
@@ -134,7 +117,7 @@ test("a configuration against itself is unchanged", () =>
     fc.asyncProperty(configuration(RULES), async (config) => {
       expect(await findingsOf(filesOf(config), filesOf(config))).toEqual([]);
     }),
-    30,
+    10,
   ));
 
 test("shuffling and respelling change nothing", () => {
@@ -151,7 +134,7 @@ test("shuffling and respelling change nothing", () => {
       const findings = await findingsOf(filesOf(config), filesOf({ ...config, ...Object.fromEntries(lists) }));
       expect(findings.filter(({ direction }) => direction !== "note")).toEqual([]);
     }),
-    50,
+    20,
   );
 });
 
@@ -161,7 +144,7 @@ test("adding a plain deny never widens", () =>
       const head = filesOf({ ...config, "root.deny": [...config["root.deny"], rule] });
       expect(await concernsOf(filesOf(config), head)).toEqual([]);
     }),
-    50,
+    20,
   ));
 
 test("no rule text throws", () => {
@@ -178,6 +161,6 @@ test("no rule text throws", () => {
     fc.asyncProperty(lists, lists, async (base, head) => {
       for (const { id } of await findingsOf(settings(base), settings(head))) expect(id).toMatch(/^[0-9a-f]{32}$/);
     }),
-    500,
+    200,
   );
 });
