@@ -17,6 +17,8 @@ export interface Call extends ToolCall {
   background?: boolean;
   /** The mode that a person has switched to, in place of the one that the session starts in. */
   mode?: Mode;
+  /** A nested folder in which Claude has touched a file, so that its skills have loaded too. */
+  touched?: string;
 }
 
 /** The steps of the evaluation order, and what each means. */

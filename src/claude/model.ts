@@ -30,7 +30,7 @@ const modesIn = (files: readonly Settings[]): ModeLine[] =>
     .reverse();
 
 /** Where and how a principal acts. */
-export type Context = Pick<Call, "cwd" | "mode" | "background">;
+export type Context = Pick<Call, "cwd" | "mode" | "background" | "touched">;
 
 /** Every principal's decisions under one configuration. */
 export class Model {
@@ -52,15 +52,21 @@ export class Model {
   }
 
   /** `undefined` when Claude Code does not load the principal. */
-  permissionsOf(principal: string, { cwd = "", mode, background = false }: Context = {}): Permissions | undefined {
+  permissionsOf(
+    principal: string,
+    { cwd = "", mode, background = false, touched }: Context = {},
+  ): Permissions | undefined {
     const make = (): Permissions | undefined => {
       const [kind, name = ""] = principal.split(/:(.*)/s);
       const launch = this.launches().get(principal);
       if (launch) return this.launched(launch);
-      const actor = this.actorOf(kind, name, { cwd, mode, background });
+      const actor = this.actorOf(kind, name, { cwd, mode, background, touched });
       return actor && new Permissions(this.session(cwd), actor);
     };
-    return remember(this.principals, [principal, cwd, mode, background].join("\0"), () => make() ?? null) ?? undefined;
+    return (
+      remember(this.principals, [principal, cwd, mode, background, touched].join("\0"), () => make() ?? null) ??
+      undefined
+    );
   }
 
   /** Whether a deny rule keeps the agent from being started. A forked skill runs in it all the same. */
@@ -87,7 +93,7 @@ export class Model {
     const session = this.session(context.cwd);
     const main = this.hostOf(undefined, context).actor;
     if (kind === "main" && name === "") return main;
-    const skill = kind === "skill" && session.skill(name);
+    const skill = kind === "skill" && this.session(context.touched ?? context.cwd).skill(name);
     if (skill) return { ...this.hostOf(skill, context).actor, ...this.rulesOf(skill, session) };
     const actor = kind === "agent" ? subagentActor(session, name, main, context.background) : undefined;
     return actor && this.isDenied(name, context.cwd) ? { limits: { only: [] } } : actor;

@@ -74,7 +74,10 @@ function stepsOf(channel: Channel, permissions: Permissions): Step[] {
   const lacking = withheld(actor.limits, tool);
 
   function step(name: StepName, decision: Decision, ...given: (Clauses | Clauses[] | false)[]): Step {
-    const sets = given.flat().filter((set): set is Clauses => set !== false && set !== NO_CLAUSES);
+    const sets: Clauses[] = [];
+    for (const each of given) {
+      for (const set of Array.isArray(each) ? each : [each]) if (set && set !== NO_CLAUSES) sets.push(set);
+    }
     const level = levelOf(permissions.settle(decision), name);
     return { name, decision, level, sets, isLastResort: LAST_RESORTS.includes(name) };
   }

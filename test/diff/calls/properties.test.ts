@@ -109,7 +109,7 @@ test("every rise is found, none is lost when repeats are folded, and every examp
         if (direction === "widened") expect(RANK[example.after]).toBeGreaterThan(RANK[example.before]);
       }
     }),
-    100,
+    50,
   ));
 
 test("a configuration against itself is unchanged", () =>

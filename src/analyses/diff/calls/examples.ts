@@ -16,10 +16,10 @@ export function exampleOf(witnesses: readonly Witness[], pair: PrincipalPair, co
   const usable = witnesses.filter(canBeWritten);
   const witness = usable.find(({ call }) => !TOOLS.get(call.tool)?.isOptional) ?? usable[0];
   if (!witness) return undefined;
-  const { as, was, cwd, mode, agent, skill, isReversed } = pair;
+  const { as, was, cwd, mode, touched, agent, skill, isReversed } = pair;
   const [before, after] = isReversed ? [witness.after, witness.before] : [witness.before, witness.after];
   const { source } = witness.after;
-  const paths = listOf(skill?.head?.document.data.paths);
+  const paths = listOf(skill?.head?.document.data.paths ?? (touched && `${touched}/**`));
   const plugin = config.plugins.find(({ name }) => name === (skill ?? agent)?.head?.plugin);
   return {
     as,

@@ -1,5 +1,5 @@
 // Every principal, in every folder and mode, with the one that it is compared with.
-import { groupBy } from "../../../base/collections";
+import { groupBy, lowerBound, once } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { foldersAbove } from "../../../base/paths";
@@ -22,6 +22,8 @@ export interface Models {
 export interface SessionContext {
   cwd: string;
   mode?: Mode;
+  /** A nested folder whose skills have loaded into a session at the root, as they do once a file there is touched. */
+  touched?: string;
 }
 
 /** A principal, and what defines it on each side. */
@@ -78,20 +80,25 @@ function changedFolders({ base, head }: Change): string[] {
   const isChanged = (folder: string): boolean =>
     here.has(folder) || [folder, ...foldersAbove(folder)].some((it) => above.has(it));
   const folders = [...new Set(["", ...all.map(({ folder }) => folder)])].filter(isChanged);
-  if (folders.length > LIMITS.folders) throw new Failure(say`it affects more than ${LIMITS.folders} nested projects`);
 
   // Nobody can start in a folder that is gone.
   const configured = new Set(["", ...[...after].map(({ folder }) => folder)]);
+  const paths = once(() => [...head.snapshot.entries.keys()].sort());
   const holdsAFile = (folder: string): boolean =>
-    [...head.snapshot.entries.keys()].some((path) => path.startsWith(`${folder}/`));
+    !!paths()[lowerBound(paths(), `${folder}/`)]?.startsWith(`${folder}/`);
   return folders.filter((folder) => configured.has(folder) || holdsAFile(folder));
 }
 
 /** The root first. A starting mode that a person leaves in order to work hides nothing. */
 export function sessionsOf(change: Change, { base, head }: Models): SessionContext[] {
-  return changedFolders(change).flatMap((cwd): SessionContext[] => {
-    const isLeft = [base, head].some((model) => LEFT_BY_A_PERSON.includes(model.hostOf(undefined, { cwd }).mode));
-    return isLeft ? [{ cwd }, { cwd, mode: "default" }] : [{ cwd }];
+  const folders = changedFolders(change);
+  const withSkills = new Set(change.head.skills.flatMap(({ folder, plugin }) => (folder && !plugin ? folder : [])));
+  const touched = [...withSkills].filter((folder) => folders.includes("") || folders.includes(folder));
+  const places = [...folders.map((cwd) => ({ cwd })), ...touched.map((folder) => ({ cwd: "", touched: folder }))];
+  if (places.length > LIMITS.folders) throw new Failure(say`it affects more than ${LIMITS.folders} nested projects`);
+  return places.flatMap((place): SessionContext[] => {
+    const isLeft = [base, head].some((model) => LEFT_BY_A_PERSON.includes(model.hostOf(undefined, place).mode));
+    return isLeft ? [place, { ...place, mode: "default" }] : [place];
   });
 }
 
@@ -119,6 +126,7 @@ export class Principals {
 
   /** Those whom others inherit from come first: the main thread, then the default subagent. */
   in(context: SessionContext): Principal[] {
+    if (context.touched) return this.skills(context).filter(({ skill }) => skill?.head?.folder === context.touched);
     return [{ ...context, as: "main" }, ...this.agents(context), ...this.skills(context)];
   }
 
@@ -157,7 +165,8 @@ export class Principals {
 
   /** A skill that was not there, or was switched off, is compared with the main thread. */
   private skills(context: SessionContext): Principal[] {
-    const [before, after] = [this.models.base.session(context.cwd), this.models.head.session(context.cwd)];
+    const folder = context.touched ?? context.cwd;
+    const [before, after] = [this.models.base.session(folder), this.models.head.session(folder)];
     return [...after.project.skills].map(([name, head]) => {
       const former = this.formerName(name, head, before.project.skills);
       const base = before.project.skills.has(former) ? before.skill(former) : undefined;

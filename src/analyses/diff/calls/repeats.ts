@@ -21,7 +21,9 @@ export class Repeats {
     const keyOf = (as: string, cwd: string): string => [edit, as, cwd, pair.isReversed === true].join("\0");
     // A callback that is skipped is news, even where a person's prompt is skipped too.
     const elders = pair.launch?.prompts === "canUseTool" ? [] : ["main", DEFAULT_SUBAGENT, host, pair.as];
-    const earlier = elders.flatMap((as) => ["", pair.cwd].flatMap((cwd) => this.reported.get(keyOf(as, cwd)) ?? []));
+    const earlier = elders.flatMap((as) =>
+      ["", pair.touched ?? pair.cwd].flatMap((cwd) => this.reported.get(keyOf(as, cwd)) ?? []),
+    );
     const isCovered = ([respect, amount]: [string, number]): boolean =>
       earlier.some((it) => (it.get(respect) ?? -1) >= amount);
     if ([...extent].every(isCovered)) return true;
