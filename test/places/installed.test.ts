@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { group } from "../diff/surface/cases";
 import { json, settings, skill } from "../support/files";
-import { concerns, concernTable, markdown, messagesOf, policy, under } from "./support";
+import { concerns, concernTable, markdown, policy, under } from "./support";
 
 const managed = (data, name = "managed-settings.json") => ({ [`deploy/${name}`]: json(data) });
 const denying = (rest = {}) => ({ permissions: { deny: ["WebFetch(domain:a.example)"] }, ...rest });
@@ -137,5 +137,5 @@ test("a nested folder's deny does not hold its skill, which also loads at the ro
   const nested = (lines) => under("a", { ...settings(denying().permissions), ...skill("s", lines) });
   const findings = await concerns(nested(""), nested("allowed-tools: WebFetch(domain:a.example)"));
   expect(findings).toMatchObject([{ kind: "network", file: "a/.claude/skills/s/SKILL.md" }]);
-  expect(messagesOf(findings)).toContain("session at the root");
+  expect(findings[0].example.touches).toBe("a/**");
 });

@@ -10,7 +10,6 @@ import type { Standards } from "../change";
 import { asNarrowing, type Finding, finding } from "../finding";
 import { type Pair, pairBy } from "../pairs";
 import { differences, merged, weightOf } from "./compare";
-import { nestedSkillFindings } from "./nested-skills";
 import { isLiveGuard } from "./surface/hooks/handlers";
 
 /** Everything that differs. */
@@ -37,8 +36,7 @@ export async function compareAll(
     config: pair.head ?? pair.base ?? head,
     findings: others[index] ?? [],
   }));
-  const nested = await nestedSkillFindings(base, head, standards, own);
-  return withoutRepeats([...own, ...nested], elsewhere, pluginServerFiles([base, head], [...before, ...after]));
+  return withoutRepeats(own, elsewhere, pluginServerFiles([base, head], [...before, ...after]));
 }
 
 const kindOf = ({ setup = {} }: Config): string => setup.installs?.to ?? Object.keys(setup).join();
