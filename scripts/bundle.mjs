@@ -46,12 +46,13 @@ const linkVendored = {
     ),
 };
 
-// gray-matter's YAML parser looks for esprima on disk as it loads, for a tag that we never enable.
-const withoutEsprima = {
-  name: "without-esprima",
+// We never let gray-matter run JavaScript. Its eval() would keep the whole chunk from being minified,
+// and its YAML parser would look for esprima on disk at every start.
+const withoutJavaScriptFrontmatter = {
+  name: "without-javascript-frontmatter",
   setup: (bundler) =>
-    bundler.onLoad({ filter: /js-yaml.type.js.function\.js$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace("_require('esprima')", "undefined"),
+    bundler.onLoad({ filter: /gray-matter.lib.engines\.js$|js-yaml.type.js.function\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/eval\(str\)|_require\('esprima'\)/, "undefined"),
     })),
 };
 
@@ -76,11 +77,11 @@ async function buildInChunks(options) {
 rmSync(outdir, { recursive: true, force: true });
 mkdirSync(outdir, { recursive: true });
 const builds = await Promise.all([
-  buildInChunks({ ...shared, entryPoints: ["src/cli.ts"], plugins: [withoutEsprima, linkVendored] }),
+  buildInChunks({ ...shared, entryPoints: ["src/cli.ts"], plugins: [withoutJavaScriptFrontmatter, linkVendored] }),
   build({
     ...shared,
     entryPoints: { action: "src/action.ts", jailed: "src/verify/jailed/main.ts" },
-    plugins: [withoutEsprima, linkVendored],
+    plugins: [withoutJavaScriptFrontmatter, linkVendored],
     supported: { "dynamic-import": false },
   }),
   build({ ...shared, entryPoints: VENDORED.map((name) => ({ in: name, out: vendorFile(name) })) }),
