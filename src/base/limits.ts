@@ -56,6 +56,16 @@ export const LIMITS = {
   globExpansions: 32,
   /** Stars in one segment of such a glob. */
   globStars: 3,
+  /** Scripts and source files that one change edits. Each is searched for launches. */
+  changedSources: 50_000,
+  /** Unchanged files that are searched for a launch which uses an edited constant, nearest first. */
+  neighbourFiles: 500,
+  /** Scripts and source files that `audit` and `explain` search for launches, likeliest first. */
+  searchedSources: 2_000,
+  /** Files that are read for the values which one file imports or sources. */
+  importedFiles: 50,
+  /** Imports followed, one from another, for such a value. */
+  importDepth: 4,
   /** Steps to read the SDK options in one source file. */
   evaluationSteps: 500_000,
   /** Steps or calls that start Claude Code in one file. */
