@@ -3,10 +3,8 @@ import { type Draft, type Finding, finding } from "../analyses/finding";
 import { type Prose, say } from "../base/prose";
 import type { Snapshot } from "../source/snapshot";
 import { faultsOf, policyFileAt, policyIdOf, policyIn } from "./load";
-import { looseningsOf } from "./loosening";
-import type { PolicyFile } from "./parse";
 import { changedSharedPolicies } from "./shared";
-import type { FailOn, Policy } from "./types";
+import type { FailOn, Policy, PolicyFile } from "./types";
 
 /** The keys that are loosened by taking entries away, so that the base has the line to show. */
 const LOOSENED_BY_REMOVAL = ["approval-targets", "forbid", "read-only-agents", "sdk-files", "treat-as"];
@@ -22,7 +20,7 @@ interface Edit {
   failOnInput?: FailOn;
 }
 
-function findingsOf({ before, after, isDeleted, isShared, version, failOnInput }: Edit): Finding[] {
+async function findingsOf({ before, after, isDeleted, isShared, version, failOnInput }: Edit): Promise<Finding[]> {
   const policy = isShared ? say`The policy for other repositories` : say`The policy`;
   const ofFile = isShared ? [after.file] : [];
   const about = (source: PolicyFile, line: number, message: Prose, rest?: Partial<Draft>): Finding =>
@@ -44,6 +42,7 @@ function findingsOf({ before, after, isDeleted, isShared, version, failOnInput }
     return [about(after, after.faults[0].line, say`${policy} is not valid, so ${fails}.${faultsOf(after)}`)];
   }
 
+  const { looseningsOf } = await import("./loosening");
   const edit = isDeleted ? say`deleted` : say`loosened`;
   const findings = looseningsOf(before.terms, after.terms, failOnInput).map(({ key, values, effect }) => {
     const source = after.terms[key] === undefined || LOOSENED_BY_REMOVAL.includes(key) ? before : after;

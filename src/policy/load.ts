@@ -2,8 +2,7 @@ import { Failure } from "../base/failure";
 import { listed, type Prose, say } from "../base/prose";
 import type { Snapshot } from "../source/snapshot";
 import { combine } from "./combine";
-import { emptyPolicy, type PolicyFile, parsePolicy } from "./parse";
-import { FAIL_ON, type FailOn, type Policy, type PolicyText, type Terms } from "./types";
+import { emptyPolicy, FAIL_ON, type FailOn, type Policy, type PolicyFile, type PolicyText, type Terms } from "./types";
 
 export const POLICY_FILE = ".github/claude-permdiff.yml";
 const SPELLINGS = [POLICY_FILE, ".github/claude-permdiff.yaml"];
@@ -23,6 +22,10 @@ export function failOnOf(input: string): FailOn | undefined {
   if (failOn || input === "") return failOn;
   throw new Failure(say`\`fail-on\` must be one of ${listed(FAIL_ON)}, not ${input}.`);
 }
+
+// Most repositories have no policy, and so never load its reader.
+const parsePolicy = async (file: string, text: string): Promise<PolicyFile> =>
+  (await import("./parse")).parsePolicy(file, text);
 
 /** Changes exactly when the policy does. */
 export const policyIdOf = ({ entries }: Snapshot): string => JSON.stringify(SPELLINGS.map((path) => entries.get(path)));

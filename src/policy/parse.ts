@@ -8,10 +8,9 @@ import { listed, ours, type Prose, say } from "../base/prose";
 import { whyDead } from "../claude/rules";
 import type { Document, KeyPath } from "../config/document";
 import { readSettings } from "../config/settings";
-import type { Fault } from "../config/types";
 import { parseYaml } from "../config/yaml";
 import { whyTooCostly } from "./globs";
-import type { Terms } from "./types";
+import { emptyPolicy, type PolicyFile, type Terms } from "./types";
 
 /** The part of JSON Schema that the file uses. */
 interface Shape {
@@ -57,22 +56,7 @@ const WHY_UNUSABLE: Record<Definition, (text: string) => Prose | undefined> = {
   reason: () => undefined,
 };
 
-export interface PolicyFile {
-  file: string;
-  /** Where there are faults, these are the parts that can still be made out. */
-  terms: Terms;
-  faults: Fault[];
-  lineOf(path: KeyPath): number;
-}
-
 type Refuse = (path: KeyPath, reason: Prose) => undefined;
-
-export const emptyPolicy = (file: string, reason?: Prose): PolicyFile => ({
-  file,
-  terms: {},
-  faults: reason ? [{ line: 1, reason }] : [],
-  lineOf: () => 1,
-});
 
 export async function parsePolicy(file: string, text: string): Promise<PolicyFile> {
   const most = LIMITS.policyLength;

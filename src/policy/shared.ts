@@ -1,6 +1,7 @@
 // An organisation keeps the policy for all its repositories as a file in one of them.
 import { WORKFLOW_FILE } from "../facts/launches/action";
-import { isSameEntry, type Snapshot } from "../source/snapshot";
+import { changedPaths } from "../source/changed-paths";
+import type { Snapshot } from "../source/snapshot";
 import { matcherOf } from "./globs";
 import { policyFileAt } from "./load";
 import type { Policy } from "./types";
@@ -20,13 +21,9 @@ async function namedByWorkflows(base: Snapshot, files: string[]): Promise<string
 
 /** The changed files that are the policy of other repositories. */
 export async function changedSharedPolicies(base: Snapshot, head: Snapshot, policy: Policy): Promise<string[]> {
-  const changed: string[] = [];
-  for (const [path, entry] of base.entries) if (!isSameEntry(entry, head.entries.get(path))) changed.push(path);
+  const changed = changedPaths(base, head);
   const isDeclared = matcherOf(policy.terms["treat-as"].policy);
-  const added = policy.terms["treat-as"].policy.length > 0 ? [...head.entries.keys()] : [];
-  const declared = [...changed, ...added.filter((path) => !base.entries.has(path))].filter(
-    (path) => path === policy.organisationFile || isDeclared(path),
-  );
-  const yaml = changed.filter((path) => /\.ya?ml$/.test(path) && !WORKFLOW_FILE.test(path));
+  const declared = changed.filter((path) => path === policy.organisationFile || isDeclared(path));
+  const yaml = changed.filter((path) => /\.ya?ml$/.test(path) && base.entries.has(path) && !WORKFLOW_FILE.test(path));
   return [...new Set([...declared, ...(await namedByWorkflows(base, yaml))])];
 }

@@ -1,11 +1,17 @@
 import type { Standards } from "../analyses/change";
+import { remember } from "../base/collections";
 import type { LoadOptions } from "../config/types";
 import { forbiddenBy } from "./combine";
 import { folderOf, matcherOf } from "./globs";
 import type { Policy } from "./types";
 
-/** The policy, as the loader and the checks take it. */
-export function standardsOf({ terms }: Policy): Standards & LoadOptions {
+const known = new WeakMap<Policy, Standards & LoadOptions>();
+
+/** The policy, as the loader and the checks take it. One policy gives one object, so what is loaded under it can be kept. */
+export const standardsOf = (policy: Policy): Standards & LoadOptions =>
+  remember(known, policy, () => optionsOf(policy));
+
+function optionsOf({ terms }: Policy): Standards & LoadOptions {
   const unlessEmpty = (globs: string[]): LoadOptions["isIgnored"] => (globs.length > 0 ? matcherOf(globs) : undefined);
   const treatAs = terms["treat-as"];
   return {

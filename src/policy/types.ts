@@ -1,7 +1,8 @@
 import { SEVERITIES, type Severity } from "../analyses/finding";
 import type { Kind } from "../analyses/kinds";
 import type { Prose } from "../base/prose";
-import type { Document } from "../config/document";
+import type { Document, KeyPath } from "../config/document";
+import type { Fault } from "../config/types";
 
 /** Strictest first. */
 export const FAIL_ON = [...SEVERITIES, "never"] as const;
@@ -44,6 +45,21 @@ export interface Terms {
   "managed-settings"?: Document;
   waivers?: Waiver[];
 }
+
+export interface PolicyFile {
+  file: string;
+  /** Where there are faults, these are the parts that can still be made out. */
+  terms: Terms;
+  faults: Fault[];
+  lineOf(path: KeyPath): number;
+}
+
+export const emptyPolicy = (file: string, reason?: Prose): PolicyFile => ({
+  file,
+  terms: {},
+  faults: reason ? [{ line: 1, reason }] : [],
+  lineOf: () => 1,
+});
 
 /** Logins and `org/team` slugs, or anyone with write access. */
 export type Approvers = readonly string[] | "write-access";
