@@ -117,3 +117,15 @@ test.each([
 ])("what is dropped from %s is recorded", (text, expected) => {
   expect(read(text).dropped.map(({ what }) => plain(what))).toEqual(expected);
 });
+
+test.each([
+  [{ envVars: [{ name: "T", mode: "mask", extract: "t=(.*)" }] }, undefined],
+  [{ envVars: [{ name: "T", mode: "mask", extract: "t=.*" }] }, "capture group"],
+  [{ envVars: [{ name: "T", mode: "mask", maskClaims: ["a"] }] }, '"decode"'],
+  [{ files: [{ path: "~/.aws/", mode: "deny" }] }, undefined],
+  [{ files: [{ path: "~/.aws/", mode: "mask" }] }, "not a folder"],
+  [{ awsPairs: [{ accessKeyIdVar: "A", secretAccessKeyVar: "A" }] }, "twice"],
+])("the sandbox's credentials %j void the file for %s", (credentials, cause) => {
+  const { fault } = read(json({ permissions, sandbox: { credentials } }));
+  expect(fault && plain(fault.reason)).toEqual(cause && expect.stringContaining(cause));
+});
