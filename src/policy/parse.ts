@@ -58,7 +58,9 @@ const WHY_UNUSABLE: Record<Definition, (text: string) => Prose | undefined> = {
 
 type Refuse = (path: KeyPath, reason: Prose) => undefined;
 
-export async function parsePolicy(file: string, text: string): Promise<PolicyFile> {
+export async function parsePolicy(file: string, saved: string): Promise<PolicyFile> {
+  // The library does not end a line at a lone CR, so a first comment would swallow the whole policy.
+  const text = saved.replace(/\r(?!\n)/g, "\n");
   const most = LIMITS.policyLength;
   if (text.length > most) return emptyPolicy(file, say`it is longer than the limit of ${most} characters`);
   if (text.includes("\0")) return emptyPolicy(file, say`it looks like UTF-16. Save it as UTF-8`);
@@ -119,7 +121,8 @@ function read(value: unknown, shape: Shape, path: KeyPath, refuse: Refuse): unkn
 function readScalar(value: unknown, shape: Shape, path: KeyPath, refuse: Refuse): unknown {
   const choices = shape.enum?.map(String);
   const text = typeof value === "string" ? value : "";
-  if (choices?.includes(text)) return shape.enum?.[choices.indexOf(text)];
+  const chosen = choices?.indexOf(/^(?:True|TRUE|False|FALSE)$/.test(text) ? text.toLowerCase() : text) ?? -1;
+  if (chosen >= 0) return shape.enum?.[chosen];
   if (!choices && new RegExp(shape.pattern ?? "").test(text)) return text;
   const expected = choices
     ? say`${ours(choices.length > 1 ? "one of " : "")}${listed(choices)}`

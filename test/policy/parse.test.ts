@@ -26,6 +26,11 @@ test("reads a file with a BOM and CRLF as the clean one", async () => {
   expect(JSON.stringify(saved)).toBe(JSON.stringify(await parsePolicy("p.yml", documented[0])));
 });
 
+test("reads lone CRs as line ends, and each of YAML's spellings of true", async () => {
+  const { terms } = await parsePolicy("p.yml", "# Ours\rfail-on: low\rself-approval: True\r");
+  expect(terms).toEqual({ "fail-on": "low", "self-approval": true });
+});
+
 test("managed settings keep their types and their lines", async () => {
   const text = "version: 1\nmanaged-settings:\n  allowManagedPermissionRulesOnly: true\n  env: { A: 'true' }";
   const { data, lineOf } = (await parsePolicy("p.yml", text)).terms["managed-settings"];
