@@ -17,6 +17,7 @@ const VENDORED = [
   "@octokit/plugin-retry",
   "@octokit/plugin-throttling",
   "minimatch",
+  "picomatch",
   "@humanwhocodes/momoa",
   "re2js",
   "unbash",

@@ -4,7 +4,6 @@ import { inFolder } from "../base/paths";
 import { isReservedSkillFolder } from "../facts/definitions";
 import { readAgent, readSkill } from "./definitions";
 import { droppedRepeats } from "./json";
-import { matcherFor } from "./places";
 import type { Reader } from "./reader";
 import { droppedServers, readServerFile } from "./servers";
 import { readSettings, settingsText } from "./settings";
@@ -17,14 +16,8 @@ export interface Owner {
   plugin?: string;
 }
 
-/** An empty path is the folder itself. */
-export function wantedBy(files: string[], folders: string[]): Wanted {
-  const [isFile, isFolder] = [matcherFor(files), matcherFor(folders)];
-  return { isFile: (path) => path === "" || isFile(path), isFolder: (path) => path === "" || isFolder(path) };
-}
-
-const MARKDOWN = wantedBy(["**/*.md"], ["**"]);
-const SKILLS = wantedBy(["*/SKILL.md"], ["*"]);
+const MARKDOWN: Wanted = { file: /\.md$/ };
+const SKILLS: Wanted = { file: /^[^/]+\/SKILL\.md$/, folder: /^[^/]+$/ };
 
 const isSkillFile = ({ path }: Found): boolean => /(^|\/)skill\.md$/i.test(path);
 

@@ -12,12 +12,13 @@ import {
 import { changedPaths, pathsWithin } from "../source/changed-paths";
 import { resolveLinks } from "../source/links";
 import type { Snapshot } from "../source/snapshot";
-import { addClaudeFolder, addServerFile, addSettings, wantedBy } from "./layout";
+import { addClaudeFolder, addServerFile, addSettings } from "./layout";
 import { entriesOf, type MarketplaceEntry } from "./marketplaces";
 import { listingOf, placesAmong } from "./places";
 import { addPlugin, addSkillFolderPlugins } from "./plugins";
 import { type Reader, readInRounds } from "./reader";
 import { withPolicySettings } from "./settings";
+import type { Wanted } from "./tree";
 import type { Config, LoadOptions, Setup, Unreadable } from "./types";
 
 /** One such configuration, before it is read. */
@@ -27,7 +28,8 @@ export interface Location {
   entry?: MarketplaceEntry;
 }
 
-const DROP_INS = wantedBy(["[^.]*.json"], [MANAGED_DROP_INS]);
+/** Hidden files and subfolders do not count. */
+const DROP_INS: Wanted = { file: /^[^./][^/]*\.json$/, folder: /^$/ };
 
 /** The `treat-as` paths, outermost first. */
 function treatedAs(snapshot: Snapshot, { treatAs = {} }: LoadOptions): Location[] {

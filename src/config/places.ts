@@ -1,5 +1,4 @@
 // The places where configuration lives, found from paths alone.
-import picomatch from "picomatch";
 import { once, remember } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import { MANAGED_DROP_INS, MANAGED_SERVERS, MANAGED_SETTINGS } from "../facts/project-files";
@@ -18,12 +17,17 @@ type PlaceKind = keyof typeof PLACES;
 /** How every glob above starts. Most paths have no such name, and so cost one search. */
 const FIRST_NAME = /(?<=^|\/)(?:\.claude|\.mcp|managed-)/g;
 
-/** A name may hold a newline, hence the flag. */
+const picomatch = (): typeof import("picomatch") => require("picomatch");
+
+/** Loading picomatch takes a twentieth of a small run, so the start of a path decides wherever it can. */
 export function matcherFor(globs: string[]): (path: string) => boolean {
-  const compiled = once(() => picomatch(globs, { dot: true, flags: "s", windows: false, fastpaths: false }));
-  // Compiling takes longer than most runs spend on matching, so it waits for a path that starts as a glob does.
-  const starts = globs.map((glob) => glob.replace(/\/?[*?[{].*/s, ""));
-  return (path) => starts.some((start) => path.startsWith(start)) && compiled()(path);
+  // A name may hold a newline, hence the flag.
+  const compiled = once(() => picomatch()(globs, { dot: true, flags: "s", windows: false, fastpaths: false }));
+  const starts = globs.map((glob) => ({ glob, start: glob.replace(/[*?[{].*/s, "") }));
+  return (path) =>
+    starts.some(({ glob, start }) =>
+      glob === start ? path === glob : path.startsWith(start) && (glob === `${start}**` || compiled()(path)),
+    );
 }
 
 const MATCHERS = Object.entries(PLACES).map(([kind, globs]) => ({

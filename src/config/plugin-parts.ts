@@ -2,21 +2,21 @@ import { distinctBy } from "../base/collections";
 import { canonical, digestOf } from "../base/json";
 import { joined } from "../base/paths";
 import { say } from "../base/prose";
-import { PLUGIN_HOOKS, PLUGIN_SETTINGS_KEYS, WORKFLOW_SCRIPTS } from "../facts/project-files";
+import { PLUGIN_HOOKS, PLUGIN_SETTINGS_KEYS } from "../facts/project-files";
 import { readSkill, readToolList } from "./definitions";
 import { asText, below, type Declared, type Document, declaredAt, isMap, isText, itemsOf, membersOf } from "./document";
 import { misfitFault } from "./faults";
 import { hooksMisfit, readHooks } from "./hooks";
 import { droppedRepeats, readJson } from "./json";
-import { agentsIn, commandsIn, type Owner, skillAt, skillsIn, wantedBy } from "./layout";
+import { agentsIn, commandsIn, type Owner, skillAt, skillsIn } from "./layout";
 import type { MarketplaceEntry } from "./marketplaces";
 import type { Reader } from "./reader";
 import { readServerFile, readServers } from "./servers";
-import type { Found } from "./tree";
+import type { Found, Wanted } from "./tree";
 import type { Agent, Plugin, PluginProgram, Server, Skill, Skipped } from "./types";
 
-const EVERYTHING = wantedBy(["**"], ["**"]);
-const WORKFLOWS = wantedBy([WORKFLOW_SCRIPTS], ["**"]);
+const EVERYTHING: Wanted = { file: /./s };
+const WORKFLOWS: Wanted = { file: /\.[cm]?[jt]s$/ };
 
 const isSet = ({ value }: Declared<unknown>): boolean => value !== undefined && value !== null;
 

@@ -5,13 +5,13 @@ import { PLUGIN_MANIFEST_SCHEMA } from "../facts/schema/plugins";
 import { asText, below, type Declared, declaredAt, membersOf } from "./document";
 import { misfitFault } from "./faults";
 import { hooksMisfit } from "./hooks";
-import { wantedBy } from "./layout";
 import { entriesOf, type MarketplaceEntry, marketplaceFileOf } from "./marketplaces";
 import { PluginParts } from "./plugin-parts";
 import type { Reader } from "./reader";
+import type { Wanted } from "./tree";
 import type { Fault, Settings } from "./types";
 
-const SKILL_PLUGINS = wantedBy([`*/${PLUGIN_MANIFEST}`], ["*", "*/.claude-plugin"]);
+const SKILL_PLUGINS: Wanted = { file: /^[^/]+\/\.claude-plugin\/plugin\.json$/, folder: /^[^/]+(\/\.claude-plugin)?$/ };
 
 const merged = (settings: readonly Settings[], ...keys: string[]): Map<string, Declared<unknown>> =>
   new Map(settings.flatMap(({ document }) => keys.flatMap((key) => membersOf(declaredAt(document, key)))));

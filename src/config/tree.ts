@@ -11,10 +11,13 @@ export type Found = Omit<Source, "folder">;
 
 /** Which paths below a folder matter, relative to that folder. */
 export interface Wanted {
-  isFile(path: string): boolean;
-  /** Whether a folder at this path could hold such a file. */
-  isFolder(path: string): boolean;
+  file: RegExp;
+  /** The folders that could hold such a file. By default, any. */
+  folder?: RegExp;
 }
+
+/** An empty path is the folder itself. */
+const matches = (pattern: RegExp | undefined, path: string): boolean => path === "" || (pattern?.test(path) ?? true);
 
 /** A snapshot as a checkout shows it, with links followed. It notes what it cannot see into. */
 export class Tree {
@@ -41,15 +44,15 @@ export class Tree {
       if (file === undefined) return;
       const entry = this.snapshot.entries.get(file);
       if (entry) {
-        if ((wanted?.isFile(relative) ?? true) && !this.isIgnored(seenAt))
+        if (matches(wanted?.file, relative) && !this.isIgnored(seenAt))
           found.push({ path: seenAt, file, id: entry.id });
       } else if (within.includes(file) || within.length > LIMITS.linkHops) {
         this.refuse(seenAt, file, say`it is a link that loops`);
-      } else if (wanted?.isFolder(relative)) {
+      } else if (wanted && matches(wanted.folder, relative)) {
         for (const child of this.pathsBelow(file)) {
           const name = inFolder(relative, file ? child.slice(file.length + 1) : child);
-          const mayBeFolder = this.snapshot.entries.get(child)?.kind !== "file" && wanted.isFolder(name);
-          if (mayBeFolder || wanted.isFile(name)) visit(name, child, [...within, file]);
+          const mayBeFolder = this.snapshot.entries.get(child)?.kind !== "file" && matches(wanted.folder, name);
+          if (mayBeFolder || matches(wanted.file, name)) visit(name, child, [...within, file]);
         }
       }
     };

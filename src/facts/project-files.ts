@@ -2,11 +2,10 @@
 import { each, group, type KeyTable, opens, shifts, type Value, widens } from "./keys/vocabulary";
 
 const WORKFLOW = widens("high", "Claude can run this workflow, whose subagents edit with no prompt");
-export const WORKFLOW_SCRIPTS = "**/*.{js,ts,cjs,mjs,cts,mts}";
 
 /** Globs below a `.claude/` folder. */
 export const CLAUDE_FILES: readonly [glob: string, fact: Value][] = [
-  [`workflows/${WORKFLOW_SCRIPTS}`, WORKFLOW],
+  ["workflows/**/*.{js,ts,cjs,mjs,cts,mts}", WORKFLOW],
   ["launch.json", widens("medium", "The desktop app runs its commands to preview the project")],
   ["scheduled_tasks.json", widens("medium", "An open session submits its prompts on a schedule, with nobody asking")],
 ];
