@@ -1,4 +1,5 @@
 import type { Config } from "../config/types";
+import type { Finding } from "./finding";
 import type { Pair } from "./pairs";
 
 /** The parts of a policy that shape findings. */
@@ -7,6 +8,12 @@ export interface Standards {
   forbid: readonly { rule: string; except?: readonly string[] }[];
   mustBeReadOnly: (agent: string) => boolean;
   oldestRelease: string | undefined;
+  /** Absent where nobody will read a fix. */
+  fixes?: {
+    blocks(finding: Finding): boolean;
+    /** They go to the working tree and to no report, so a line that may hold a secret can be edited too. */
+    areApplied: boolean;
+  };
   isIgnored?: (path: string) => boolean;
 }
 

@@ -30,6 +30,20 @@ export interface Example extends ToolCall, Setup {
   after: Decision;
 }
 
+/** The new text of a whole line, which may be several lines. An empty text deletes the line. */
+export interface LineEdit extends Place {
+  text: string;
+}
+
+/** What to do about a finding. */
+export interface Fix {
+  advice: Prose;
+  /** The new text of the finding's own line, where that is the whole fix in its file. */
+  replacement?: string;
+  /** Every line to change, where the fix is mechanical. */
+  edits?: LineEdit[];
+}
+
 export interface Finding extends Place {
   id: string;
   kind: Kind;
@@ -47,8 +61,9 @@ export interface Finding extends Place {
   /** A hook, server, setting or script's changed lines on each side, whole and as written. Reports mask them. */
   before?: string;
   after?: string;
-  /** What to do about it. `replacement` is the new text of the whole line, where that is mechanical. */
-  fix?: { advice: Prose; replacement?: string };
+  fix?: Fix;
+  /** The allow rule that the change adds, where that is the cause. */
+  rule?: string;
   /** The id of the finding for the edit behind this one, when this one comes in addition. */
   cause?: string;
   /** The approval targets or forbidden rules that it reaches. */
@@ -65,6 +80,17 @@ export interface Draft extends Omit<Finding, "id" | "side"> {
 
 export function finding({ identity, side = "head", ...rest }: Draft): Finding {
   return { id: digestOf([rest.kind, rest.direction, identity]), side, ...rest };
+}
+
+export const editsOf = ({ file, line, fix }: Pick<Finding, "file" | "line" | "fix">): LineEdit[] =>
+  fix?.edits ?? (fix?.replacement === undefined ? [] : [{ file, line, text: fix.replacement }]);
+
+export const hasTrapFix = (finding: Finding): boolean => finding.direction === "note" && editsOf(finding).length > 0;
+
+/** The edit that one click can make: the only one in the finding's file. It need not be to the finding's line. */
+export function suggestionOf(finding: Pick<Finding, "file" | "line" | "fix">): LineEdit | undefined {
+  const [edit, another] = editsOf(finding).filter(({ file }) => file === finding.file);
+  return another ? undefined : edit;
 }
 
 export const reaches = (severity: Severity, threshold: Severity): boolean =>

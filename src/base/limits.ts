@@ -48,6 +48,10 @@ export const LIMITS = {
   sessionSeconds: 300,
   /** Principals in an audit, counted for each folder and mode. */
   auditedPrincipals: 100_000,
+  /** Fixes put to the engine for one configuration. Rules past this get none until the earlier ones are fixed. */
+  provedFixes: 200,
+  /** Fixes of traps that are tried in one review. */
+  provedTrapFixes: 20,
   /** Characters in a policy. */
   policyLength: 131_072,
   /** Faults noted in one policy. */

@@ -2,6 +2,7 @@ export const HELP = `claude-permdiff shows what a change newly lets Claude Code 
 
 Usage
   claude-permdiff diff    [--base REF] [--head REF | --staged] [--policy FILE] [--format FORMAT]
+  claude-permdiff fix     [--base REF] [--policy FILE] [--dry-run]
   claude-permdiff history [--ref REF] [--last N] [--policy FILE] [--format text|markdown|json]
   claude-permdiff explain [--ref REF] [--as PRINCIPAL] [--cwd FOLDER] [--background] 'Tool(subject)'
   claude-permdiff explain [--ref REF] --calls -

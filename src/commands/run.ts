@@ -18,6 +18,8 @@ async function answer([command, ...args]: string[]): Promise<Answer> {
       return { output: `claude-permdiff ${version} (models Claude Code ${MODELLED_RELEASE})\n` };
     case "diff":
       return (await import("./diff")).diff(args);
+    case "fix":
+      return (await import("./fix")).fix(args);
     case "history":
       return (await import("./history")).history(args);
     case "explain":
@@ -28,7 +30,7 @@ async function answer([command, ...args]: string[]): Promise<Answer> {
       return (await import("./verify")).verifyCommand(args);
     default:
       throw new Failure(
-        say`Start with a command: ${"diff"}, ${"history"}, ${"explain"}, ${"audit"} or ${"verify"}. ${SEE_HELP}`,
+        say`Start with a command: ${"diff"}, ${"fix"}, ${"history"}, ${"explain"}, ${"audit"} or ${"verify"}. ${SEE_HELP}`,
       );
   }
 }

@@ -33,8 +33,10 @@ export function readSettings({ file, layer, ...source }: Source & { layer?: Laye
 }
 
 /** Windows PowerShell 5 saves UTF-16LE with a byte order mark, and Claude Code reads settings that are saved so. */
-export const settingsText = (content: Buffer): string =>
-  content.toString(content[0] === 0xff && content[1] === 0xfe ? "utf16le" : "utf8");
+export const encodingOf = (content: Buffer): BufferEncoding =>
+  content[0] === 0xff && content[1] === 0xfe ? "utf16le" : "utf8";
+
+export const settingsText = (content: Buffer): string => content.toString(encodingOf(content));
 
 /** An invalid value does not void managed settings. It is dropped, or counts as true if it is a lock. */
 function withoutInvalidKeys(document: Document, dropped: Dropped[]): Document {

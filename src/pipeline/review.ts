@@ -1,7 +1,9 @@
+import type { Standards } from "../analyses/change";
 import { compareAll } from "../analyses/diff/all-places";
 import { worstFirst } from "../analyses/diff/compare";
-import { type Finding, isConcern } from "../analyses/finding";
+import { type Finding, hasTrapFix, isConcern } from "../analyses/finding";
 import { Failure } from "../base/failure";
+import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
 import { loadedByNone, readChangedFiles } from "../config/changed-files";
 import { loadChangedConfigs } from "../config/load";
@@ -14,8 +16,13 @@ import type { Policy } from "../policy/types";
 import type { Snapshot } from "../source/snapshot";
 
 /** Everything that differs between two snapshots under a policy, worst first. */
-export async function findChanges(base: Snapshot, head: Snapshot, policy: Policy): Promise<Finding[]> {
-  const standards = standardsOf(policy);
+export async function findChanges(
+  base: Snapshot,
+  head: Snapshot,
+  policy: Policy,
+  fixes?: Standards["fixes"],
+): Promise<Finding[]> {
+  const standards = { ...standardsOf(policy), fixes };
   // These all start to read at the same moment, so that one request serves them.
   const [[before, after], changedFiles, ofPolicy, ofWorkflows] = await Promise.all([
     loadChangedConfigs(base, head, standards),
@@ -37,6 +44,19 @@ export async function findChanges(base: Snapshot, head: Snapshot, policy: Policy
   return [...own.filter(isCritical), ...ofConfig, ...own.filter((finding) => !isCritical(finding))];
 }
 
+export const blocksUnder =
+  (policy: Policy) =>
+  (finding: Finding): boolean =>
+    decide({ findings: [finding], policy, base: "", head: "", now: new Date() }).blocks;
+
+/** The same, with the fixes that are proved. */
+export async function findChangesAndFixes(base: Snapshot, head: Snapshot, policy: Policy): Promise<Finding[]> {
+  const findings = await findChanges(base, head, policy, { blocks: blocksUnder(policy), areApplied: false });
+  if (!findings.some(hasTrapFix)) return findings;
+  const { withProvedTrapFixes } = await import("./trap-fixes");
+  return withProvedTrapFixes(findings, head, (from, to) => findChanges(from, to, policy), LIMITS.provedTrapFixes);
+}
+
 interface Request extends Omit<PolicySources, "change"> {
   /** The tip of the base branch, which holds the policy. */
   tip: Snapshot;
@@ -47,6 +67,6 @@ interface Request extends Omit<PolicySources, "change"> {
 /** The whole review, where nobody can approve. */
 export async function review({ tip, base, head, ...sources }: Request): Promise<Outcome> {
   const policy = await loadPolicy(tip, { ...sources, change: { base, head } });
-  const findings = await findChanges(base, head, policy);
+  const findings = await findChangesAndFixes(base, head, policy);
   return decide({ findings, policy, base: base.name, head: head.name, now: new Date() });
 }

@@ -36,7 +36,7 @@ export class Snapshot {
     /** The commit's id, or "working tree". */
     readonly name: string,
     readonly entries: ReadonlyMap<string, Entry>,
-    private readonly blobs: BlobStore,
+    readonly blobs: BlobStore,
   ) {}
 
   /** The content of each file, or the target of each link. One that is missing or too large is left out. */

@@ -2,7 +2,7 @@ import { groupBy } from "../../base/collections";
 import { digestOf } from "../../base/json";
 import type { Config } from "../../config/types";
 import type { Change, Standards } from "../change";
-import { DIRECTIONS, type Finding, isConcern, SEVERITIES } from "../finding";
+import { DIRECTIONS, editsOf, type Finding, isConcern, SEVERITIES } from "../finding";
 import { pairUp } from "../pairs";
 import { introducedTraps } from "../traps";
 import { callFindings } from "./calls";
@@ -20,6 +20,7 @@ export function merged(findings: Finding[]): Finding[] {
     ...first,
     id: ids.get(id) ?? id,
     cause: first.cause && ids.get(first.cause),
+    fix: first.fix && others.length > 0 ? { ...first.fix, edits: [first, ...others].flatMap(editsOf) } : first.fix,
     alsoIn: others.length > 0 ? others.map(({ file, line }) => ({ file, line })) : first.alsoIn,
   }));
 }
@@ -41,7 +42,9 @@ export async function differences(base: Config, head: Config, standards: Standar
     await launchFindings(change),
     await introducedTraps(change),
   ];
-  return withSamplesCapped(findings.flat(), base, head);
+  const found = withSamplesCapped(findings.flat(), base, head);
+  const needsFix = (finding: Finding): boolean => finding.rule !== undefined && !!standards.fixes?.blocks(finding);
+  return found.some(needsFix) ? (await import("../fixes")).withFixes(found, change, needsFix) : found;
 }
 
 /** Everything that differs between two configurations, worst first. */

@@ -8,7 +8,7 @@ const JSON_STRING = /"(?:[^"\\]|\\.)*"/g;
 const ONE_JSON_KEY = /^\s*(?:\{ *)?(?:"": *[[{]?)?[ ",]*[\]}]?,?\s*$/;
 
 /** A line with a second key on it could hold a value from `env` or a header, so it is never quoted. */
-function isQuotable(file: string, line: string): boolean {
+export function isQuotable(file: string, line: string): boolean {
   if (line.length > LONGEST_LINE || redact(line) !== line) return false;
   if (file.endsWith(".md")) return !line.includes("{");
   return file.endsWith(".json") && ONE_JSON_KEY.test(line.replace(JSON_STRING, '""'));

@@ -32,6 +32,9 @@ function risesOf(base, head) {
       const isExempt =
         call.tool === "Agent" &&
         (before.decision === "classifier" || !base.permissionsOf(`agent:${call.input.subagent_type}`, who));
+      // By design too: a relative guard leaves with its directory, where the call then asks.
+      const hasLeft = (path = "") => former.isInWorkingDirectory(path) && !current.isInWorkingDirectory(path);
+      if (after.decision === "ask" && hasLeft(/\/(data|tmp)\/.*/.exec(Object.values(call.input)[0])?.[0])) return [];
       return RANK[after.decision] > RANK[before.decision] && !isExempt ? { ...who, ...call, before, after } : [];
     });
   });

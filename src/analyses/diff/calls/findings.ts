@@ -36,6 +36,9 @@ function extentOf({ assessments, breaches }: Result, { origin }: Cause): Extent 
   return extent;
 }
 
+const addedRuleOf = ({ origin, pair, changed: [{ how, row }] }: Cause): string | undefined =>
+  typeof origin !== "string" && how === "added" && row.name === "allow" && !pair.isReversed ? origin.value : undefined;
+
 export class CallFindings {
   readonly questions: Questions;
   private readonly budget = new Budget();
@@ -128,7 +131,12 @@ export class CallFindings {
   private findingsOf({ assessments, breaches }: Result, cause: Cause): Finding[] {
     const { pair } = cause;
     const { words, ...place } = editOf(cause);
-    const common = { ...place, principal: pair.as === "main" ? undefined : pair.as, folder: pair.cwd || undefined };
+    const common = {
+      ...place,
+      principal: pair.as === "main" ? undefined : pair.as,
+      folder: pair.cwd || undefined,
+      rule: addedRuleOf(cause),
+    };
     const where = pair.cwd === "" ? [] : say` (for sessions in ${pair.cwd})`;
     const findings = assessments.map((assessment) => {
       const { kind, direction, severity, effect, witnesses, grant } = assessment;

@@ -1,0 +1,164 @@
+// For each allow rule that blocks, the smallest edit that keeps what its author plausibly wanted, and that passes.
+import { groupBy, remember } from "../../base/collections";
+import { excerpt } from "../../base/excerpt";
+import { LIMITS } from "../../base/limits";
+import { listed, type Prose, say } from "../../base/prose";
+import { splitRule } from "../../claude/rules";
+import { settingsText } from "../../config/settings";
+import type { Config, RuleText } from "../../config/types";
+import { READ_ONLY_COMMANDS } from "../../facts/commands";
+import type { Change } from "../change";
+import { type Finding, isConcern } from "../finding";
+import { isQuotable } from "../traps/suggestions";
+import { guardsAgainst } from "./guards";
+import { lineEdits } from "./line-edits";
+import { narrowerRules } from "./narrower";
+import { findingsUnder, type Owner, type Proposal } from "./proof";
+
+/** A fix with more rules than these is not one that anybody would read. */
+const MOST = { guards: 8, pathGuards: 16, narrower: 10 };
+
+interface Blocked {
+  rule: RuleText;
+  owner: Owner;
+  findings: Finding[];
+}
+
+type Prove = (proposal: Proposal) => Promise<{ blocking: Finding[]; concerns: Finding[] }>;
+
+/** Keeps the rule, and holds each thing that blocks with a guard, until nothing does. */
+async function withGuards({ rule, owner, findings }: Blocked, prove: Prove): Promise<Proposal | undefined> {
+  if (!("settings" in owner)) return undefined;
+  let proposal: Proposal = { allow: [rule.value], ask: [], deny: [] };
+  for (let blocking = findings; ; ) {
+    const more = guardsAgainst(rule.value, blocking);
+    const [ask, deny] = [new Set([...proposal.ask, ...more.ask]), new Set([...proposal.deny, ...more.deny])];
+    const hasGrown = ask.size + deny.size > proposal.ask.length + proposal.deny.length;
+    if (!hasGrown || ask.size > MOST.guards || deny.size > MOST.pathGuards) return undefined;
+    proposal = { ...proposal, ask: [...ask], deny: [...deny] };
+    const proof = await prove(proposal);
+    if (proof.blocking.length === 0) return proof.concerns.length > 0 ? proposal : undefined;
+    blocking = proof.blocking;
+  }
+}
+
+/** Of the narrower rules, keeps those that grant something and do not block. */
+async function withNarrower(candidates: string[], prove: Prove): Promise<Proposal | undefined> {
+  for (let allow = candidates.slice(0, 4 * MOST.narrower); allow.length > 0; ) {
+    const proposal = { allow, ask: [], deny: [] };
+    const { blocking, concerns } = await prove(proposal);
+    const namedBy = (findings: Finding[], text: string): boolean => findings.some(({ rule }) => rule === text);
+    // A rule that blocks may cover others, which have not been judged yet.
+    const kept =
+      blocking.length > 0
+        ? allow.filter((text) => !namedBy(blocking, text))
+        : allow.filter((text) => namedBy(concerns, text)).slice(0, MOST.narrower);
+    if (kept.length === allow.length) return blocking.length === 0 ? proposal : undefined;
+    allow = kept;
+  }
+  return undefined;
+}
+
+/** What Claude Code allows with no rule, where that may be all that the author wanted. Dropping a grant widens nothing. */
+function keptWithoutRule({ rule, owner }: Blocked): Prose | undefined {
+  const { tool, specifier = "*" } = splitRule(rule.value);
+  if ("skill" in owner && specifier === "*")
+    return say`${"allowed-tools"} grants and never limits, so the skill keeps ${tool}`;
+  if (tool === "Read") return say`Reading inside the project needs no rule`;
+  if (tool !== "Bash") return undefined;
+  if (specifier === "*") return say`Commands that only read need no rule`;
+  const start = specifier.replace(/[: ]?\*$/, "");
+  return READ_ONLY_COMMANDS.some(({ names }) => names.includes(start))
+    ? say`The forms of ${start} that only read need no rule`
+    : undefined;
+}
+
+async function search(blocked: Blocked, prove: Prove): Promise<{ proposal: Proposal; advice: Prose } | undefined> {
+  const { rule, owner } = blocked;
+  const all = (rules: string[]): Prose => listed(rules.map(excerpt), MOST.pathGuards);
+  // A rule over a whole tool is better dropped than hedged.
+  const guarded =
+    splitRule(rule.value).specifier !== undefined || rule.value.startsWith("mcp__")
+      ? await withGuards(blocked, prove)
+      : undefined;
+  if (guarded) {
+    const [list, effect] = guarded.ask.length > 0 ? (["ask", say`ask`] as const) : (["deny", say`be refused`] as const);
+    const advice = say`Add ${all(guarded[list])} to ${list}. Those calls will ${effect}, and the rule keeps the rest.`;
+    return { proposal: guarded, advice };
+  }
+  for (const candidates of narrowerRules(rule.value, "skill" in owner ? owner.skill : undefined)) {
+    const proposal = await withNarrower(candidates, prove);
+    if (proposal)
+      return {
+        proposal,
+        advice: say`Allow ${all(proposal.allow)} in its place. Those need no prompt, and the rest will ask.`,
+      };
+  }
+  const kept = keptWithoutRule(blocked);
+  return (
+    kept && { proposal: { allow: [], ask: [], deny: [] }, advice: say`Remove it. ${kept}, and the rest will ask.` }
+  );
+}
+
+function grantsByFile(
+  { settings, skills, launches }: Config,
+  files: ReadonlySet<string>,
+): Map<string, [RuleText, Owner][]> {
+  const owned = (rules: RuleText[], owner: Owner): [RuleText, Owner][] =>
+    rules.filter(({ document }) => files.has(document.file)).map((rule) => [rule, owner]);
+  const grants = [
+    ...settings.flatMap((file) => owned(file.permissions.allow, { settings: file })),
+    ...skills.flatMap((skill) => owned(skill.allowedTools, { skill })),
+    ...launches.flatMap((launch) =>
+      owned(
+        launch.permissions.flatMap(({ allow }) => allow),
+        { launch },
+      ),
+    ),
+  ];
+  return groupBy(grants, ([{ document }]) => document.file);
+}
+
+/** The same findings, with a fix on the gravest of each blocking rule that has one. */
+export async function withFixes(
+  findings: Finding[],
+  change: Change,
+  needsFix: (finding: Finding) => boolean,
+): Promise<Finding[]> {
+  const { blocks = isConcern, areApplied } = change.standards.fixes ?? {};
+  const blocking = findings.filter(needsFix);
+  const files = new Set(blocking.map(({ file }) => file));
+  const grants = grantsByFile(change.head, files);
+  const contents = await change.head.snapshot.bytes([...files]);
+  const texts = new Map<string, string>();
+  const fixes = new Map<Finding, Finding["fix"]>();
+  let proofs = 0;
+
+  for (const group of groupBy(blocking, ({ file, line, rule }) => [file, line, rule].join("\0")).values()) {
+    const [{ file, line, rule: text }] = group;
+    const [rule, owner] = grants.get(file)?.findLast(([{ value }]) => value === text) ?? [];
+    if (!rule || !owner || proofs >= LIMITS.provedFixes) continue;
+    const prove: Prove = async (proposal) => {
+      proofs++;
+      // The fix is judged as if it stood where the rule does.
+      const concerns = (await findingsUnder(proposal, owner, change))
+        .filter(isConcern)
+        .map((each) => ({ ...each, file }));
+      return { concerns, blocking: concerns.filter(blocks) };
+    };
+    const found = await search({ rule, owner, findings: group }, prove);
+    if (!found) continue;
+    const saved = remember(texts, file, () => settingsText(contents.get(file) ?? Buffer.of()));
+    const lines = saved.split(/\r?\n/);
+    const all = [...(lineEdits(saved, rule, found.proposal, owner) ?? [])].map(([at, edited]) => ({
+      file,
+      line: at,
+      text: edited,
+    }));
+    const edits = areApplied || all.every((edit) => isQuotable(file, lines[edit.line - 1] ?? "")) ? all : [];
+    const [only, another] = edits;
+    const replacement = only?.line === line && !another ? only.text : undefined;
+    fixes.set(group.find(({ cause }) => cause) ?? group[0], { advice: found.advice, replacement, edits });
+  }
+  return findings.map((each) => (fixes.has(each) ? { ...each, fix: fixes.get(each) } : each));
+}
