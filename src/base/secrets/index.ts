@@ -1,0 +1,56 @@
+// Finds the secrets in a text that may be a rule, a command, a URL, JSON or some lines of a program.
+import { secretsOfCommand } from "./arguments";
+import { secretsByShape } from "./shapes";
+import { readShell } from "./shell";
+import { readStrings } from "./strings";
+import { groupsIn, type Substring, unescaped } from "./substring";
+import type { Secret } from "./values";
+
+/** Levels of quoting. JSON that holds a rule that holds `sh -c` that holds JSON has five. */
+const DEEPEST = 5;
+
+/** A rule, or each rule of a list such as `allowed-tools`. A mistyped one may lack its closing bracket. */
+const RULES = /(?:^[A-Z]\w+|\bBash|\bPowerShell)\((?<specifier>.*?)(?:\)(?=\]?$|,? ?[A-Z]\w+(?:[(,\]]|$))|$)/dgs;
+const IS_RULE = /^[A-Z]\w+\(/;
+const LISTS_RULES = /^(?:[\w-]+: |[ \t]*- )[^"'\n]{0,500}\b(?:Bash|PowerShell)\(/;
+const LINES = /^[ \t]*(?:#+|\/\/)?(?<line>.+)/dgm;
+const COMMENTS = /(?:^|[ \t])(?:#+|\/\/) ?(?<line>.+)/dgm;
+const JSON_START = /^\s*(?:\{\s*"|\[\s*["{]|"[\w-]+":)/;
+
+/** Each way to read a text may reach the same part of it, which is then searched once. */
+export function secretsIn(source: Substring, depth = 0, seen = new Set<string>()): Secret[] {
+  const { text } = source;
+  const key = `${source.startOf(0)} ${text.length}`;
+  if (text.length < 6 || depth > DEEPEST || seen.has(key)) return [];
+  seen.add(key);
+  const within = (parts: (Substring | undefined)[]): Secret[] =>
+    parts.flatMap((part) => (part ? secretsIn(part, depth + 1, seen) : []));
+
+  if (IS_RULE.test(text) || LISTS_RULES.test(text)) {
+    return within([...groupsIn(source, RULES)].map(({ specifier }) => specifier && unescaped(specifier, /\\[()\\]/g)));
+  }
+  const strings = readStrings(source);
+  const quoted = [
+    ...strings.secrets,
+    ...strings.lists.flatMap((list) => [...secretsOfCommand(list)]),
+    ...within(strings.all),
+  ];
+  if (JSON_START.test(text) && !/^\s*\[\s*"\$/.test(text)) return quoted;
+
+  const { commands, hereDocuments, isValid } = readShell(source);
+  const words = commands.flatMap(({ words, input }) => [...words, ...input]);
+  // A parser that meets an error may skip lines, and it always skips comments.
+  const lines = [...groupsIn(source, isValid || !text.includes("\n") ? COMMENTS : LINES)].map(({ line }) => line);
+  const loose = [...quoted, ...secretsByShape(source), ...within(lines)];
+  const starts = new Set(commands.flatMap(({ words: [first] }) => (isValid && first ? first.startOf(0) : [])));
+  return [
+    ...commands.flatMap((command) => [...secretsOfCommand(command)]),
+    ...within([...words.filter((word) => word.text !== word.written), ...hereDocuments]),
+    ...loose.filter(({ value }) => !runsIntoCommand(value, starts)),
+  ];
+}
+
+/** Where the shell reads quotes otherwise than `readStrings`, what seems one value can hold a command that runs. */
+function runsIntoCommand({ text, startOf }: Substring, starts: Set<number>): boolean {
+  return [...text.matchAll(/[;&|(`][\s"']*/g)].some(({ 0: gap, index }) => starts.has(startOf(index + gap.length)));
+}

@@ -1,0 +1,80 @@
+// A text read as shell commands, down to the words that each program is given.
+import type { SyntaxNode, WordPart } from "unbash";
+import { concat, groupsIn, type Substring, slice, unescaped } from "./substring";
+
+export interface Word extends Substring {
+  /** With its quotes. */
+  written: string;
+}
+
+export interface Command {
+  /** With the assignments before the program. */
+  words: Word[];
+  /** What `echo`, `printf` or `<<<` gives it to read. */
+  input: Word[];
+}
+
+interface Script {
+  commands: Command[];
+  hereDocuments: Substring[];
+  isValid: boolean;
+}
+
+/** Levels of the syntax tree, where a substitution counts as ten: the parser reads its text again. */
+const DEEPEST = 60;
+
+type Node<Type> = Extract<SyntaxNode, { type: Type }>;
+
+function unquoted(source: Substring, part: WordPart, escapes = /\\./gs): Substring[] {
+  const { type, pos, end, text } = part;
+  if (type === "DoubleQuoted") return part.parts.flatMap((inner) => unquoted(source, inner, /\\["$`\\]/g));
+  if (type === "Literal") return [unescaped(slice(source, pos, end), escapes)];
+  const isQuoted = type === "SingleQuoted" || type === "AnsiCQuoted";
+  return [
+    isQuoted ? slice(source, pos + text.indexOf("'") + 1, end - Number(text.endsWith("'"))) : slice(source, pos, end),
+  ];
+}
+
+function wordOf(source: Substring, node: Node<"Word" | "Assignment">): Word {
+  const value = node.type === "Word" ? node : node.value;
+  const { pos, end } = value;
+  const parts = (value.type === "Word" && value.parts) || [{ type: "Literal", pos, end, text: "", value: "" } as const];
+  const name = pos > node.pos ? [slice(source, node.pos, pos)] : [];
+  return { ...concat([...name, ...parts.flatMap((part) => unquoted(source, part))]), written: node.text };
+}
+
+function commandOf(source: Substring, node: Node<"Command">, piped: SyntaxNode | undefined): Command {
+  const assignments = node.prefix.filter((part) => part.type === "Assignment");
+  const echoed = piped?.type === "Command" && /^(?:echo|printf)$/.test(piped.name?.text ?? "") ? piped.args : [];
+  const strings = node.redirects.flatMap((redirect) => (redirect.type === "HereString" && redirect.target) || []);
+  return {
+    words: [...assignments, node.name ?? [], ...node.args].flat().map((word) => wordOf(source, word)),
+    input: [...echoed, ...strings].map((word) => wordOf(source, word)),
+  };
+}
+
+export function readShell(source: Substring): Script {
+  // Most commands are plain words, which are not worth loading the parser for.
+  if (!/["'`\\$;&|<>()\n]/.test(source.text)) {
+    const words = [...groupsIn(source, /(?<word>\S+)/dg)].flatMap(({ word }) =>
+      word ? { ...word, written: word.text } : [],
+    );
+    return { commands: [{ words, input: [] }], hereDocuments: [], isValid: true };
+  }
+  const { parse, forEachChild }: typeof import("unbash") = require("unbash");
+  const script: Script = { commands: [], hereDocuments: [], isValid: true };
+  function visit(node: SyntaxNode, depth: number, piped?: SyntaxNode): void {
+    if (node.type === "Script" && node.errors?.length) script.isValid = false;
+    // Between backticks that hold escapes, the parser's offsets are not those of our text.
+    if (depth > DEEPEST || (node.type === "Script" && node.source !== undefined)) return;
+    if (node.type === "Command") script.commands.push(commandOf(source, node, piped));
+    if (node.type === "HereDoc") script.hereDocuments.push(slice(source, node.body.pos, node.body.end));
+    let previous: SyntaxNode | undefined;
+    forEachChild(node, (child) => {
+      visit(child, depth + (child.type === "Script" ? 10 : 1), node.type === "Pipeline" ? previous : undefined);
+      previous = child;
+    });
+  }
+  visit(parse(source.text), 0);
+  return script;
+}
