@@ -11,7 +11,7 @@ const quoted = (word: string): string =>
   /[\s"'\\;&|<>()#]|^$/.test(word) ? `"${word.replace(/["\\]/g, "\\$&")}"` : word;
 
 /** The first word stays as it is, since a hook's `command` is a whole command line. */
-const commandLine = ([program, ...args]: unknown[]): string =>
+export const commandLine = ([program, ...args]: unknown[]): string =>
   [textOf(program), ...args.map(textOf).map(quoted)].join(" ");
 
 /**

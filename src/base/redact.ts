@@ -1,5 +1,6 @@
 import { remember } from "./collections";
 import { secretsIn } from "./secrets";
+import { namesProgramWithSecret } from "./secrets/programs";
 import { whole } from "./secrets/substring";
 import { looksLikePassword, MASK, type Secret } from "./secrets/values";
 
@@ -31,8 +32,13 @@ function merged<Item extends Range>(ranges: Item[]): Item[] {
   return result;
 }
 
-/** A secret needs a name, an option, a URL or a long word. Most texts have none, and are not parsed. */
-const MAY_HOLD_SECRET = /[=@"']|: |:\/\/|\s-|[\w+/-]{16}|\s\S*[\dA-Z]|pass|token|secret|key|auth|_user|sqlplus/i;
+const HINT =
+  /[=@"'|<]|: |:\/\/| -h\b|pass|pw|token|secret|key|auth|cred|cookie|bearer|basic|jwt|salt|set | --(?:pat|sig|header|session|code|pin|dsn)/i;
+const LONG_WORD = /(?=[A-Za-z]{0,15}\d)[A-Za-z\d]{12}|[A-Za-z]{20}|[A-Z]{16}/;
+
+/** Most texts are plain rules, paths and ids, which are not worth a search. */
+const mayHoldSecret = (text: string): boolean =>
+  !/^[\da-f]+$/.test(text) && (HINT.test(text) || LONG_WORD.test(text) || namesProgramWithSecret(text));
 
 function mask(text: string): string {
   let [result, done] = ["", 0];
@@ -46,15 +52,20 @@ function mask(text: string): string {
 const masked = new Map<string, string>();
 
 /** Masks what is or may be a credential. Hosts, wildcards, substitutions, variables and line breaks all stay. */
-export const redact = (text: string): string =>
-  MAY_HOLD_SECRET.test(text) ? remember(masked, text, () => mask(text)) : text;
+export const redact = (text: string): string => remember(masked, text, () => (mayHoldSecret(text) ? mask(text) : text));
+
+/** For a sentence whose quotations are masked already. Read again as one command, it could lose our own words. */
+export function alreadyMasked(text: string): string {
+  masked.set(text, text);
+  return text;
+}
 
 const PLACEHOLDER =
   /your|example|placeholder|change.?(?:me|it|this)|replace|dummy|sample|insert|xxxx|\.\.\.|…|todo|[_-]here$/i;
 
 /** The credentials that are plainly written into a text, each with a name that is safe to print. */
 export function credentialsIn(text: string): (Range & { name: string })[] {
-  const secrets = MAY_HOLD_SECRET.test(text) ? secretsIn(whole(text)) : [];
+  const secrets = mayHoldSecret(text) ? secretsIn(whole(text)) : [];
   return merged(
     secrets.flatMap(({ value, name, isDeclared }) => {
       const isReal = looksLikePassword(value.text.replace(/\s/g, "")) && !PLACEHOLDER.test(value.text);

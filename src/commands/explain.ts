@@ -1,15 +1,15 @@
 import { relative } from "node:path";
 import { parseArgs } from "node:util";
 import { Failure } from "../base/failure";
-import { isRecord, recordOf } from "../base/json";
+import { isRecord, recordOf, stringOf } from "../base/json";
 import { listed, type Prose, say } from "../base/prose";
 import type { Call } from "../claude/decision";
-import { Model } from "../claude/model";
 import { isMcpTool, splitRule } from "../claude/rules";
 import { placeOf } from "../config/document";
-import { loadConfig } from "../config/load";
+import type { Setup } from "../config/types";
+import { MODES, type Mode } from "../facts/modes";
 import { TOOLS } from "../facts/tools";
-import { explanationNotes } from "../pipeline/explain";
+import { explanationNotes, modelFinder } from "../pipeline/explain";
 import { loadPolicy } from "../policy/load";
 import { standardsOf } from "../policy/standards";
 import { wantsColour } from "../report/colour";
@@ -17,10 +17,10 @@ import { explanationText } from "../report/explanation";
 import { GitObjects } from "../source/objects";
 import { snapshotAt } from "../source/revisions";
 import { topFolder } from "../source/working-tree";
-import { type Answer, readInput, TEXT } from "./options";
+import { type Answer, policyFile, readInput, TEXT } from "./options";
 
 /** `Bash(git push)`, `Write(src/a.ts)`, `WebFetch(https://example.com)` or `mcp__server__tool`. */
-function parseCall(text: string): Pick<Call, "tool" | "input"> {
+export function parseCall(text: string): Pick<Call, "tool" | "input"> {
   const { tool, specifier } = splitRule(text);
   const facts = TOOLS.get(tool);
   if (!facts && !isMcpTool(tool)) {
@@ -39,45 +39,71 @@ function parseCall(text: string): Pick<Call, "tool" | "input"> {
   return { tool, input: { [field]: isInside ? relative(topFolder(), subject) : subject } };
 }
 
-function parseCallLines(text: string): Call[] {
-  return text.split("\n").flatMap((line, index) => {
-    if (line.trim() === "") return [];
-    const refuse = (why: Prose): Failure => new Failure(say`Line ${index + 1} of the calls ${why}.`);
-    let call: unknown;
-    try {
-      call = JSON.parse(line.trim());
-    } catch {
-      throw refuse(say`is not JSON`);
-    }
-    const { tool, input = {}, as, cwd, background } = recordOf(call);
-    if (typeof tool !== "string" || !isRecord(input)) throw refuse(say`needs a ${"tool"} and an ${"input"} object`);
-    if (typeof (as ?? "") !== "string" || typeof (cwd ?? "") !== "string") {
-      throw refuse(say`has an ${"as"} or ${"cwd"} that is not a string`);
-    }
-    return [{ tool, input, as: as?.toString(), cwd: cwd?.toString(), background: background === true }];
+function modeOf(name: string | undefined): Mode | undefined {
+  const mode = MODES.find((each) => each === name);
+  if (mode || name === undefined) return mode;
+  throw new Failure(say`There is no mode ${name}. The modes are ${listed(MODES)}.`);
+}
+
+/** A line has the fields of a finding's example, so that one can be put to `explain` as it is. */
+function parseCallLine(line: string, number: number, defaults: Record<string, unknown>): Call & Setup {
+  const refuse = (why: Prose): Failure => new Failure(say`Line ${number} of the calls ${why}.`);
+  let fields: Record<string, unknown>;
+  try {
+    fields = { ...defaults, ...recordOf(JSON.parse(line)) };
+  } catch {
+    throw refuse(say`is not JSON`);
+  }
+  const { tool, input = {}, background, installs } = fields;
+  if (typeof tool !== "string" || !isRecord(input)) throw refuse(say`needs a ${"tool"} and an ${"input"} object`);
+  const [as, cwd, mode, plugin, managed] = ["as", "cwd", "mode", "plugin", "managed"].map((name) => {
+    const value = fields[name] ?? undefined;
+    if (value === undefined || typeof value === "string") return value;
+    throw refuse(say`has a value of ${name} that is not a string`);
   });
+  const folders = isRecord(installs) ? { from: stringOf(installs.from), to: stringOf(installs.to) } : undefined;
+  return {
+    tool,
+    input,
+    as,
+    cwd,
+    mode: modeOf(mode),
+    background: background === true,
+    plugin,
+    managed,
+    installs: folders,
+  };
 }
 
 export async function explain(args: string[]): Promise<Answer> {
-  const options = { ref: TEXT, as: TEXT, cwd: TEXT, calls: TEXT, background: { type: "boolean" } } as const;
+  const ofCaller = { as: TEXT, cwd: TEXT, mode: TEXT, plugin: TEXT, background: { type: "boolean" } } as const;
+  const options = { ref: TEXT, policy: TEXT, calls: TEXT, ...ofCaller };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
-  const { ref, calls, ...caller } = values;
+  const { ref, policy, calls, ...caller } = values;
+  const mode = modeOf(caller.mode);
   const [text] = positionals;
   if (positionals.length !== (calls === undefined ? 1 : 0)) {
     throw new Failure(say`Give one call in quotes, as in ${"explain 'Bash(git push)'"}, or ${"--calls -"}.`);
   }
   const snapshot = await snapshotAt(new GitObjects(), ref);
-  const { isSdkFile } = standardsOf(await loadPolicy(snapshot));
-  const model = new Model(await loadConfig(snapshot, { isSdkFile }));
+  const standards = standardsOf(await loadPolicy(snapshot, { replacement: policyFile(policy) }));
+  // Claude Code reads the paths that a policy ignores, too.
+  const modelFor = modelFinder(snapshot, { ...standards, isIgnored: undefined });
 
-  if (text === undefined) {
-    const lines = parseCallLines(readInput(calls ?? "-")).map((call) => {
-      const { decision, step, source } = model.decide(call);
-      return `${JSON.stringify({ decision, step, ...(source && placeOf(source)) })}\n`;
-    });
-    return { output: lines.join("") };
+  if (text !== undefined) {
+    const call = { ...caller, mode, ...parseCall(text) };
+    const model = await modelFor(call);
+    const explanation = { call, ruling: model.decide(call), notes: explanationNotes(model, call) };
+    return { output: explanationText(explanation, wantsColour(process.stdout)) };
   }
-  const call = { ...caller, ...parseCall(text) };
-  const explanation = { call, ruling: model.decide(call), notes: explanationNotes(model, call) };
-  return { output: explanationText(explanation, wantsColour(process.stdout)) };
+  let output = "";
+  for (const [index, line] of readInput(calls ?? "-")
+    .split("\n")
+    .entries()) {
+    if (line.trim() === "") continue;
+    const call = parseCallLine(line.trim(), index + 1, caller);
+    const { decision, step, source } = (await modelFor(call)).decide(call);
+    output += `${JSON.stringify({ decision, step, ...(source && placeOf(source)) })}\n`;
+  }
+  return { output };
 }

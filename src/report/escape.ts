@@ -1,37 +1,39 @@
 // Every piece of a repository's text passes through here on its way to any output.
 
-import { remember } from "../base/collections";
 import type { Prose } from "../base/prose";
-import { redact } from "../base/redact";
+import { alreadyMasked, redact } from "../base/redact";
 
 /** Characters kept of one quoted string, in the formats that people read. */
-const QUOTE_LENGTH = 300;
+const QUOTE_LENGTH = 1000;
 
 /** Characters of Markdown after which a message is cut. */
-const PROSE_LENGTH = 1500;
+const PROSE_LENGTH = 4000;
+
+/** The note that says what was cut is about this long, so a shorter cut saves nothing. */
+const CUT_LENGTH = 24;
 
 // The ideographic space is ordinary in Japanese text, and wide enough to see.
 const HIDDEN = /(?!\u3000)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}]/gu;
 const NAMED: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
-const visible = (character: string): string =>
+const escapeOf = (character: string): string =>
   NAMED[character] ?? `\\u{${character.codePointAt(0)?.toString(16).toUpperCase()}}`;
 
 const wellFormed = (text: string): string => Buffer.from(text).toString();
 
 /** The end is kept too, so that padding cannot hide what a command finishes with. */
-function shortened(text: string, most: number): string {
-  if (text.length <= most) return text;
-  const tail = Math.floor(most / 3);
+export function shortened(text: string, most: number): string {
+  if (text.length <= most + CUT_LENGTH) return text;
+  const tail = Math.floor(most / 2);
   return wellFormed(`${text.slice(0, most - tail)}…(${text.length - most} more characters)…${text.slice(-tail)}`);
 }
 
-/** One line with no credential and nothing invisible. A runner obeys `##[` anywhere in a line of its log. */
-export const inert = (text: string, most = QUOTE_LENGTH): string =>
-  shortened(
-    redact(text).replace(/[^ -~]+/g, (run) => run.replace(HIDDEN, visible)),
-    most,
-  ).replaceAll("##[", "##\\[");
+/** One line with nothing invisible, for text that is masked already. A runner obeys `##[` anywhere in its log. */
+export const visible = (text: string): string =>
+  text.replace(/[^ -~]+/g, (run) => run.replace(HIDDEN, escapeOf)).replaceAll("##[", "##\\[");
+
+/** One line with no credential and nothing invisible. */
+export const inert = (text: string, most = QUOTE_LENGTH): string => shortened(visible(redact(text)), most);
 
 const render = (prose: Prose, quote: (text: string) => string): string =>
   prose.map((part) => (typeof part === "string" ? part : quote(part.quoted))).join("");
@@ -40,7 +42,8 @@ const render = (prose: Prose, quote: (text: string) => string): string =>
 export const logText = (prose: Prose): string => render(prose, (text) => `\`${inert(text)}\``);
 
 /** For formats that programs read: nothing is cut. */
-export const plainText = (prose: Prose): string => render(prose, (text) => `\`${inert(text, Infinity)}\``);
+export const plainText = (prose: Prose): string =>
+  alreadyMasked(render(prose, (text) => `\`${inert(text, Infinity)}\``));
 
 /** A code span, in which Markdown, HTML, mentions and links are all text. */
 export function code(text: string, most?: number): string {
@@ -70,12 +73,18 @@ export function markdownText(prose: Prose): string {
   return text;
 }
 
+/** A fenced block of lines that have been through `visible`. A runner obeys a line that starts with `::`. */
+export function codeBlock(language: string, lines: string[]): string {
+  const content = lines.map((line) => line.replace(/^(\s*):(?=:)/, "$1:\\")).join("\n");
+  const fence = fenceFor(content, 3);
+  return `${fence}${language}\n${content}\n${fence}`;
+}
+
 /** A block that GitHub offers to commit. A line that cannot be shown exactly as it is gets none. */
 export function suggestion(line: string): string | undefined {
   const spaced = line.replace(/[\t\n]/g, " ");
-  const fence = fenceFor(line, 3);
-  const isExact = inert(spaced, 2000) === spaced && !line.includes("::");
-  return isExact ? `${fence}suggestion\n${line}\n${fence}` : undefined;
+  const isExact = line.length <= PROSE_LENGTH && redact(line) === line && visible(spaced) === spaced;
+  return isExact && !/^\s*::/m.test(line) ? codeBlock("suggestion", [line]) : undefined;
 }
 
 /** A path inside a URL. */
@@ -89,9 +98,7 @@ const unicodeEscape = (text: string): string =>
 
 /** JSON that parses to the same strings, less their credentials, and is safe to print in a log. */
 export function jsonText(value: unknown): string {
-  const redacted = new Map<string, string>();
-  const safe = (text: string): string => remember(redacted, text, () => redact(text));
-  const json = JSON.stringify(value, (_key, item) => (typeof item === "string" ? safe(item) : item), 2);
+  const json = JSON.stringify(value, (_key, item) => (typeof item === "string" ? redact(item) : item), 2);
   const shown = json.replace(/[^\n -~]+/g, (run) => run.replace(HIDDEN, unicodeEscape));
   return `${shown.replaceAll("##[", "##\\u005b")}\n`;
 }

@@ -26,7 +26,7 @@ export function explanationText({ call, ruling, notes }: Explanation, colour = f
   const place = source && placeOf(source);
   const detail = (name: string, text: string): string => `  ${paint("dim", `= ${name}:`)} ${text}`;
   return [
-    `${paint(style, decision)}: ${paint("bold", inert(callText(call)))} as ${inert(call.as ?? "main")}: ${meaning}`,
+    `${paint(style, decision)}: ${paint("bold", inert(callText(call)))} as ${inert(call.as ?? "main")}${call.mode ? ` in ${call.mode} mode` : ""}: ${meaning}`,
     ...(place ? [` ${paint("dim", "-->")} ${inert(place.file)}:${place.line}: ${inert(source.value)}`] : []),
     detail("step", `${step} (${STEPS[step]})`),
     ...notes.map((note) => detail("note", logText(note))),

@@ -1,11 +1,13 @@
 import { version } from "../../package.json";
 import { type Finding, isConcern, type Severity } from "../analyses/finding";
 import { KINDS } from "../analyses/kinds";
+import type { Prose } from "../base/prose";
+import { alreadyMasked } from "../base/redact";
 import type { Place } from "../config/document";
 import { MODELLED_RELEASE } from "../facts/release";
 import type { Judged } from "../policy/outcome";
-import { jsonText, logText, plainText, urlPath } from "./escape";
-import { annotationOf, standingOf } from "./wording";
+import { jsonText, logText, urlPath } from "./escape";
+import { annotationOf } from "./wording";
 
 const LEVELS: Record<Severity, string> = { critical: "error", high: "error", medium: "warning", low: "note" };
 
@@ -17,26 +19,34 @@ const locationOf = ({ file, line }: Place): object => ({
 });
 
 /** In a SARIF message, brackets make a link and braces a placeholder (sections 3.11.5 and 3.11.6). */
-const messageOf = (text: string): object => ({ text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") });
+const messageOf = (prose: Prose): object => ({
+  text: alreadyMasked(
+    logText(prose)
+      .replace(/[\\[\]]/g, "\\$&")
+      .replace(/[{}]/g, "$&$&"),
+  ),
+});
 
-function resultOf(finding: Finding | Judged): object {
+/** Code scanning ignores SARIF's suppressions, so a cleared finding would stay an open alert. */
+const isCleared = (finding: Finding | Judged): boolean =>
+  "status" in finding && (finding.status === "waived" || finding.status === "approved");
+
+function resultOf(finding: Finding): object {
   const { id, kind, direction, severity, side, fix, alsoIn } = finding;
-  const cleared = "status" in finding && finding.status !== "blocking" && standingOf(finding);
   return {
     ruleId: kind,
     level: isConcern(finding) ? LEVELS[severity] : "note",
-    message: messageOf(logText(fix ? [...annotationOf(finding), " ", ...fix.advice] : annotationOf(finding))),
+    message: messageOf(fix ? [...annotationOf(finding), " ", ...fix.advice] : annotationOf(finding)),
     locations: [locationOf(finding)],
     relatedLocations: alsoIn?.slice(0, 100).map((place, index) => ({ id: index, ...locationOf(place) })),
     // GitHub reads only `primaryLocationLineHash`.
     partialFingerprints: { primaryLocationLineHash: id, "findingId/v1": id },
-    suppressions: cleared ? [{ kind: "external", justification: plainText(cleared) }] : undefined,
     properties: { direction, severity, side },
   };
 }
 
 export function sarifReport(findings: readonly (Finding | Judged)[]): string {
-  const kept = findings.slice(0, MOST_RESULTS);
+  const kept = findings.filter((finding) => !isCleared(finding)).slice(0, MOST_RESULTS);
   const rules = [...new Set(kept.map(({ kind }) => kind))].map((id) => ({
     id,
     shortDescription: { text: KINDS[id] },

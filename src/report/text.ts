@@ -3,9 +3,10 @@ import { ours, type Prose } from "../base/prose";
 import { redact } from "../base/redact";
 import { countsOf, type Judged, type Outcome } from "../policy/outcome";
 import type { Snapshot } from "../source/snapshot";
+import { beforeAndAfter, replacementLines } from "./before-after";
 import { type Paint, painter, type Style } from "./colour";
 import { inert, logText } from "./escape";
-import { alsoInProse, comparedProse, exampleProse, standingOf, tally } from "./wording";
+import { alsoInProse, clearanceOf, comparedProse, exampleProse, tally } from "./wording";
 
 /** The source line of each finding that may show one, by id. */
 type Sources = ReadonlyMap<string, string>;
@@ -33,6 +34,8 @@ export async function sourcesOf(findings: readonly Finding[], base: Snapshot, he
   return sources;
 }
 
+const ROW_STYLES: Record<string, Style> = { "-": "red", "+": "green" };
+
 function styleOf(finding: Judged): Style {
   if (finding.status === "blocking") return "red";
   return isConcern(finding) ? "yellow" : finding.direction === "narrowed" ? "green" : "cyan";
@@ -43,20 +46,21 @@ function diagnostic(finding: Judged, source: string | undefined, paint: Paint): 
   const weight = isConcern(finding) ? ` ${severity}${status === "reported" ? "" : `, ${status}`}` : "";
   const label = `${direction}[${kind}]${weight}`;
   const gutter = " ".repeat(String(line).length);
-  const details: Record<string, Prose | false | undefined> = {
-    example: example && exampleProse(example),
-    also: alsoInProse(finding),
-    fix: fix?.advice,
-    status: standingOf(finding),
-    id: status === "blocking" && ours(finding.id),
-  };
+  const { message, rows: changes } = beforeAndAfter(finding);
+  const block = (row: string, style: Style = "dim"): string => `${gutter} ${paint("dim", "|")} ${paint(style, row)}`;
+  const detail = (name: string, prose: Prose | undefined): string[] =>
+    prose ? [`${gutter} ${paint("dim", `= ${name}:`)} ${logText(prose)}`] : [];
   return [
-    `${paint(styleOf(finding), label)}: ${paint("bold", logText(finding.message))}`,
+    `${paint(styleOf(finding), label)}: ${paint("bold", logText(message))}`,
     `${gutter}${paint("dim", "-->")} ${inert(file)}:${line}${finding.side === "base" ? " on the base" : ""}`,
     ...(source ? [`${paint("dim", `${line} |`)} ${inert(source)}`] : []),
-    ...Object.entries(details).flatMap(([name, prose]) =>
-      prose ? [`${gutter} ${paint("dim", `= ${name}:`)} ${logText(prose)}`] : [],
-    ),
+    ...changes.map((row) => block(row, ROW_STYLES[row.charAt(0)])),
+    ...detail("example", example && exampleProse(example)),
+    ...detail("also", alsoInProse(finding)),
+    ...detail("fix", fix?.advice),
+    ...replacementLines(finding).map((row) => block(row, "green")),
+    ...detail("status", clearanceOf(finding)),
+    ...detail("id", status === "blocking" ? ours(finding.id) : undefined),
   ].join("\n");
 }
 

@@ -2,6 +2,7 @@
 
 import type { Example, Finding } from "../analyses/finding";
 import { counted, listed, ours, type Prose, plain, say } from "../base/prose";
+import { redact } from "../base/redact";
 import type { ToolCall } from "../claude/decision";
 import { MODELLED_RELEASE } from "../facts/release";
 import { countsOf, type Judged, type Outcome } from "../policy/outcome";
@@ -12,17 +13,29 @@ const SUBJECTS = ["command", "file_path", "notebook_path", "url", "path", "subag
 /** A call, written as a rule is: `Bash(git push)`. */
 export function callText({ tool, input }: ToolCall): string {
   const subject = SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
-  return subject === undefined ? tool : `${tool}(${subject})`;
+  return subject === undefined ? tool : `${tool}(${redact(subject)})`;
 }
 
-export const whoCalls = ({ as, cwd }: Example): Prose =>
-  say`${as === "main" ? [] : say` as ${as}`}${cwd ? say` in ${cwd}` : []}`;
+/** Who makes an example's call, and all else that is needed to repeat it. */
+export function circumstancesOf({ as, cwd, mode, plugin, managed, installs, directory, touches }: Example): Prose {
+  const parts = [
+    as !== "main" && say`as ${as}`,
+    cwd && say`in ${cwd}`,
+    mode && say`in ${mode} mode`,
+    plugin && (plugin === "." ? say`with this plugin enabled` : say`with the plugin in ${plugin} enabled`),
+    managed && say`with ${managed} as managed settings`,
+    installs && say`with ${installs.from} installed as ${installs.to}`,
+    directory && say`where ${directory} exists`,
+    touches && say`once Claude has touched ${touches}`,
+  ];
+  return parts.filter((part) => !!part).flatMap((part, index) => say`${ours(index > 0 ? ", " : " ")}${part as Prose}`);
+}
 
 export function exampleProse(example: Example): Prose {
   const { was, before, after } = example;
   const from = was ? say`${ours(before)} for ${was}` : ours(before);
   const move = before === after ? say`is still ${ours(after)}` : say`was ${from}, is now ${ours(after)}`;
-  return say`${callText(example)}${whoCalls(example)} ${move}`;
+  return say`${callText(example)}${circumstancesOf(example)} ${move}`;
 }
 
 export const annotationOf = ({ message, example }: Finding): Prose =>
@@ -34,7 +47,7 @@ export function alsoInProse({ alsoIn = [] }: Finding): Prose | undefined {
 }
 
 /** Who or what cleared a finding, or no longer does. */
-export function standingOf({ status, approvedBy = [], waiver }: Judged): Prose | undefined {
+export function clearanceOf({ status, approvedBy = [], waiver }: Judged): Prose | undefined {
   if (status === "approved") return say`Approved by ${listed(approvedBy)}.`;
   if (!waiver) return undefined;
   const until = ours(waiver.expires);

@@ -106,10 +106,9 @@ describe("SARIF", () => {
     expect(validate({ ...log, runs: [{}] })).toBe(false);
   });
 
-  test("has levels, suppressions and fingerprints that a move leaves alone", () => {
+  test("leaves out what is waived, and has levels and fingerprints that a move leaves alone", () => {
     const { results } = log.runs[0];
-    expect(results.map(({ level }) => level)).toEqual(["error", "warning", "error", "note"]);
-    expect(results.map(({ suppressions }) => suppressions?.length)).toEqual([undefined, undefined, 1, undefined]);
+    expect(results.map(({ level }) => level)).toEqual(["error", "warning", "note"]);
     expect(results[1].message.text).toContain("a\\[0\\](1) {{0}}");
     const [moved] = JSON.parse(sarifReport([widening("make", { line: 90 })])).runs[0].results;
     expect(moved.partialFingerprints).toEqual(results[0].partialFingerprints);

@@ -2,14 +2,17 @@ import { type Example, type Finding, isConcern } from "../../analyses/finding";
 import { KINDS } from "../../analyses/kinds";
 import { ours, type Prose } from "../../base/prose";
 import type { Judged, Status } from "../../policy/outcome";
-import { code, markdownText, suggestion, urlPath } from "../escape";
-import { alsoInProse, callText, standingOf, whoCalls } from "../wording";
+import { beforeAndAfter, replacementLines } from "../before-after";
+import { code, codeBlock, markdownText, suggestion, urlPath } from "../escape";
+import { alsoInProse, callText, circumstancesOf, clearanceOf } from "../wording";
+import { fold, paragraphs } from "./syntax";
 
 /** The URL under which each side's files lie. */
 export type Links = Record<Finding["side"], string>;
 
 const MARKS: Record<Status, string> = { blocking: "⛔", approved: "✅", waived: "✅", reported: "⚠️" };
 
+const OPEN_ROWS = 12;
 const BRIEF_QUOTE = 70;
 const LONGEST_URL = 1000;
 
@@ -30,16 +33,31 @@ function exampleText(example: Example): string {
   const { was, before, after } = example;
   const from = was && was !== "main" ? `${before} (as ${code(was)})` : before;
   const move = before === after ? `${after}, as before` : `${from} → **${after}**`;
-  const who = markdownText(whoCalls(example));
+  const who = markdownText(circumstancesOf(example));
   return `${code(callText(example))}${who && `${who}:`} ${move}`;
 }
 
-/** The text of a list item: what is newly possible and where, then why. */
-export function fullItem(finding: Judged, links?: Links): string {
-  const { message, example, fix, waiver } = finding;
-  const why = sentences(message, alsoInProse(finding), fix?.advice, waiver && standingOf(finding));
+/** The first rows show without a click. Without `isWhole`, the others are only counted. */
+function diffText(rows: string[], isWhole: boolean): string {
+  if (rows.length <= OPEN_ROWS + 4) return rows.length > 0 ? codeBlock("diff", rows) : "";
+  const [open, rest] = [rows.slice(0, OPEN_ROWS), rows.slice(OPEN_ROWS)];
+  const more = `${rest.length} more lines`;
+  return paragraphs(codeBlock("diff", open), isWhole ? fold(more, codeBlock("diff", rest)) : `${more} did not fit.`);
+}
+
+const adviceText = ({ fix }: Finding): string => (fix ? `**Fix:** ${markdownText(fix.advice)}` : "");
+
+/** The text of a list item: what is newly possible and where, then why, then what to do. */
+export function fullItem(finding: Judged, links: Links | undefined, isWhole = false): string {
+  const { example, waiver } = finding;
+  const { message, rows } = beforeAndAfter(finding);
+  const why = sentences(message, alsoInProse(finding), waiver && clearanceOf(finding));
   const place = placeText(finding, links);
-  return badge(finding) + (example ? `${exampleText(example)} · ${place}\\\n  ${why}` : `${why} ${place}`);
+  const what = badge(finding) + (example ? `${exampleText(example)} · ${place}\\\n${why}` : `${why} ${place}`);
+  const [diff, advice, replacement] = [diffText(rows, isWhole), adviceText(finding), replacementLines(finding)];
+  // A blank line between two blocks would space out every item of the list.
+  const text = diff ? `${what}\n${diff}${advice && `\n\n${advice}`}` : `${what}${advice && `\\\n${advice}`}`;
+  return replacement.length > 0 ? `${text}\n${codeBlock("", replacement)}` : text;
 }
 
 /** Short, whatever the repository holds. */
@@ -50,13 +68,15 @@ export function briefItem(finding: Judged): string {
 
 /** The body of a review comment on the finding's line. */
 export function inlineComment(finding: Judged): string {
-  const { kind, message, example, fix, side } = finding;
+  const { kind, example, fix, side } = finding;
+  const { message, rows } = beforeAndAfter(finding);
   const offer = side === "head" && fix?.replacement !== undefined && suggestion(fix.replacement);
-  const paragraphs = [
+  return paragraphs(
     `${badge(finding)}${markdownText([...ours(`${KINDS[kind]}. `), ...message])}`,
     example && `For example, ${exampleText(example)}`,
-    sentences(alsoInProse(finding), fix?.advice),
+    diffText(rows, false),
+    sentences(alsoInProse(finding)),
+    adviceText(finding),
     offer,
-  ];
-  return paragraphs.filter(Boolean).join("\n\n");
+  );
 }

@@ -3,8 +3,9 @@ import type { Judged, Outcome } from "../../policy/outcome";
 import { code, markdownText } from "../escape";
 import { comparedProse } from "../wording";
 import { briefItem, fullItem, type Links } from "./finding";
-import { body, fold, type Items, list, paragraphs, withoutToldCauses } from "./layout";
+import { body, type Items, withoutToldCauses } from "./layout";
 import { OTHER_WAYS, statusOf, TITLE } from "./status";
+import { fold, list, listItem, paragraphs } from "./syntax";
 
 export const COMMENT_BYTES = 65_536;
 export const SUMMARY_BYTES = 1024 * 1024;
@@ -21,7 +22,7 @@ interface MarkdownOptions {
   notices?: Prose[];
 }
 
-const bytesOf = (item: string): number => Buffer.byteLength(item) + "  - \n".length;
+const bytesOf = (item: string): number => Buffer.byteLength(`${listItem(item)}\n`);
 const quoted = (notices: Prose[]): string[] => notices.slice(0, 8).map((notice) => `> ${markdownText(notice)}`);
 
 /**
@@ -48,7 +49,15 @@ function fit(findings: Judged[], all: Judged[], room: number, links: Links | und
   fill(items, having("waived", "approved"), full);
   const waivable = all.filter(({ kind, status }) => status === "blocking" && kind !== "forbidden");
   fill(ids, waivable, (finding) => `${code(finding.id)} ${briefItem(finding)}`);
+  const withLongDiffs = (some: Judged[]): void =>
+    fill(
+      items,
+      some.filter((finding) => items.get(finding)?.includes("```diff")),
+      (finding) => fullItem(finding, links, true),
+    );
+  withLongDiffs(having("blocking"));
   fill(items, having("reported"), full);
+  withLongDiffs(having("waived", "approved", "reported"));
   return { items, ids };
 }
 

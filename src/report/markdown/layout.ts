@@ -7,6 +7,7 @@ import { listed, type Prose, say } from "../../base/prose";
 import type { Judged, Outcome } from "../../policy/outcome";
 import { markdownText } from "../escape";
 import { approversIn } from "./status";
+import { fold, list, paragraphs } from "./syntax";
 
 /** In the order of the comment. */
 const SECTIONS: Partial<Record<Kind | "critical", string>> = {
@@ -27,11 +28,6 @@ const OPEN_ITEMS = 5;
 /** The text of each finding that there is room for. */
 export type Items = Map<Judged, string>;
 
-export const paragraphs = (...parts: (string | false)[]): string => parts.filter(Boolean).join("\n\n");
-export const list = (items: string[]): string => items.map((item) => `- ${item}`).join("\n");
-export const fold = (summary: string, content: string): string =>
-  content && `<details><summary>${summary}</summary>\n\n${content}\n\n</details>`;
-
 /** A finding names the edit behind it. So that edit needs no row, unless it has a section or a status of its own. */
 export function withoutToldCauses(findings: Judged[]): Judged[] {
   const sequels = groupBy(findings.filter(isConcern), ({ cause }) => cause);
@@ -47,7 +43,9 @@ function rowsOf(findings: Judged[], items: Items): string[] {
   const likeness = (finding: Judged): unknown => {
     const { message, status, severity, file, principal, example, alsoIn, fix, waiver } = finding;
     const [subject] = subjectOf(finding);
-    if (!subject || status === "reported" || !items.get(finding)?.includes(markdownText(message))) return finding;
+    const endsInBlock = /(?:```|>)$/.test(items.get(finding) ?? "");
+    if (!subject || status === "reported" || endsInBlock || !items.get(finding)?.includes(markdownText(message)))
+      return finding;
     const rest = message.filter((part) => part !== subject);
     const others = alsoIn?.map((place) => place.file);
     return JSON.stringify([rest, severity, file, principal, example?.before, example?.after, others, fix, waiver]);
@@ -55,7 +53,7 @@ function rowsOf(findings: Judged[], items: Items): string[] {
   const shown = findings.filter((finding) => items.has(finding));
   return [...groupBy(shown, likeness).values()].map(([first, ...like]) => {
     const names = like.map((finding) => markdownText(subjectOf(finding)));
-    return `${items.get(first)}${names.length > 0 ? `\\\n  Likewise ${names.join(", ")}.` : ""}`;
+    return `${items.get(first)}${names.length > 0 ? `\\\nLikewise ${names.join(", ")}.` : ""}`;
   });
 }
 

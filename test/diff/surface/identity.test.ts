@@ -43,26 +43,3 @@ describe("an id", () => {
     expect(await idsOf({}, second)).toEqual(await idsOf({}, first));
   });
 });
-
-it("never quotes a credential", async () => {
-  const url = "https://me:hunter2@a.example/hunter2?k=hunter2";
-  const findings = await findingsOf(
-    {},
-    {
-      ...project({
-        env: { ANTHROPIC_API_KEY: "hunter2", ANTHROPIC_BASE_URL: url, HTTP_PROXY: "hunter2:x@a.example", X: "hunter2" },
-        future: "hunter2",
-        apiKeyHelper: `DB=hunter2 curl -H "X-Team: hunter2" ${url}`,
-        allowedHttpHookUrls: [url],
-        extraKnownMarketplaces: { m: { source: { source: "url", url, headers: { A: "hunter2" } } } },
-        hooks: { Stop: [{ hooks: [{ type: "http", url, headers: { A: "hunter2" } }] }] },
-      }),
-      ...servers({
-        a: { type: "http", url, headers: { A: "${KEY:-hunter2}" } },
-        b: { command: "db", args: ["postgres://me:hunter2@db/x", "--header", "A: hunter2"], env: { A: "hunter2" } },
-      }),
-    },
-  );
-  expect(findings).toHaveLength(11);
-  expect(JSON.stringify(findings.map(({ message }) => message))).not.toContain("hunter2");
-});
