@@ -1,26 +1,38 @@
 import { hooksOn } from "../analyses/audit/guard-hooks";
 import { once, remember } from "../base/collections";
 import { Failure } from "../base/failure";
+import { joined } from "../base/paths";
 import { listed, type Prose, say } from "../base/prose";
 import type { Call } from "../claude/decision";
 import { Model } from "../claude/model";
 import { declaredAt, membersOf, placeOf } from "../config/document";
 import { loadConfig, loadConfigs } from "../config/load";
-import type { Config, Fault, LoadOptions } from "../config/types";
+import type { Config, Fault, LoadOptions, Setup } from "../config/types";
 import type { Snapshot } from "../source/snapshot";
 
 const ignored = (file: string, { line, reason }: Fault): Prose =>
   say`Claude Code ignores ${`${file}:${line}`}: ${reason}.`;
 
+function placeIn({ plugin, managed, installs }: Setup = {}): string | undefined {
+  const path = plugin ?? managed ?? installs?.from;
+  return path === undefined ? undefined : joined(path);
+}
+
 /**
  * Gives the model in which a call's principal exists: the repository's own, or that of a plugin or `treat-as` folder.
  * Where the principal may lie in something that was not read, it throws a `Failure`, and so never implies `absent`.
  */
-export function modelFinder(snapshot: Snapshot, options: LoadOptions): (call: Call) => Promise<Model> {
+export function modelFinder(snapshot: Snapshot, options: LoadOptions): (call: Call & Setup) => Promise<Model> {
   const own = once(async () => new Model(await loadConfig(snapshot, options)));
   const others = once(async () => (await loadConfigs(snapshot, options)).slice(1).map((config) => new Model(config)));
   const withSource = new Map<string, Promise<Model>>();
-  return async ({ as = "main", cwd = "" }) => {
+  return async ({ as = "main", cwd = "", ...setup }) => {
+    const place = placeIn(setup);
+    if (place !== undefined) {
+      const named = (await others()).find(({ config }) => placeIn(config.setup) === place);
+      if (named) return named;
+      throw new Failure(say`There is no plugin, managed settings file or ${"treat-as"} folder at ${place || "."}.`);
+    }
     const model = await own();
     if (model.permissionsOf(as, { cwd })) return model;
     // SDK code is read only where the policy or a change points to it, and this name points to it too.

@@ -65,12 +65,12 @@ function byShape(word: Word, isArgument: boolean): Secret[] {
 /** The first word that fits a usage counts, wherever it stands: `sudo` or `docker exec` may come before it. */
 function* byProgram(words: Word[]): Generator<Secret> {
   const names = words.map(({ text }) => text.slice(text.lastIndexOf("/") + 1).replace(/\.exe$/, ""));
-  for (const { word, takes } of usages()) {
+  for (const { word, secret } of usages()) {
     const index = names.findIndex((name) => word.test(name));
     if (index < 0) continue;
     const rest = words.slice(index + 1);
     const lines = rest.map(({ text }) => `${text.replace(/\s/g, " ")}\n`);
-    let [start = -1, end = 0] = takes.exec(lines.join(""))?.indices?.groups?.secret ?? [];
+    let [start = -1, end = 0] = secret.exec(lines.join(""))?.indices?.[1] ?? [];
     for (const argument of rest) {
       if (start >= 0 && start < argument.text.length)
         yield* secretParts(slice(argument, start, end), `${names[index]}'s password`);
