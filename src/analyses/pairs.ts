@@ -11,13 +11,24 @@ export interface Pair<T> {
 const EVIDENCE: ((definition: Definition) => string)[] = [
   ({ name, path }) => `${path}\0${name}`,
   ({ name }) => name,
+  // The command `team/tidy.md` is named `team:tidy`, and as a skill it becomes `team-tidy`.
+  ({ name, plugin = "" }) => `${plugin}\0${name.replace(/[/:]/g, "-")}`,
   ({ path }) => path,
   ({ description }) => description.trim(),
   ({ body }) => body.trim(),
 ];
 
-export const pairUp = <T extends Definition>(base: readonly T[], head: readonly T[]): Pair<T>[] =>
-  pairBy<T>(base, head, EVIDENCE, ({ folder }) => folder);
+const onlyPeopleStart = (definition: Definition): boolean =>
+  "modelMayInvoke" in definition && definition.modelMayInvoke === false;
+
+/** A definition that moves keeps its grants, unless Claude may now start it where only a person could. */
+export function pairUp<T extends Definition>(base: readonly T[], head: readonly T[]): Pair<T>[] {
+  return pairBy<T>(base, head, EVIDENCE, ({ folder }) => folder).flatMap((pair) => {
+    const { base: was, head: now } = pair;
+    const isEasier = was && now && was.path !== now.path && onlyPeopleStart(was) && !onlyPeopleStart(now);
+    return isEasier ? [{ base: was }, { head: now }] : pair;
+  });
+}
 
 /** Pairs the items of one group that share a piece of evidence. An empty string is no evidence. */
 export function pairBy<T>(
