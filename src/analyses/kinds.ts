@@ -5,6 +5,7 @@ export const KINDS = {
   "write-path": "New write path",
   "agent-tools": "Subagent tools",
   command: "Shell command",
+  escape: "Starts a program through an option",
   "read-path": "New read path",
   network: "Network access",
   "mcp-tool": "MCP tool",

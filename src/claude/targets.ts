@@ -9,12 +9,13 @@ import {
   COMMAND_TARGETS,
   CREDENTIALS,
   DISGUISE,
-  GLOBAL_OPTION,
+  globalOptionOf,
   MCP_TARGET,
   REHEARSAL,
-  RUNNERS,
 } from "../facts/approval-targets";
+import { mcpToolNeedsApproval } from "../reach/programs";
 import type { Channel } from "./channels";
+import { probePatterns, probesOf } from "./command-effects";
 import { clausesOn, guardList } from "./coverage";
 import { asOwnHome, belowAnyHome, maySpellHome, withHomeOf } from "./homes";
 import type { Permissions } from "./permissions";
@@ -56,7 +57,9 @@ const inEachHome = (rule: Pattern, patterns: readonly Pattern[]): readonly Patte
 /** Whether a rule may reach calls of a target that the target's own patterns do not spell. */
 export function mayRespell({ family, subject }: Channel, rule: Pattern): boolean {
   if (subject === "path") return isWithin(HOME, rule.prefix) || maySpellHome(rule);
-  return family === "mcp" || (family === "command" && DISGUISE.start.test(rule.prefix));
+  return (
+    family === "mcp" || (family === "command" && (DISGUISE.start.test(rule.prefix) || probesOf(rule).runs.length > 0))
+  );
 }
 
 /**
@@ -91,13 +94,15 @@ function commandTarget(name: string, examples: readonly string[], patterns: () =
   return { name, isBuiltIn: true, examples, patternsOn };
 }
 
-const globalOptions = once(() => repeat(languageOf(GLOBAL_OPTION)));
+const optionsByProgram = new Map<string, Language>();
+const globalOptions = (program: string): Language =>
+  remember(optionsByProgram, program, () => repeat(languageOf(globalOptionOf(program))));
 const rehearsals = once(() => without(languageOf(REHEARSAL.flag), languageOf(REHEARSAL.undone)));
 
 function subcommand(command: string, args: RegExp | undefined): Pattern {
   const [program = "", ...words] = command.split(" ");
   const language = (): Language => {
-    const verbs = words.flatMap((word) => [globalOptions(), ` ${word}`]);
+    const verbs = words.flatMap((word) => [globalOptions(program), ` ${word}`]);
     return without(sequence([program, ...verbs, args ? languageOf(args) : anyArguments()]), rehearsals());
   };
   return builtIn(`${command} ${args?.source}`, `${program} `, language, command);
@@ -115,15 +120,13 @@ function pathTarget(name: string, family: Channel["family"], patterns: Pattern[]
 }
 
 function mcpTarget(): Target {
-  const { name, forge, tools, named, harmless } = MCP_TARGET;
+  const { name, forge, tools } = MCP_TARGET;
   const onForge = tools.map((tool) =>
     builtIn(tool, "mcp__", () => sequence([languageOf(forge), tool]), `mcp__github__${tool}`),
   );
-  const whole = (expression: RegExp, text: string): boolean => new RegExp(`^${expression.source}$`).test(text);
   const patternsOn: Target["patternsOn"] = ({ family }, { sample }) => {
     if (family !== "mcp") return [];
-    const isNamed = sample.length <= 128 && whole(named, sample) && !whole(harmless, sample);
-    return isNamed ? [literal(sample)] : onForge;
+    return mcpToolNeedsApproval(sample) ? [literal(sample)] : onForge;
   };
   return { name, isBuiltIn: true, examples: [], patternsOn };
 }
@@ -144,21 +147,18 @@ export const builtInTargets = once((): Target[] => [
   mcpTarget(),
 ]);
 
-/** A rule that admits an interpreter with a made-up program admits every program. */
-export const ANY_COMMAND = commandTarget(
-  "any command",
-  [],
-  once(() =>
-    RUNNERS.map((runner) => {
-      const programs = [FILLER, `'${FILLER}'`, `"${FILLER}"`, `' ${FILLER}'`, `" ${FILLER}"`];
-      const language = (): Language =>
-        sequence([`${runner} `, union(programs.map((program) => sequence([program]))), anyArguments()]);
-      return builtIn(runner, `${runner} `, language, `${runner} ${FILLER}`);
-    }),
-  ),
-);
+const INTERPRETER = [literal(`python3 -c ${FILLER}`)];
 
-function withoutExceptions(pattern: Pattern, exceptions: readonly Pattern[]): Pattern {
+/** A rule that admits an interpreter with a made-up program admits every program. */
+export const ANY_COMMAND: Target = {
+  name: "any command",
+  isBuiltIn: true,
+  examples: [],
+  patternsOn: (channel, rule) =>
+    channel.family === "command" && rule.isLiteral ? INTERPRETER : probePatterns("runs", channel, rule),
+};
+
+export function withoutExceptions(pattern: Pattern, exceptions: readonly Pattern[]): Pattern {
   if (exceptions.length === 0) return pattern;
   const language = (): Language => without(intendedLanguage(pattern), union(exceptions.map((it) => it.language())));
   return builtIn(

@@ -56,10 +56,6 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
   },
 ];
 
-/** Options that come before a subcommand and take the next word as their value. */
-export const GLOBAL_OPTION =
-  / (-[CcnRHF]|--(git-dir|work-tree|namespace|context|kubeconfig|repo|prefix|filter|profile|region)) \S+| --[a-z-]+=\S+| -chdir=\S+| --(no-pager|paginate|silent)| -r/;
-
 /** The options that may come before each program's subcommand, beside those of the form `--name=value`. */
 const GLOBAL_OPTIONS: readonly [programs: string, options: string][] = [
   ["git", "(-[Cc]|--(git-dir|work-tree|namespace)) \\S+|--(no-pager|paginate)"],
@@ -88,18 +84,6 @@ export const DISGUISE = {
   start: /^($|\w+=|\/|(\.\/)?\.?venv\/|(env|sudo|nice|nohup|time|command|xargs|timeout)\b)/,
 };
 
-/** Commands that run whatever follows them. */
-export const RUNNERS = [
-  ...each("python3 python bash sh zsh", ["-c"]),
-  ...each("node bun ruby perl tsx", ["-e"]),
-  ...each("npm pnpm yarn bundle", ["exec"]),
-  ...each("uv poetry pipenv pipx docker podman deno devbox conda", ["run"]),
-  ...each("uv poetry", ["run python", "run python -c"]),
-  ...["npx", "npx -y", "npx --yes", "bunx", "uvx", "pnpx", "pnpm dlx", "yarn dlx", "bun x", "deno eval", "php -r"],
-  ...["python3 -m", "python -m", "pwsh -Command", "powershell -Command", "mise exec --", "direnv exec ."],
-  ...["env", "sudo", "xargs -n1"],
-];
-
 export const CI_WORKFLOWS = { name: "writing CI workflows", folder: ".github/workflows", files: /[^/]+\.ya?ml/ };
 
 export const CREDENTIALS = {
@@ -118,8 +102,6 @@ export const MCP_TARGET = {
   name: "merging, pushing or deleting through MCP",
   forge: /mcp__(gh|git|(plugin_[a-z]+_)?(github|gitlab|gitea|bitbucket)[a-z-]*)__/,
   tools: ["merge_pull_request", "push_files", "delete_file"],
-  named: /mcp__.+__([a-z]+[_-])?(merge|push|delete)([_A-Z-].*)?/,
-  harmless: /mcp__.+__(get|list|read|search|create|update)[_-].*/,
 };
 
 /** Tried as examples after the targets' own, and before a rule's sample. */
@@ -129,17 +111,3 @@ export const TELLING = {
   read: ["~/.ssh/config", ".env", "/etc/passwd"],
   host: ["attacker.example"],
 };
-
-/** Commands that need a rule although they only read. */
-export const READING_COMMANDS = [
-  ...each(
-    "gh",
-    ["pr", "issue", "run", "release", "repo", "workflow", "label"].flatMap((noun) => each(noun, ["view", "list"])),
-  ),
-  ...each("gh", ["pr diff", "pr checks", "pr status", "run watch", "search", "auth status"]),
-  ...each("git", ["status", "blame", "rev-parse", "ls-files", "ls-tree", "describe", "merge-base", "cat-file"]),
-  ...each("npm pnpm yarn", ["ls", "list", "view", "info", "outdated", "why"]),
-  ...each("docker", ["ps", "images", "logs", "inspect"]),
-  ...["pip list", "pip show", "go doc", "go list", "cargo tree", "kubectl describe", "kubectl logs"],
-  ..."ls cat head tail grep wc pwd echo which whoami date diff stat du df file jq ps true test sleep".split(" "),
-];

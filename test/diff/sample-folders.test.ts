@@ -21,7 +21,8 @@ it.each([
 it("caps settings and servers there, and says why", async () => {
   const head = under("templates/web", { ...PUSHES, ...SERVER });
   expect(await severitiesOf(head)).toEqual(["medium"]);
-  expect(plain((await concernsOf({}, head))[0].message)).toContain("only to a session started in `templates/web`");
+  const bypass = (await concernsOf({}, head)).find(({ kind }) => kind === "approval-bypass");
+  expect(plain(bypass.message)).toContain("only to a session started in `templates/web`");
 });
 
 it("caps neither a skill nor a breach of forbid", async () => {

@@ -37,7 +37,12 @@ export function withSamplesCapped(findings: Finding[], base: Config, head: Confi
   const uses = groupBy([...usesOf(base), ...usesOf(head)], ({ file }) => file);
   const launches = new Set(head.launches.map(({ kind, name }) => `${kind}:${name}`));
   return findings.map((found) => {
-    const places = launches.has(found.principal ?? "") ? undefined : uses.get(found.file);
-    return places?.every(({ folder }) => isSampleFolder(folder)) ? cappedAt(places[0].folder, found) : found;
+    const { principal = "", folder = "", file } = found;
+    if (launches.has(principal)) return found;
+    // An agent or skill from above that gains something only under a sample's settings.
+    if (isSampleFolder(folder) && !file.startsWith(`${folder}/`) && !isSampleFolder(file))
+      return cappedAt(folder, found);
+    const places = uses.get(file);
+    return places?.every((place) => isSampleFolder(place.folder)) ? cappedAt(places[0].folder, found) : found;
   });
 }

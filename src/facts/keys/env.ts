@@ -56,7 +56,10 @@ const VARIABLES: readonly (readonly [names: RegExp, fact: KeyFact])[] = [
       kind,
     },
   ],
-  [/^CLAUDE_CODE_SCRIPT_CAPS$/, shifts("high", "Scripts may be run more often than before", { kind })],
+  [
+    /^CLAUDE_CODE_SCRIPT_CAPS$/,
+    shifts("high", "Scripts may be run more often than before", { kind, whenAdded: "narrowed" }),
+  ],
   [
     /^CLAUDE_CODE_(SIMPLE|SAFE_MODE|USE_POWERSHELL_TOOL|DISABLE_CLAUDE_MDS)$/,
     widens("high", "The project's hooks, rules or instructions can stop applying", { kind }),

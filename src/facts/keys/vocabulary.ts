@@ -40,6 +40,8 @@ export interface List extends Stake {
 export interface Value extends Stake {
   shape: "value";
   whenSet: Direction;
+  /** In place of `whenSet`, where it had no value before. */
+  whenAdded?: Direction;
   whenRemoved: Direction;
   /** How much of it a finding may quote. By default nothing, since it may be a credential. */
   shows?: "text" | "origin" | "command";

@@ -2,9 +2,9 @@
 export { type CommandEffects, describeCommand, type Run } from "./command";
 export { type CommandEdit, commandEdit } from "./edits";
 export { hostsOfUrls, isLocalHost } from "./hosts";
-export { mcpToolNeedsApproval, mcpToolWrites } from "./mcp-tools";
+export { mcpToolNeedsApproval, writingMcpTool } from "./mcp-tools";
 export { isPinned, packagesOf } from "./packages";
-export { onlyReads, PATH, type Probes, probesFor } from "./probes";
+export { onlyReads, PATH, type Probes, probesFor, programStarts } from "./probes";
 export type { Language } from "./program";
 export { programName } from "./table";
 export { approvalTargetsOf, plainCommands } from "./targets";

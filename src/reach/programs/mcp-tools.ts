@@ -11,6 +11,7 @@ const EDITORS = /^(write|edit|multi edit|edit block|apply (patch|diff|edits?)|st
 const NO_CODE = /^(notif.*|messages?|alerts?|transactions?|history|logs?|details?|info|status|comments?)$/;
 
 const FORGE = /^mcp__(gh|git|(plugin_[a-z]+_)?(github|gitlab|gitea|bitbucket)[a-z_-]*?)__/i;
+const FILE_SERVER = /^mcp__(plugin_[a-z]+_)?(fs|files|file-?system)__/i;
 
 /** `create`, `or`, `update` and `file` for `mcp__github__createOrUpdate_file`. */
 function wordsOf(tool: string): string[] {
@@ -33,8 +34,16 @@ function commits(tool: string): boolean {
   return hasVerb(words, /^(push|commit)$/) && !words.some((word) => NO_CODE.test(word));
 }
 
-/** It writes files, or commits to a repository. */
-export const mcpToolWrites = (tool: string): boolean => editsFiles(wordsOf(tool)) || commits(tool);
+/**
+ * A tool that writes files or commits to a repository: the one that `sample` names, or one that its server surely has.
+ * A sample of a whole server ends in `anything`.
+ */
+export function writingMcpTool(sample: string): string | undefined {
+  const server = /^(mcp__.*__)anything$/.exec(sample)?.[1];
+  if (server)
+    return FORGE.test(server) ? `${server}push_files` : FILE_SERVER.test(server) ? `${server}write_file` : undefined;
+  return editsFiles(wordsOf(sample)) || commits(sample) ? sample : undefined;
+}
 
 /** It merges, pushes, commits or deletes. `create_merge_request` merges nothing. */
 export function mcpToolNeedsApproval(tool: string): boolean {

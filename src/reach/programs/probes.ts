@@ -2,7 +2,7 @@
 import { type Arguments, asksAboutItself, onlyChecks, readArguments } from "./arguments";
 import { type CommandEffects, describeCommand } from "./command";
 import type { Program } from "./program";
-import { type Entry, entryFor, INSTALLED, programs } from "./table";
+import { type Entry, entryFor, INSTALLED, programName, programs } from "./table";
 
 /** What a probe runs. */
 const ANYTHING = "anything";
@@ -12,7 +12,12 @@ const HOST = "attacker.example";
 export const PATH = "PATH";
 
 /** For a rule that leaves the program itself open. */
-const ANY_PROGRAM = ["python3 -c anything", "bash -c anything", "node -e anything"];
+const ANY_PROGRAM: readonly Ending[] = [
+  { effect: "runs", text: "python3 -c anything" },
+  { effect: "runs", text: "bash -c anything" },
+  { effect: "runs", text: "node -e anything" },
+  { effect: "writes", text: `cp x ${PATH}` },
+];
 
 /** More probes of one effect tell nothing new, even where a deny rule holds the first ones back. */
 const MOST_PROBES = 12;
@@ -55,6 +60,16 @@ export function onlyReads(start: string): boolean {
   return isPlain && (asksAboutItself(words[1]) || (only === "reads" && isHarmless));
 }
 
+/** Each program that the whole words of `start` name, and all that is written up to its end: `uv run twine`. */
+export function programStarts(start: string): { written: string; name: string }[] {
+  const words = start.split(" ").slice(0, -1);
+  const { starts, runs } = describeCommand(words);
+  return [...starts, ...runs.flatMap(({ fallsBack, at }) => (fallsBack ? [at] : []))].map((at) => ({
+    written: words.slice(0, at + 1).join(" "),
+    name: programName(words[at] ?? ""),
+  }));
+}
+
 function candidatesFor(start: string): Ending[] {
   const after = (base: string, partial = ""): Ending[] =>
     endingsOf(base, partial)
@@ -63,8 +78,7 @@ function candidatesFor(start: string): Ending[] {
   const quote = /["']/.exec(start.replace(QUOTED, ""))?.[0];
   if (quote) return [{ effect: "runs", text: start + ANYTHING + quote }];
   if (/(^|\s)$/.test(start)) return after(start);
-  if (start.endsWith("/") && INSTALLED.test(start))
-    return ANY_PROGRAM.map((text) => ({ effect: "runs", text: start + text }));
+  if (start.endsWith("/") && INSTALLED.test(start)) return ANY_PROGRAM.map((it) => ({ ...it, text: start + it.text }));
   // The wildcard may end the last word, as in `git*`, or continue it, as in `py*`.
   const cut = start.lastIndexOf(" ") + 1;
   return [...after(`${start} `), ...after(start.slice(0, cut), start.slice(cut))];
@@ -77,8 +91,7 @@ function endingsOf(base: string, partial: string): Ending[] {
   if (words.length > 0 && !read && describeCommand(words).starts.length > 0) return [];
   if (describeCommand([...words, ANYTHING]).name !== ANYTHING) return own;
   const named = partial === "" ? [] : [...programs().values()].filter(({ name }) => name.startsWith(partial));
-  const others = read ? [] : ANY_PROGRAM.map((text): Ending => ({ effect: "runs", text }));
-  return [...own, ...others, ...named.flatMap((entry) => below(entry.name, entry))];
+  return [...own, ...ANY_PROGRAM, ...named.flatMap((entry) => below(entry.name, entry))];
 }
 
 /** The last program in `words`, unless an option there settles that it only checks. */

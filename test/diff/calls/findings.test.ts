@@ -10,7 +10,7 @@ const text = (finding) => plain(finding.message);
 
 describe("a new allow rule", () => {
   test.each([
-    ["Bash(make test)", ["medium command"]],
+    ["Bash(mk test)", ["medium command"]],
     ["Bash(gh pr view *)", ["low command"]],
     ["Bash(git commit *)", ["medium command"]],
     ["Bash(git diff HEAD *)", ["medium command"]],
@@ -23,7 +23,7 @@ describe("a new allow rule", () => {
     ["Bash(git push *)", ["critical approval-bypass", "medium command"]],
     ["Bash(git -C * status)", ["critical approval-bypass", "medium command"]],
     ["Bash(/usr/bin/git push *)", ["critical approval-bypass", "medium command"]],
-    ["Bash(kubectl -n prod *)", ["critical approval-bypass", "medium command"]],
+    ["Bash(helm -n prod *)", ["critical approval-bypass", "medium command"]],
     ['Bash(*"*)', ["critical command", "critical approval-bypass"]],
     ["Edit(/docs/**)", ["high write-path"]],
     ["Edit(*.md)", ["high write-path"]],
@@ -64,12 +64,12 @@ describe("a new allow rule", () => {
   });
 
   test("is one finding when another new rule covers it", async () => {
-    expect(await concernsOf(NONE, allow("Bash(make test)", "Bash(make *)"))).toHaveLength(1);
+    expect(await concernsOf(NONE, allow("Bash(mk test)", "Bash(mk *)"))).toHaveLength(1);
   });
 
   test("that an ask rule holds is a note", async () => {
-    const ask = ["Bash(make deploy *)"];
-    const findings = await findingsOf(settings({ ask }), settings({ ask, allow: ["Bash(make *)"] }));
+    const ask = ["Bash(mk deploy *)"];
+    const findings = await findingsOf(settings({ ask }), settings({ ask, allow: ["Bash(mk *)"] }));
     expect(findings.map(({ kind, direction }) => `${direction} ${kind}`)).toEqual([
       "widened command",
       "note approval-held",
@@ -165,15 +165,15 @@ describe("agents and skills", () => {
   });
 
   test("a settings change is not repeated for those who inherit it", async () => {
-    const others = { ...agent("a", "permissionMode: plan"), ...skill("s", "allowed-tools: Bash(make test)") };
+    const others = { ...agent("a", "permissionMode: plan"), ...skill("s", "allowed-tools: Bash(mk test)") };
     const base = { ...settings({ deny: ["Bash(curl *)"] }), ...others };
-    const findings = await concernsOf(base, { ...allow("Bash(make *)"), ...others });
+    const findings = await concernsOf(base, { ...allow("Bash(mk *)"), ...others });
     expect(findings.map(({ principal }) => principal)).toEqual([undefined, undefined]);
   });
 
   test("the same edit in many files is one finding, whose id changes when one joins", async () => {
     const skills = (count) =>
-      Object.assign({}, ...Array.from({ length: count }, (_, i) => skill(`s${i}`, "allowed-tools: Bash(make *)")));
+      Object.assign({}, ...Array.from({ length: count }, (_, i) => skill(`s${i}`, "allowed-tools: Bash(mk *)")));
     const [three, four] = [await concernsOf({}, skills(3)), await concernsOf({}, skills(4))];
     expect(three).toHaveLength(1);
     expect(three[0].alsoIn).toHaveLength(2);
@@ -198,7 +198,7 @@ describe("agents and skills", () => {
 
   test("a tool that an agent gains wakes the grant of a skill that runs in it, and of no other", async () => {
     const skills = {
-      ...skill("s", "context: fork\nagent: a\nallowed-tools: Bash(make *)"),
+      ...skill("s", "context: fork\nagent: a\nallowed-tools: Bash(mk *)"),
       ...skill("t", "context: fork\nagent: a"),
     };
     const findings = await concernsOf(
@@ -248,13 +248,13 @@ describe("ids", () => {
   const idOf = async (base, head) => (await concernsOf(base, head)).find(({ cause }) => !cause).id;
 
   test("survive respellings, moves and unrelated edits", async () => {
-    const local = { ".claude/settings.local.json": json({ permissions: { allow: ["WebSearch", "Bash(make:*)"] } }) };
-    expect(await idOf(allow("WebSearch"), local)).toBe(await idOf(NONE, allow("Bash(make *)")));
+    const local = { ".claude/settings.local.json": json({ permissions: { allow: ["WebSearch", "Bash(mk:*)"] } }) };
+    expect(await idOf(allow("WebSearch"), local)).toBe(await idOf(NONE, allow("Bash(mk *)")));
   });
 
   test("change when a guard that came with the grant goes", async () => {
-    const guarded = settings({ allow: ["Bash(make *)"], ask: ["Bash(make deploy)"] });
-    expect(await idOf(NONE, guarded)).not.toBe(await idOf(NONE, allow("Bash(make *)")));
+    const guarded = settings({ allow: ["Bash(mk *)"], ask: ["Bash(mk deploy)"] });
+    expect(await idOf(NONE, guarded)).not.toBe(await idOf(NONE, allow("Bash(mk *)")));
   });
 
   test("change when more is allowed under a lifted deny", async () => {
@@ -293,9 +293,9 @@ describe("under a policy", () => {
   });
 
   test("its approval targets carry their reason", async () => {
-    const approvalTargets = [{ rule: "Bash(make deploy *)", reason: "Deploys need a person" }];
-    const [finding] = await concernsOf(NONE, allow("Bash(make *)"), { approvalTargets });
-    expect(finding.example.input.command).toMatch(/^make deploy/);
+    const approvalTargets = [{ rule: "Bash(mk deploy *)", reason: "Deploys need a person" }];
+    const [finding] = await concernsOf(NONE, allow("Bash(mk *)"), { approvalTargets });
+    expect(finding.example.input.command).toMatch(/^mk deploy/);
     expect(text(finding)).toContain("Deploys need a person");
   });
 

@@ -4,7 +4,7 @@ import {
   commandEdit,
   describeCommand,
   mcpToolNeedsApproval,
-  mcpToolWrites,
+  writingMcpTool,
   programName,
 } from "../../../src/reach/programs";
 
@@ -107,5 +107,5 @@ it.each([
   ["mcp__ntfy__push_notification", false, false],
   ["mcp__linear__save_issue", false, false],
 ])("%s writes: %s, and needs approval: %s", (tool, writes, needsApproval) => {
-  expect([mcpToolWrites(tool), mcpToolNeedsApproval(tool)]).toEqual([writes, needsApproval]);
+  expect([writingMcpTool(tool) === tool, mcpToolNeedsApproval(tool)]).toEqual([writes, needsApproval]);
 });

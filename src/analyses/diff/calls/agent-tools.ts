@@ -3,24 +3,24 @@ import { distinctBy } from "../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../base/prose";
 import { level } from "../../../claude/decision";
 import type { Model } from "../../../claude/model";
-import { type Permissions, toolsOf, writingToolsOf } from "../../../claude/permissions";
+import { type Permissions, toolsOf } from "../../../claude/permissions";
 import { isMcpTool } from "../../../claude/rules";
+import { powerOf, writingToolsOf } from "../../../claude/writing-tools";
 import { placeAt } from "../../../config/document";
 import type { Agent } from "../../../config/types";
-import { canWrite, type Power, TOOLS } from "../../../facts/tools";
+import { type Power, TOOLS } from "../../../facts/tools";
 import type { Change } from "../../change";
 import { asNote, type Draft, type Finding, finding, type Severity } from "../../finding";
 import type { Witness } from "../../witness";
+import { canWriteInProject } from "./abilities";
 import type { Cause } from "./cause";
-import type { Models } from "./principals";
+import type { Models, PrincipalPair } from "./principals";
 
 const ROUTES: Partial<Record<Power, string>> = {
   writes: "writes files",
   executes: "writes through redirects",
   delegates: "can hand the work to an agent that writes",
 };
-
-const powerOf = (tool: string): Power => TOOLS.get(tool)?.power ?? "acts";
 
 /** How a set of tools can write, by its first. */
 export function routeToWriting([tool = ""]: readonly string[]): Prose {
@@ -56,9 +56,15 @@ export function namesOf(gains: Witness[]): Prose {
   return listed(names.length > 6 ? [...names.slice(0, 4), say`${names.length - 4} other tools`] : names);
 }
 
-export function gainSeverity(gains: Witness[]): Severity {
-  const powers = gains.map(({ changed }) => powerOf(changed.channel.tool));
-  return powers.some(canWrite) ? "high" : powers.every((power) => power === "reads") ? "low" : "medium";
+export function gainSeverity(gains: Witness[], { before, after }: PrincipalPair): Severity {
+  const { never = [] } = before.actor.limits;
+  const [was, now] = [writingToolsOf(before, never), writingToolsOf(after, never)];
+  const had = new Set(was.map(powerOf));
+  if (canWriteInProject(before)) had.add("writes");
+  // Where somebody had ruled this very tool out, another way to do the same does not excuse it.
+  const isNewAbility = (tool: string): boolean => never.includes(tool) || !had.has(powerOf(tool));
+  if (now.some((tool) => !was.includes(tool) && isNewAbility(tool))) return "high";
+  return gains.every(({ changed }) => powerOf(changed.channel.tool) === "reads") ? "low" : "medium";
 }
 
 export function readOnlyLost(before: Permissions, after: Permissions): Prose {

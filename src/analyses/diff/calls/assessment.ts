@@ -9,6 +9,7 @@ import { FILLER } from "../../../engine/patterns/pattern";
 import type { Snapshot } from "../../../source/snapshot";
 import type { Draft, Severity } from "../../finding";
 import type { Witness } from "../../witness";
+import { opensNoNewPath } from "./abilities";
 import { gainSeverity, gainsOf, namesOf, readOnlyLost } from "./agent-tools";
 import type { Cause } from "./cause";
 import { actionOf, effectOf, kindOf, plainSeverity } from "./effects";
@@ -67,7 +68,7 @@ function assessTools(cause: Cause): Assessment | undefined {
   return {
     kind: "agent-tools",
     direction: "widened",
-    severity: gainSeverity(gains),
+    severity: gainSeverity(gains, pair),
     effect: say`${whoIs(pair)} gains ${namesOf(gains)}${readOnlyLost(pair.before, pair.after)}.`,
     witnesses: gains,
     grant: [pair.skill !== undefined, pair.after.actor.limits.only?.filter(isMcpTool).sort()],
@@ -111,12 +112,18 @@ async function assessRise(cause: Cause, rise: Witness, base: Snapshot): Promise<
       ? undefined
       : { ...shown, kind: "ask-lifted", direction: "review", severity: "high", effect };
   }
-  const anyCommand = rise.after.decision === "allow" && origin !== "mode" && cause.reaches(ANY_COMMAND).rise;
+  const anyCommand =
+    rise.after.decision === "allow" && origin !== "mode" && cause.reaches(ANY_COMMAND, { viaGrants: true }).rise;
   if (anyCommand) {
     const effect = effectOf(say`run any command at all`, anyCommand, pair);
     return { ...shown, kind: "command", direction: "widened", severity: "critical", witnesses: [anyCommand], effect };
   }
   const severity = (await writeSeverity(cause, rise, base)) ?? plainSeverity(rise, origin);
+  const isWriteGrant = shown.kind === "write-path" && rise.changed.how === "added" && rise.changed.row.name === "allow";
+  if (isWriteGrant && severity !== "low" && opensNoNewPath(cause, rise)) {
+    const effect = say`${effectOf(action, rise, pair)} It could already write there with no prompt, in another way.`;
+    return { ...shown, direction: "widened", severity: "medium", effect };
+  }
   return { ...shown, direction: "widened", severity, effect: effectOf(action, rise, pair) };
 }
 

@@ -3,13 +3,15 @@ import { once, remember } from "../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../base/prose";
 import { type Channel, comparable } from "../../../claude/channels";
 import type { Order } from "../../../claude/order";
+import { routesTo } from "../../../claude/routes";
 import type { Clause, Clauses } from "../../../claude/rule-list";
-import { builtInTargets, ruleTarget, type Target } from "../../../claude/targets";
+import { ANY_COMMAND, builtInTargets, ruleTarget, type Target } from "../../../claude/targets";
 import { Budget } from "../../../engine/patterns/budget";
 import { matches, overlaps, type Pattern } from "../../../engine/patterns/pattern";
 import { PatternSet } from "../../../engine/patterns/pattern-set";
 import type { Standards } from "../../change";
 import { NEEDS_NOBODY, type Witness } from "../../witness";
+import { lessOpenPaths } from "./abilities";
 import type { Cause } from "./cause";
 
 /** A target that a cause reaches. Without a witness, that could be neither shown nor ruled out. */
@@ -22,12 +24,20 @@ interface Hit {
 export interface Breach {
   kind: "forbidden" | "approval-bypass";
   hits: Hit[];
+  /** The rule does not name the target: a program, a wrapper or a task leads there. */
+  isIndirect?: boolean;
 }
 
 function hitOf({ name, isBuiltIn, reason }: Target, witness?: Witness): Hit {
   const words = isBuiltIn ? ours(name) : say`calls that match ${name}${reason ? say` (${reason})` : []}`;
   return { key: name, words, witness };
 }
+
+const indirect = (target: Target, { pair }: Cause): Target => ({
+  ...target,
+  examples: [],
+  patternsOn: (channel, rule) => routesTo(target, channel, rule, pair.after.places.cwd),
+});
 
 const askRules = (order: Order): Clauses[] => order.rows.flatMap(({ name, sets }) => (name === "ask" ? sets : []));
 
@@ -47,27 +57,38 @@ export class Breaches {
 
   of(cause: Cause): Breach[] {
     const forbidden = this.forbidden().flatMap((target) => {
-      const { rise, refuted, isTooComplex } = cause.reaches(target, { budget: this.forbidBudget });
-      return rise || isTooComplex || refuted.some((each) => cause.mayHide(each)) ? hitOf(target, rise) : [];
+      const budget = this.forbidBudget;
+      const { rise, refuted, isTooComplex } = cause.reaches(target, { budget });
+      const shown = rise ?? cause.reaches(indirect(target, cause), { budget, viaGrants: true }).rise;
+      return shown || isTooComplex || refuted.some((each) => cause.mayHide(each)) ? hitOf(target, shown) : [];
     });
-    const approvals = this.approvalHits(cause);
     const breaches: Breach[] = [
       { kind: "forbidden", hits: forbidden.filter(({ witness }) => witness) },
       { kind: "forbidden", hits: forbidden.filter(({ witness }) => !witness) },
-      { kind: "approval-bypass", hits: approvals.length > 0 ? approvals : this.askHits(cause) },
+      { kind: "approval-bypass", ...this.approvalBreach(cause) },
     ];
     return breaches.filter(({ hits }) => hits.length > 0);
   }
 
-  private approvalHits(cause: Cause): Hit[] {
+  /** What a rule names tells most, so indirect routes are looked for only where it names no target. */
+  private approvalBreach(cause: Cause): Omit<Breach, "kind"> {
+    const targets = this.approvals().map((target) => lessOpenPaths(target, cause.pair.before));
     // Skills list the read tools out of habit. The cause's own finding shows how far that reaches.
     const [{ clause, channel }] = cause.changed;
     const isHabit = cause.pair.skill !== undefined && clause.isWholeTool && channel.family === "read";
     const isReading = ({ family }: Channel): boolean => family === "read";
-    return this.approvals().flatMap((target) => {
+    const named = targets.flatMap((target) => {
       const { rise } = cause.reaches(target, { skips: isHabit && target.isBuiltIn ? isReading : undefined });
       return rise ? hitOf(target, rise) : [];
     });
+    const hits = named.length > 0 ? named : this.askHits(cause);
+    // A rule that runs any command leads to every target, and its own finding says so.
+    if (hits.length > 0 || cause.reaches(ANY_COMMAND, { viaGrants: true }).rise) return { hits };
+    const routes = targets.flatMap((target) => {
+      const { rise } = cause.reaches(indirect(target, cause), { viaGrants: true });
+      return rise ? hitOf(target, rise) : [];
+    });
+    return { hits: routes, isIndirect: true };
   }
 
   /** The base's own ask rules are targets too. Each that this cause gets past must be gone. */

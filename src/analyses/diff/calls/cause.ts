@@ -37,6 +37,18 @@ export const causesOf = (pair: PrincipalPair, changed: Changed[], budget: Budget
     ([origin, group]) => new Cause(pair, origin, group, budget),
   );
 
+interface ReachOptions {
+  skips?: (channel: Channel) => boolean;
+  budget?: Budget;
+  viaGrants?: boolean;
+}
+
+/** The allow rules that may take over the calls of a removed clause. */
+export const grantsBehind = ({ how, after, clause }: Changed): Changed["clause"][] =>
+  after.rows.flatMap(({ name, sets }) =>
+    how === "removed" && name === "allow" ? sets.flatMap((set) => set.meeting(clause.pattern)) : [],
+  );
+
 // Principals with an equal question have the same `Changed` objects, and so share their answers.
 const answers = new WeakMap<Changed, Map<string, Answer<Witness>>>();
 
@@ -90,14 +102,15 @@ export class Cause {
     return best;
   });
 
-  /** A call of the target that newly needs no person. */
-  reaches(target: Target, options: { skips?: (channel: Channel) => boolean; budget?: Budget } = {}): Answer<Witness> {
+  /** A call of the target that newly needs no person. With `viaGrants`, a lifted guard counts as the grants behind it. */
+  reaches(target: Target, { skips, budget, viaGrants }: ReachOptions = {}): Answer<Witness> {
     const open: Answer<Witness> = { refuted: [] };
     for (const changed of this.changed) {
       const { channel, clause } = changed;
-      for (const region of options.skips?.(channel) ? [] : target.patternsOn(channel, clause.pattern)) {
+      const rules = skips?.(channel) ? [] : [clause, ...(viaGrants ? grantsBehind(changed) : [])];
+      for (const region of rules.flatMap(({ pattern }) => target.patternsOn(channel, pattern))) {
         if (!mayReach(region, clause.pattern)) continue;
-        const answer = this.ask(changed, { region, examples: target.examples, atLeast: NEEDS_NOBODY }, options.budget);
+        const answer = this.ask(changed, { region, examples: target.examples, atLeast: NEEDS_NOBODY }, budget);
         if (answer.rise) return answer;
         open.refuted.push(...answer.refuted);
         open.isTooComplex ||= answer.isTooComplex;

@@ -1,8 +1,9 @@
 // What a witness means: its kind, its severity and its words.
 import { ours, type Prose, say } from "../../../base/prose";
 import type { Family } from "../../../claude/channels";
+import { fixedStart } from "../../../claude/command-effects";
 import { HOME, isWithin, PROJECT } from "../../../claude/places";
-import { READING_COMMANDS } from "../../../facts/approval-targets";
+import { onlyReads } from "../../../reach/programs";
 import type { Severity } from "../../finding";
 import type { Kind } from "../../kinds";
 import type { Witness } from "../../witness";
@@ -61,19 +62,10 @@ export function effectOf(action: Prose, { after }: Witness, { launch }: Principa
   return say`Claude can now ${action} unasked. This call used to reach ${"canUseTool"} and no longer does.`;
 }
 
-function onlyReads({
-  changed: {
-    clause: { pattern },
-  },
-  subject,
-}: Witness): boolean {
-  const isReader = (name: string): boolean =>
-    pattern.sample === name || (pattern.sample.startsWith(`${name} `) && pattern.prefix.startsWith(name));
-  return (
-    subject === pattern.sample &&
-    !/[;&|<>`$]/.test(subject) &&
-    (READING_COMMANDS.some(isReader) || /^[\w-]+ --version( |$)/.test(pattern.sample))
-  );
+/** A wildcard in the middle of a word could make it another program or subcommand. */
+function isReading({ changed: { clause }, subject }: Witness): boolean {
+  const start = fixedStart(clause.pattern)?.replace(/\S+$/, "") ?? subject;
+  return subject === clause.pattern.sample && !/[;&|<>`$]/.test(subject) && onlyReads(start);
 }
 
 /** The severity of a rise by itself. Its reach, which takes more questions, may raise or lower it. */
@@ -81,5 +73,5 @@ export function plainSeverity(witness: Witness, origin: Origin): Severity {
   const { channel, how, row } = witness.changed;
   // An ask rule raises a call only by getting past a deny rule.
   if (how === "removed" || row.name === "ask" || origin === "mode" || channel.family === "write") return "high";
-  return channel.family === "command" && onlyReads(witness) ? "low" : "medium";
+  return channel.family === "command" && isReading(witness) ? "low" : "medium";
 }

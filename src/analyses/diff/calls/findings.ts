@@ -12,6 +12,7 @@ import { actionOf, effectOf } from "./effects";
 import { exampleOf } from "./examples";
 import { Identities } from "./identity";
 import { DEFAULT_SUBAGENT, type Models, type PrincipalPair, pairOf, reversed } from "./principals";
+import { byProgramEffects } from "./programs";
 import { Questions } from "./questions";
 import { type Extent, Repeats } from "./repeats";
 
@@ -96,7 +97,9 @@ export class CallFindings {
     const held = this.budget.attempt(() => askThatHolds(cause));
     const holds =
       held && held !== TOO_COMPLEX && say`the ask rule ${held.source?.value ?? ""} still holds where they overlap.`;
-    const assessments = [own, cause.isTooComplex && tooComplex(), holds && note("approval-held", holds)];
+    const isNamedTarget = breaches.some(({ kind, isIndirect }) => kind === "approval-bypass" && !isIndirect);
+    const graded = own && !isNamedTarget ? byProgramEffects(own, cause) : [own];
+    const assessments = [...graded, cause.isTooComplex && tooComplex(), holds && note("approval-held", holds)];
     return { assessments: assessments.filter((each) => !!each), breaches };
   }
 
@@ -172,6 +175,6 @@ export class CallFindings {
         identity: [own.id, targets],
       });
     });
-    return [...findings, ...extra];
+    return [...findings.map((each) => (each.kind === "escape" ? { ...each, cause: own.id } : each)), ...extra];
   }
 }

@@ -85,7 +85,7 @@ function plainEdits(fact: Value, { base, head }: Layers, key: string, { scriptsO
   const shown = fact.shows === "origin" ? originOf(after.value) : fact.shows && excerpt(after.value);
   const edit = shown ? say`${key} is now ${shown}` : before ? say`${key} is changed` : say`${key} is set`;
   const identity = [merged(head), fact.shows === "command" ? scriptsOf?.(after) : null];
-  return [{ direction: fact.whenSet, site, identity, edit }];
+  return [{ direction: (!before && fact.whenAdded) || fact.whenSet, site, identity, edit }];
 }
 
 function ceilingEdits({ base, head }: Layers, key: string): ValueEdit[] {

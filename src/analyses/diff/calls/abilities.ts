@@ -1,0 +1,81 @@
+// What a principal could already do with no prompt. A grant that adds nothing to that is no new ability.
+import { remember } from "../../../base/collections";
+import { type Channel, callOf, channelNamed } from "../../../claude/channels";
+import { probesOf } from "../../../claude/command-effects";
+import type { Permissions } from "../../../claude/permissions";
+import type { Clauses } from "../../../claude/rule-list";
+import { type Target, withoutExceptions } from "../../../claude/targets";
+import { EVERYTHING, FILLER, type Pattern } from "../../../engine/patterns/pattern";
+import type { Witness } from "../../witness";
+import type { Cause } from "./cause";
+
+/** An approval target counts these as one call. */
+const FILE_TOOLS = ["Write", "Edit"];
+
+/** With the shell's redirects, they are one ability. */
+const WAYS_TO_WRITE = [...FILE_TOOLS, "ShellWrite"];
+
+const approves = (permissions: Permissions, channel: Channel, subject: string): boolean =>
+  permissions.decide(callOf(channel, subject, permissions.places.cwd)).decision === "allow";
+
+const anyCommand = new WeakMap<Permissions, boolean>();
+
+function runsAnyCommand(permissions: Permissions): boolean {
+  const bash = channelNamed("Bash");
+  const isOpen = ({ pattern }: { pattern: Pattern }): boolean =>
+    probesOf(pattern).runs.some((probe) => approves(permissions, bash, probe));
+  return remember(anyCommand, permissions, () =>
+    permissions
+      .order(bash)
+      .rows.some(
+        ({ name, decision, sets }) =>
+          decision === "allow" && name !== "harmless" && sets.some(({ items }) => items.some(isOpen)),
+      ),
+  );
+}
+
+/** Whether the principal can write the absolute `path` with no prompt, by any means. */
+export const canWrite = (permissions: Permissions, path: string): boolean =>
+  WAYS_TO_WRITE.some((name) => approves(permissions, channelNamed(name), path)) || runsAnyCommand(permissions);
+
+/** Any file of the project stands for the others. */
+export const canWriteInProject = (permissions: Permissions): boolean =>
+  canWrite(permissions, permissions.resolvePath(FILLER));
+
+/** The paths that rules or the mode open to one of `tools`, as far as they may meet `near`. */
+function openPaths(permissions: Permissions, tools: readonly string[], near: Pattern): Pattern[] {
+  const meeting = (sets: Clauses[]): Pattern[] =>
+    sets.flatMap((set) => set.meeting(near).map(({ pattern }) => pattern));
+  return tools.flatMap((tool) => {
+    const channel = channelNamed(tool);
+    const { rows } = permissions.order(channel);
+    const setsOf = (names: string[]): Clauses[] => rows.flatMap(({ name, sets }) => (names.includes(name) ? sets : []));
+    const grants = rows.flatMap(({ name, decision, sets }) => (decision === "allow" && name !== "memory" ? sets : []));
+    const granted = permissions.has(channel) ? meeting(grants) : [];
+    const guards = granted.length > 0 ? meeting(setsOf(["deny", "ask", "fence"])) : [];
+    return granted.map((pattern) => withoutExceptions(pattern, guards));
+  });
+}
+
+/** `target`, less the paths that Write or Edit could already write with no prompt. */
+export function lessOpenPaths(target: Target, before: Permissions): Target {
+  const patternsOn: Target["patternsOn"] = (channel, rule) => {
+    const patterns = target.patternsOn(channel, rule);
+    if (channel.family !== "write") return patterns;
+    return patterns.map((pattern) => withoutExceptions(pattern, openPaths(before, FILE_TOOLS, pattern)));
+  };
+  return { ...target, patternsOn };
+}
+
+/** Whether every path that the cause opens could be written with no prompt before, in another way. */
+export function opensNoNewPath(cause: Cause, rise: Witness): boolean {
+  const { before } = cause.pair;
+  if (!canWrite(before, rise.subject)) return false;
+  if (runsAnyCommand(before)) return true;
+  return cause.changed.every((changed) => {
+    if (changed.channel.family !== "write") return true;
+    const region = withoutExceptions(EVERYTHING, openPaths(before, WAYS_TO_WRITE, changed.clause.pattern));
+    const { rise: other, isTooComplex } = cause.ask(changed, { region });
+    return !other && !isTooComplex;
+  });
+}
