@@ -4,8 +4,8 @@ import {
   commandEdit,
   describeCommand,
   mcpToolNeedsApproval,
-  writingMcpTool,
   programName,
+  writingMcpTool,
 } from "../../../src/reach/programs";
 
 const effectsOf = (line) => describeCommand(line.split(" "));
