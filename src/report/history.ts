@@ -7,6 +7,7 @@ import { countsOf, type Judged } from "../policy/outcome";
 import { type History, type PastCheck, wouldBlock } from "../policy/past-checks";
 import type { Page, Row, Table } from "./audit/page";
 import { jsonText, plainText } from "./escape";
+import { findingJson } from "./json";
 import { exampleProse, shortName } from "./wording";
 
 /** Rows in each table that people read. JSON has them all. */
@@ -76,21 +77,6 @@ export function historyPage({ checks, proposals, stillBlocking }: History, notic
     ],
     notices,
   };
-}
-
-function findingJson({
-  id,
-  kind,
-  direction,
-  severity,
-  status,
-  file,
-  line,
-  principal,
-  message,
-  example,
-}: Judged): object {
-  return { id, kind, direction, severity, status, file, line, principal, message: plainText(message), example };
 }
 
 export function historyJson({ checks, proposals, stillBlocking }: History, notices: Prose[]): string {
