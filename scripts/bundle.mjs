@@ -63,7 +63,9 @@ async function buildInChunks(options) {
   const result = await build({ ...options, format: "esm", splitting: true, write: false });
   const { minify, platform, target, format } = options;
   for (const { path, text } of result.outputFiles) {
-    const { code } = await transform(text, {
+    // In an ES module esbuild does not follow require.resolve(), by which the source finds WebAssembly.
+    const linked = text.replace(/(?<=\.resolve\(")[^"]+\.wasm/g, (name) => `./${vendorFile(name)}.wasm`);
+    const { code } = await transform(linked, {
       minify,
       platform,
       target,
