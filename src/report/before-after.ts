@@ -149,10 +149,3 @@ export function beforeAndAfter({ message, before, after }: Finding): { message: 
       : quoted;
   return { message: message.map((part) => (typeof part === "string" ? part : { quoted: brief(part.quoted) })), rows };
 }
-
-/** The text that a fix puts in place of the finding's line, masked and without its indent. */
-export function replacementLines({ fix }: Finding): string[] {
-  const lines = fix?.replacement?.trim() ? redact(fix.replacement).split("\n").map(shown) : [];
-  const indent = Math.min(...lines.map((line) => line.search(/\S|$/)));
-  return lines.map((line) => shortened(line.slice(indent), LONGEST_LINE));
-}

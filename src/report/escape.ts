@@ -75,16 +75,16 @@ export function markdownText(prose: Prose): string {
 
 /** A fenced block of lines that have been through `visible`. A runner obeys a line that starts with `::`. */
 export function codeBlock(language: string, lines: string[]): string {
-  const content = lines.map((line) => line.replace(/^(\s*):(?=:)/, "$1:\\")).join("\n");
+  const content = lines.map((line) => `${line.replace(/^(\s*):(?=:)/, "$1:\\")}\n`).join("");
   const fence = fenceFor(content, 3);
-  return `${fence}${language}\n${content}\n${fence}`;
+  return `${fence}${language}\n${content}${fence}`;
 }
 
-/** A block that GitHub offers to commit. A line that cannot be shown exactly as it is gets none. */
+/** A block that GitHub offers to commit. An empty one deletes the line. Text that cannot be shown exactly gets none. */
 export function suggestion(line: string): string | undefined {
   const spaced = line.replace(/[\t\n]/g, " ");
   const isExact = line.length <= PROSE_LENGTH && redact(line) === line && visible(spaced) === spaced;
-  return isExact && !/^\s*::/m.test(line) ? codeBlock("suggestion", [line]) : undefined;
+  return isExact && !/^\s*::/m.test(line) ? codeBlock("suggestion", line ? [line] : []) : undefined;
 }
 
 /** A path inside a URL. */

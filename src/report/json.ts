@@ -1,20 +1,13 @@
 import type { Finding } from "../analyses/finding";
-import { redact } from "../base/redact";
 import { MODELLED_RELEASE } from "../facts/release";
 import { countsOf, type Judged, type Outcome } from "../policy/outcome";
 import { jsonText, plainText } from "./escape";
-
-/** A masked replacement is left out, because a program would write the mask into the file. */
-const fixJson = ({ advice, replacement }: NonNullable<Finding["fix"]>): object => ({
-  advice: plainText(advice),
-  replacement: replacement && redact(replacement) !== replacement ? undefined : replacement,
-});
 
 /** For `jsonText`, which masks the other fields. */
 export function findingJson(finding: Finding & Partial<Judged>): object {
   const { id, kind, direction, severity, status, file, line, message, fix, ...rest } = finding;
   const first = { id, kind, direction, severity, status, file, line };
-  return { ...first, message: plainText(message), ...rest, fix: fix && fixJson(fix) };
+  return { ...first, message: plainText(message), ...rest, fix: fix && { ...fix, advice: plainText(fix.advice) } };
 }
 
 export function jsonReport(outcome: Outcome): string {

@@ -3,10 +3,10 @@ import { ours, type Prose } from "../base/prose";
 import { redact } from "../base/redact";
 import { countsOf, type Judged, type Outcome } from "../policy/outcome";
 import type { Snapshot } from "../source/snapshot";
-import { beforeAndAfter, replacementLines } from "./before-after";
+import { beforeAndAfter } from "./before-after";
 import { type Paint, painter, type Style } from "./colour";
 import { inert, logText } from "./escape";
-import { alsoInProse, clearanceOf, comparedProse, exampleProse, tally } from "./wording";
+import { alsoInProse, clearanceOf, comparedProse, exampleProse, howToFix, tally } from "./wording";
 
 /** The source line of each finding that may show one, by id. */
 type Sources = ReadonlyMap<string, string>;
@@ -58,7 +58,6 @@ function diagnostic(finding: Judged, source: string | undefined, paint: Paint): 
     ...detail("example", example && exampleProse(example)),
     ...detail("also", alsoInProse(finding)),
     ...detail("fix", fix?.advice),
-    ...replacementLines(finding).map((row) => block(row, "green")),
     ...detail("status", clearanceOf(finding)),
     ...detail("id", status === "blocking" ? ours(finding.id) : undefined),
   ].join("\n");
@@ -76,7 +75,7 @@ export function textReport(outcome: Outcome, options: { colour?: boolean; source
   const paint = painter(options.colour);
   const diagnostics = outcome.findings.map((finding) => diagnostic(finding, options.sources?.get(finding.id), paint));
   const ending = [
-    ...outcome.policy.notices.map(logText),
+    ...[...outcome.policy.notices, ...howToFix(outcome)].map(logText),
     conclusion(outcome, paint),
     paint("dim", logText(comparedProse(outcome))),
   ];

@@ -1,6 +1,6 @@
 // Sentences that more than one format uses.
 
-import type { Example, Finding } from "../analyses/finding";
+import { type Example, editsOf, type Finding } from "../analyses/finding";
 import { counted, listed, ours, type Prose, plain, say } from "../base/prose";
 import { redact } from "../base/redact";
 import type { ToolCall } from "../claude/decision";
@@ -53,6 +53,12 @@ export function clearanceOf({ status, approvedBy = [], waiver }: Judged): Prose 
   const until = ours(waiver.expires);
   return status === "waived" ? say`Waived until ${until}: ${waiver.reason}` : say`Its waiver expired on ${until}.`;
 }
+
+/** One sentence, if there is a fix that the command line can apply. */
+export const howToFix = ({ findings }: Outcome): Prose[] =>
+  findings.some((finding) => editsOf(finding).length > 0)
+    ? [say`To apply the fixes to your working tree, run ${"claude-permdiff fix"}.`]
+    : [];
 
 /** Such as "3 widened, 1 to review". */
 export function tally(outcome: Outcome): string {

@@ -35,7 +35,7 @@ function outcomeWith(text) {
     after: "allow",
   };
   const all = { file: text, principal: text, message: say`${text}${text} and ${text}.`, example };
-  const more = { ...all, fix: { advice: say`Use ${text}` }, alsoIn: [{ file: text, line: 1 }] };
+  const more = { ...all, after: `a${text}b`, fix: { advice: say`Use ${text}` }, alsoIn: [{ file: text, line: 1 }] };
   const findings = [
     widening("a", more),
     widening("b", all),
@@ -58,7 +58,7 @@ function markdownsWith(text) {
 test("hostile text changes nothing in the rendered page but the inside of code spans", () => {
   const skeleton = (markdown) =>
     render(markdown)
-      .replace(/<code>[^<]*<\/code>/g, "<code/>")
+      .replace(/<code(?: class="language-diff")?>[^<]*<\/code>/g, "<code/>")
       .replace(/(href="https:\/\/github.com\/acme\/shop\/blob\/b{40}\/)[\w%./-]*#L4"/g, "$1");
   const expected = markdownsWith("plain").map(skeleton);
   check((text) => void expect(markdownsWith(text).map(skeleton)).toEqual(expected));
@@ -115,6 +115,7 @@ test.each([
   ['\t"Edit(docs/**)",', '```suggestion\n\t"Edit(docs/**)",\n```'],
   ["a ``` b", "````suggestion\na ``` b\n````"],
   ['"Bash(TOKEN=abc123 x)"', undefined],
+  ["", "```suggestion\n```"],
   ["a\u202eb", undefined],
   ["::error::x", undefined],
 ])("the suggestion for %j", (line, expected) => expect(suggestion(line)).toBe(expected));

@@ -1,8 +1,8 @@
-import { type Example, type Finding, isConcern } from "../../analyses/finding";
+import { type Example, type Finding, isConcern, suggestionOf } from "../../analyses/finding";
 import { KINDS } from "../../analyses/kinds";
 import { ours, type Prose } from "../../base/prose";
 import type { Judged, Status } from "../../policy/outcome";
-import { beforeAndAfter, replacementLines } from "../before-after";
+import { beforeAndAfter } from "../before-after";
 import { code, codeBlock, markdownText, suggestion, urlPath } from "../escape";
 import { alsoInProse, callText, circumstancesOf, clearanceOf } from "../wording";
 import { fold, paragraphs } from "./syntax";
@@ -54,10 +54,10 @@ export function fullItem(finding: Judged, links: Links | undefined, isWhole = fa
   const why = sentences(message, alsoInProse(finding), waiver && clearanceOf(finding));
   const place = placeText(finding, links);
   const what = badge(finding) + (example ? `${exampleText(example)} · ${place}\\\n${why}` : `${why} ${place}`);
-  const [diff, advice, replacement] = [diffText(rows, isWhole), adviceText(finding), replacementLines(finding)];
-  // A blank line between two blocks would space out every item of the list.
-  const text = diff ? `${what}\n${diff}${advice && `\n\n${advice}`}` : `${what}${advice && `\\\n${advice}`}`;
-  return replacement.length > 0 ? `${text}\n${codeBlock("", replacement)}` : text;
+  const [diff, advice] = [diffText(rows, isWhole), adviceText(finding)];
+  // A blank line spaces out every item of the list, but Markdown resumes after a fold only with one.
+  const gap = !diff ? "\\\n" : diff.endsWith("```") ? "\n" : "\n\n";
+  return `${what}${diff && `\n${diff}`}${advice && gap + advice}`;
 }
 
 /** Short, whatever the repository holds. */
@@ -66,17 +66,17 @@ export function briefItem(finding: Judged): string {
   return `${badge(finding)}${KINDS[finding.kind]}${call} · ${placeText(finding, undefined, BRIEF_QUOTE)}`;
 }
 
-/** The body of a review comment on the finding's line. */
+/** The body of a review comment. It belongs on the line of its suggestion, if it has one. */
 export function inlineComment(finding: Judged): string {
-  const { kind, example, fix, side } = finding;
+  const { kind, example, side } = finding;
   const { message, rows } = beforeAndAfter(finding);
-  const offer = side === "head" && fix?.replacement !== undefined && suggestion(fix.replacement);
+  const edit = side === "head" ? suggestionOf(finding) : undefined;
   return paragraphs(
     `${badge(finding)}${markdownText([...ours(`${KINDS[kind]}. `), ...message])}`,
     example && `For example, ${exampleText(example)}`,
     diffText(rows, false),
     sentences(alsoInProse(finding)),
     adviceText(finding),
-    offer,
+    edit && suggestion(edit.text),
   );
 }

@@ -1,7 +1,7 @@
 import type { Prose } from "../../base/prose";
 import type { Judged, Outcome } from "../../policy/outcome";
 import { code, markdownText } from "../escape";
-import { comparedProse } from "../wording";
+import { comparedProse, howToFix } from "../wording";
 import { briefItem, fullItem, type Links } from "./finding";
 import { body, type Items, withoutToldCauses } from "./layout";
 import { OTHER_WAYS, statusOf, TITLE } from "./status";
@@ -81,6 +81,7 @@ export function markdownReport(whole: Outcome, options: MarkdownOptions = {}): s
     top,
     body(outcome, items),
     leftOut(outcome, items),
+    ...howToFix(outcome).map(markdownText),
     otherWays && fold("Nobody to approve? Other ways to pass", paragraphs(OTHER_WAYS, list([...ids.values()]))),
     foot,
   )}\n`;
