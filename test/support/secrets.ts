@@ -120,6 +120,7 @@ export const SHAPED = [
   "run sk-ant-api03-§",
   "run gsk_§",
   "run §",
+  "run --blob=Ab/§/c+d==",
   "run eyJhbGciOiJI.§.§",
   "curl -u §: api.example",
   "curl https://mcp.example/api/s/§/mcp",

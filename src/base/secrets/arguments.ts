@@ -3,7 +3,7 @@ import { READS_SECRET, STORES_SECRETS, usages } from "./programs";
 import { isHexKey } from "./shapes";
 import type { Command, Word } from "./shell";
 import { slice } from "./substring";
-import { type Caution, looksLikeBase64, looksLikePassword, namedSecrets, type Secret, secretParts } from "./values";
+import { type Caution, looksLikePassword, namedSecrets, type Secret, secretParts } from "./values";
 
 const ASSIGNMENT = /^(?:--?[\w-]+=(?=[\w.-]+=[^=]))?([\w$/.:-]+)=/;
 const HEADER = /^(?:--header=|-H)?([\w-]+): */;
@@ -36,14 +36,14 @@ function inHeader(word: Word, previous: string): Secret[] {
 }
 
 /** A word that the one or two before it give a name. */
-function afterName(word: Word, previous: string, earlier: string): Secret[] {
+function afterName(word: Word, previous: string, earlier: string, isLast: boolean): Secret[] {
   const { text } = word;
   if (IS_OPTION.test(text) || HEADER_OPTION.test(previous)) return [];
   // `--name VALUE`
   if (/^(?!--(?:no|with|show|ask|use)-)--?[\w.-]{3,}$/.test(previous)) return namedSecrets(previous, word);
-  // `name: VALUE` and `name: Bearer VALUE`
+  // `name: VALUE` and `name: Bearer VALUE`, unless a sentence goes on
   const label = /^(?:bearer|basic|token|bot|api-?key)$/i.test(previous) ? earlier : previous;
-  if (/^[\w.-]+:$/.test(label))
+  if (/^[\w.-]+:$/.test(label) && (isLast || !/^[A-Za-z][a-z]*$/.test(text)))
     return namedSecrets(label.slice(0, -1), word, HEADER_OPTION.test(earlier) ? "medium" : "low");
   // `name = VALUE`, unless that is a variable or a call in a program
   if (previous === "=") return /^[^.([]+$/.test(text) && /\d/.test(text) ? namedSecrets(earlier, word) : [];
@@ -58,8 +58,7 @@ function afterName(word: Word, previous: string, earlier: string): Secret[] {
 function byShape(word: Word, isArgument: boolean): Secret[] {
   const password = LOGIN.exec(word.text)?.indices?.groups?.password;
   if (password) return secretParts(slice(word, ...password), "password");
-  const isKey = looksLikeBase64(word.text) || (isArgument && isHexKey(word.text));
-  return isKey ? [{ value: word, name: "key", isDeclared: false }] : [];
+  return isArgument && isHexKey(word.text) ? [{ value: word, name: "key", isDeclared: false }] : [];
 }
 
 /** The first word that fits a usage counts, wherever it stands: `sudo` or `docker exec` may come before it. */
@@ -92,7 +91,7 @@ export function* secretsOfCommand({ words, input }: Command): Generator<Secret> 
     if (/^(?:-[a-z]{0,3}c|eval)$/.test(previous) && /sh$/.test(earlier || "sh")) continue;
     yield* assigned(word, stores ? "high" : setsEnvironment || index < program ? "medium" : "low");
     yield* inHeader(word, previous);
-    yield* afterName(word, previous, earlier);
+    yield* afterName(word, previous, earlier, index === words.length - 1);
     yield* byShape(word, index > 0);
   }
   yield* byProgram(words);

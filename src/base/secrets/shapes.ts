@@ -1,6 +1,6 @@
 // Secrets that show by their own shape, in any language: tokens, private keys and parts of URLs.
 import { groupsIn, type Substring } from "./substring";
-import { looksRandom, namedSecrets, type Secret, secretParts } from "./values";
+import { looksLikeBase64, looksRandom, namedSecrets, type Secret, secretParts } from "./values";
 
 // Each pattern starts only where a run of its own characters starts, or has bounded repeats. So the time is linear.
 const PRIVATE_KEY =
@@ -9,6 +9,8 @@ const PRIVATE_KEY =
 /** Not a variable's name, a pin after `@` or `sha256:`, nor the start of a host or a file's name. */
 const LONG_WORD =
   /(?<![\w+$\\-]|\$\{|sha\d{3}:)(?<word>[\w+-]{16,})(?![\w+-]|(?:\.[a-z\d-]{1,63}){0,8}\.[a-z]{2,12}\b(?![\w+]))/dg;
+
+const BASE64 = /(?<![\w+/.:$\\-])(?<key>[A-Za-z\d+/]{32,}={0,2})(?![\w+/.-])/dg;
 
 const ISSUED =
   /^(?:gh[pousr]_|github_pat_|gl(?:pat-|c_|sa_)|sk-|[sr]k_(?:live|test)_|xox[a-z]-|xapp-|npm_|pypi-|hf_|gsk_|AIza|A[KS]IA|whsec_|sbp_|lin_api_|ntn_|figd_|do[por]_v1_|shp(?:at|ca|pa|ss)_|sntry[su]_|tvly-|ctx7sk-|dckr_pat_|dapi(?=[\da-f]{32})|eyJ)/;
@@ -59,6 +61,9 @@ export function* secretsByShape(source: Substring): Generator<Secret> {
   for (const { key } of groupsIn(source, PRIVATE_KEY))
     if (key) yield { value: key, name: "private key", isDeclared: true };
   for (const { word } of groupsIn(source, LONG_WORD)) if (word) yield* tokenIn(word);
+  for (const { key } of groupsIn(source, BASE64)) {
+    if (key && looksLikeBase64(key.text)) yield { value: key, name: "key", isDeclared: false };
+  }
   if (!source.text.includes("://")) return;
   for (const { url } of groupsIn(source, URLS)) if (url) yield* secretsOfUrl(url);
 }

@@ -35,6 +35,8 @@ export function readStrings(source: Substring): Strings {
   const open: Bracket[] = [];
   let recent = ["", "", ""];
   for (const { 0: token, index } of source.text.matchAll(TOKENS)) {
+    // The prefix of a Python string.
+    if (/^[bfr]["']/.test(source.text.slice(index, index + 2))) continue;
     const [name, bracket] = [nameBefore(recent), open.at(-1)];
     let text = token;
     if (token.length > 1 && /^["']/.test(token) && token.endsWith(token.charAt(0))) {

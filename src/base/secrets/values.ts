@@ -14,9 +14,9 @@ export interface Secret {
 const SECRET_WORD =
   /(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|private|secret|master|license|auth|app)key|(?:ssh|store|key|db|pg|smtp)pass)(?: |$)|\b(?:pass|pwd?|pat|creds|jwt|bearer|sig|signature|salt)\b|\w (?:key|auth)\b/;
 /** By themselves these name much else too, such as the key of a map. */
-const AMBIGUOUS_WORD = /\b(?:key|auth|secrets|session|code|pin|dsn)\b/;
+const AMBIGUOUS_WORD = /\b(?:key|auth|secrets|code|pin|dsn)\b|session$/;
 const PUBLIC_LAST_WORD =
-  /(?:\b(?:dir|url|uri|endpoint|host|port|user|stdin|helper|refresh|export|env|vars?|mode|type|method|level|model|region|profile|version|scopes?|toolsets|tools|format|command|cmd|options|opts|args|flags|pager|editor|shell|browser|proxy|lang|tz|accept|agent|ref|branch|transport)|file|path|name)$|^lc /;
+  /(?:\b(?:dir|url|uri|endpoint|host|port|user|stdin|helper|refresh|export|env|vars?|mode|type|method|level|model|region|profile|version|scopes?|toolsets|tools|format|command|cmd|options|opts|args|flags|pager|editor|shell|browser|proxy|lang|tz|accept|agent|ref|branch|transport)|file|path|name)$|^lc |\b(?:config|cache|sort|primary|foreign|partition|public) key$/;
 
 /** `X-Api-Key`, `apiKey` and `API_KEY` all hold the words "api key". */
 const wordsIn = (name: string): string =>
@@ -45,9 +45,9 @@ export function looksRandom(text: string): boolean {
 }
 
 export const looksLikeBase64 = (text: string): boolean =>
-  /^[A-Za-z\d+/]{32,}={0,2}$/.test(text) && hasBothCases(text) && shareOfWords(text) < 0.4;
+  /^[A-Za-z\d+/]{32,}={0,2}$/.test(text) && /\d/.test(text) && hasBothCases(text) && shareOfWords(text) < 0.4;
 
-const SETTING = /^(?:.{0,2}|true|false|yes|off|null|none|read|write|inherit|bearer|basic)$/is;
+const SETTING = /^(?:.{0,2}|\.{3}|true|false|yes|off|null|none|read|write|inherit|low|medium|high|bearer|basic)$/is;
 const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+$|^%\w+%$|^<[\w -]+>$|^\{+ ?[\w.]+ ?\}+$/;
 const PATH =
   /^@?(?:~|\.{1,2}|\$\{?\w+\}?)?\/[\w./*@ -]*$|^@?[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|toml|sh|[cm]?js|py)$/;
@@ -64,7 +64,7 @@ const isRecognisable = (text: string): boolean =>
 
 /** One word that mixes letters with digits, signs or letters of the other case. */
 export const looksLikePassword = (text: string): boolean =>
-  /^\S{6,}$/.test(text) &&
+  /^[^\s{]\S{4,}[^\s:]$/.test(text) &&
   /[a-z]/i.test(text) &&
   /[\d!#%^]|.[A-Z].*[a-z]|[a-z][A-Z]/.test(text.slice(0, 200)) &&
   !isRecognisable(text);
@@ -87,7 +87,8 @@ const ALWAYS_SHOWN = new RegExp(
 /** The parts of a value that a mask covers. */
 export function secretParts(value: Substring, name: string, isDeclared = true): Secret[] {
   const scheme = /^(?:bearer|basic|token|bot|api-?key|key|digest) +/i.exec(value.text)?.[0] ?? "";
-  const rest = slice(value, scheme.length);
+  // In a program, a comma follows the closing quote.
+  const rest = slice(value, scheme.length, value.text.endsWith(",") ? -1 : undefined);
   if (isReference(rest.text)) return [];
   const parts: Substring[] = [];
   let done = 0;
@@ -106,11 +107,10 @@ export type Caution = "low" | "medium" | "high";
 
 export function namedSecrets(name: string, value: Substring, caution: Caution = "low"): Secret[] {
   const kind = kindOfName(name);
-  if (kind === "public") return [];
+  if (kind === "public" || (kind === "unknown" && caution === "low")) return [];
   if (kind === "secret") return secretParts(value, name);
-  const isSuspect =
-    caution === "high"
-      ? !isRecognisable(value.text)
-      : (caution === "medium" || kind === "ambiguous") && looksLikePassword(value.text);
-  return isSuspect ? secretParts(value, name, false) : [];
+  const parts = isRecognisable(value.text) ? [] : secretParts(value, name, false);
+  // A value of several words is a command or a sentence, and is searched as one.
+  if (caution === "high") return parts.filter(({ value: { text } }) => !isRecognisable(text) && !text.includes(" "));
+  return parts.filter(({ value: { text } }) => looksLikePassword(text));
 }
