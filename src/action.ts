@@ -1,3 +1,5 @@
+import { getInput } from "@actions/core";
+import { context } from "@actions/github";
 import { handleEvent } from "./github/events";
 import { unanswered } from "./github/judge";
 import { publish, resultOf } from "./github/result";
@@ -6,7 +8,7 @@ import { startRun } from "./github/run";
 // The job is red until a result says otherwise.
 process.exitCode = 1;
 
-startRun()
+startRun(context, getInput)
   .then(handleEvent)
   .catch((error) => resultOf(unanswered(error)))
   .then(publish);

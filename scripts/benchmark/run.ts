@@ -7,7 +7,8 @@ import { join, resolve } from "node:path";
 import { text as textOf } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import { groupBy } from "../../src/base/collections";
-import { execute, queueRun } from "../../test/support/github/runner";
+import { execute } from "../../test/support/github/runner";
+import { queueRun } from "../../test/support/github/runs";
 import { StandIn } from "../../test/support/github/server";
 import { Repository } from "../../test/support/repository";
 import { shapesFrom } from "./shapes";
@@ -82,7 +83,7 @@ async function cellsOf(name, { base, head }) {
       return hub.requests.length > before ? `${hub.requests.length - before} requests` : undefined;
     };
   const action = (event, payload) => async (env) => {
-    const { requests, report, log } = await execute(hub, hosted, queueRun(hosted, event, payload(), { env }));
+    const { requests, report, log } = await execute(hub, hosted, queueRun(hosted, event, payload(), { env }), []);
     if (!report) throw new Error(`The Action failed: ${log}`);
     return `${requests.length} requests`;
   };

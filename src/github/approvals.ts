@@ -4,20 +4,18 @@ import { type Prose, say } from "../base/prose";
 import { findChanges } from "../pipeline/review";
 import type { Approval } from "../policy/outcome";
 import type { Policy } from "../policy/types";
-import { objectionTo } from "./approvers";
+import { maySelfApprove, objectionTo } from "./approvers";
 import { unless } from "./client";
 import { comparisonOf, sinceMergeBase } from "./comparison";
-import type { Pull, Review } from "./pull";
+import type { Pull } from "./pull";
+import { MOST_PUSHES, type Push, pushesBy } from "./pushes";
+import type { Review } from "./reviews";
 import type { Run } from "./run";
 
 /** What one approving review is worth. `objection` says why it covers nothing, or less than was there. */
-export interface Weighed extends Approval {
+export interface CheckedApproval extends Approval {
   objection?: Prose;
 }
-
-/** Each push by an approver costs an analysis. Past this many, they count as an author. */
-const MOST_PUSHES = 10;
-const PUSHES = ["push", "force_push", "branch_creation"];
 
 /** GitHub moves an approval along with a rebase that it takes for the same patch. This undoes such moves. */
 function commitSeen({ forcePushes }: Pull, { commit, submittedAt }: Review): string | undefined {
@@ -27,15 +25,8 @@ function commitSeen({ forcePushes }: Pull, { commit, submittedAt }: Review): str
   );
 }
 
-/** GitHub's own record of who pushed. The names in a commit are whatever its maker typed. */
-async function pushesBy(run: Run, { source }: Pull, actor: string): Promise<{ before: string; after: string }[]> {
-  const reply =
-    source && (await run.github.repos.listActivities({ ...source, actor, per_page: 100 }).catch(unless(403, 404)));
-  return reply?.data.filter(({ activity_type }) => PUSHES.includes(activity_type)) ?? [];
-}
-
-/** Each person's latest verdict, where that approves. `current` spares a second analysis of the head. */
-export function approvalsOf(run: Run, pull: Pull, policy: Policy, current?: Finding[]): Promise<Weighed[]> {
+/** Each person's latest review, where that approves or accepts. `current` spares a second analysis of the head. */
+export function approvalsOf(run: Run, pull: Pull, policy: Policy, current?: Finding[]): Promise<CheckedApproval[]> {
   async function findingsAt(commit: string): Promise<Finding[]> {
     if (commit === pull.head && current) return current;
     const change = await (commit === pull.head
@@ -49,13 +40,13 @@ export function approvalsOf(run: Run, pull: Pull, policy: Policy, current?: Find
       ? new Set()
       : remember(known, commit, async () => new Set((await findingsAt(commit)).map(({ id }) => id)));
 
-  async function introducedBy({ before, after }: { before: string; after: string }): Promise<string[]> {
+  async function introducedBy({ before, after }: Push): Promise<string[]> {
     const [earlier, later] = await Promise.all([idsAt(before), idsAt(after)]);
     return [...later].filter((id) => !earlier.has(id));
   }
 
-  async function weigh(by: string, review: Review): Promise<Weighed> {
-    const nothing = (objection: Prose): Weighed => ({ by, findings: new Set(), objection });
+  async function check(by: string, review: Review): Promise<CheckedApproval> {
+    const nothing = (objection: Prose): CheckedApproval => ({ by, findings: new Set(), objection });
     const objection = await objectionTo(run, pull, policy, review);
     if (objection) return nothing(objection);
     const seen = commitSeen(pull, review);
@@ -64,7 +55,7 @@ export function approvalsOf(run: Run, pull: Pull, policy: Policy, current?: Find
     const [reported, traced, pushes] = await Promise.all([
       idsAt(review.commit.oid),
       idsAt(seen),
-      pushesBy(run, pull, by),
+      maySelfApprove(policy, pull, by, review.authorCanPushToRepository) ? [] : pushesBy(run, pull, by),
     ]);
     if (pushes.length > MOST_PUSHES) return nothing(say`they pushed to this branch more than ${MOST_PUSHES} times`);
     const own = new Set((await Promise.all(pushes.map(introducedBy))).flat());
@@ -79,6 +70,8 @@ export function approvalsOf(run: Run, pull: Pull, policy: Policy, current?: Find
 
   const latest = new Map(pull.reviews.flatMap((review) => (review.author ? [[review.author.login, review]] : [])));
   return Promise.all(
-    [...latest].filter(([, { state }]) => state === "APPROVED").map(([by, review]) => weigh(by, review)),
+    [...latest]
+      .filter(([, { state }]) => state === "APPROVED" || state === "COMMENTED")
+      .map(([by, review]) => check(by, review)),
   );
 }

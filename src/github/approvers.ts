@@ -1,7 +1,8 @@
 import { type Prose, say } from "../base/prose";
 import type { Approvers, Policy } from "../policy/types";
 import { unless } from "./client";
-import type { Pull, Review } from "./pull";
+import type { Pull } from "./pull";
+import type { Review } from "./reviews";
 import type { Run } from "./run";
 
 export const isTeam = (approver: string): boolean => approver.includes("/");
@@ -20,12 +21,31 @@ async function belongs(run: Run, review: Review, login: string, approvers: Appro
   return (await Promise.all(approvers.filter(isTeam).map((team) => isMember(run, team, login)))).includes(true);
 }
 
-/** Why this approving review does not count, if it does not. */
+/** Whether this person may clear findings of their own making. */
+export const maySelfApprove = (
+  { selfApprovers }: Policy,
+  pull: Pull,
+  login: string | undefined,
+  canPush: boolean,
+): boolean =>
+  selfApprovers === "write-access" ? canPush : selfApprovers === "owner" && login !== undefined && login === pull.owner;
+
+function objectionToAcceptance(pull: Pull, policy: Policy, review: Review): Prose | undefined {
+  if (review.editor && review.editor.login !== pull.author) return say`somebody else has edited it`;
+  if (maySelfApprove(policy, pull, pull.author, review.authorCanPushToRepository)) return undefined;
+  return policy.selfApprovers === "write-access"
+    ? say`they have no write access`
+    : say`the policy does not say \`self-approval: true\``;
+}
+
+/** Why this approval, or this acceptance by the author, does not count. Undefined if it does. */
 export async function objectionTo(run: Run, pull: Pull, policy: Policy, review: Review): Promise<Prose | undefined> {
   if (review.author?.__typename !== "User") return say`only a person can approve`;
   const { login } = review.author;
-  if (login === pull.author) return say`an author cannot approve their own change`;
+  if (pull.hasGaps) return say`GitHub left out a review or an event that may have ended it, so run this again`;
   if (review.submittedAt <= (pull.retargetedAt ?? "")) return say`the base branch was changed after it`;
+  if (review.state === "COMMENTED") return objectionToAcceptance(pull, policy, review);
+  if (login === pull.author) return say`an author cannot approve their own change`;
   for (const approvers of policy.approvers) {
     if (await belongs(run, review, login, approvers)) continue;
     if (approvers === "write-access") return say`they have no write access`;

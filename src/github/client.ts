@@ -13,11 +13,13 @@ interface Connection {
   /** The longest wait for a rate limit to lift, in seconds. */
   patience: number;
   onWait?: (notice: Prose) => void;
-  fetch?: unknown;
 }
 
 // The plugin counts each GraphQL query as a write and holds writes seconds apart. A run makes only a few real ones.
 const UNPACED = { key: () => ({ schedule: async () => {} }) } as unknown as ThrottlingOptions["write"];
+
+/** For one attempt at a request, with its reply. GitHub itself gives up after ten seconds. */
+const TIME_LIMIT_MS = 30_000;
 
 /** Octokit hands over a reply that broke off as text, and its paginator takes that for an empty list. */
 function wholeReplies({ hook }: Pick<GitHub, "hook">): void {
@@ -27,8 +29,25 @@ function wholeReplies({ hook }: Pick<GitHub, "hook">): void {
   });
 }
 
-export async function connect({ token, url, patience, onWait, fetch }: Connection): Promise<GitHub> {
-  const [{ Octokit }, { retry }, { throttling }] = await Promise.all([
+/**
+ * GraphQL reports a rate limit with the status 200, and under two names.
+ * The throttling plugin knows one of them, and only at github.com's path. It knows this form everywhere.
+ */
+function rateLimitsAsRefusals({ hook }: Pick<GitHub, "hook">): void {
+  hook.after("request", (response, request) => {
+    if (!response.data?.errors?.some(({ type = "" }) => type.startsWith("RATE_LIMIT"))) return;
+    const headers = { ...response.headers, "x-ratelimit-remaining": "0" };
+    throw Object.assign(new Error("API rate limit exceeded"), {
+      status: 403,
+      request,
+      response: { ...response, headers },
+    });
+  });
+}
+
+export async function connect({ token, url, patience, onWait }: Connection): Promise<GitHub> {
+  const [{ defaults }, { Octokit }, { retry }, { throttling }] = await Promise.all([
+    import("@actions/github/lib/utils"),
     import("@octokit/rest"),
     import("@octokit/plugin-retry"),
     import("@octokit/plugin-throttling"),
@@ -38,10 +57,13 @@ export async function connect({ token, url, patience, onWait, fetch }: Connectio
     onWait?.(say`Waiting ${seconds} s for GitHub's rate limit to lift.`);
     return true;
   }
+  // The toolkit's fetch obeys `https_proxy` and `no_proxy`, and Node's own does not.
+  const fetch = (address: string, options: RequestInit): Promise<Response> =>
+    defaults.request?.fetch(address, { ...options, signal: AbortSignal.timeout(TIME_LIMIT_MS) });
   const ignore = (): void => {};
   // Octokit would log each failed request raw. Those that matter are reported through `reasonOf`.
   const log = { debug: ignore, info: ignore, warn: ignore, error: ignore };
-  return new (Octokit.plugin(wholeReplies, retry, throttling))({
+  return new (Octokit.plugin(wholeReplies, rateLimitsAsRefusals, retry, throttling))({
     auth: token,
     baseUrl: url || undefined,
     userAgent: "claude-permdiff",
@@ -56,7 +78,7 @@ interface ApiError extends Error {
   request?: { method?: string; url?: string };
 }
 
-const isRateLimit = (error: ApiError): boolean => /rate limit/i.test(error.message);
+export const isRateLimit = (error: ApiError): boolean => /rate limit/i.test(error.message);
 
 /** Whether GitHub refused with one of these statuses. A rate limit shares 403, but says nothing about the request. */
 export const refused = (error: unknown, ...statuses: number[]): boolean =>
@@ -84,14 +106,18 @@ export function reasonOf(thrown: unknown): Prose {
 }
 
 export interface Page<T> {
-  nodes: T[];
+  /** GitHub gives null for one that it could not read. */
+  nodes: (T | null)[];
   pageInfo: { hasNextPage: boolean; endCursor: string | null };
 }
 
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 
 /** Every node of a GraphQL connection. `first` is its first page, if that came with another query. */
-export async function allPages<T>(read: (after: string | null) => Promise<Page<T>>, first?: Page<T>): Promise<T[]> {
+export async function allPages<T>(
+  read: (after: string | null) => Promise<Page<T>>,
+  first?: Page<T>,
+): Promise<(T | null)[]> {
   let page = first ?? (await read(null));
   const nodes = [...page.nodes];
   while (page.pageInfo.hasNextPage) {

@@ -25,14 +25,19 @@ export async function between(run: Run, from: string, to: string): Promise<Compa
 
 type Compared = Awaited<ReturnType<GitHub["repos"]["compareCommitsWithBasehead"]>>["data"];
 
-const compared = async (run: Run, from: string, to: string): Promise<Compared> =>
-  (await run.github.repos.compareCommitsWithBasehead({ ...run.repository, basehead: `${from}...${to}`, per_page: 1 }))
-    .data;
+async function compared(run: Run, from: string, to: string, page: number): Promise<Compared> {
+  const basehead = `${from}...${to}`;
+  return (await run.github.repos.compareCommitsWithBasehead({ ...run.repository, basehead, per_page: 1, page })).data;
+}
+
+/** Every page names the merge base. Only the first holds the diff, which can time out when it is large. */
+export const mergeBaseOf = async (run: Run, a: string, b: string): Promise<string> =>
+  (await compared(run, a, b, 2)).merge_base_commit.sha;
 
 /** What `commit` changed since it left the branch that is now at `tip`. */
 export async function sinceMergeBase(run: Run, tip: string, commit: string): Promise<Comparison> {
-  const [{ merge_base_commit }] = await Promise.all([compared(run, tip, commit), between(run, tip, commit)]);
-  return between(run, merge_base_commit.sha, commit);
+  const [mergeBase] = await Promise.all([mergeBaseOf(run, tip, commit), between(run, tip, commit)]);
+  return between(run, mergeBase, commit);
 }
 
 /**
@@ -49,18 +54,18 @@ export async function onceMerged(run: Run, tip: string, commit: string): Promise
 
 /** The new paths of the files that the change edits and `tip` has since renamed. A merge takes the edits there. */
 async function renamedOn(run: Run, tip: Snapshot, { base, head }: Comparison): Promise<Map<string, string>> {
-  const stranded = [...head.entries]
+  const orphaned = [...head.entries]
     .filter(
       ([path, entry]) =>
         !tip.entries.has(path) && base.entries.has(path) && !isSameEntry(entry, base.entries.get(path)),
     )
     .map(([path]) => path);
-  if (stranded.length === 0) return new Map();
-  const { files = [] } = await compared(run, base.name, tip.name);
-  const fates = new Map(files.map(({ filename, previous_filename }) => [previous_filename ?? filename, filename]));
+  if (orphaned.length === 0) return new Map();
+  const { files = [] } = await compared(run, base.name, tip.name, 1);
+  const newPaths = new Map(files.map(({ filename, previous_filename }) => [previous_filename ?? filename, filename]));
   // GitHub lists 300 files at most.
-  const lost = stranded.find((path) => !fates.has(path));
-  if (lost === undefined) return fates;
+  const lost = orphaned.find((path) => !newPaths.has(path));
+  if (lost === undefined) return newPaths;
   throw new Failure(
     say`The base branch no longer has ${lost}, and where its edit would land is not known. Update the branch.`,
   );

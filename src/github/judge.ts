@@ -3,26 +3,35 @@ import { listed, type Prose, say } from "../base/prose";
 import { findChanges } from "../pipeline/review";
 import { decide, type Judged, type Outcome } from "../policy/outcome";
 import type { Policy } from "../policy/types";
-import { approvalsOf, type Weighed } from "./approvals";
-import { isTeam } from "./approvers";
+import type { PullOutcome } from "../report/markdown/status";
+import { approvalsOf, type CheckedApproval } from "./approvals";
+import { isTeam, maySelfApprove } from "./approvers";
 import { reasonOf } from "./client";
 import { type Comparison, comparisonOf } from "./comparison";
-import type { Pull } from "./pull";
-import type { Run } from "./run";
+import { isFromFork, type Pull } from "./pull";
+import { MissingSecret, type Run } from "./run";
 
-export interface Judgement extends Comparison {
-  outcome: Outcome;
+interface Remarks {
   notices: Prose[];
+  /** Whether a token that this run was not given might have let it pass. */
+  lacksSecret?: boolean;
 }
 
-interface Unanswered {
+export interface Judgement extends Comparison, Remarks {
+  outcome: PullOutcome;
+}
+
+interface Unanswered extends Remarks {
   failure: Prose;
-  notices: Prose[];
 }
 
 export type Answer = Judgement | Unanswered;
 
-export const unanswered = (error: unknown): Unanswered => ({ failure: reasonOf(error), notices: [] });
+export const unanswered = (error: unknown): Unanswered => ({
+  failure: reasonOf(error),
+  notices: [],
+  lacksSecret: error instanceof MissingSecret,
+});
 
 export const needsApproval = ({ status, kind }: Judged): boolean =>
   status === "approved" || (status === "blocking" && kind !== "forbidden");
@@ -32,15 +41,15 @@ interface Question {
   tip: string;
   change: Promise<Comparison>;
   /** Asked only when an approval would matter. */
-  approvals?: (policy: Policy, findings: Finding[]) => Promise<Weighed[]>;
+  approvals?: (policy: Policy, findings: Finding[]) => Promise<CheckedApproval[]>;
   reportOnly?: boolean;
 }
 
 /** Enough to explain a red check, however many passers-by have approved. */
 const MOST_EXPLAINED = 5;
 
-function whyStillBlocked(run: Run, { policy, findings }: Outcome, approvals: Weighed[]): Prose[] {
-  if (!findings.some((finding) => finding.status === "blocking" && needsApproval(finding))) return [];
+function whyStillBlocked(run: Run, { policy, findings }: Outcome, approvals: CheckedApproval[]): Remarks {
+  if (!findings.some((finding) => finding.status === "blocking" && needsApproval(finding))) return { notices: [] };
   const notices = approvals
     .slice(-MOST_EXPLAINED)
     .map(
@@ -48,11 +57,9 @@ function whyStillBlocked(run: Run, { policy, findings }: Outcome, approvals: Wei
         say`The approval by ${by} does not clear what blocks: ${objection}.`,
     );
   const teams = policy.approvers.flat().filter(isTeam);
-  if (teams.length === 0 || run.teams) return notices;
-  return [
-    ...notices,
-    say`Approval by ${listed(teams)} cannot be seen: the workflow's token cannot read teams. Set the \`team-token\` input.`,
-  ];
+  if (teams.length === 0 || run.teams) return { notices };
+  const unseen = say`Approval by ${listed(teams)} cannot be seen: the workflow's token cannot read teams. Set the \`team-token\` input.`;
+  return { notices: [...notices, unseen], lacksSecret: true };
 }
 
 export async function judge(run: Run, question: Question): Promise<Judgement> {
@@ -64,13 +71,21 @@ export async function judge(run: Run, question: Question): Promise<Judgement> {
   const unapproved = decide(evidence);
   const approvals = (unapproved.findings.some(needsApproval) && (await question.approvals?.(policy, findings))) || [];
   const outcome = approvals.length > 0 ? decide({ ...evidence, approvals }) : unapproved;
-  return { ...change, outcome, notices: whyStillBlocked(run, outcome, approvals) };
+  return { ...change, outcome, ...whyStillBlocked(run, outcome, approvals) };
 }
 
-export const judgePull = (run: Run, pull: Pull): Promise<Answer> =>
-  judge(run, {
-    tip: pull.tip,
-    change: comparisonOf(run, pull),
-    approvals: (policy, findings) => approvalsOf(run, pull, policy, findings),
+export async function judgePull(run: Run, pull: Pull): Promise<Answer> {
+  try {
+    const { outcome, ...rest } = await judge(run, {
+      tip: pull.tip,
+      change: comparisonOf(run, pull),
+      approvals: (policy, findings) => approvalsOf(run, pull, policy, findings),
+    });
+    // Only a review tells whether its author can push. A branch in this repository suggests it.
+    const authorMayAccept = maySelfApprove(outcome.policy, pull, pull.author, !isFromFork(run, pull));
     // A reader knows the head's id, and not the test merge's.
-  }).then((judgement) => ({ ...judgement, outcome: { ...judgement.outcome, head: pull.head } }), unanswered);
+    return { ...rest, outcome: { ...outcome, head: pull.head, authorMayAccept } };
+  } catch (error) {
+    return unanswered(error);
+  }
+}

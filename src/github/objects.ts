@@ -1,6 +1,6 @@
 import DataLoader from "dataloader";
 import { groupBy } from "../base/collections";
-import type { GitHub, RepositoryName } from "./client";
+import { type GitHub, isRateLimit, type RepositoryName } from "./client";
 
 export interface ObjectKey extends RepositoryName {
   id: string;
@@ -28,18 +28,39 @@ function inBatches(keys: readonly ObjectKey[]): ObjectKey[][] {
 
 type Reply<T> = Record<string, Record<string, T | null> | null>;
 
+interface QueryError extends Error {
+  status?: number;
+  errors?: { type?: string }[];
+  data?: Reply<never>;
+}
+
+const isMissing = ({ type }: { type?: string }): boolean => type === "NOT_FOUND" || type === "FORBIDDEN";
+
+/** A query that takes too long ends in 5xx, or in errors that are not about a missing repository. */
+const mayBeTooLarge = (error: QueryError): boolean =>
+  !isRateLimit(error) && (error.errors ? !error.errors.every(isMissing) : (error.status ?? 0) >= 500);
+
 async function query<T>(github: GitHub, selection: string, keys: ObjectKey[]): Promise<(T | undefined)[]> {
   const groups = [...groupBy(keys, ({ owner, repo }) => `${owner}/${repo}`).values()];
   const fields = groups.map((group, index) => {
     const objects = group.map(({ id }) => `o${id}: object(oid: "${id}") { ...Wanted }`);
     return `r${index}: repository(owner: "${group[0].owner}", name: "${group[0].repo}") { ${objects.join(" ")} }`;
   });
+  // Only a single object is asked for again as it was. More are asked for in halves.
+  const options = keys.length > 1 ? { request: { retries: 0 } } : {};
   const reply = await github
-    .graphql<Reply<T>>(`query Objects { ${fields.join(" ")} } fragment Wanted on ${selection}`)
-    .catch((error: { name: string; data?: Reply<T> }) => {
-      if (error.name === "GraphqlResponseError" && error.data) return error.data;
+    .graphql<Reply<T>>(`query Objects { ${fields.join(" ")} } fragment Wanted on ${selection}`, options)
+    .catch((error: QueryError) => {
+      if (keys.length > 1 && mayBeTooLarge(error)) return undefined;
+      if (error.data) return error.data;
       throw error;
     });
+  if (!reply) {
+    // One after the other, so that an outage ends this after a few requests.
+    const half = keys.length >> 1;
+    const first = await query<T>(github, selection, keys.slice(0, half));
+    return [...first, ...(await query<T>(github, selection, keys.slice(half)))];
+  }
   const found = new Map(
     groups.flatMap((group, index) => group.map((key) => [key, reply[`r${index}`]?.[`o${key.id}`]])),
   );
@@ -47,15 +68,13 @@ async function query<T>(github: GitHub, selection: string, keys: ObjectKey[]): P
 }
 
 /**
- * Reads each git object once. Those asked for in one tick share a query, whichever repository they are in.
+ * Reads each git object once. Those asked for in one turn of the event loop share a query, whichever repository they are in.
  * A reply may be partial, and what it leaves out is undefined.
  */
 export const objectLoader = <T>(github: GitHub, selection: string): DataLoader<ObjectKey, T | undefined, string> =>
   new DataLoader(
     async (keys) => (await Promise.all(inBatches(keys).map((batch) => query<T>(github, selection, batch)))).flat(),
-    {
-      cacheKeyFn: nameOf,
-    },
+    { cacheKeyFn: nameOf, batchScheduleFn: setImmediate },
   );
 
 export const nameOf = ({ owner, repo, id }: ObjectKey): string => `${owner}/${repo}/${id}`;

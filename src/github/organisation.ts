@@ -5,8 +5,8 @@ import { allPages, type GitHub, PAGE_INFO, type Page, type RepositoryName, reaso
 import { Snapshots } from "./snapshots";
 
 export interface Listed extends RepositoryName {
-  /** The tip of the default branch. */
-  commit: string;
+  /** The tip of the default branch. Absent where GitHub left the repository out of its list. */
+  commit?: string;
 }
 
 type Visit<T> = { repository: Listed } & ({ result: T } | { failure: Prose });
@@ -33,9 +33,11 @@ export async function listRepositories(github: GitHub, owner: string): Promise<L
     if (!repositoryOwner) throw new Failure(say`GitHub knows no organisation or user called ${owner}.`);
     return repositoryOwner.repositories;
   });
-  return nodes.flatMap(({ name, isArchived, defaultBranchRef }) =>
-    defaultBranchRef && !isArchived ? [{ owner, repo: name, commit: defaultBranchRef.target.oid }] : [],
-  );
+  return nodes.flatMap((node, index): Listed[] => {
+    if (!node) return [{ owner, repo: `(number ${index + 1} by name)` }];
+    const { name, isArchived, defaultBranchRef } = node;
+    return defaultBranchRef && !isArchived ? [{ owner, repo: name, commit: defaultBranchRef.target.oid }] : [];
+  });
 }
 
 /** Repositories that are visited in step, so that their blobs come in one query, and then forgotten. */
@@ -50,11 +52,14 @@ export async function* visitRepositories<T>(
   for (let start = 0; start < repositories.length; start += GROUP) {
     const group = repositories.slice(start, start + GROUP);
     const snapshots = new Snapshots(github);
-    await Promise.allSettled(group.map((repository) => snapshots.of(repository, repository.commit)));
+    const snapshotOf = async (repository: Listed): Promise<Snapshot> => {
+      if (!repository.commit) throw new Failure(say`GitHub left this repository out of its list. Run this again.`);
+      return snapshots.of(repository, repository.commit);
+    };
+    await Promise.allSettled(group.map(snapshotOf));
     yield* await Promise.all(
       group.map((repository) =>
-        snapshots
-          .of(repository, repository.commit)
+        snapshotOf(repository)
           .then(visit)
           .then(
             (result) => ({ repository, result }),

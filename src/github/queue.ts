@@ -23,22 +23,42 @@ const QUEUE = `query Queue($owner: String!, $repo: String!, $branch: String!, $a
 
 type Entry = { position: number; pullRequest: { number: number } | null };
 
-/** The pull request that the group's branch is named after, and those ahead of it in the queue. */
-async function pullsIn(run: Run, group: MergeGroup): Promise<number[]> {
-  const last = Number(/\/pr-(\d+)-[0-9a-f]+$/.exec(group.head_ref)?.[1]);
-  if (!last) throw new Failure(say`The merge queue's branch ${group.head_ref} names no pull request.`);
+/** A queue's branch is named after its last pull request, and the commit that it was built on. */
+function partsOf(ref: string): { number: number; parent: string } {
+  const [, number, parent] = /\/pr-(\d+)-([0-9a-f]+)$/.exec(ref) ?? [];
+  if (!parent) throw new Failure(say`The merge queue's branch ${ref} names no pull request.`);
+  return { number: Number(number), parent };
+}
+
+async function aheadByQuery(run: Run, branch: string, last: number): Promise<number[]> {
   const entries = await allPages(async (after) => {
-    type Reply = { repository: { mergeQueue: { entries: Page<Entry> } | null } };
-    const branch = group.base_ref.replace("refs/heads/", "");
+    type Reply = { repository: { mergeQueue: { entries: Page<Entry> | null } | null } };
     const { mergeQueue } = (await run.github.graphql<Reply>(QUEUE, { ...run.repository, branch, after })).repository;
-    if (!mergeQueue) throw new Failure(say`The branch ${branch} has no merge queue.`);
+    if (!mergeQueue?.entries) throw new Failure(say`The branch ${branch} has no merge queue.`);
     return mergeQueue.entries;
   });
-  const place = entries.find(({ pullRequest }) => pullRequest?.number === last)?.position ?? 0;
-  return [
-    ...entries.flatMap(({ position, pullRequest }) => (pullRequest && position < place ? [pullRequest.number] : [])),
-    last,
-  ];
+  const place = entries.find((entry) => entry?.pullRequest?.number === last)?.position ?? 0;
+  return entries.flatMap((entry) => (entry?.pullRequest && entry.position < place ? [entry.pullRequest.number] : []));
+}
+
+async function aheadByRefs(run: Run, branch: string, parent: string): Promise<number[]> {
+  const ref = `heads/gh-readonly-queue/${branch}/pr-`;
+  const refs = await run.github.paginate(run.github.git.listMatchingRefs, { ...run.repository, ref });
+  const byCommit = new Map(refs.map(({ ref, object }) => [object.sha, partsOf(ref)]));
+  const ahead = new Set<number>();
+  for (let entry = byCommit.get(parent); entry && !ahead.has(entry.number); entry = byCommit.get(entry.parent)) {
+    ahead.add(entry.number);
+  }
+  return [...ahead];
+}
+
+/** The pull request that the group's branch is named after, and those ahead of it in the queue. */
+async function pullsIn(run: Run, group: MergeGroup): Promise<number[]> {
+  const { number, parent } = partsOf(group.head_ref);
+  const branch = group.base_ref.replace("refs/heads/", "");
+  // Some tokens are refused the query. The names of the refs need only `contents: read`, but are not documented.
+  const ahead = await aheadByQuery(run, branch, number).catch(() => aheadByRefs(run, branch, parent));
+  return [...ahead, number];
 }
 
 /** The whole group is held against the branch, because a queue may merge all of it on its last entry's checks. */

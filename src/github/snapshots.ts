@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { remember } from "../base/collections";
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
@@ -19,6 +20,9 @@ interface TreeItem {
 const TEXT_BYTES = 512_000;
 /** Past this many folders side by side, a request for each would eat the rate limit, so they are listed in bulk. */
 const WIDE = 40;
+
+const blobIdOf = (bytes: Buffer): string =>
+  createHash("sha1").update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
 
 /** Commits read through the API, with nothing checked out. Each tree and blob is fetched once. */
 export class Snapshots {
@@ -71,8 +75,9 @@ export class Snapshots {
 
   private async download(key: Required<ObjectKey>): Promise<Buffer> {
     const text = key.size > TEXT_BYTES ? undefined : (await this.blobs.load(key))?.text;
-    // Text of another length was cut or transcoded, and Claude Code reads the bytes.
-    if (typeof text === "string" && Buffer.byteLength(text) === key.size) return Buffer.from(text);
+    const bytes = typeof text === "string" && Buffer.from(text);
+    // GitHub may have cut or transcoded the text, and Claude Code reads the bytes.
+    if (bytes && blobIdOf(bytes) === key.id) return bytes;
     const { data } = await this.github.git.getBlob({ owner: key.owner, repo: key.repo, file_sha: key.id });
     return Buffer.from(data.content, "base64");
   }

@@ -1,5 +1,4 @@
 import { describe, expect } from "vitest";
-import { execute, finish, queueRun } from "../support/github/runner";
 import { allowing, POLICY, SAFE, scenario, WIDE, WIDER } from "../support/github/scene";
 
 const QUIET = { inputs: { comment: "false" } };
@@ -99,55 +98,46 @@ describe("what an approval covers", () => {
   });
 });
 
-describe("the required check", () => {
-  scenario("turns green after approval and red after dismissal, with no push", async ({ stage }) => {
-    const { pull, check, reviewed, again, comments } = await stage();
-    const gate = await check();
-    const review = pull.review("colleague");
-    expect(await reviewed()).toMatchObject(APPROVED);
-    expect(gate.run.status).toBe("queued");
-    expect(await again(gate)).toMatchObject(APPROVED);
-    expect(comments()).toEqual([expect.stringContaining("colleague")]);
-
-    review.state = "DISMISSED";
-    expect((await reviewed("dismissed")).passed).toBe(false);
-    expect(gate.run.status).toBe("queued");
-    expect((await again(gate)).passed).toBe(false);
-    expect(comments()).toEqual([expect.not.stringContaining("colleague")]);
+describe("an approver's own pushes", () => {
+  scenario.for(["pr_merge", "merge_queue_merge"])("count when they came as a %s", async (as, { stage }) => {
+    const { pull, push, check } = await stage({ head: { ...SAFE, "notes.md": "More" } });
+    push(WIDE, { by: "maintainer", as });
+    pull.review("maintainer");
+    expect(await check(QUIET)).toMatchObject(blockedFor("pushed the change themselves"));
   });
 
-  scenario("is run again only where it disagrees", async ({ stage }) => {
-    const { hosted, pull, reviewed } = await stage();
-    const finished = (passed, run, event = "pull_request") => {
-      const queued = queueRun(hosted, event, { pull_request: pull.payload() }, run);
-      finish(queued, passed);
-      return queued;
-    };
-    const runs = {
-      superseded: finished(true),
-      agreeing: finished(false),
-      unrelated: finished(true, { workflow_id: 7, name: "CI" }),
-      requiredByRuleset: finished(true, { workflow_id: 8 }),
-      redForAnotherJob: finished(true, { otherJobs: [{ conclusion: "failure" }] }, "pull_request_target"),
-    };
-    await reviewed("dismissed", QUIET);
-    expect(Object.keys(runs).filter((name) => runs[name].status === "queued")).toEqual([
-      "requiredByRuleset",
-      "redForAnotherJob",
-    ]);
+  const notes = (text) => ({ ...SAFE, "notes.md": `${text}` });
+
+  /** The maintainer pushes a dozen times, `then` happens, and the author proposes a widening from the same branch. */
+  async function afterPushes(stage, then) {
+    const scene = await stage({ head: notes(0) });
+    for (let count = 1; count <= 12; count++) scene.push(notes(count), { by: "maintainer" });
+    const onto = then(scene) ?? "topic";
+    scene.hosted.push("topic", { ...notes(12), ...WIDE }, { onto });
+    const pull = scene.hosted.open("topic");
+    pull.review("maintainer");
+    return scene.fire("pull_request", { pull_request: pull.payload() }, QUIET);
+  }
+
+  scenario.for([
+    ["were squashed into the base", ({ pull }) => pull.squash(notes(12), "maintainer")],
+    ["were merged without a pull request", ({ hosted }) => void hosted.push("main", notes(12), { merging: ["topic"] })],
+    ["went to an earlier branch of that name", ({ hosted }) => hosted.deleteBranch("topic") || "main"],
+  ])("do not count when they %s", async ([, then], { stage }) => {
+    expect(await afterPushes(stage, then)).toMatchObject(APPROVED);
   });
 
-  scenario("is waited for, when it read the reviews just before a dismissal", async ({ stage }) => {
-    const { hub, hosted, pull, reviewed } = await stage();
-    const gate = queueRun(hosted, "pull_request", { pull_request: pull.payload() }, { status: "in_progress" });
-    hub.faults.push({ when: new RegExp(`/runs/${gate.id}$`), before: () => finish(gate, true) });
-    await reviewed("dismissed", QUIET);
-    expect(gate.status).toBe("queued");
-    expect((await execute(hub, hosted, gate)).passed).toBe(false);
-  });
-
-  scenario("is not looked for when no review could matter", async ({ stage }) => {
-    const { requests } = await (await stage({ head: SAFE })).reviewed();
-    expect(requests.filter((line) => line.includes("/actions/"))).toEqual([]);
+  scenario.for([
+    ["nothing was merged", () => {}],
+    ["a fork's branch of that name was merged", ({ pull }) => Object.assign(pull, { fork: "other/shop" }).squash(SAFE)],
+    [
+      "they were merged into another base",
+      ({ hosted, pull }) => {
+        hosted.push("side", SAFE, { onto: "main" });
+        Object.assign(pull, { base: "side" }).squash(notes(12));
+      },
+    ],
+  ])("still count when %s", async ([, then], { stage }) => {
+    expect(await afterPushes(stage, then)).toMatchObject(blockedFor("more than 10 times"));
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect } from "vitest";
 import { agent } from "../support/files";
-import { queueRun } from "../support/github/runner";
+import { queueRun } from "../support/github/runs";
 import { allowing, POLICY, SAFE, scenario, WIDE } from "../support/github/scene";
 import { BOT } from "../support/github/server";
 import { NO_COMMIT } from "../support/github/state";
@@ -118,6 +118,15 @@ describe("inputs", () => {
     expect((await check({ inputs: { ...inputs, "policy-token": "organisation-token" } })).passed).toBe(true);
   });
 
+  scenario("an edit to the organisation's policy is judged in the repository that holds it", async ({ stage }) => {
+    const { check } = await stage({
+      base: { "claude.yml": "fail-on: high\n" },
+      head: { "claude.yml": "fail-on: never\n" },
+    });
+    const { report } = await check({ inputs: { "policy-from": "Acme/Shop/claude.yml" } });
+    expect(report.findings).toMatchObject([{ kind: "policy", file: "claude.yml", status: "blocking" }]);
+  });
+
   scenario.for([
     [{ "fail-on": "severe" }, "must be one of"],
     [{ comment: "yes" }, "must be `true` or `false`"],
@@ -142,10 +151,8 @@ describe("other events", () => {
   });
 
   scenario("a fork gets its result, and the companion comments and runs the check again", async ({ stage }) => {
-    const { pull, check, reviewed, fire, again, comments } = await stage();
+    const { pull, check, reviewed, companion, again, comments } = await stage();
     const fork = { token: "fork-token" };
-    const companion = ({ run: { id, event, head_sha } }) =>
-      fire("workflow_run", { workflow_run: { id, event, head_sha, pull_requests: [] } });
     const gate = await check(fork);
     expect(gate).toMatchObject({ passed: false, summary: expect.stringMatching(/read-only.*infra/s) });
     expect(comments()).toEqual([]);
@@ -175,6 +182,21 @@ describe("other events", () => {
     hosted.push("docs", { ...SAFE, "notes.md": "More" }, { onto: "main" });
     hosted.enqueue(pull);
     const merge_group = hosted.enqueue(hosted.open("docs"));
+    expect((await fire("merge_group", { merge_group })).outputs.blocking).toBe("1");
+    pull.review("maintainer");
+    expect(await fire("merge_group", { merge_group })).toMatchObject({ passed: true, outputs: { approved: "1" } });
+  });
+
+  scenario("merge_group follows the queue's refs when its query is refused", async ({ stage }) => {
+    const { hub, hosted, pull, fire } = await stage();
+    const errors = [{ type: "FORBIDDEN", message: "Resource not accessible by integration" }];
+    hub.faults.push({ when: /Queue/, errors, times: Infinity });
+    const later = ["docs", "behind"].map((branch) => {
+      hosted.push(branch, { ...(branch === "docs" ? SAFE : WIDE), [branch]: "More" }, { onto: "main" });
+      return hosted.open(branch);
+    });
+    const [, merge_group] = [pull, ...later].map((each) => hosted.enqueue(each));
+    later[1].review("maintainer");
     expect((await fire("merge_group", { merge_group })).outputs.blocking).toBe("1");
     pull.review("maintainer");
     expect(await fire("merge_group", { merge_group })).toMatchObject({ passed: true, outputs: { approved: "1" } });

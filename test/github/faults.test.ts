@@ -1,22 +1,23 @@
 import { describe, expect } from "vitest";
-import { agent, settings } from "../support/files";
-import { execute, queueRun } from "../support/github/runner";
-import { allowing, POLICY, SAFE, scenario, WIDE, WIDER } from "../support/github/scene";
+import { agent } from "../support/files";
+import { execute } from "../support/github/runner";
+import { queueRun } from "../support/github/runs";
+import { allowing, BLOCKED, many, SAFE, scenario, unanswered, WIDE, WIDER } from "../support/github/scene";
 import { BOT } from "../support/github/server";
 
-const BLOCKED = { passed: false, outputs: { verdict: "widened" } };
-const unanswered = (why) => ({ passed: false, outputs: { verdict: "error" }, summary: expect.stringContaining(why) });
-const many = (count, make) => Object.assign({}, ...Array.from({ length: count }, (_, index) => make(index)));
 const CREATE = /^POST .*\/comments$/;
-/** The pauses between retries pass a hundred times as fast. */
-const HURRY = "const wait = setTimeout; globalThis.setTimeout = (run, ms, ...rest) => wait(run, ms / 100, ...rest)";
-const HURRIED = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(HURRY)}` };
 
 describe("an API that falters", () => {
   scenario.for([
     ["5xx on a tree", { when: /trees/, status: 502 }],
     ["5xx on a query", { when: /graphql/, status: 502 }],
     ["a query that gets no reply", { when: /graphql/, cut: 0 }],
+    ["a request that stalls", { when: /trees/, stall: 0 }],
+    ["a reply that stalls half-way", { when: /graphql/, stall: 9 }],
+    [
+      "a comment that is a null node",
+      { when: /Pull/, times: 9, change: (data) => data.repository.pullRequest.comments?.nodes.push(null) },
+    ],
     ["a list that breaks off", { when: /files$/, cut: 9 }],
     ["a lost reply to a new comment", { when: CREATE, cut: 0 }],
     ["5xx on a comment that was not made", { when: CREATE, status: 502 }],
@@ -43,24 +44,70 @@ describe("an API that falters", () => {
     const { hub, pull, check, comments } = await stage();
     pull.comment(BOT, "<!-- claude-permdiff -->\nAll is well");
     hub.faults.push({ when: /trees/, status: 503, times: Infinity });
-    expect(await check({ env: HURRIED })).toMatchObject(unanswered("once GitHub answers"));
+    expect(await check()).toMatchObject(unanswered("once GitHub answers"));
     expect(comments()).toEqual([expect.stringContaining("could not analyse")]);
   });
 
-  scenario.for(["rest", "graphql"])(
-    "waits for a %s rate limit that lifts soon, and fails on one that does not",
-    async (api, { stage }) => {
-      const { hub, check } = await stage();
-      hub.allowance[api] = 0;
-      expect(await check()).toMatchObject(unanswered("rate limit"));
-      hub.faults.push({
-        when: /graphql/,
-        before: () => Object.assign(hub.allowance, { [api]: 0, reset: Math.ceil(Date.now() / 1000) + 1 }),
-      });
-      hub.allowance[api] = 9;
-      expect(await check()).toMatchObject({ ...BLOCKED, log: expect.stringContaining("Waiting") });
-    },
-  );
+  scenario.for([
+    ["REST", /trees/, "RATE_LIMITED", false],
+    ["GraphQL", /graphql/, "RATE_LIMITED", false],
+    ["GraphQL, in its other words", /graphql/, "RATE_LIMIT", false],
+    ["Enterprise Server's GraphQL", /Objects/, "RATE_LIMITED", true],
+  ])("waits for a rate limit that lifts soon, on %s", async ([, when, limited, enterprise], { stage }) => {
+    const { hub, check } = await stage({ enterprise });
+    hub.faults.push({ when, limited });
+    expect(await check()).toMatchObject({ ...BLOCKED, log: expect.stringMatching(/Waiting [1-9]\d+ s/) });
+  });
+
+  scenario.for(["rest", "graphql"])("fails on a %s rate limit that lasts", async (api, { stage }) => {
+    const { hub, check } = await stage();
+    hub.allowance[api] = 0;
+    expect(await check()).toMatchObject(unanswered("rate limit"));
+  });
+
+  scenario("fails when every request stalls", async ({ stage }) => {
+    const { hub, check } = await stage();
+    hub.faults.push({ when: /./, stall: 0, times: Infinity });
+    expect(await check()).toMatchObject(unanswered("once GitHub answers"));
+  });
+
+  scenario.for([
+    ["with 502", (hub) => Object.assign(hub.limits, { objects: 12 })],
+    [
+      "with an error",
+      (hub) =>
+        hub.faults.push({
+          when: /Objects/,
+          times: 2,
+          errors: [{ type: "RESOURCE_LIMITS_EXCEEDED", message: "Too much" }],
+        }),
+    ],
+  ])("splits a batch of blobs that GitHub gives up on %s", async ([, giveUp], { stage }) => {
+    const agents = (tools) => many(20, (index) => agent(`agent-${index}`, `tools: ${tools}`));
+    const { hub, check } = await stage({ base: agents("Read"), head: agents("Read, Write") });
+    giveUp(hub);
+    const result = await check({ inputs: { comment: "false" } });
+    expect(result).toMatchObject(BLOCKED);
+    expect(result.requests.length).toBeLessThan(12);
+  });
+
+  scenario("does not ask for a diff to learn the merge base", async ({ stage }) => {
+    const { hub, pull, check } = await stage();
+    hub.limits.diffFiles = 0;
+    pull.testMerge = null;
+    expect(await check()).toMatchObject(BLOCKED);
+  });
+
+  scenario("counts no approval when a review is a null node, which may have taken it back", async ({ stage }) => {
+    const { hub, pull, check } = await stage();
+    pull.review("maintainer");
+    hub.faults.push({
+      when: /Pull/,
+      times: 9,
+      change: (data) => data.repository.pullRequest.reviews?.nodes.push(null),
+    });
+    expect(await check()).toMatchObject({ ...BLOCKED, summary: expect.stringContaining("GitHub left out") });
+  });
 
   scenario("keeps the main comment when the comments on lines are refused", async ({ stage }) => {
     const { hub, check, comments } = await stage();
@@ -108,6 +155,17 @@ describe("GitHub's limits", () => {
     expect(requests.filter((line) => line.includes("/blobs/"))).toHaveLength(1);
   });
 
+  scenario("reads the bytes of a UTF-16 file, even where GitHub's text of it is as long", async ({ stage }) => {
+    const json = (filler) => JSON.stringify({ permissions: { allow: ["Edit(/infra/**)"] }, model: filler });
+    // Each of these takes three bytes as UTF-8, and each character of the rest takes one.
+    const text = json("設".repeat(json("").length + 2));
+    const bytes = Buffer.from(`\ufeff${text}`, "utf16le");
+    expect(bytes.length).toBe(Buffer.byteLength(text));
+    const { check } = await stage({ base: {}, head: { ".claude/settings.json": bytes } });
+    const { requests } = await check({ inputs: { comment: "false" } });
+    expect(requests.filter((line) => line.includes("/blobs/"))).toHaveLength(1);
+  });
+
   scenario("blocks on a file past the size limit without downloading it", async ({ stage }) => {
     const { hub, check } = await stage({ base: {}, head: { ".claude/settings.json": `{}${" ".repeat(5 << 20)}` } });
     const { passed, report, requests } = await check({ inputs: { comment: "false" } });
@@ -124,78 +182,6 @@ describe("GitHub's limits", () => {
     const { check, comments } = await stage({ base: {}, head });
     expect(await check()).toMatchObject(BLOCKED);
     expect(comments()).toEqual([expect.stringContaining("did not fit")]);
-  });
-});
-
-describe("the test merge", () => {
-  const rules = (ask, ...allow) =>
-    settings({ ask, deny: ["Read(.env)", "Read(.npmrc)"], allow: ["Bash(npm test)", ...allow] });
-  const HELD = { base: rules(["Edit(/infra/**)"]), head: rules(["Edit(/infra/**)"], "Edit(/infra/**)") };
-
-  scenario.for(["current", "stale", "missing"])(
-    "when %s, a rule that the base has since dropped holds nothing",
-    async (state, { stage }) => {
-      const { hosted, pull, check } = await stage(HELD);
-      pull.testMerge = { stale: hosted.git.merge(hosted.tip(), pull.head), missing: null }[state];
-      hosted.push("main", rules([]));
-      const { report } = await check({ inputs: { comment: "false" } });
-      expect(report.findings).toMatchObject([{ kind: "write-path", direction: "widened" }]);
-    },
-  );
-
-  scenario.for(["current", "missing"])(
-    "when %s, a guard that loses its executable bit is seen",
-    async (state, { stage }) => {
-      const hooks = { PreToolUse: [{ hooks: [{ type: "command", command: "./guard.sh" }] }] };
-      const guarded = { ...settings({}, { hooks }), "guard.sh": { executable: "exit 2\n" } };
-      const { hosted, pull, check } = await stage({ base: guarded, head: { ...guarded, "guard.sh": "exit 2\n" } });
-      hosted.push("main", { ...guarded, "notes.md": "More" });
-      if (state === "missing") pull.testMerge = null;
-      const { report } = await check({ inputs: { comment: "false" } });
-      expect(report.findings).toMatchObject([{ kind: "script", status: "blocking" }]);
-    },
-  );
-
-  const draft = (files) => ({ "draft.json": files[".claude/settings.json"] });
-
-  scenario.for(["current", "missing"])(
-    "when %s, an edit follows a file that the base has renamed",
-    async (state, { stage }) => {
-      const { hosted, pull, check } = await stage({ base: draft(SAFE), head: draft(WIDE) });
-      hosted.push("main", SAFE);
-      if (state === "missing") pull.testMerge = null;
-      const { report } = await check({ inputs: { comment: "false" } });
-      expect(report.findings).toMatchObject([
-        { kind: "write-path", file: ".claude/settings.json", status: "blocking" },
-      ]);
-    },
-  );
-
-  scenario("without one, it fails when GitHub does not list what became of an edited file", async ({ stage }) => {
-    const { hosted, pull, check } = await stage({ base: draft(SAFE), head: draft(WIDE) });
-    hosted.push("main", { ...SAFE, ...many(300, (index) => ({ [`.a/${index}`]: `${index}` })) });
-    pull.testMerge = null;
-    expect(await check()).toMatchObject(unanswered("Update the branch"));
-  });
-
-  scenario("one of an earlier push is not used", async ({ stage }) => {
-    const { hosted, pull, push, check } = await stage({ head: SAFE });
-    pull.testMerge = hosted.git.merge(hosted.tip(), pull.head);
-    push(WIDE);
-    expect(await check()).toMatchObject(BLOCKED);
-  });
-
-  scenario("without one, the base's own changes are not laid at the pull request's door", async ({ stage }) => {
-    const { hosted, pull, check } = await stage({ base: WIDE, head: { ...WIDE, "notes.md": "More" } });
-    hosted.push("main", SAFE);
-    pull.testMerge = null;
-    expect((await check()).outputs.verdict).toBe("unchanged");
-  });
-
-  scenario("with conflicts, the head is held against the merge base", async ({ stage }) => {
-    const { hosted, check } = await stage();
-    hosted.push("main", allowing("Bash(npm run lint)"));
-    expect((await check({}, "pull_request_target")).report.findings).toMatchObject([{ kind: "write-path" }]);
   });
 });
 
@@ -227,37 +213,5 @@ describe("runs that overlap", () => {
     hub.faults.push({ when: CREATE, before: () => Object.assign(review, { state: "DISMISSED" }) });
     expect(await check()).toMatchObject(BLOCKED);
     expect(comments()).toEqual([expect.not.stringContaining("colleague")]);
-  });
-});
-
-describe("requests", () => {
-  const agents = (tools) => many(300, (index) => agent(`agent-${index}`, `tools: ${tools}`));
-
-  scenario(
-    "at most 8 when the configuration is left alone, even with a policy, links and no test merge",
-    async ({ stage }) => {
-      const linked = {
-        ".claude/agents/linked.md": { symlink: "../../team/a.md" },
-        "team/a.md": agent("a")[".claude/agents/a.md"],
-      };
-      const shared = { ...SAFE, ...linked, ...agent("scout"), [POLICY]: "fail-on: medium\n" };
-      const { hub, hosted, pull, check, comments } = await stage({ shared, base: {}, head: { "notes.md": "More" } });
-      const usual = await check();
-      expect([usual.passed, comments()]).toEqual([true, []]);
-      expect(usual.requests.length).toBeLessThanOrEqual(5);
-      expect(new Set(hub.blobsRead).size).toBe(hub.blobsRead.length);
-      hosted.push("main", { ...shared, "other.md": "More" });
-      pull.testMerge = null;
-      expect((await check()).requests.length).toBeLessThanOrEqual(8);
-    },
-  );
-
-  scenario("at most 25 when 300 agents change, and when that is approved", async ({ stage }) => {
-    const { pull, check, reviewed } = await stage({ base: agents("Read"), head: agents("Read, Write") });
-    const blocked = await check();
-    pull.review("maintainer");
-    const approved = await reviewed();
-    expect([blocked.passed, approved.passed]).toEqual([false, true]);
-    expect(Math.max(blocked.requests.length, approved.requests.length)).toBeLessThanOrEqual(25);
   });
 });

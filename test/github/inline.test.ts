@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { agent, settings } from "../support/files";
-import { allowing, scenario, WIDER } from "../support/github/scene";
+import { allowing, SAFE, scenario, WIDER } from "../support/github/scene";
 
 const SETTINGS = ".claude/settings.json";
 
@@ -39,4 +39,53 @@ scenario("suggests the mechanical fix for a trap", async ({ stage }) => {
   expect(pull.inline).toMatchObject([
     { line: 5, body: expect.stringMatching(/```suggestion\n +"Edit\(\/docs\/\*\*\)"\n/) },
   ]);
+});
+
+scenario("takes a comment away when its finding goes, and when it is approved", async ({ stage }) => {
+  const { pull, push, check } = await stage({ head: WIDER });
+  const foreign = { id: 0, by: "author", body: "<!-- claude-permdiff 0 -->\nMine", replies: [] };
+  pull.inline.push(foreign);
+  await check();
+  push(allowing("Edit(/deploy/**)"));
+  await check();
+  expect(pull.inline).toMatchObject([foreign, { body: expect.stringContaining("deploy") }]);
+  pull.review("maintainer");
+  await check();
+  expect(pull.inline).toEqual([foreign]);
+});
+
+scenario("keeps a thread that people have answered, and says there that it no longer blocks", async ({ stage }) => {
+  const { pull, push, check } = await stage();
+  await check();
+  pull.inline[0].replies.push({ id: 0, by: "author", body: "Why?" });
+  push(SAFE);
+  await check();
+  expect(pull.inline).toMatchObject([{ body: expect.stringMatching(/^[^⛔]*no longer[^⛔]*$/), replies: [{}] }]);
+});
+
+scenario("leaves the comments standing when there is no answer", async ({ stage }) => {
+  const { pull, check } = await stage();
+  await check();
+  await check({ inputs: { policy: "fail-on: hihg" } });
+  expect(pull.inline).toHaveLength(1);
+});
+
+scenario("two runs at once leave each comment once", async ({ stage }) => {
+  const { hub, pull, check } = await stage();
+  hub.faults.push({ when: /^POST .*reviews$/, before: () => check() });
+  await check();
+  expect(pull.inline).toHaveLength(1);
+});
+
+scenario("a run that is overtaken by a revert takes its comments back", async ({ stage }) => {
+  const { hub, pull, push, check } = await stage();
+  hub.faults.push({ when: /^POST .*reviews$/, before: () => push({ ...SAFE, "notes.md": "More" }) && check() });
+  await check();
+  expect(pull.inline).toEqual([]);
+});
+
+scenario("opens no thread when it only reports", async ({ stage }) => {
+  const { pull, check } = await stage({ head: allowing("Write(/docs/**)", "Edit(/infra/**)") });
+  await check({ inputs: { "fail-on": "never" } });
+  expect(pull.inline).toEqual([]);
 });

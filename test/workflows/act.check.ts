@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect } from "vitest";
 import { agent } from "../support/files";
-import { finish, queueRun } from "../support/github/runner";
+import { finish, queueRun } from "../support/github/runs";
 import { allowing, SAFE, scenario, WIDER } from "../support/github/scene";
 import { Repository, scratchFolder } from "../support/repository";
 import { workflowsIn } from "./documented";

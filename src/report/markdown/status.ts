@@ -7,6 +7,11 @@ import type { Approvers } from "../../policy/types";
 import { markdownText } from "../escape";
 import { tally } from "../wording";
 
+export interface PullOutcome extends Outcome {
+  /** Whether the pull request's author can clear its findings. */
+  authorMayAccept?: boolean;
+}
+
 export const TITLE = "### Claude Code permissions";
 
 function result(outcome: Outcome): string {
@@ -23,12 +28,15 @@ const group = (approvers: Approvers): Prose =>
     ? say`someone with write access`
     : say`${ours(approvers.length > 1 ? "one of " : "")}${listed(approvers.map((name) => `@${name}`))}`;
 
-function toPass({ findings, policy }: Outcome): Prose {
+const ACCEPT = say` As the author, you can also accept it: submit a review as "Comment" that says \`/permdiff accept\`.`;
+
+function toPass({ findings, policy, authorMayAccept }: PullOutcome): Prose {
   const blocking = findings.filter(({ status }) => status === "blocking");
   const forbidden = blocking.filter(({ kind }) => kind === "forbidden").length;
   const who = policy.approvers.flatMap((each, index) => say`${ours(index > 0 ? " who is also " : "")}${group(each)}`);
-  if (forbidden === 0) return say`get an approving review from ${who}, or take back what is marked ⛔.`;
-  const rest = forbidden < blocking.length ? say` The rest needs an approving review from ${who}.` : [];
+  const accept = authorMayAccept ? ACCEPT : [];
+  if (forbidden === 0) return say`get an approving review from ${who}, or take back what is marked ⛔.${accept}`;
+  const rest = forbidden < blocking.length ? say` The rest needs an approving review from ${who}.${accept}` : [];
   return say`take back what the policy forbids, which no approval clears.${rest}`;
 }
 
@@ -36,7 +44,7 @@ export const approversIn = (findings: Judged[]): string[] => [
   ...new Set(findings.flatMap(({ approvedBy = [] }) => approvedBy)),
 ];
 
-function advice(outcome: Outcome): string {
+function advice(outcome: PullOutcome): string {
   const { failOn } = outcome.policy;
   if (outcome.blocks) return `**To pass:** ${markdownText(toPass(outcome))}`;
   if (!outcome.findings.some(isConcern)) return "";
@@ -50,15 +58,16 @@ function advice(outcome: Outcome): string {
   return countsOf(outcome).waived > 0 ? "" : `Nothing reaches \`fail-on: ${failOn}\`.`;
 }
 
-export const statusOf = (outcome: Outcome): string[] =>
+export const statusOf = (outcome: PullOutcome): string[] =>
   outcome.findings.length === 0
     ? [`${TITLE}: unchanged`, "This change, as it now stands, leaves what Claude Code may do as it is."]
     : [`${TITLE}: ${tally(outcome)}${result(outcome)}`, advice(outcome)];
 
 export const OTHER_WAYS = [
-  "Authors cannot approve their own pull requests. A sole maintainer can merge through the ruleset's bypass list,",
-  "or make the check report-only with `fail-on: never`.",
+  'An author can accept their own findings with a review of the kind "Comment" that says `/permdiff accept`.',
+  "That counts for the owner of a personal repository whose policy names no approvers,",
+  "and for anyone with write access where the policy says `self-approval: true`.",
   "A waiver in the base branch's `.github/claude-permdiff.yml` clears one finding until a date:",
   "`waivers: [{ id: ID, reason: WHY, expires: YYYY-MM-DD }]`.",
-  "Under an organisation's policy, only that policy can do either.",
+  "Under an organisation's policy, only that policy can allow either.",
 ].join(" ");

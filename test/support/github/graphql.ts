@@ -18,8 +18,15 @@ const commit = (git, oid) =>
   oid && { __typename: "Commit", oid, parents: paged(() => git.parents(oid).map((id) => commit(git, id))) };
 const actor = (login) =>
   login && { __typename: login.endsWith("[bot]") ? "Bot" : "User", login: login.replace("[bot]", "") };
-const ownerOf = (name) => ({ __typename: "Organization", login: name.split("/")[0] });
+/** `acme` is an organisation, and any other owner a person. */
+const ownerOf = (login) => ({ __typename: login === "acme" ? "Organization" : "User", login });
 const constant = (name) => name.replace(/\B[A-Z]/g, "_$&").toUpperCase();
+
+/** GitHub guesses a text's encoding, and gives it as UTF-8. */
+function textOf(bytes) {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return bytes.toString("utf16le", 2, 512_000);
+  return bytes.subarray(0, 8000).includes(0) ? null : bytes.toString(isUtf8(bytes) ? "utf8" : "latin1", 0, 512_000);
+}
 
 async function object({ hub }, { git }, name) {
   const found = await git.objects.load(name);
@@ -37,20 +44,19 @@ async function object({ hub }, { git }, name) {
     return { __typename: "Tree", oid, entries };
   }
   hub.blobsRead.push(oid);
-  const text = bytes.subarray(0, 8000).includes(0)
-    ? null
-    : bytes.toString(isUtf8(bytes) ? "utf8" : "latin1", 0, 512_000);
-  return { __typename: "Blob", oid, text };
+  return { __typename: "Blob", oid, text: textOf(bytes) };
 }
 
 function pullRequest({ token }, pull) {
   const { hosted } = pull;
+  const source = pull.fork ?? hosted.name;
   const tip = once(() => hosted.tip(pull.base));
   const merge = once(() => (pull.testMerge === undefined ? hosted.git.merge(tip(), pull.head) : pull.testMerge));
   const comment = ({ id, by, body }) => ({ fullDatabaseId: String(id), body, viewerDidAuthor: by === token.login });
-  const review = ({ by, commit: oid, ...rest }) => ({
+  const review = ({ by, editedBy, commit: oid, ...rest }) => ({
     ...rest,
     author: actor(by),
+    editor: actor(editedBy),
     commit: commit(hosted.git, oid),
     authorCanPushToRepository: hosted.writers.includes(by),
   });
@@ -60,7 +66,8 @@ function pullRequest({ token }, pull) {
     author: actor(pull.author),
     headRefOid: pull.head,
     headRefName: pull.branch,
-    headRepository: { name: hosted.name.split("/")[1], owner: ownerOf(hosted.name) },
+    headRepository: { name: source.split("/")[1], owner: ownerOf(source.split("/")[0]), nameWithOwner: source },
+    mergedAt: pull.mergedAt,
     baseRefName: pull.base,
     baseRefOid: () => hosted.git.mergeBase(tip(), pull.head),
     baseRef: () => ({ target: commit(hosted.git, tip()) }),
@@ -68,7 +75,9 @@ function pullRequest({ token }, pull) {
     potentialMergeCommit: () => commit(hosted.git, merge()),
     comments: paged(() => pull.comments.map(comment)),
     reviews: paged(({ states }) => pull.reviews.filter(({ state }) => states.includes(state)).map(review)),
-    reviewThreads: paged(() => pull.inline.map((first) => ({ comments: paged(() => [comment(first)]) }))),
+    reviewThreads: paged(() =>
+      pull.inline.map((first) => ({ comments: paged(() => [first, ...first.replies].map(comment)) })),
+    ),
     timelineItems: paged(({ itemTypes }) =>
       pull.history.filter(({ __typename }) => itemTypes.includes(constant(__typename))),
     ),
@@ -84,6 +93,7 @@ function repository(request, hosted) {
   const defaultTip = () => request.tipOf(hosted);
   return {
     name: hosted.name.split("/")[1],
+    owner: ownerOf(hosted.owner),
     isArchived: hosted.archived,
     defaultBranchRef: () => defaultTip() && { target: commit(hosted.git, defaultTip()) },
     object({ oid, expression }) {
@@ -91,7 +101,14 @@ function repository(request, hosted) {
       return object(request, hosted, oid ?? expression.replace("HEAD", defaultTip()));
     },
     pullRequest: ({ number }) => pull(hosted.pulls[number - 1]),
-    pullRequests: paged(({ states }) => hosted.pulls.filter(({ state }) => states.includes(state)).map(pull)),
+    pullRequests: paged(({ states, headRefName, baseRefName }) =>
+      hosted.pulls
+        .filter(
+          ({ state, branch, base }) =>
+            states.includes(state) && (headRefName ?? branch) === branch && (baseRefName ?? base) === base,
+        )
+        .map(pull),
+    ),
     mergeQueue: {
       entries: paged(() =>
         hosted.queue.map((entry, index) => ({ position: index + 1, pullRequest: pull(entry.pull) })),

@@ -1,4 +1,6 @@
 import parseDiff from "parse-diff";
+import { described, startAgain, whyNotAgain } from "./runs";
+import { nextId } from "./state";
 
 export class Refusal extends Error {
   constructor(
@@ -20,23 +22,28 @@ function checkLength(body) {
 }
 
 const pullOf = ({ hosted, params }) => found(hosted.pulls[(params.pull_number ?? params.issue_number) - 1]);
-const filesOf = (pull) => pull.hosted.git.files(pull.hosted.tip(pull.base), pull.head).slice(0, 3000);
+const filesOf = (pull, head = pull.head) => pull.hosted.git.files(pull.hosted.tip(pull.base), head).slice(0, 3000);
 const runOf = ({ hosted, params }) => found(hosted.runs.find(({ id }) => id === Number(params.run_id)));
-const runReply = ({ id, name, workflow_id, event, head_sha, status, conclusion }) => ({
-  id,
-  name,
-  workflow_id,
-  event,
-  head_sha,
-  status,
-  conclusion,
-});
 
-function commentOf({ hosted, params }) {
+/** `list` is "comments" or "inline". */
+function commentOf({ hosted, params }, list = "comments") {
   const isIt = ({ id }) => id === Number(params.comment_id);
-  const { comments } = found(hosted.pulls.find((pull) => pull.comments.some(isIt)));
+  const comments = found(hosted.pulls.find((pull) => pull[list].some(isIt)))[list];
   return { comments, comment: comments.find(isIt) };
 }
+
+const editing = (list) => (request) => {
+  checkLength(request.body.body);
+  const { id, body } = Object.assign(commentOf(request, list).comment, request.body);
+  return { id, body };
+};
+
+/** A thread outlives its first comment for as long as it has replies. */
+const deleting = (list) => (request) => {
+  const { comments, comment } = commentOf(request, list);
+  const [next, ...replies] = comment.replies ?? [];
+  comments.splice(comments.indexOf(comment), 1, ...(next ? [{ ...next, replies }] : []));
+};
 
 function isInDiff(files, { path, side, line }) {
   const patch = files.find(({ filename }) => filename === path)?.patch;
@@ -78,6 +85,14 @@ export const ROUTES = {
       object: { type: "commit", sha: found(hosted.git.resolve(`refs/${params.ref}`)) },
     }),
   ],
+  "GET /repos/{owner}/{repo}/git/matching-refs/{ref}": [
+    "contents: read",
+    200,
+    ({ hosted, params }) =>
+      hosted.queue
+        .filter(({ ref }) => ref.startsWith(`refs/${params.ref}`))
+        .map(({ ref, commit }) => ({ ref, object: { type: "commit", sha: commit } })),
+  ],
   "GET /repos/{owner}/{repo}/contents/{path}": [
     "contents: read",
     200,
@@ -95,17 +110,26 @@ export const ROUTES = {
   "GET /repos/{owner}/{repo}/compare/{basehead}": [
     "contents: read",
     200,
-    ({ hosted, params }) => {
+    ({ hub, hosted, params, query }) => {
       const commits = params.basehead.split("...");
       const sha = found(hosted.git.mergeBase(...commits));
-      return { merge_base_commit: { sha }, files: hosted.git.files(...commits).slice(0, 300) };
+      // Only the first page has the diff.
+      if (query.page > 1) return { merge_base_commit: { sha } };
+      const files = hosted.git.files(...commits);
+      if (files.length > hub.limits.diffFiles)
+        throw new Refusal(500, "Sorry, this diff is taking too long to generate.");
+      return { merge_base_commit: { sha }, files: files.slice(0, 300) };
     },
   ],
   "GET /repos/{owner}/{repo}/activity": [
     "contents: read",
     200,
     ({ hosted, query, page }) =>
-      page(hosted.activity.filter(({ ref, actor }) => ref === query.ref && actor.login === query.actor)),
+      page(
+        hosted.activity
+          .filter(({ ref, actor }) => ref === query.ref && (query.actor ?? actor.login) === actor.login)
+          .filter(({ activity_type }) => (query.activity_type ?? activity_type) === activity_type),
+      ),
   ],
   "GET /repos/{owner}/{repo}/pulls/{pull_number}/files": [
     "pull-requests: read",
@@ -121,32 +145,21 @@ export const ROUTES = {
       return { id, body };
     },
   ],
-  "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}": [
-    "pull-requests: write",
-    200,
-    (request) => {
-      checkLength(request.body.body);
-      const { id, body } = Object.assign(commentOf(request).comment, request.body);
-      return { id, body };
-    },
-  ],
-  "DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}": [
-    "pull-requests: write",
-    204,
-    (request) => {
-      const { comments, comment } = commentOf(request);
-      comments.splice(comments.indexOf(comment), 1);
-    },
-  ],
+  "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}": ["pull-requests: write", 200, editing("comments")],
+  "DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}": ["pull-requests: write", 204, deleting("comments")],
+  "PATCH /repos/{owner}/{repo}/pulls/comments/{comment_id}": ["pull-requests: write", 200, editing("inline")],
+  "DELETE /repos/{owner}/{repo}/pulls/comments/{comment_id}": ["pull-requests: write", 204, deleting("inline")],
   "POST /repos/{owner}/{repo}/pulls/{pull_number}/reviews": [
     "pull-requests: write",
     200,
     (request) => {
-      const [pull, { body, comments, event }] = [pullOf(request), request.body];
+      const [pull, { body, comments, event, commit_id }] = [pullOf(request), request.body];
       for (const text of [body, ...comments.map((comment) => comment.body)]) checkLength(text);
-      const files = filesOf(pull);
+      const files = filesOf(pull, commit_id);
       if (!comments.every((comment) => isInDiff(files, comment))) throw new Refusal(422, "Line could not be resolved");
-      pull.inline.push(...comments.map((comment) => ({ ...comment, by: request.token.login })));
+      pull.inline.push(
+        ...comments.map((comment) => ({ ...comment, id: nextId(), by: request.token.login, replies: [] })),
+      );
       return { body, state: pull.review(request.token.login, event === "COMMENT" ? "COMMENTED" : "PENDING").state };
     },
   ],
@@ -162,10 +175,17 @@ export const ROUTES = {
     200,
     ({ hosted, query, page }) => {
       const runs = hosted.runs.filter(({ head_sha }) => head_sha === query.head_sha).toReversed();
-      return { total_count: runs.length, workflow_runs: page(runs).map(runReply) };
+      return { total_count: runs.length, workflow_runs: page(runs).map(described) };
     },
   ],
-  "GET /repos/{owner}/{repo}/actions/runs/{run_id}": ["actions: read", 200, (request) => runReply(runOf(request))],
+  "GET /repos/{owner}/{repo}/actions/runs/{run_id}": [
+    "actions: read",
+    200,
+    async (request) => {
+      await request.hub.onLook?.(runOf(request));
+      return described(runOf(request));
+    },
+  ],
   "GET /repos/{owner}/{repo}/actions/runs/{run_id}/jobs": [
     "actions: read",
     200,
@@ -179,8 +199,9 @@ export const ROUTES = {
     201,
     (request) => {
       const run = runOf(request);
-      if (run.status !== "completed") throw new Refusal(403, "This workflow is already running");
-      Object.assign(run, { status: "queued", conclusion: null });
+      const why = whyNotAgain(run);
+      if (why) throw new Refusal(403, why);
+      startAgain(run);
       return {};
     },
   ],

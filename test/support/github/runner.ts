@@ -2,69 +2,52 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { parse } from "yaml";
 import { scratchFolder } from "../repository";
-import { nextId } from "./state";
+import { finish } from "./runs";
 
 export const manifest = parse(readFileSync("action.yml", "utf8"));
 
-/** Records a workflow run, as an event does. `options` are `token`, `inputs`, `env`, and fields of the run. */
-export function queueRun(hosted, event, payload, options = {}) {
-  const head_sha = payload.pull_request?.head.sha ?? payload.merge_group?.head_sha ?? payload.after ?? hosted.tip();
-  const workflow =
-    event === "workflow_run" ? { workflow_id: 2, name: "companion" } : { workflow_id: 1, name: "claude-permdiff" };
-  const run = {
-    id: nextId(),
-    ...workflow,
-    event,
-    head_sha,
-    status: "queued",
-    conclusion: null,
-    jobs: [],
-    payload,
-    ...options,
-  };
-  hosted.runs.push(run);
-  return run;
+export const PRELOAD = ["--require", resolve("test/support/github/preload.cjs")];
+
+export function inputsOf(hub, run) {
+  const defaults = Object.entries(manifest.inputs).map(([name, input]) => [name, input.default ?? ""]);
+  return { ...Object.fromEntries(defaults), "github-token": run.token ?? hub.env.GITHUB_TOKEN, ...run.inputs };
 }
 
-export function finish(run, passed) {
-  const conclusion = passed ? "success" : "failure";
-  const jobs = [{ conclusion }, ...(run.otherJobs ?? [])];
-  Object.assign(run, {
-    status: "completed",
-    jobs,
-    conclusion: jobs.some((job) => job.conclusion === "failure") ? "failure" : "success",
-  });
-}
+export const payloadOf = (run) => ({ repository: { default_branch: "main" }, ...run.payload });
 
 /** Carries out a queued run. A second attempt gets the first one's payload, as on GitHub. */
-export async function execute(hub, hosted, run) {
+export async function execute(hub, hosted, run, nodeOptions = PRELOAD) {
   const folder = scratchFolder();
   const file = (name, content = "") => {
     writeFileSync(join(folder, name), content);
     return join(folder, name);
   };
-  const defaults = Object.entries(manifest.inputs).map(([name, input]) => [name, input.default ?? ""]);
-  const inputs = { ...Object.fromEntries(defaults), "github-token": run.token ?? hub.env.GITHUB_TOKEN, ...run.inputs };
   const env = {
     ...hub.env,
-    ...Object.fromEntries(Object.entries(inputs).map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value])),
+    ...Object.fromEntries(
+      Object.entries(inputsOf(hub, run)).map(([name, value]) => [`INPUT_${name.toUpperCase()}`, value]),
+    ),
     GITHUB_REPOSITORY: hosted.name,
     GITHUB_EVENT_NAME: run.event,
-    GITHUB_EVENT_PATH: file("event.json", JSON.stringify({ repository: { default_branch: "main" }, ...run.payload })),
+    GITHUB_EVENT_PATH: file("event.json", JSON.stringify(payloadOf(run))),
     GITHUB_RUN_ID: String(run.id),
     GITHUB_SHA: run.head_sha,
     GITHUB_OUTPUT: file("output"),
     GITHUB_STEP_SUMMARY: file("summary.md"),
     RUNNER_TEMP: folder,
+    ...(run.inRounds && { REPORT_WAITING: "1" }),
     ...run.env,
   };
   run.status = "in_progress";
   const before = hub.requests.length;
-  const child = spawn(process.execPath, [join(process.env.PERMDIFF_DIST, "action.js")], { cwd: folder, env });
+  const args = [...nodeOptions, join(process.env.PERMDIFF_DIST, "action.js")];
+  const child = spawn(process.execPath, args, { cwd: folder, env, stdio: ["ignore", "pipe", "pipe", "ipc"] });
+  hub.onStall = () => child.send("time is up");
+  const rounds = run.inRounds && hub.answerInRounds(child);
   const [log, errors, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   finish(run, status === 0);
 
@@ -80,5 +63,6 @@ export async function execute(hub, hosted, run) {
     outputs,
     report,
     requests: hub.requests.slice(before),
+    rounds,
   };
 }

@@ -45,16 +45,18 @@ export class StandIn {
       readsPrivate: true,
     },
   };
-  limits = { treeEntries: 100_000, treeBytes: 7_000_000, concurrent: 100 };
-  /** What is left of the hour's allowance, which is whole again at `reset`, in seconds since 1970. */
-  allowance = { rest: 1000, graphql: 1000, reset: Math.ceil(Date.now() / 1000) + 3600 };
+  limits = { treeEntries: 100_000, treeBytes: 7_000_000, concurrent: 100, diffFiles: Infinity, objects: Infinity };
+  /** What is left of the hour's allowance. */
+  allowance = { rest: 1000, graphql: 1000 };
   /** Each as "GET /path", or "POST /graphql QueryName". */
   requests = [];
   blobsRead = [];
   /**
    * `{ when, times = 1, skip = 0 }` and what then happens: `before()` runs first, and `status` (with `message` and
    * `headers`) is the reply. With `applied`, the request takes effect all the same. With `cut`, the connection
-   * is dropped after that many bytes of the reply.
+   * is dropped after that many bytes of the reply. With `stall`, it stays open and silent after that many.
+   * `errors` is a query's whole reply, and `change(data)` edits the usual one.
+   * `limited` is the type of a rate limit that lifts in two minutes.
    */
   faults = [];
   /** Exchanges that GitHub's descriptions rule out. `stop` throws the first. */
@@ -66,7 +68,7 @@ export class StandIn {
   }
 
   find(name, token) {
-    const hosted = this.repositories.get(name);
+    const hosted = this.repositories.get(name.toLowerCase());
     return hosted?.private && !token.readsPrivate ? undefined : hosted;
   }
 
@@ -76,10 +78,23 @@ export class StandIn {
     if (this.violations.length > 0) throw this.violations[0];
   }
 
+  /** Holds each reply until `child` can do nothing without one. Returns the requests of each such round. */
+  answerInRounds(child) {
+    const [rounds, start] = [[], this.requests.length];
+    this.held = [];
+    child.on("close", () => Object.assign(this, { held: undefined }));
+    child.on("message", ({ sent, answered }) => {
+      if (answered !== rounds.flat().length || sent === answered || sent !== answered + this.held?.length) return;
+      rounds.push(this.requests.slice(start + answered));
+      for (const release of this.held.splice(0)) release();
+    });
+    return rounds;
+  }
+
   async serve(request, response) {
     this.active++;
     const headers = { "content-type": "application/json; charset=utf-8" };
-    const [{ status, body, cut }] = await Promise.all([
+    const [{ status, body, cut, stall }] = await Promise.all([
       this.answer(request, headers).catch((error) => {
         if (!(error instanceof Refusal)) this.violations.push(error);
         Object.assign(headers, error.headers);
@@ -87,10 +102,13 @@ export class StandIn {
       }),
       sleep(this.latency),
     ]);
+    if (this.held) await new Promise((release) => this.held.push(release));
     this.active--;
-    if (cut === undefined) response.writeHead(status, headers).end(JSON.stringify(body));
-    else if (cut === 0) response.destroy();
-    else response.writeHead(status, headers).write(JSON.stringify(body).slice(0, cut), () => response.destroy());
+    const bytes = cut ?? stall;
+    const breakOff = () => (cut === undefined ? this.onStall() : response.destroy());
+    if (bytes === undefined) response.writeHead(status, headers).end(JSON.stringify(body));
+    else if (bytes === 0) breakOff();
+    else response.writeHead(status, headers).write(JSON.stringify(body).slice(0, bytes), breakOff);
   }
 
   async answer(incoming, headers) {
@@ -107,10 +125,17 @@ export class StandIn {
     const token = this.tokens[incoming.headers.authorization?.split(" ")[1]];
     if (!token) throw new Refusal(401, "Bad credentials");
     if (this.active > this.limits.concurrent) throw new Refusal(403, "You have exceeded a secondary rate limit.");
-    if (!this.spend(api, headers)) {
-      if (api === "rest") throw new Refusal(403, "API rate limit exceeded");
-      return { status: 200, body: { errors: [{ type: "RATE_LIMITED", message: "API rate limit exceeded" }] } };
+    const fault = this.faultFor(line);
+    const left = fault?.limited ? -1 : --this.allowance[api];
+    const reset = Math.ceil(Date.now() / 1000) + (fault?.limited ? 120 : 3600);
+    Object.assign(headers, { "x-ratelimit-remaining": Math.max(left, 0), "x-ratelimit-reset": reset });
+    if (left < 0) {
+      const message = "API rate limit exceeded";
+      if (api === "rest") throw new Refusal(403, message);
+      return { status: 200, body: { errors: [{ type: fault?.limited ?? "RATE_LIMITED", message }] } };
     }
+    // GitHub gives up on a query after ten seconds.
+    if (body?.query?.match(/object\(/g)?.length > this.limits.objects) throw new Refusal(502, "Timed out");
     function needs(permission) {
       if (!token.permissions.includes(permission)) throw new Refusal(403, "Resource not accessible by integration");
     }
@@ -118,25 +143,21 @@ export class StandIn {
     const carryOut = async () =>
       api === "rest" ? this.route(line, request, url, headers) : { status: 200, body: await answerQuery(request) };
 
-    const fault = this.faultFor(line);
     await fault?.before?.();
-    if (!fault?.status) return { ...(await carryOut()), cut: fault?.cut };
-    if (fault.applied) await carryOut();
-    throw new Refusal(fault.status, fault.message ?? "Server Error", fault.headers);
+    if (fault?.errors) return { status: 200, body: { data: null, errors: fault.errors } };
+    if (fault?.status) {
+      if (fault.applied) await carryOut();
+      throw new Refusal(fault.status, fault.message ?? "Server Error", fault.headers);
+    }
+    const reply = await carryOut();
+    fault?.change?.(reply.body.data);
+    return { ...reply, cut: fault?.cut, stall: fault?.stall };
   }
 
   faultFor(line) {
     const matching = this.faults.filter(({ when }) => when.test(line));
     for (const fault of matching) fault.seen = (fault.seen ?? 0) + 1;
     return matching.find(({ seen, skip = 0, times = 1 }) => seen > skip && seen <= skip + times);
-  }
-
-  spend(api, headers) {
-    const now = Date.now() / 1000;
-    if (now >= this.allowance.reset) this.allowance = { rest: 1000, graphql: 1000, reset: Math.ceil(now) + 3600 };
-    const left = --this.allowance[api];
-    Object.assign(headers, { "x-ratelimit-remaining": Math.max(left, 0), "x-ratelimit-reset": this.allowance.reset });
-    return left >= 0;
   }
 
   async route(line, request, url, headers) {

@@ -1,0 +1,123 @@
+import parseDiff from "parse-diff";
+import { isConcern } from "../analyses/finding";
+import type { Judged, Outcome } from "../policy/outcome";
+import { inlineComment } from "../report/markdown/finding";
+import { unless } from "./client";
+import type { Answer, Judgement } from "./judge";
+import type { Pull, Thread } from "./pull";
+import type { Run } from "./run";
+
+/** More than this bury a review. The main comment lists every finding. */
+const MOST_COMMENTS = 50;
+
+const markerOf = ({ id }: Judged): string => `<!-- claude-permdiff ${id} -->`;
+const findingIdOf = ({ body }: Thread): string | undefined => /^<!-- claude-permdiff (\w+) -->/.exec(body)?.[1];
+
+const WITHDRAWN = "This finding no longer needs attention. The main comment has the current result.";
+
+interface DiffLine {
+  side: "LEFT" | "RIGHT";
+  line: number;
+  text: string;
+  changed: boolean;
+}
+
+const linesOf = (patch: string): DiffLine[] =>
+  (parseDiff(patch)[0]?.chunks ?? [])
+    .flatMap(({ changes }) => changes)
+    .filter(({ content }) => !content.startsWith("\\"))
+    .map((change) => ({
+      side: change.type === "del" ? "LEFT" : "RIGHT",
+      line: change.type === "normal" ? change.ln2 : change.ln,
+      text: change.content.slice(1).trimEnd(),
+      changed: change.type !== "normal",
+    }));
+
+/** Findings count lines in the merged files and GitHub in the pull request's own, so a cause is found by its text. */
+function causeIn(diff: DiffLine[], { side, line }: Judged, text: string | undefined): DiffLine | undefined {
+  const distance = (candidate: DiffLine): number => Math.abs(candidate.line - line);
+  return diff
+    .filter((candidate) => candidate.text === text && (candidate.side === "LEFT") === (side === "base"))
+    .sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/** An open thread can hold a merge. So only a blocking finding gets one, or a mistake with a mechanical fix. */
+const deservingThreads = ({ findings, policy }: Outcome): Judged[] =>
+  policy.failOn === "never"
+    ? []
+    : findings.filter(
+        (finding) => finding.status === "blocking" || (!isConcern(finding) && finding.fix?.replacement !== undefined),
+      );
+
+/** Resolving a thread would need `contents: write`, so it is deleted. One that people have answered is theirs to resolve. */
+async function withdraw({ github, repository }: Run, { id, hasReplies }: Thread): Promise<void> {
+  const address = { ...repository, comment_id: id };
+  await (hasReplies
+    ? github.pulls.updateReviewComment({ ...address, body: WITHDRAWN })
+    : github.pulls.deleteReviewComment(address)
+  ).catch(unless(404));
+}
+
+/** Returns whether any of them has a place in the diff. */
+async function post(run: Run, pull: Pull, judgement: Judgement, wanted: Judged[]): Promise<boolean> {
+  const address = { ...run.repository, pull_number: pull.number };
+  const paths = wanted.map(({ file }) => file);
+  const [files, base, head] = await Promise.all([
+    run.github.paginate(run.github.pulls.listFiles, { ...address, per_page: 100 }),
+    judgement.base.read(paths),
+    judgement.head.read(paths),
+  ]);
+
+  const comments = wanted.flatMap((finding) => {
+    const file = files.find(({ filename, previous_filename }) => [filename, previous_filename].includes(finding.file));
+    const diff = linesOf(file?.patch ?? "");
+    const text = { base, head }[finding.side].get(finding.file)?.split("\n")[finding.line - 1]?.trimEnd();
+    const cause = causeIn(diff, finding, text);
+    // One comment outside the diff loses them all. A cause that lies there is raised at the file's first change.
+    const place = cause ?? (finding.status === "blocking" ? diff.find(({ changed }) => changed) : undefined);
+    if (!file || !place) return [];
+    const fix = cause?.side === "RIGHT" ? finding.fix : finding.fix && { advice: finding.fix.advice };
+    const body = `${markerOf(finding)}\n${inlineComment({ ...finding, fix })}`;
+    return [{ path: file.filename, side: place.side, line: place.line, body }];
+  });
+  if (comments.length === 0) return false;
+  const body = "Claude Code permissions: the lines that cause these findings. The main comment has the current result.";
+  await run.github.pulls.createReview({
+    ...address,
+    commit_id: pull.head,
+    event: "COMMENT",
+    body,
+    comments,
+    request: { retries: 0 },
+  });
+  return true;
+}
+
+/** Keeps one comment on the cause of each finding that deserves it, and none on any other. */
+export function lineComments(run: Run): (pull: Pull, answer: Answer) => Promise<boolean> {
+  // GitHub's lists can trail a write.
+  const posted = new Set<string>();
+
+  return async (pull, answer) => {
+    if ("failure" in answer) return false;
+    const wanted = new Map(deservingThreads(answer.outcome).map((finding) => [finding.id, finding]));
+    const kept = new Set<string>();
+    let hasWithdrawn = false;
+    for (const thread of pull.threads.toSorted((a, b) => a.id - b.id)) {
+      const id = thread.isOurs && findingIdOf(thread);
+      if (!id) continue;
+      if (wanted.has(id) && (!kept.has(id) || thread.hasReplies)) kept.add(id);
+      else {
+        await withdraw(run, thread);
+        // Taking away a second copy cannot be a mistake, so it needs no further look.
+        hasWithdrawn ||= !wanted.has(id);
+      }
+    }
+    const missing = [...wanted.values()]
+      .filter(({ id }) => !kept.has(id) && !posted.has(id))
+      .slice(0, Math.max(MOST_COMMENTS - new Set([...kept, ...posted]).size, 0));
+    const hasPosted = missing.length > 0 && (await post(run, pull, answer, missing));
+    for (const { id } of missing) posted.add(id);
+    return hasWithdrawn || hasPosted;
+  };
+}
