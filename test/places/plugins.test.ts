@@ -51,6 +51,7 @@ describe("a plugin that nothing enables", () =>
       plugin(under("more", fetcher)),
       plugin(under("more", fetcher), { skills: "./more/skills" }),
       "widened medium network",
+      "did not load here before",
     ],
     [
       "a command in the manifest",
@@ -116,6 +117,12 @@ describe("is silent about", () => {
       "a move to where its entry pointed",
       { ...entry(), ...plugin(all, {}, "old") },
       { ...entry(), ...plugin(all) },
+      [],
+    ],
+    [
+      "a renamed entry",
+      { ...entry(), ...under("kit", fetcher) },
+      { ...entry({ name: "box" }), ...under("kit", fetcher) },
       [],
     ],
     ["being listed", plugin(all), { ...entry(), ...plugin(all) }, []],

@@ -48,8 +48,8 @@ const folderOf = ({ setup = {} }: Config): string =>
 const EVIDENCE: ((config: Config) => string)[] = [
   (config) => `${folderOf(config)}\0${config.plugins.map(({ name }) => name)}`,
   ({ setup, plugins }) => (setup?.plugin ? (plugins[0]?.name ?? "") : ""),
-  // Several entries may share a marketplace's own folder, so only a manifest makes a folder one plugin.
-  (config) => (config.setup?.plugin && !config.plugins[0]?.manifest ? "" : folderOf(config)),
+  // Unrelated entries often share the repository's root, so only a manifest makes that one plugin.
+  (config) => (config.setup?.plugin === "." && !config.plugins[0]?.manifest ? "" : folderOf(config)),
   ({ settings, agents, skills }) =>
     [...settings.filter(({ isContext }) => !isContext), ...agents, ...skills].map(({ id }) => id).join(),
   // A machine has one set of managed settings and a person one folder, so what arrives replaces what leaves.

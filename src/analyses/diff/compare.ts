@@ -7,6 +7,7 @@ import { pairUp } from "../pairs";
 import { introducedTraps } from "../traps";
 import { callFindings } from "./calls";
 import { launchFindings } from "./launches";
+import { explainNewlyLoaded } from "./newly-loaded";
 import { withSamplesCapped } from "./sample-folders";
 import { surfaceFindings } from "./surface";
 
@@ -42,7 +43,7 @@ export async function differences(base: Config, head: Config, standards: Standar
     await launchFindings(change),
     await introducedTraps(change),
   ];
-  const found = withSamplesCapped(findings.flat(), base, head);
+  const found = explainNewlyLoaded(withSamplesCapped(findings.flat(), base, head), base, head);
   const needsFix = (finding: Finding): boolean => finding.rule !== undefined && !!standards.fixes?.blocks(finding);
   return found.some(needsFix) ? (await import("../fixes")).withFixes(found, change, needsFix) : found;
 }

@@ -18,6 +18,7 @@ interface Edit {
   line: number;
   kind: Lookalike["kind"];
   keys: string[];
+  isNew: boolean;
   permissions: string;
 }
 
@@ -36,7 +37,7 @@ function editOf({ path, ...sides }: ChangedFile, deleted: ReadonlySet<string>): 
   const isNoNews = !sides.base && (DOCUMENTATION.test(path) || deleted.has(traceOf(path, head)));
   if (!kind || keys.length === 0 || isNoNews) return [];
   const line = head?.document.lineOf(keys.slice(0, 1)) ?? 1;
-  return [{ file: path, line, kind, keys, permissions: permissionsOf(head) }];
+  return [{ file: path, line, kind, keys, isNew: !sides.base, permissions: permissionsOf(head) }];
 }
 
 const COMMON = { kind: "unloaded", direction: "review", severity: "medium" } as const;
@@ -59,8 +60,8 @@ export function unloadedFindings(others: ChangedFile[], snapshot: Snapshot): Fin
 }
 
 function shapeFinding(edits: [Edit, ...Edit[]]): Finding {
-  const [{ file, line, kind, keys }, ...others] = edits;
-  const edit = say`${file} ${ours(SHAPES[kind])}, and changes its ${listed(keys)}.`;
+  const [{ file, line, kind, keys, isNew }, ...others] = edits;
+  const edit = say`${file} ${ours(SHAPES[kind])}, and ${ours(isNew ? "sets" : "changes its")} ${listed(keys)}.`;
   return finding({
     ...COMMON,
     file,
