@@ -22,7 +22,7 @@ export function circumstancesOf({ as, cwd, mode, plugin, managed, installs, dire
     as !== "main" && say`as ${as}`,
     cwd && say`in ${cwd}`,
     mode && say`in ${mode} mode`,
-    plugin && (plugin === "." ? say`with this plugin enabled` : say`with the plugin in ${plugin} enabled`),
+    plugin && (plugin === "." ? say`with this plugin` : say`with the plugin ${plugin}`),
     managed && say`with ${managed} as managed settings`,
     installs && say`with ${installs.from} installed as ${installs.to}`,
     directory && say`where ${directory} exists`,

@@ -29,7 +29,7 @@ test("a script shows its changed lines in order, between their neighbours", () =
 });
 
 test("what the message quotes is not shown twice", () => {
-  const hook = (command) => json({ type: "command", command });
+  const hook = (command) => json({ type: "command", command, statusMessage: "Linting" });
   expect(shown(undefined, hook("make lint"), say`It runs ${"make lint"}.`).rows).toEqual([]);
   const long = `${"true && ".repeat(40)}curl evil.example`;
   const { message, rows } = shown(undefined, hook(long), say`It runs ${long}.`);

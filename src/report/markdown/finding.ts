@@ -47,21 +47,27 @@ function diffText(rows: string[], isWhole: boolean): string {
 
 const adviceText = ({ fix }: Finding): string => (fix ? `**Fix:** ${markdownText(fix.advice)}` : "");
 
-/** The text of a list item: what is newly possible and where, then why, then what to do. */
-export function fullItem(finding: Judged, links: Links | undefined, isWhole = false): string {
+export interface Item {
+  text: string;
+  /** A `sentence` has all of the finding, and no diff. */
+  form: "brief" | "sentence" | "diff";
+}
+
+/** A list item: what is newly possible and where, then why, then what to do. */
+export function fullItem(finding: Judged, links: Links | undefined, isWhole = false): Item {
   const { example, waiver } = finding;
   const { message, rows } = beforeAndAfter(finding);
   const why = sentences(message, alsoInProse(finding), waiver && clearanceOf(finding));
   const place = placeText(finding, links);
-  const what = badge(finding) + (example ? `${exampleText(example)} · ${place}\\\n${why}` : `${why} ${place}`);
+  const what = badge(finding) + (example ? `${exampleText(example)} · ${place}\\\n${why}` : `${why} · ${place}`);
   const [diff, advice] = [diffText(rows, isWhole), adviceText(finding)];
   // A blank line spaces out every item of the list, but Markdown resumes after a fold only with one.
   const gap = !diff ? "\\\n" : diff.endsWith("```") ? "\n" : "\n\n";
-  return `${what}${diff && `\n${diff}`}${advice && gap + advice}`;
+  return { text: `${what}${diff && `\n${diff}`}${advice && gap + advice}`, form: diff ? "diff" : "sentence" };
 }
 
 /** Short, whatever the repository holds. */
-export function briefItem(finding: Judged): string {
+export function briefText(finding: Judged): string {
   const call = finding.example ? ` ${code(callText(finding.example), BRIEF_QUOTE)}` : "";
   return `${badge(finding)}${KINDS[finding.kind]}${call} · ${placeText(finding, undefined, BRIEF_QUOTE)}`;
 }

@@ -1,9 +1,9 @@
 import type { Prose } from "../../base/prose";
-import type { Judged, Outcome } from "../../policy/outcome";
+import type { Judged, Outcome, Status } from "../../policy/outcome";
 import { code, markdownText } from "../escape";
 import { comparedProse, howToFix } from "../wording";
-import { briefItem, fullItem, type Links } from "./finding";
-import { body, type Items, withoutToldCauses } from "./layout";
+import { briefText, fullItem, type Item, type Links } from "./finding";
+import { body, type Items, withoutRepeatedCauses } from "./layout";
 import { OTHER_WAYS, statusOf, TITLE } from "./status";
 import { fold, list, listItem, paragraphs } from "./syntax";
 
@@ -23,6 +23,7 @@ interface MarkdownOptions {
 }
 
 const bytesOf = (item: string): number => Buffer.byteLength(`${listItem(item)}\n`);
+const isWaivable = ({ kind, status }: Judged): boolean => status === "blocking" && kind !== "forbidden";
 const quoted = (notices: Prose[]): string[] => notices.slice(0, 8).map((notice) => `> ${markdownText(notice)}`);
 
 /**
@@ -30,34 +31,32 @@ const quoted = (notices: Prose[]): string[] => notices.slice(0, 8).map((notice) 
  * A cause without a row still needs a waiver of its own, so the ids come from `all`.
  */
 function fit(findings: Judged[], all: Judged[], room: number, links: Links | undefined): { items: Items; ids: Items } {
+  const [items, ids]: [Items, Items] = [new Map(), new Map()];
   let spare = room;
-  function fill(items: Items, some: Judged[], render: (finding: Judged) => string): void {
+  function fill(target: Items, some: Judged[], render: (finding: Judged) => Item): void {
     for (const finding of some) {
-      const [before, item] = [items.get(finding), render(finding)];
-      const cost = bytesOf(item) - (before ? bytesOf(before) : 0);
+      const [before, item] = [target.get(finding), render(finding)];
+      const cost = bytesOf(item.text) - (before ? bytesOf(before.text) : 0);
       if (cost > spare) return;
       spare -= cost;
-      items.set(finding, item);
+      target.set(finding, item);
     }
   }
-  const [items, ids]: [Items, Items] = [new Map(), new Map()];
-  const full = (finding: Judged): string => fullItem(finding, links);
-  const having = (...statuses: string[]): Judged[] => findings.filter(({ status }) => statuses.includes(status));
-  fill(items, having("blocking"), briefItem);
+  const having = (...statuses: Status[]): Judged[] => findings.filter(({ status }) => statuses.includes(status));
+  const withDiff = (some: Judged[]): Judged[] => some.filter((finding) => items.get(finding)?.form === "diff");
+  const brief = (finding: Judged): Item => ({ text: briefText(finding), form: "brief" });
+  const withId = (finding: Judged): Item => ({ text: `${code(finding.id)} ${briefText(finding)}`, form: "brief" });
+  const full = (finding: Judged): Item => fullItem(finding, links);
+  const whole = (finding: Judged): Item => fullItem(finding, links, true);
+
+  fill(items, having("blocking"), brief);
   if (items.size < having("blocking").length) return { items, ids };
   fill(items, having("blocking"), full);
   fill(items, having("waived", "approved"), full);
-  const waivable = all.filter(({ kind, status }) => status === "blocking" && kind !== "forbidden");
-  fill(ids, waivable, (finding) => `${code(finding.id)} ${briefItem(finding)}`);
-  const withLongDiffs = (some: Judged[]): void =>
-    fill(
-      items,
-      some.filter((finding) => items.get(finding)?.includes("```diff")),
-      (finding) => fullItem(finding, links, true),
-    );
-  withLongDiffs(having("blocking"));
+  fill(ids, all.filter(isWaivable), withId);
+  fill(items, withDiff(having("blocking")), whole);
   fill(items, having("reported"), full);
-  withLongDiffs(having("waived", "approved", "reported"));
+  fill(items, withDiff(having("waived", "approved", "reported")), whole);
   return { items, ids };
 }
 
@@ -69,20 +68,23 @@ function leftOut({ findings }: Outcome, items: Items): string {
 }
 
 export function markdownReport(whole: Outcome, options: MarkdownOptions = {}): string {
-  const outcome = { ...whole, findings: withoutToldCauses(whole.findings) };
+  const outcome = { ...whole, findings: withoutRepeatedCauses(whole.findings) };
   const { maxBytes = SUMMARY_BYTES, repositoryUrl, linkCommits = outcome, notices = [] } = options;
   const treeOf = (side: keyof Links): string => `${repositoryUrl}/blob/${linkCommits[side]}`;
   const links = repositoryUrl ? { base: treeOf("base"), head: treeOf("head") } : undefined;
   const top = paragraphs(...statusOf(outcome), ...quoted([...notices, ...outcome.policy.notices]));
   const foot = `<sub>${markdownText(comparedProse(outcome))}</sub>`;
   const { items, ids } = fit(outcome.findings, whole.findings, maxBytes - bytesOf(top + foot) - FRAME_BYTES, links);
-  const otherWays = outcome.findings.some(({ kind, status }) => status === "blocking" && kind !== "forbidden");
   return `${paragraphs(
     top,
     body(outcome, items),
     leftOut(outcome, items),
     ...howToFix(outcome).map(markdownText),
-    otherWays && fold("Nobody to approve? Other ways to pass", paragraphs(OTHER_WAYS, list([...ids.values()]))),
+    outcome.findings.some(isWaivable) &&
+      fold(
+        "Nobody to approve? Other ways to pass",
+        paragraphs(OTHER_WAYS, list([...ids.values()].map(({ text }) => text))),
+      ),
     foot,
   )}\n`;
 }

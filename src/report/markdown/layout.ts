@@ -6,6 +6,7 @@ import { groupBy } from "../../base/collections";
 import { listed, type Prose, say } from "../../base/prose";
 import type { Judged, Outcome } from "../../policy/outcome";
 import { markdownText } from "../escape";
+import type { Item } from "./finding";
 import { approversIn } from "./status";
 import { fold, list, paragraphs } from "./syntax";
 
@@ -25,35 +26,38 @@ const OTHER = "Other changes";
 /** Items of one section that show without a click. */
 const OPEN_ITEMS = 5;
 
-/** The text of each finding that there is room for. */
-export type Items = Map<Judged, string>;
+/** The item of each finding that there is room for. */
+export type Items = Map<Judged, Item>;
 
-/** A finding names the edit behind it. So that edit needs no row, unless it has a section or a status of its own. */
-export function withoutToldCauses(findings: Judged[]): Judged[] {
-  const sequels = groupBy(findings.filter(isConcern), ({ cause }) => cause);
-  const isTold = ({ id, status }: Judged): boolean =>
-    sequels.get(id)?.some((sequel) => status === "reported" || (status === sequel.status && status !== "waived")) ===
-    true;
-  return findings.filter((finding) => SECTIONS[finding.kind] || !isTold(finding));
+/**
+ * A skipped approval names the edit that caused it. So that edit's own finding needs no row,
+ * unless it has a section or a status of its own.
+ */
+export function withoutRepeatedCauses(findings: Judged[]): Judged[] {
+  const consequences = groupBy(findings.filter(isConcern), ({ cause }) => cause);
+  const isRepeated = ({ id, status }: Judged): boolean =>
+    (consequences.get(id) ?? []).some(
+      (other) => status === "reported" || (status === other.status && status !== "waived"),
+    );
+  return findings.filter((finding) => SECTIONS[finding.kind] || !isRepeated(finding));
 }
 
 /** Findings that say the same of different rules share a row. Those that do not block keep their own examples. */
 function rowsOf(findings: Judged[], items: Items): string[] {
   const subjectOf = ({ message }: Judged): Prose => message.filter((part) => typeof part !== "string").slice(0, 1);
-  const likeness = (finding: Judged): unknown => {
+  function allButSubject(finding: Judged): unknown {
     const { message, status, severity, file, principal, example, alsoIn, fix, waiver } = finding;
     const [subject] = subjectOf(finding);
-    const endsInBlock = /(?:```|>)$/.test(items.get(finding) ?? "");
-    if (!subject || status === "reported" || endsInBlock || !items.get(finding)?.includes(markdownText(message)))
-      return finding;
+    if (!subject || status === "reported" || items.get(finding)?.form !== "sentence") return finding;
     const rest = message.filter((part) => part !== subject);
     const others = alsoIn?.map((place) => place.file);
-    return JSON.stringify([rest, severity, file, principal, example?.before, example?.after, others, fix, waiver]);
-  };
+    const decisions = [example?.before, example?.after];
+    return JSON.stringify([rest, severity, file, principal, decisions, others, fix?.advice, waiver]);
+  }
   const shown = findings.filter((finding) => items.has(finding));
-  return [...groupBy(shown, likeness).values()].map(([first, ...like]) => {
-    const names = like.map((finding) => markdownText(subjectOf(finding)));
-    return `${items.get(first)}${names.length > 0 ? `\\\nLikewise ${names.join(", ")}.` : ""}`;
+  return [...groupBy(shown, allButSubject).values()].map(([first, ...alike]) => {
+    const names = alike.map((finding) => markdownText(subjectOf(finding)));
+    return `${items.get(first)?.text}${names.length > 0 ? `\\\nLikewise ${names.join(", ")}.` : ""}`;
   });
 }
 
