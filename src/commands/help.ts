@@ -4,8 +4,8 @@ Usage
   claude-permdiff diff    [--base REF] [--head REF | --staged] [--policy FILE] [--format FORMAT]
   claude-permdiff fix     [--base REF] [--policy FILE] [--dry-run]
   claude-permdiff history [--ref REF] [--last N] [--policy FILE] [--format text|markdown|json]
-  claude-permdiff explain [--ref REF] [--as PRINCIPAL] [--cwd FOLDER] [--background] 'Tool(subject)'
-  claude-permdiff explain [--ref REF] --calls -
+  claude-permdiff explain [--ref REF] [--policy FILE] [--as PRINCIPAL] [--cwd FOLDER] [--mode MODE]
+                          [--plugin FOLDER] [--background] 'Tool(subject)' | --calls FILE
   claude-permdiff audit   [--ref REF] [--policy FILE] [--format FORMAT]
   claude-permdiff audit   --org NAME [--shard I/N] [--policy FILE] [--format FORMAT]
   claude-permdiff verify  [--base REF] [--head REF] [--release VERSION | --claude PATH] [--run-hooks]

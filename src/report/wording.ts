@@ -1,6 +1,7 @@
 // Sentences that more than one format uses.
 
 import { type Example, editsOf, type Finding } from "../analyses/finding";
+import { textOf } from "../base/json";
 import { counted, listed, ours, type Prose, plain, say } from "../base/prose";
 import { redact } from "../base/redact";
 import type { ToolCall } from "../claude/decision";
@@ -10,15 +11,21 @@ import { countsOf, type Judged, type Outcome } from "../policy/outcome";
 /** The input that says most about a call, best first. */
 const SUBJECTS = ["command", "file_path", "notebook_path", "url", "path", "subagent_type", "skill", "query", "pattern"];
 
+const subjectKey = (input: ToolCall["input"]): string | undefined =>
+  SUBJECTS.find((key) => typeof input[key] === "string");
+
 /** A call, written as a rule is: `Bash(git push)`. */
 export function callText({ tool, input }: ToolCall): string {
-  const subject = SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
-  return subject === undefined ? tool : `${tool}(${redact(subject)})`;
+  const key = subjectKey(input);
+  return key === undefined ? tool : `${tool}(${redact(textOf(input[key]))})`;
 }
 
 /** Who makes an example's call, and all else that is needed to repeat it. */
-export function circumstancesOf({ as, cwd, mode, plugin, managed, installs, directory, touches }: Example): Prose {
+export function circumstancesOf(example: Example): Prose {
+  const { as, input, cwd, mode, plugin, managed, installs, directory, touches } = example;
+  const parameters = Object.keys(input).filter((key) => key !== subjectKey(input));
   const parts = [
+    parameters.length > 0 && say`with ${listed(parameters.map((key) => `${key}: ${textOf(input[key])}`))}`,
     as !== "main" && say`as ${as}`,
     cwd && say`in ${cwd}`,
     mode && say`in ${mode} mode`,
@@ -27,8 +34,8 @@ export function circumstancesOf({ as, cwd, mode, plugin, managed, installs, dire
     installs && say`with ${installs.from} installed as ${installs.to}`,
     directory && say`where ${directory} exists`,
     touches && say`once Claude has touched ${touches}`,
-  ];
-  return parts.filter((part) => !!part).flatMap((part, index) => say`${ours(index > 0 ? ", " : " ")}${part as Prose}`);
+  ].filter((part) => typeof part === "object");
+  return parts.flatMap((part, index) => say`${ours(index > 0 ? ", " : " ")}${part}`);
 }
 
 export function exampleProse(example: Example): Prose {

@@ -115,3 +115,35 @@ test("an inline comment suggests a mechanical fix, but not on a removed line", (
 test("a failure says why", () => {
   expect(failureMarkdown(say`${"a.yml"} is broken.`)).toMatch(/could not analyse\n\n.*`a.yml` is broken/);
 });
+
+test("an example says all that is needed to repeat it", () => {
+  const setup = {
+    cwd: "app",
+    mode: "default",
+    plugin: "kit",
+    managed: "m.json",
+    installs: { from: "dot", to: "~/.claude" },
+  };
+  const example = { ...make.example, ...setup, input: { command: "make", dangerouslyDisableSandbox: true } };
+  expect(comment(outcomeOf([widening("make", { example })]))).toContain(
+    "`Bash(make)` with `dangerouslyDisableSandbox: true`, in `app`, in `default` mode, with the plugin `kit`, " +
+      "with `m.json` as managed settings, with `dot` installed as `~/.claude`: ask → **allow**",
+  );
+});
+
+test("a fix has its own line, and one with edits names the command that applies it", () => {
+  const advice = say`Add ${"Bash(make deploy)"} to ask.`;
+  const edits = [{ file: make.file, line: 2, text: '"ask": [\n"Bash(make deploy)",' }];
+  const [plain, mechanical] = [{ advice }, { advice, edits }].map((fix) => outcomeOf([widening("make", { fix })]));
+  expect(comment(plain)).toContain("\\\n  **Fix:** Add `Bash(make deploy)` to ask.");
+  expect([plain, mechanical].map((outcome) => comment(outcome).includes("claude-permdiff fix"))).toEqual([false, true]);
+  expect(inlineComment(mechanical.findings[0])).toContain(`suggestion\n${edits[0].text}\n`);
+});
+
+test("long diffs are folded, and give way before any finding does", () => {
+  const after = Array.from({ length: 200 }, (_, i) => `echo a rather long line of the script, number ${i}`).join("\n");
+  const text = comment(outcomeOf(many(40, { after })));
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(COMMENT_BYTES);
+  expect(text.match(/number 0\n/g)).toHaveLength(40);
+  expect(text).toMatch(/<summary>188 more lines<\/summary>.*number 199.*188 more lines did not fit/s);
+});
