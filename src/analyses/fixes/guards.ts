@@ -1,9 +1,10 @@
 // The ask and deny rules that would hold what a blocking rule reaches.
 import { splitRule } from "../../claude/rules";
 import { commandPattern } from "../../engine/patterns/command";
-import { FILLER, includes, overlaps } from "../../engine/patterns/pattern";
+import { includes, overlaps } from "../../engine/patterns/pattern";
 import { CI_WORKFLOWS, COMMAND_TARGETS, CREDENTIALS } from "../../facts/approval-targets";
 import type { Finding } from "../finding";
+import { startOf } from "./narrower";
 import type { Proposal } from "./proof";
 
 type Guards = Pick<Proposal, "ask" | "deny">;
@@ -20,9 +21,6 @@ function spellings(command: string, fixed: string): string[] {
   return starts.map((start) => (start.includes("*") ? `${start}*` : `${start} *`));
 }
 
-/** `npm run release` for `npm run release -- anything`. */
-const verbsOf = (command: string): string => command.replace(new RegExp(` (-|${FILLER}|["']|\\S*[/@]).*`, "s"), "");
-
 function forCommands(tool: string, specifier: string, { targets = [], example }: Finding): string[] {
   const rule = commandPattern(specifier);
   const builtIn = COMMAND_TARGETS.filter(({ name }) => targets.includes(name)).flatMap(({ commands }) => commands);
@@ -30,10 +28,10 @@ function forCommands(tool: string, specifier: string, { targets = [], example }:
     .flatMap((command) => spellings(command, rule.prefix))
     .filter((text) => overlaps(commandPattern(text), rule));
   const ofPolicy = targets.flatMap((name) => (name.startsWith(`${tool}(`) ? (splitRule(name).specifier ?? []) : []));
-  const shown = typeof example?.input.command === "string" ? [`${verbsOf(example.input.command)} *`] : [];
+  const shown = typeof example?.input.command === "string" ? [startOf(example.input.command) ?? []].flat() : [];
   const found = [...reached, ...ofPolicy];
   // A guard over the whole rule would keep none of it.
-  return (found.length > 0 ? found : shown)
+  return (found.length > 0 ? found : shown.flatMap((start) => spellings(start, rule.prefix)))
     .filter((text) => !includes(commandPattern(text), rule))
     .map((text) => `${tool}(${text})`);
 }

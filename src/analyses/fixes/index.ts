@@ -62,15 +62,12 @@ async function withNarrower(candidates: string[], prove: Prove): Promise<Proposa
 /** What Claude Code allows with no rule, where that may be all that the author wanted. Dropping a grant widens nothing. */
 function keptWithoutRule({ rule, owner }: Blocked): Prose | undefined {
   const { tool, specifier = "*" } = splitRule(rule.value);
-  if ("skill" in owner && specifier === "*")
-    return say`${"allowed-tools"} grants and never limits, so the skill keeps ${tool}`;
-  if (tool === "Read") return say`Reading inside the project needs no rule`;
-  if (tool !== "Bash") return undefined;
-  if (specifier === "*") return say`Commands that only read need no rule`;
+  if (tool === "Read") return say`Reading inside the project needs no rule. Other reads will ask.`;
+  if (tool === "Bash" && specifier === "*") return say`Commands that only read need no rule. Others will ask.`;
+  if ("skill" in owner && specifier === "*") return say`The skill can still use ${tool}, and a person is asked first.`;
   const start = specifier.replace(/[: ]?\*$/, "");
-  return READ_ONLY_COMMANDS.some(({ names }) => names.includes(start))
-    ? say`The forms of ${start} that only read need no rule`
-    : undefined;
+  const onlyReads = tool === "Bash" && READ_ONLY_COMMANDS.some(({ names }) => names.includes(start));
+  return onlyReads ? say`${start} needs no rule to read. Other uses will ask.` : undefined;
 }
 
 async function search(blocked: Blocked, prove: Prove): Promise<{ proposal: Proposal; advice: Prose } | undefined> {
@@ -91,13 +88,11 @@ async function search(blocked: Blocked, prove: Prove): Promise<{ proposal: Propo
     if (proposal)
       return {
         proposal,
-        advice: say`Allow ${all(proposal.allow)} in its place. Those need no prompt, and the rest will ask.`,
+        advice: say`Allow ${all(proposal.allow)} in its place. Other uses will ask.`,
       };
   }
   const kept = keptWithoutRule(blocked);
-  return (
-    kept && { proposal: { allow: [], ask: [], deny: [] }, advice: say`Remove it. ${kept}, and the rest will ask.` }
-  );
+  return kept && { proposal: { allow: [], ask: [], deny: [] }, advice: say`Remove it. ${kept}` };
 }
 
 function grantsByFile(

@@ -20,12 +20,14 @@ function readOnlyProgram({ channel, how, clause: { pattern }, before }: Changed)
 }
 
 /** Which of a clause's rises count. Approval targets and `forbid` are not limited by this. */
-export function countedRises(changed: Changed, { after }: PrincipalPair): Focus {
+export function countedRises(changed: Changed, { after, isReversed }: PrincipalPair): Focus {
   // A relative guard leaves with its directory. That counts only where something else allows the call.
   const { directory } = changed.clause;
   if (directory !== undefined && !after.isInWorkingDirectory(directory || "/")) return { atLeast: NEEDS_NOBODY };
   // Of the options that Claude Code does not recognise, only those count that we know to write or start a program.
-  return { hintsOnly: readOnlyProgram(changed) !== undefined };
+  // Losing the others is still a narrowing, where a rule with one wildcard makes that cheap to show.
+  const isCheapNarrowing = isReversed && changed.clause.pattern.literals.length === 1;
+  return { hintsOnly: !isCheapNarrowing && readOnlyProgram(changed) !== undefined };
 }
 
 export interface Exemption {
