@@ -24,6 +24,7 @@ export const everydayCommands = (): string[] => [
   ...eachBelow("bash, sh, zsh", "-n"),
   ...below("cargo", "check, test, build, clippy, fmt"),
   ...below("go", "test, build, vet, fmt"),
+  ...below("swift", "build, test"),
   ...below("dotnet", "build, test, format"),
   ...eachBelow("mvn, ./mvnw", "test, compile"),
   ...eachBelow("gradle, ./gradlew", "test, build"),
@@ -42,3 +43,9 @@ export const everydayCommands = (): string[] => [
   ...below("tar", "-tf, -tzf"),
   ...below("unzip", "-l"),
 ];
+
+/** Commands that are an approval target only with one of these options, by how the option starts. */
+export const OPTIONS_THAT_NEED_APPROVAL: ReadonlyMap<string, readonly string[]> = new Map([
+  ["gh api", ["-X", "--method", "-f", "-F", "--field", "--raw-field", "--input"]],
+  ["rm", ["-"]],
+]);

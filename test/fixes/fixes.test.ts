@@ -26,8 +26,12 @@ async function fixed(head, base = {}) {
 
 describe("a blocking rule", () => {
   test.each([
-    ["Bash(git *)", "Add `Bash(git push *)` and `Bash(git * push*)` to `ask`."],
+    ["Bash(git *)", "Add `Bash(git push *)`, `Bash(git * push*)`, `Bash(git mv *)` and `Bash(git * mv*)` to `ask`."],
     ["Bash(gh pr:*)", "Add `Bash(gh pr merge *)` and `Bash(gh pr * merge*)` to `ask`."],
+    ["Bash(gh api *)", "Add `Bash(gh api* -X*)`, `Bash(gh api* --method*)`, "],
+    ["Bash(rm *)", "Add `Bash(rm* -*)` to `ask`."],
+    ["Bash(docker compose *)", "`Bash(docker compose exec *)`"],
+    ["Bash(timeout *)", "Remove it."],
     ["Bash(python3:*)", "Allow `Bash(python3 -m pytest *)`"],
     ["Bash(.venv/bin/python *)", "Allow `Bash(.venv/bin/python -m pytest *)`"],
     ["Read(~/**)", "Add `Read(~/.ssh/**)`, "],
@@ -65,19 +69,19 @@ describe("a blocking rule", () => {
 });
 
 describe("the file keeps its layout", () => {
-  const ASKS = ['"Bash(git push *)"', '"Bash(git * push*)"'];
+  const ASKS = ['"Bash(mvn deploy *)"', '"Bash(mvn * deploy*)"'];
   test.each([
     [
-      '{"permissions":{"allow":["Bash(git *)"]}}',
-      `{"permissions":{"ask": [${ASKS.join(", ")}], "allow":["Bash(git *)"]}}`,
+      '{"permissions":{"allow":["Bash(mvn *)"]}}',
+      `{"permissions":{"ask": [${ASKS.join(", ")}], "allow":["Bash(mvn *)"]}}`,
     ],
     [
-      '{\r\n\t"permissions": {\r\n\t\t"allow": [\r\n\t\t\t"Bash(git *)"\r\n\t\t]\r\n\t}\r\n}',
-      `{\r\n\t"permissions": {\r\n\t\t"ask": [\r\n\t\t\t${ASKS.join(",\r\n\t\t\t")}\r\n\t\t],\r\n\t\t"allow": [\r\n\t\t\t"Bash(git *)"\r\n\t\t]\r\n\t}\r\n}`,
+      '{\r\n\t"permissions": {\r\n\t\t"allow": [\r\n\t\t\t"Bash(mvn *)"\r\n\t\t]\r\n\t}\r\n}',
+      `{\r\n\t"permissions": {\r\n\t\t"ask": [\r\n\t\t\t${ASKS.join(",\r\n\t\t\t")}\r\n\t\t],\r\n\t\t"allow": [\r\n\t\t\t"Bash(mvn *)"\r\n\t\t]\r\n\t}\r\n}`,
     ],
     [
-      '\uFEFF{ "permissions": { "allow": ["Bash(git *)"],\n "ask": [] } }',
-      `\uFEFF{ "permissions": { "allow": ["Bash(git *)"],\n "ask": [${ASKS.join(", ")}] } }`,
+      '\uFEFF{ "permissions": { "allow": ["Bash(mvn *)"],\n "ask": [] } }',
+      `\uFEFF{ "permissions": { "allow": ["Bash(mvn *)"],\n "ask": [${ASKS.join(", ")}] } }`,
     ],
     ['{"permissions":{"allow":[\n "WebSearch",\n "Bash"\n]}}\n', '{"permissions":{"allow":[\n "WebSearch"\n]}}\n'],
   ])("%j", async (saved, expected) => {

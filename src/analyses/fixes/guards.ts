@@ -3,14 +3,17 @@ import { splitRule } from "../../claude/rules";
 import { commandPattern } from "../../engine/patterns/command";
 import { includes, overlaps } from "../../engine/patterns/pattern";
 import { CI_WORKFLOWS, COMMAND_TARGETS, CREDENTIALS } from "../../facts/approval-targets";
+import { OPTIONS_THAT_NEED_APPROVAL } from "../../facts/everyday-commands";
+import { entryFor } from "../../reach/programs/table";
 import type { Finding } from "../finding";
-import { startOf } from "./narrower";
 import type { Proposal } from "./proof";
 
 type Guards = Pick<Proposal, "ask" | "deny">;
 
 /** A command with and without options between its words: `git push *` and `git * push*`. None fits inside `fixed`. */
 function spellings(command: string, fixed: string): string[] {
+  const options = OPTIONS_THAT_NEED_APPROVAL.get(command);
+  if (options) return options.map((option) => `${command}* ${option}*`);
   const [program = "", ...verbs] = command.split(" ");
   let starts = [program];
   for (const verb of verbs) {
@@ -21,6 +24,15 @@ function spellings(command: string, fixed: string): string[] {
   return starts.map((start) => (start.includes("*") ? `${start}*` : `${start} *`));
 }
 
+/** The subcommand or task that a call names. Its operands are only examples, and a guard on them would hold nothing. */
+function subcommandOf(command: string): string | undefined {
+  const words = command.split(" ");
+  let [entry, length] = [entryFor(words[0] ?? ""), 1];
+  for (; entry?.subcommands.has(words[length] ?? ""); length++) entry = entry.subcommands.get(words[length] ?? "");
+  if (entry?.program.runs === "task" && /^\w/.test(words[length] ?? "")) length++;
+  return length > 1 ? words.slice(0, length).join(" ") : undefined;
+}
+
 function forCommands(tool: string, specifier: string, { targets = [], example }: Finding): string[] {
   const rule = commandPattern(specifier);
   const builtIn = COMMAND_TARGETS.filter(({ name }) => targets.includes(name)).flatMap(({ commands }) => commands);
@@ -28,7 +40,7 @@ function forCommands(tool: string, specifier: string, { targets = [], example }:
     .flatMap((command) => spellings(command, rule.prefix))
     .filter((text) => overlaps(commandPattern(text), rule));
   const ofPolicy = targets.flatMap((name) => (name.startsWith(`${tool}(`) ? (splitRule(name).specifier ?? []) : []));
-  const shown = typeof example?.input.command === "string" ? [startOf(example.input.command) ?? []].flat() : [];
+  const shown = typeof example?.input.command === "string" ? [subcommandOf(example.input.command) ?? []].flat() : [];
   const found = [...reached, ...ofPolicy];
   // A guard over the whole rule would keep none of it.
   return (found.length > 0 ? found : shown.flatMap((start) => spellings(start, rule.prefix)))

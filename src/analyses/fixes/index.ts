@@ -7,6 +7,7 @@ import { splitRule } from "../../claude/rules";
 import { settingsText } from "../../config/settings";
 import type { Config, RuleText } from "../../config/types";
 import { READ_ONLY_COMMANDS } from "../../facts/commands";
+import { WRAPPERS } from "../../facts/shell";
 import type { Change } from "../change";
 import { type Finding, isConcern } from "../finding";
 import { isQuotable } from "../traps/suggestions";
@@ -66,6 +67,8 @@ function keptWithoutRule({ rule, owner }: Blocked): Prose | undefined {
   if (tool === "Bash" && specifier === "*") return say`Commands that only read need no rule. Others will ask.`;
   if ("skill" in owner && specifier === "*") return say`The skill can still use ${tool}, and a person is asked first.`;
   const start = specifier.replace(/[: ]?\*$/, "");
+  const isSeenThrough = tool === "Bash" && /^(allow rules|read-only list)$/.test(WRAPPERS.get(start)?.clearTo ?? "");
+  if (isSeenThrough) return say`A command that another rule allows needs none for ${start}. Others will ask.`;
   const onlyReads = tool === "Bash" && READ_ONLY_COMMANDS.some(({ names }) => names.includes(start));
   return onlyReads ? say`${start} needs no rule to read. Other uses will ask.` : undefined;
 }

@@ -2,7 +2,7 @@
 import { splitRule } from "../../claude/rules";
 import type { Skill } from "../../config/types";
 import { commandPattern } from "../../engine/patterns/command";
-import { FILLER, includes, type Pattern } from "../../engine/patterns/pattern";
+import { includes, type Pattern } from "../../engine/patterns/pattern";
 import { everydayCommands } from "../../facts/everyday-commands";
 import { entryFor } from "../../reach/programs/table";
 
@@ -11,7 +11,7 @@ const PLAIN_WORD = /^([a-z][\w:-]*|-m|[\w.${}/-]+\.(sh|py|[cm]?[jt]s|rb))$/;
 const SCRIPT = /\.(sh|py|[cm]?[jt]s|rb)$/;
 
 /** The program, and the words after it that say what it does: `git commit` for `git commit -m "…"`. */
-export function startOf(command: string): string | undefined {
+function startOf(command: string): string | undefined {
   const [program = "", ...words] = command.trim().replace(/^\$ /, "").split(/\s+/);
   let entry = entryFor(program);
   if (!entry) return program.includes("/") && SCRIPT.test(program) && PLAIN_WORD.test(program) ? program : undefined;
@@ -19,7 +19,7 @@ export function startOf(command: string): string | undefined {
   for (const word of words) {
     const { runs, file, module } = entry?.program ?? {};
     const takesName = runs || file || module || entry?.subcommands.size || kept.at(-1) === "-m";
-    if (!takesName || !PLAIN_WORD.test(word) || word === FILLER) break;
+    if (!takesName || !PLAIN_WORD.test(word)) break;
     kept.push(word);
     entry = entry?.subcommands.get(word);
   }
@@ -54,5 +54,7 @@ export function narrowerRules(rule: string, skill?: Skill): string[][] {
       .map((command) => `Bash(${command} *)`);
   // A rule over every program says nothing about which ones its author uses.
   const usual = wide.prefix === "" ? [] : spelledAsIn(wide, everydayCommands());
-  return [rulesFor(skill ? commandsIn(skill) : []), rulesFor(usual)].filter((rules) => rules.length > 0);
+  // One that spells out a whole call may not need its wildcard at all.
+  const exact = wide.literals.length === 1 && / -.* |:\/\//.test(wide.prefix) ? [`Bash(${wide.prefix})`] : [];
+  return [rulesFor(skill ? commandsIn(skill) : []), rulesFor(usual), exact].filter((rules) => rules.length > 0);
 }
