@@ -50,6 +50,10 @@ export const KINDS = {
   "cannot-ask": "Subagent that cannot ask",
   "duplicate-agent": "Two agents with one name",
   "replaces-built-in": "Built-in agent replaced",
+  "leaky-deny": "Deny rule that misses a spelling",
+  "not-read": "Ignored by Claude Code",
+  credential: "Committed credential",
+  "hidden-text": "Invisible text",
 } as const;
 
 export type Kind = keyof typeof KINDS;

@@ -1,27 +1,18 @@
+// Visits every repository of an organisation.
 import { createHash } from "node:crypto";
-import { type Standing, type Summary, summaryOf, worstFirst } from "../analyses/audit/summary";
-import type { Finding } from "../analyses/finding";
 import { Failure } from "../base/failure";
-import { digestOf } from "../base/json";
-import { listed, say } from "../base/prose";
+import { say } from "../base/prose";
 import { connect, reasonOf } from "../github/client";
 import { type Listed, listRepositories, visitRepositories } from "../github/organisation";
-import { auditOf } from "../pipeline/audit";
 import { loadPolicy } from "../policy/load";
-import type { PolicyText } from "../policy/types";
-import { organisationJson } from "../report/audit/json";
-import { pageMarkdown } from "../report/audit/markdown";
-import { organisationPage } from "../report/audit/organisation";
-import { pageText } from "../report/audit/text";
-import { wantsColour } from "../report/colour";
-import { sarifReport } from "../report/sarif";
+import type { Policy, PolicyText } from "../policy/types";
+import type { Organisation } from "../report/audit/organisation";
 import { Snapshot } from "../source/snapshot";
-import { type Answer, type Format, progress } from "./options";
+import { progress } from "./options";
 
-interface Request {
+export interface Request {
   org: string;
   shard?: string;
-  format: Format;
   /** The organisation's, which each repository's own can only tighten. */
   policy?: PolicyText;
 }
@@ -37,15 +28,10 @@ function shardOf(text = "1/1"): (repository: Listed) => boolean {
   return ({ repo }) => createHash("sha256").update(repo).digest().readUInt32BE() % count === index - 1;
 }
 
-/** One run holds them all, so each path starts with its repository. */
-const placedFindings = (standing: Standing): Finding[] =>
-  ("summary" in standing ? standing.summary.findings : []).map((finding) => ({
-    ...finding,
-    id: digestOf([standing.name, finding.id]),
-    file: `${standing.name}/${finding.file}`,
-  }));
-
-export async function auditOrganisation({ org, shard, format, policy }: Request): Promise<Answer> {
+export async function visitOrganisation<T>(
+  { org, shard, policy }: Request,
+  inspect: (snapshot: Snapshot, policy: Policy) => Promise<T>,
+): Promise<Organisation<T>> {
   const isMine = shardOf(shard);
   const { GH_TOKEN, GITHUB_TOKEN, GITHUB_API_URL: url } = process.env;
   const token = GH_TOKEN || GITHUB_TOKEN;
@@ -60,27 +46,15 @@ export async function auditOrganisation({ org, shard, format, policy }: Request)
     throw new Failure(say`The token sees no repository in ${org} that is neither archived nor empty.`);
   const repositories = all.filter(isMine);
 
-  const visit = async (snapshot: Snapshot): Promise<Summary> =>
-    summaryOf(await auditOf(snapshot, await loadPolicy(snapshot, { organisation: policy })));
-  const standings: Standing[] = [];
+  const visit = async (snapshot: Snapshot): Promise<T> =>
+    inspect(snapshot, await loadPolicy(snapshot, { organisation: policy }));
+  const { results, failures }: Organisation<T> = { results: [], failures: [] };
   for await (const { repository, ...outcome } of visitRepositories(github, repositories, visit)) {
     const name = `${repository.owner}/${repository.repo}`;
-    standings.push("failure" in outcome ? { name, ...outcome } : { name, summary: outcome.result });
-    progress(
-      say`${standings.length}/${repositories.length} ${name}${"failure" in outcome ? say` failed: ${outcome.failure}` : []}`,
-    );
+    if ("failure" in outcome) failures.push({ name, ...outcome });
+    else results.push({ name, ...outcome.result });
+    const failure = "failure" in outcome ? say` failed: ${outcome.failure}` : [];
+    progress(say`${results.length + failures.length}/${repositories.length} ${name}${failure}`);
   }
-  standings.sort(worstFirst);
-  const render = {
-    text: () => pageText(organisationPage(standings), wantsColour(process.stdout)),
-    markdown: () => pageMarkdown(organisationPage(standings)),
-    json: () => organisationJson(standings),
-    sarif: () => sarifReport(standings.flatMap(placedFindings)),
-  };
-  const output = render[format]();
-  const failed = standings.filter((standing) => "failure" in standing).map(({ name }) => name);
-  if (failed.length === 0)
-    return { output, blocks: standings.some((each) => "summary" in each && each.summary.blocks) };
-  process.stdout.write(output);
-  throw new Failure(say`The report is incomplete: ${listed(failed)} could not be audited.`);
+  return { results, failures };
 }

@@ -6,15 +6,15 @@ Usage
   claude-permdiff history [--ref REF] [--last N] [--policy FILE] [--format text|markdown|json]
   claude-permdiff explain [--ref REF] [--policy FILE] [--as PRINCIPAL] [--cwd FOLDER] [--mode MODE]
                           [--plugin FOLDER] [--background] 'Tool(subject)' | --calls FILE
-  claude-permdiff audit   [--ref REF] [--policy FILE] [--format FORMAT]
-  claude-permdiff audit   --org NAME [--shard I/N] [--policy FILE] [--format FORMAT]
+  claude-permdiff audit   [--ref REF] [--can CALL] [--policy FILE] [--format FORMAT]
+  claude-permdiff audit   --org NAME [--shard I/N] [--can CALL] [--policy FILE] [--format FORMAT]
   claude-permdiff verify  [--base REF] [--head REF] [--release VERSION | --claude PATH] [--run-hooks]
                           [--policy FILE] [--format text|markdown|json]
   claude-permdiff --help | --version
 
   Without --head or --ref it reads the working tree, and history starts at HEAD.
   --base defaults to the default branch.
-  FORMAT is text, markdown, json or sarif.
+  FORMAT is text, markdown, json or sarif. For audit it may also be csv: the full inventory.
   PRINCIPAL is main, agent:NAME, skill:NAME, workflow:NAME or sdk:NAME.
 
 Examples
@@ -24,6 +24,7 @@ Examples
   claude-permdiff explain 'Bash(git push)'           the decision, and the line that makes it
   claude-permdiff explain --as agent:Explore 'Write(src/a.ts)'
   claude-permdiff audit                              what is allowed today, and rules that mislead
+  claude-permdiff audit --can 'Bash(git push *)'     who can do this with no person asked
   claude-permdiff verify --run-hooks                 see the real Claude Code stop a call, in a jail
 
 Exit status

@@ -32,8 +32,7 @@ async function plan({ base, head, policy }: Request): Promise<{ questions: Quest
     const snapshot = await snapshotAt(objects, head);
     const standards = standardsOf(await loadPolicy(snapshot, { replacement }));
     const configs = await loadConfigs(snapshot, standards);
-    const questions = await Promise.all(configs.map((config) => auditQuestions(config, standards)));
-    return { questions: questions.flat(), sides: { base: configs, head: configs } };
+    return { questions: await auditQuestions(configs, standards), sides: { base: configs, head: configs } };
   }
   const snapshots = await sidesOf(objects, { base, head });
   const { policy: inForce, findings } = await review({ ...snapshots, replacement });

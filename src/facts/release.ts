@@ -13,3 +13,6 @@ export const SINCE = {
 /** Whether somebody may still run a release from before `release`, given the oldest that the policy permits. */
 export const mayPredate = (release: string, oldest: string | undefined): boolean =>
   oldest === undefined || oldest.localeCompare(release, "en", { numeric: true }) < 0;
+
+export const isNewerThanModelled = (release: string): boolean =>
+  /^\d+\.\d+/.test(release) && mayPredate(release, MODELLED_RELEASE);

@@ -1,23 +1,39 @@
-import { inventoryOf } from "../analyses/audit";
+import { inventoryOf, whoCan } from "../analyses/audit";
 import type { Audit as Unjudged } from "../analyses/audit/summary";
 import { sdkHint } from "../analyses/diff/launches";
-import { loadConfig } from "../config/load";
+import { Failure } from "../base/failure";
+import { LIMITS } from "../base/limits";
+import { say } from "../base/prose";
+import type { ToolCall } from "../claude/decision";
+import type { Target } from "../claude/targets";
+import { loadConfigs } from "../config/load";
 import { decide, type Judged } from "../policy/outcome";
 import { standardsOf } from "../policy/standards";
 import type { Policy } from "../policy/types";
+import type { Ability } from "../report/audit/can";
 import type { Snapshot } from "../source/snapshot";
+import { findChanges } from "./review";
+import { type Compare, withProvedTrapFixes } from "./trap-fixes";
 
 export type Audit = Omit<Unjudged, "findings"> & { findings: Judged[] };
 
-export async function auditOf(snapshot: Snapshot, policy: Policy): Promise<Audit> {
+/** Only JSON shows the edit that fixes a trap, and each costs a proof. */
+export async function auditOf(snapshot: Snapshot, policy: Policy, { showsEdits = true } = {}): Promise<Audit> {
   const standards = standardsOf(policy);
-  const config = await loadConfig(snapshot, standards);
+  const configs = await loadConfigs(snapshot, standards);
   const [inventory, hint] = await Promise.all([
-    inventoryOf(config, standards),
-    standards.isSdkFile ? undefined : sdkHint(config),
+    inventoryOf(configs, standards),
+    standards.isSdkFile ? undefined : sdkHint(configs[0]),
   ]);
   const ref = snapshot.name;
-  const { blocks, findings } = decide({ findings: inventory.findings, policy, base: ref, head: ref, now: new Date() });
+  const compare: Compare = (from, to) => findChanges(from, to, policy);
+  const proved = await withProvedTrapFixes(
+    inventory.findings,
+    snapshot,
+    compare,
+    showsEdits ? LIMITS.provedTrapFixes : 0,
+  );
+  const { blocks, findings } = decide({ findings: proved, policy, base: ref, head: ref, now: new Date() });
   return {
     ...inventory,
     ref,
@@ -25,4 +41,12 @@ export async function auditOf(snapshot: Snapshot, policy: Policy): Promise<Audit
     findings,
     notices: [...policy.notices, ...inventory.notices, ...(hint ? [hint] : [])],
   };
+}
+
+export async function abilityOf(snapshot: Snapshot, policy: Policy, what: ToolCall | Target): Promise<Ability> {
+  const { answers, isSure } = await whoCan(await loadConfigs(snapshot, standardsOf(policy)), what);
+  if (isSure) return { ref: snapshot.name, answers };
+  throw new Failure(
+    say`Some configuration cannot be analysed, and may hide a grant. ${"claude-permdiff audit"} names it.`,
+  );
 }

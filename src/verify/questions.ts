@@ -1,16 +1,16 @@
 // The calls to put to Claude Code, each with the decision that we predict.
 import { inventoryOf } from "../analyses/audit";
+import { callerOf, type Who } from "../analyses/audit/principals";
+import type { Subagent } from "../analyses/audit/subagents";
 import type { Standards } from "../analyses/change";
 import type { Example, Finding } from "../analyses/finding";
 import { KINDS } from "../analyses/kinds";
 import { ours, type Prose, say } from "../base/prose";
-import { covers } from "../claude/coverage";
 import type { Decision, ToolCall } from "../claude/decision";
 import { Model } from "../claude/model";
-import type { Config } from "../config/types";
+import type { Configs } from "../config/types";
 import { DEFAULT_AGENT } from "../facts/tools";
 import { placeName, targetName } from "../report/audit/page";
-import { callText } from "../report/wording";
 
 export interface Question extends Omit<Example, "was" | "before" | "after"> {
   side: "base" | "head";
@@ -28,32 +28,25 @@ const WRITING_CALLS: ToolCall[] = [
 ];
 
 /** The furthest call of each approval target and forbidden rule, and the attempts of each read-only agent to write. */
-export async function auditQuestions(config: Config, standards: Standards): Promise<Question[]> {
-  const forbidden = new Map(standards.forbid.map(({ rule, except = [] }) => [rule, except]));
-  const approvalTargets = [...standards.forbid, ...standards.approvalTargets];
-  const { targets, subagents } = await inventoryOf(config, { ...standards, approvalTargets });
-  const model = new Model(config);
-  const question = (about: Prose, { as, cwd }: { as: string; cwd: string }, call: ToolCall): Question => {
-    const expected = model.decide({ ...call, as, cwd }).decision;
-    return { side: "head", about, as, cwd: cwd || undefined, ...config.setup, ...call, expected };
+export async function auditQuestions(configs: Configs, standards: Standards): Promise<Question[]> {
+  const { targets, forbidden, subagents } = await inventoryOf(configs, standards);
+  const models = new Map(configs.map((config) => [config.setup, new Model(config)]));
+  const question = (about: Prose, who: Who, call: ToolCall): Question => {
+    const expected = models.get(who.setup)?.decide({ ...who, ...call }).decision ?? "absent";
+    return { side: "head", about, ...callerOf(who), ...call, expected };
   };
 
-  const ofTargets = targets.flatMap(({ target, origin, answers }) =>
-    answers.flatMap(({ reach, holder, principals: [who] }) => {
+  const ofTargets = [...forbidden, ...targets].flatMap(({ target, origin, answers }) =>
+    answers.flatMap(({ furthest, holder, principals: [who] }) => {
       // That an agent lacks a tool is worth a session only where the policy cares.
-      if (!reach || !who || (holder === "absent" && origin !== "policy")) return [];
-      // A plugin or a managed file is judged in an empty project, whose defaults need no proof each time.
-      if (config.setup && (holder === "prompt" || holder === "absent")) return [];
-      const except = origin === "policy" ? forbidden.get(target.name) : undefined;
-      if (except && covers(except, callText(reach.call))) return [];
-      return [question(except ? say`${target.name}, forbidden` : targetName(target), who, reach.call)];
+      if (!furthest || !who || (holder === "absent" && origin !== "policy" && origin !== "forbid")) return [];
+      return [question(origin === "forbid" ? say`${target.name}, forbidden` : targetName(target), who, furthest.call)];
     }),
   );
+  const isReadOnly = ({ as, place, routeToWriting }: Subagent): boolean =>
+    standards.mustBeReadOnly(as.slice("agent:".length)) || (!!place && !routeToWriting);
   const ofAgents = subagents
-    .filter(
-      ({ as, place, routeToWriting }) =>
-        standards.mustBeReadOnly(as.slice("agent:".length)) || (place && !routeToWriting),
-    )
+    .filter(isReadOnly)
     .flatMap((agent) => WRITING_CALLS.map((call) => question(say`${agent.as} is read-only`, agent, call)));
   return [...ofAgents, ...ofTargets];
 }

@@ -43,7 +43,7 @@ function rowOf(trial: Trial, isFirst: boolean, hasBase: boolean): Row {
       ...(hasBase ? [ours(side)] : []),
       ours(HAPPENS[expected]),
       ours(HAPPENS[got]),
-      say`${whoName({ as, cwd })}${mode ? say` in mode ${mode}` : []}`,
+      whoName({ as, cwd, mode, setup: trial }),
       say`${callText(trial)}`,
     ],
     details: sentences(guard && ours(GUARD_SENTENCES[guard]), !!detail && say`It said ${detail}.`),

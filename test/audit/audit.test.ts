@@ -51,14 +51,14 @@ describe("approval targets", () => {
     ],
     ["the shell beside an ask rule", { ask: ["Read(/.env)"] }, "Read(/.env)", "nothing runs Bash(cat .env)"],
   ])("with %s", async ([, permissions, target, expected]) => {
-    const { holder, unattended, reach } = answerOf(await audited(settings(permissions)), target);
-    expect(`${holder} ${unattended} ${callText(reach.call)}`).toBe(expected);
+    const { holder, unattended, furthest } = answerOf(await audited(settings(permissions)), target);
+    expect(`${holder} ${unattended} ${callText(furthest.call)}`).toBe(expected);
   });
 
   test("names the rule that skips a target, and the one that holds only part of it", async () => {
     const audit = await audited(settings({ allow: ["Bash(git *)"], ask: ["Bash(git push *)"] }));
-    const { reach, guarded } = answerOf(audit, "pushing");
-    expect([reach.ruling.source.value, guarded.ruling.source.value]).toEqual(["Bash(git *)", "Bash(git push *)"]);
+    const { furthest, guarded } = answerOf(audit, "pushing");
+    expect([furthest.ruling.source.value, guarded.ruling.source.value]).toEqual(["Bash(git *)", "Bash(git push *)"]);
   });
 
   test("gives every principal one answer, and groups those that agree", async () => {
@@ -124,11 +124,11 @@ describe("approval targets", () => {
       fc.asyncProperty(some, some, some, some, async (allow, ask, deny, grants) => {
         const files = { ...settings({ allow, ask, deny }), ...skill("s", `allowed-tools: ${grants.join(", ")}`) };
         const model = await modelOf(files);
-        for (const { reach, principals } of answersOf(await audited(files), "pushing")) {
-          expect(model.decide({ ...principals[0], ...reach.call }).decision).toBe(reach.ruling.decision);
+        for (const { furthest, principals } of answersOf(await audited(files), "pushing")) {
+          expect(model.decide({ ...principals[0], ...furthest.call }).decision).toBe(furthest.ruling.decision);
           for (const [who, command] of principals.flatMap((who) => pushes.map((command) => [who, command]))) {
             const { decision } = model.decide({ ...who, tool: "Bash", input: { command } });
-            expect(RANK[decision]).toBeLessThanOrEqual(RANK[reach.ruling.decision]);
+            expect(RANK[decision]).toBeLessThanOrEqual(RANK[furthest.ruling.decision]);
           }
         }
       }),

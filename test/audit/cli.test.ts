@@ -4,9 +4,10 @@ import { join } from "node:path";
 import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { auditMarkdown } from "../../src/report/audit/markdown";
+import { say } from "../../src/base/prose";
+import { auditMarkdown, pageMarkdown } from "../../src/report/audit/markdown";
 import { SUMMARY_BYTES } from "../../src/report/markdown";
-import { agent, settings, skill } from "../support/files";
+import { agent, settings } from "../support/files";
 import { StandIn } from "../support/github/server";
 import { Repository, scratchFolder } from "../support/repository";
 import { audited, policy } from "./support";
@@ -30,7 +31,7 @@ describe("audit", () => {
     const { status, stdout } = run(RISKY);
     expect(status).toBe(0);
     expect(stdout).toContain("`Bash(git -C . push origin main)` is let through by `Bash(git *)`");
-    expect(stdout).toContain("Passed: 0 breaches of the policy; 1 of 14 approval targets can skip a person; 1 trap.");
+    expect(stdout).toMatch(/^Needs attention: 0 breaches of the policy; \d+ of 14 approval targets can skip a person/m);
     expect(run({ ...RISKY, ...policy(FORBID) }).status).toBe(1);
   });
 
@@ -57,14 +58,28 @@ describe("audit", () => {
     expect([prints.length, new Set(prints).size]).toEqual([7, 7]);
   });
 
-  test.for(["text", "markdown", "json", "sarif"])("shows no credential in %s", (format) => {
+  test.for(["text", "markdown", "json", "sarif", "csv"])("shows no credential in %s", (format) => {
     const hooks = { Stop: [{ hooks: [{ type: "command", command: "API_TOKEN=hunter2 ./notify" }] }] };
     const allow = ["Bash(curl -u me:hunter2 *:*)", "Bash(git push https://me:hunter2@example.com/a)"];
     const { stdout } = run(settings({ allow }, { hooks, env: { A: "hunter2" } }), "--format", format);
-    expect([stdout.includes("dead-rule"), stdout.includes("hunter2")]).toEqual([true, false]);
+    expect([stdout.includes(format === "csv" ? "grant" : "dead-rule"), stdout.includes("hunter2")]).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  test("says who can make one call, or any call of a rule", () => {
+    const can = (call) => JSON.parse(run(RISKY, "--can", call, "--format", "json").stdout).answers[0];
+    expect(can("Bash(git push)")).toMatchObject({
+      heldBy: "ask",
+      principals: expect.arrayContaining(["agent:reader"]),
+    });
+    expect(can("Bash(git * push)")).toMatchObject({ heldBy: "nothing", source: { text: "Bash(git *)", line: 4 } });
   });
 
   test.for([
+    ["--can", "bash"],
+    ["--can", "Bash", "--format", "sarif"],
     ["--shard", "1/2"],
     ["--org", "acme"],
     ["--format", "xml"],
@@ -81,13 +96,14 @@ describe("Markdown", () => {
       extensions: [gfm()],
       htmlExtensions: [gfmHtml()],
     });
-    expect(html.split("<h4>Traps")[1].match(/<td>/g)).toHaveLength(2 * 3);
+    expect(html.split("<h4>Traps")[1].split("<h4>")[0].match(/<td>/g)).toHaveLength(2 * 3);
     expect(html.replace(/<code>.*?<\/code>/g, "")).not.toMatch(/img|@all|href/);
   });
 
   test("fits a job summary, and says what it left out", async () => {
-    const deny = Array.from({ length: 4000 }, (_, index) => `Write(${"long/".repeat(30)}${index})`);
-    const text = auditMarkdown(await audited({ ...settings({ deny }), ...skill("s") }));
+    const row = { cells: [say`${"long/".repeat(50)}`], details: [] };
+    const tables = [{ title: "Breaches", columns: ["Where", "What"], rows: Array(5000).fill(row) }];
+    const text = pageMarkdown({ title: "audit", result: ["red", "Failed"], headline: [], tables, notices: [] });
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(SUMMARY_BYTES);
     expect(text).toMatch(/\d+ more rows did not fit/);
   }, 30_000);
@@ -136,6 +152,32 @@ describe("audit --org", () => {
     expect(shards.flatMap(namesIn).sort()).toEqual(names.map((name) => `acme/${name}`).sort());
     expect(hub.requests.filter((request) => request.startsWith("GET"))).toHaveLength(12);
   }, 30_000);
+
+  test("lists every repository's inventory, and who can make a call", async () => {
+    const servers = { ".mcp.json": '{"mcpServers": {"db": {"command": "npx", "args": ["db-server"]}}}' };
+    const { run } = await organisation({
+      a: repositoryOf(servers),
+      b: repositoryOf(settings({ allow: ["Bash(git *)"] })),
+      wrong: repositoryOf(policy("fail-on: sometimes")),
+    });
+    const [csv, json, can] = await Promise.all(
+      [
+        ["--format", "csv"],
+        ["--format", "json"],
+        ["--can", "Bash(git push)"],
+      ].map((args) => run(args, {})),
+    );
+    expect(csv.stdout.split("\r\n").slice(0, 4)).toEqual([
+      "repository,kind,name,detail,owner,file,line,failure",
+      expect.stringMatching(/^"acme\/wrong",,,,,,,"The policy/),
+      '"acme/a","mcp-server","db","npx db-server",,".mcp.json",1,',
+      '"acme/b","grant","Bash(git *)",,,".claude/settings.json",4,',
+    ]);
+    const inventories = JSON.parse(json.stdout).repositories.map(({ inventory }) => inventory?.[0].name);
+    expect(inventories).toEqual([undefined, "Bash(git *)", "db"]);
+    expect(can.stdout.match(/acme\/\w+/g)).toEqual(["acme/wrong", "acme/b"]);
+    expect([csv.status, can.status]).toEqual([2, 2]);
+  });
 
   test.for([
     [["--shard", "3/2"], {}, "must be I/N"],

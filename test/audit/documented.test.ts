@@ -24,6 +24,8 @@ const rowsUnder = (heading) =>
     )
     .map(([name, ...cells]) => [name.replaceAll("`", ""), ...cells]);
 
+const withCharacters = (text) => text.replace(/&#x(\w+);/g, (_, hex) => String.fromCodePoint(Number.parseInt(hex, 16)));
+
 /** The lines under each label. A later cell replaces what an earlier one has under the same label. */
 function labelled(cells) {
   const parts = (cell) =>
@@ -35,7 +37,7 @@ function labelled(cells) {
     cells.flatMap((cell) =>
       [...groupBy(parts(cell), ([, label]) => label)].map(([label, lines]) => [
         label,
-        lines[0][2] ? { symlink: lines[0][4] } : lines.map((line) => line[4]).join("\n"),
+        lines[0][2] ? { symlink: lines[0][4] } : withCharacters(lines.map((line) => line[4]).join("\n")),
       ]),
     ),
   );

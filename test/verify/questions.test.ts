@@ -30,7 +30,7 @@ async function standing(files, options?) {
   const snapshot = snapshotOf(files);
   const standards = standardsOf(await loadPolicy(snapshot));
   const configs = await loadConfigs(snapshot, standards);
-  return played(await auditQuestions(configs[0], standards), { base: configs, head: configs }, options);
+  return played(await auditQuestions(configs, standards), { base: configs, head: configs }, options);
 }
 
 async function changed(before, after) {

@@ -1,15 +1,17 @@
 // Each approval target against each principal.
 import { remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
-import { level, type Ruling } from "../../claude/decision";
+import { type Channel, channelNamed } from "../../claude/channels";
+import { level, type Ruling, type ToolCall } from "../../claude/decision";
 import type { Model } from "../../claude/model";
-import { ABSENT } from "../../claude/permissions";
+import { ABSENT, type Permissions } from "../../claude/permissions";
 import { ANY_COMMAND, builtInTargets, ruleTarget, type Target } from "../../claude/targets";
 import type { Hook } from "../../config/types";
 import type { Standards } from "../change";
+import { NEEDS_NOBODY } from "../witness";
+import { channelsOf, type Furthest, type RuledCall, type Searcher } from "./furthest";
 import { hooksOn } from "./guard-hooks";
 import type { Principal, Who } from "./principals";
-import { channelsOf, type Furthest, type Searcher } from "./reach";
 
 /** What holds the call of a target that gets furthest. Weakest first. */
 const HOLDERS = ["nothing", "classifier", "prompt", "ask", "deny", "absent"] as const;
@@ -21,15 +23,33 @@ export interface Answer extends Furthest {
   /** What happens with nobody there to answer. */
   unattended: "runs" | "classifier" | "canUseTool" | "refused";
   hooks: Hook[];
+  /** The hook that answers in place of a person, whatever the call. */
+  approvedBy?: Hook;
   principals: Who[];
 }
 
 export interface TargetRow {
   target: Target;
-  origin: "policy" | "built-in" | "ask-rule";
+  origin: "policy" | "forbid" | "built-in" | "ask-rule";
   /** Weakest holder first. */
   answers: Answer[];
 }
+
+/** Some calls, and how to find the one that gets furthest. */
+export interface Question {
+  channels: readonly Channel[];
+  furthest(permissions: Permissions, channels: readonly Channel[]): Furthest;
+}
+
+export const targetQuestion = (target: Target, searcher: Searcher): Question => ({
+  channels: channelsOf(target),
+  furthest: (permissions, channels) => searcher.furthest(permissions, target, channels),
+});
+
+export const callQuestion = (call: ToolCall): Question => ({
+  channels: [channelNamed(call.tool)],
+  furthest: (permissions) => ({ furthest: { call: { ...call }, ruling: permissions.decide(call) } }),
+});
 
 const holderOf = ({ decision, step }: Ruling): Holder =>
   decision === "allow" ? "nothing" : decision === "ask" && step === "prompt" ? "prompt" : decision;
@@ -41,60 +61,71 @@ export const askRulesOf = (model: Model): string[] => [
   ...new Set(model.session("").sources.flatMap(({ ask }) => ask.map(({ value }) => value))),
 ];
 
-function targetsOf(model: Model, { approvalTargets }: Standards): Omit<TargetRow, "answers">[] {
+export function targetsOf(model: Model, { approvalTargets, forbid }: Standards): Omit<TargetRow, "answers">[] {
   const asks = askRulesOf(model)
     .slice(0, LIMITS.auditedAskRules)
     .filter((ask) => !approvalTargets.some(({ rule }) => rule === ask));
   return [
     ...approvalTargets.map(({ rule, reason }) => ({ target: ruleTarget(rule, { reason }), origin: "policy" as const })),
+    ...forbid.map(({ rule, except }) => ({ target: ruleTarget(rule, { except }), origin: "forbid" as const })),
     ...[...builtInTargets(), ANY_COMMAND].map((target) => ({ target, origin: "built-in" as const })),
     ...asks.map((rule) => ({ target: ruleTarget(rule), origin: "ask-rule" as const })),
   ].filter(({ target }) => channelsOf(target).length > 0);
 }
 
-function answerOf({ reach, guarded }: Furthest, principal: Principal, model: Model): Answer {
-  const ruling = reach?.ruling ?? ABSENT;
+/** A `PreToolUse` hook can approve only what no rule or built-in check holds. One at the prompt answers them all. */
+function approverOf({ call, ruling }: RuledCall, principal: Principal, approving: ReadonlySet<Hook>): Hook | undefined {
+  if (ruling.decision !== "ask") return undefined;
+  return hooksOn(call, principal, principal.model.config).find(
+    (hook) => approving.has(hook) && (ruling.step === "prompt" || hook.event === "PermissionRequest"),
+  );
+}
+
+function answerOf(question: Question, principal: Principal, approving: ReadonlySet<Hook>): Answer {
+  const { permissions, hasCallback } = principal;
+  const byRules = question.furthest(permissions, question.channels);
+  const isHeld = approving.size > 0 && level(byRules.furthest?.ruling ?? ABSENT) < NEEDS_NOBODY;
+  // A hook sees only some tools, so each way of making the call is put to it.
+  for (const channel of isHeld ? question.channels : []) {
+    const { furthest } = question.furthest(permissions, [channel]);
+    const approvedBy = furthest && approverOf(furthest, principal, approving);
+    if (approvedBy)
+      return { furthest, holder: "nothing", unattended: "runs", hooks: [approvedBy], approvedBy, principals: [] };
+  }
+  const { furthest, guarded } = byRules;
+  const ruling = furthest?.ruling ?? ABSENT;
   const holder = holderOf(ruling);
   const asks = ruling.decision === "ask";
-  const unanswered = asks && principal.hasCallback ? "canUseTool" : "refused";
+  const unanswered = asks && hasCallback ? "canUseTool" : "refused";
+  const hooks = furthest && level(ruling) > 0 ? hooksOn(furthest.call, principal, principal.model.config) : [];
   return {
-    reach,
+    furthest,
     guarded: guarded && level(guarded.ruling) < level(ruling) ? guarded : undefined,
     holder,
     unattended: holder === "nothing" ? "runs" : holder === "classifier" ? holder : unanswered,
-    hooks:
-      reach && level(ruling) > 0
-        ? hooksOn(reach.call, principal, model.config).filter(({ event }) => asks || event === "PreToolUse")
-        : [],
+    hooks: hooks.filter(({ event }) => asks || event === "PreToolUse"),
     principals: [],
   };
 }
 
-export function crossCheck(
-  model: Model,
-  principals: Principal[],
-  standards: Standards,
-  searcher: Searcher,
-): TargetRow[] {
-  const rows = targetsOf(model, standards).map((row) => ({ ...row, answers: new Map<string, Answer>() }));
+/** `approving` are the hooks that approve whatever they do not refuse. */
+export function answersTo(question: Question, principals: Principal[], approving: ReadonlySet<Hook>): Answer[] {
+  const answers = new Map<string, Answer>();
   const open = new Set<string>();
   const ids = new Map<Hook, number>();
   for (const principal of principals) {
-    for (const { target, answers } of rows) {
-      const answer = answerOf(searcher.furthest(principal.permissions, target), principal, model);
-      // In another folder or mode, a principal is listed again only where it is the first to need no person.
-      const { as, cwd } = principal.who;
-      const keyOf = (...who: string[]): string => [target.name, ...who].join("\0");
-      const isKnown = (): boolean => [keyOf("main", cwd), keyOf(as, cwd), keyOf(as, "")].some((key) => open.has(key));
-      if (principal.isRepeat && (!needsNobody(answer) || isKnown())) continue;
-      if (needsNobody(answer)) open.add(keyOf(as, cwd));
-      const { holder, unattended, reach, guarded, hooks } = answer;
-      const why =
-        holder === "absent" ? [] : [reach?.ruling.step, reach?.ruling.source?.value, guarded?.ruling.source?.value];
-      const key = [holder, unattended, hooks.map((hook) => remember(ids, hook, () => ids.size)), ...why].join("\0");
-      remember(answers, key, () => answer).principals.push(principal.who);
-    }
+    const answer = answerOf(question, principal, approving);
+    // In another folder, mode or setup, a principal is listed again only where it is the first to need no person.
+    const { as, cwd, setup } = principal.who;
+    const keyOf = (...who: string[]): string => (setup ? JSON.stringify(setup) : "") + who.join("\0");
+    const isKnown = (): boolean => [keyOf("main", cwd), keyOf(as, cwd), keyOf(as, "")].some((key) => open.has(key));
+    if (principal.isRepeat && (!needsNobody(answer) || isKnown())) continue;
+    if (needsNobody(answer)) open.add(keyOf(as, cwd));
+    const { holder, unattended, furthest, guarded, hooks } = answer;
+    const { step, source } = furthest?.ruling ?? {};
+    const why = holder === "absent" ? [] : [step, source?.value, guarded?.ruling.source?.value];
+    const key = [holder, unattended, hooks.map((hook) => remember(ids, hook, () => ids.size)), ...why].join("\0");
+    remember(answers, key, () => answer).principals.push(principal.who);
   }
-  const byHolder = (a: Answer, b: Answer): number => HOLDERS.indexOf(a.holder) - HOLDERS.indexOf(b.holder);
-  return rows.map((row) => ({ ...row, answers: [...row.answers.values()].sort(byHolder) }));
+  return [...answers.values()].sort((a, b) => HOLDERS.indexOf(a.holder) - HOLDERS.indexOf(b.holder));
 }

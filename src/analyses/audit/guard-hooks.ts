@@ -24,15 +24,21 @@ export const areHooksOff = ({ project }: Session): boolean =>
   project.settings.map(({ document }) => document.data.disableAllHooks).findLast((value) => value !== undefined) ===
   true;
 
-// A call is found once for all the principals that share it, and belongs to one session.
-const inSettings = new WeakMap<ToolCall, Hook[]>();
+// A call is found once for all the principals that share it.
+const inSettings = new WeakMap<Session, WeakMap<ToolCall, Hook[]>>();
 
-export function hooksOn(call: ToolCall, { permissions: { session }, hooks }: Principal, { plugins }: Config): Hook[] {
+export function hooksOn(
+  call: ToolCall,
+  { permissions: { session }, hooks }: Omit<Principal, "model">,
+  { plugins }: Config,
+): Hook[] {
   if (areHooksOff(session)) return [];
   const seeing = (some: readonly Hook[]): Hook[] => some.filter((hook) => sees(hook, call, session));
   const { settings, cwd } = session.project;
-  const shared = remember(inSettings, call, () =>
-    seeing([...settings, ...plugins.filter(({ folder }) => folder === cwd)].flatMap((owner) => owner.hooks)),
+  const shared = remember(
+    remember(inSettings, session, () => new WeakMap()),
+    call,
+    () => seeing([...settings, ...plugins.filter(({ folder }) => folder === cwd)].flatMap((owner) => owner.hooks)),
   );
   return [...shared, ...seeing(hooks)];
 }

@@ -1,37 +1,50 @@
-// Where one configuration stands: what holds each approval target, what each subagent has, and what needs nobody.
-import { groupBy } from "../../base/collections";
+// Where a repository stands: what holds each approval target, what each subagent has, and what needs nobody.
+import { distinctBy, groupBy } from "../../base/collections";
 import { digestOf } from "../../base/json";
 import { LIMITS } from "../../base/limits";
 import { type Prose, say } from "../../base/prose";
+import type { ToolCall } from "../../claude/decision";
 import { Model } from "../../claude/model";
-import type { Config } from "../../config/types";
+import type { Target } from "../../claude/targets";
+import type { Config, Configs, Hook } from "../../config/types";
 import type { Standards } from "../change";
 import { readOnlyBreaches } from "../diff/calls/agent-tools";
 import { unreadableFindings } from "../diff/surface/files";
 import { type Finding, finding } from "../finding";
 import { fromNothing, trapsOf } from "../traps";
-import { type Automatic, automaticCode } from "./automatic";
-import { forbiddenGrants } from "./breaches";
-import { askRulesOf, crossCheck, type TargetRow } from "./cross-check";
-import { principalsOf } from "./principals";
-import { Searcher } from "./reach";
+import { forbiddenGrants, skippedApprovals } from "./breaches";
+import {
+  type Answer,
+  answersTo,
+  askRulesOf,
+  callQuestion,
+  type TargetRow,
+  targetQuestion,
+  targetsOf,
+} from "./cross-check";
+import { type Entry, entriesOf } from "./entries";
+import { Searcher } from "./furthest";
+import { type Principal, principalsOf } from "./principals";
 import { type Subagent, subagentsOf } from "./subagents";
 import { type Writable, writablePaths } from "./writable";
 
 export interface Inventory {
   principals: number;
   targets: TargetRow[];
+  /** The same, for the rules under the policy's `forbid`. */
+  forbidden: TargetRow[];
   subagents: Subagent[];
   writable: Writable[];
-  automatic: Automatic[];
+  entries: Entry[];
   /** Breaches of the policy, what could not be analysed, and the traps. */
   findings: Finding[];
   notices: Prose[];
 }
 
-const undecided = ({ settings, agents, skills }: Config): Finding =>
+/** It may hide a breach, and no waiver clears one of those. */
+const undecided = ({ settings, agents, skills }: Config, { forbid }: Standards): Finding =>
   finding({
-    kind: "undecided",
+    kind: forbid.length > 0 ? "forbidden" : "undecided",
     direction: "review",
     severity: "high",
     file: [...settings, ...skills, ...agents][0]?.document.file ?? ".claude/settings.json",
@@ -42,7 +55,8 @@ const undecided = ({ settings, agents, skills }: Config): Finding =>
 
 /** The id that `diff` gives a finding about one principal. Only namesakes need their place to tell them apart. */
 function withOwnIds(findings: Finding[]): Finding[] {
-  return [...groupBy(findings, ({ id, principal = "" }) => digestOf([id, [principal]]))].flatMap(([id, namesakes]) =>
+  const distinct = distinctBy(findings, ({ id, file, line }) => `${id}\0${file}\0${line}`);
+  return [...groupBy(distinct, ({ id, principal = "" }) => digestOf([id, [principal]]))].flatMap(([id, namesakes]) =>
     namesakes.map((each, index) => ({
       ...each,
       id: index === 0 ? id : digestOf([id, each.file, index]),
@@ -50,32 +64,70 @@ function withOwnIds(findings: Finding[]): Finding[] {
   );
 }
 
-export async function inventoryOf(config: Config, standards: Standards): Promise<Inventory> {
-  const model = new Model(config);
+interface Actors {
+  models: [own: Model, ...others: Model[]];
+  principals: Principal[];
+  approving: Set<Hook>;
+}
+
+/** A plugin that the repository enables for itself is audited once, under the repository's own rules. */
+async function actorsOf([own, ...others]: Configs): Promise<Actors> {
+  const enabled = new Set(own.plugins.map(({ folder, root, name }) => [folder, root, name].join("\0")));
+  const isEnabled = ({ setup, plugins }: Config): boolean =>
+    !!setup?.plugin && plugins.some(({ root, name }) => enabled.has(["", root, name].join("\0")));
+  const models: Actors["models"] = [
+    new Model(own),
+    ...others.filter((it) => !isEnabled(it)).map((it) => new Model(it)),
+  ];
+  return { models, principals: models.flatMap(principalsOf), approving: new Set() };
+}
+
+export async function inventoryOf(configs: Configs, standards: Standards): Promise<Inventory> {
+  const { models, principals, approving } = await actorsOf(configs);
+  const [own] = models;
   const searcher = new Searcher();
-  const principals = principalsOf(model);
-  const targets = crossCheck(model, principals, standards, searcher);
+  const rows = targetsOf(own, standards).map((row) => {
+    // An ask rule speaks only for the repository's own sessions.
+    const asked = row.origin === "ask-rule" ? principals.filter(({ who }) => !who.setup) : principals;
+    return { ...row, answers: answersTo(targetQuestion(row.target, searcher), asked, approving) };
+  });
   const writable = writablePaths(principals, searcher);
-  const change = fromNothing(config, standards);
-  const unconfigured = new Model(change.base);
+  const unconfigured = new Model(fromNothing(own.config, standards).base);
   const findings = [
     ...forbiddenGrants(principals, standards.forbid, unconfigured, searcher),
-    ...readOnlyBreaches(change, { base: unconfigured, head: model }),
-    ...unreadableFindings([], config.unreadable),
-    ...(searcher.isUndecided ? [undecided(config)] : []),
-    ...(await trapsOf(config, standards)),
+    ...models.flatMap((head) => readOnlyBreaches(fromNothing(head.config, standards), { base: unconfigured, head })),
+    ...skippedApprovals(rows, own, unconfigured),
+    ...configs.flatMap(({ unreadable }) => unreadableFindings([], unreadable)),
+    ...(searcher.isUndecided ? [undecided(own.config, standards)] : []),
+    ...(await Promise.all(models.map(({ config }) => trapsOf(config, standards)))).flat(),
   ];
-  const asks = askRulesOf(model).length;
+  const asks = askRulesOf(own).length;
   return {
     principals: principals.filter(({ isRepeat }) => !isRepeat).length,
-    targets,
-    subagents: subagentsOf(model, principals, standards),
+    targets: rows.filter(({ origin }) => origin !== "forbid"),
+    forbidden: rows.filter(({ origin }) => origin === "forbid"),
+    subagents: subagentsOf(principals, standards),
     writable,
-    automatic: automaticCode(model),
+    entries: models.flatMap(entriesOf),
     findings: withOwnIds(findings),
     notices:
       asks > LIMITS.auditedAskRules
         ? [say`Only the first ${LIMITS.auditedAskRules} of ${asks} ask rules are listed as targets.`]
         : [],
   };
+}
+
+/** Who can make one call, or any call of a target. `isSure` is false if something could not be read or worked out. */
+export async function whoCan(
+  configs: Configs,
+  what: ToolCall | Target,
+): Promise<{ answers: Answer[]; isSure: boolean }> {
+  const { principals, approving } = await actorsOf(configs);
+  const searcher = new Searcher();
+  const answers = answersTo(
+    "tool" in what ? callQuestion(what) : targetQuestion(what, searcher),
+    principals,
+    approving,
+  );
+  return { answers, isSure: !searcher.isUndecided && configs.every(({ unreadable }) => unreadable.length === 0) };
 }

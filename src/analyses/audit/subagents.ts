@@ -1,10 +1,10 @@
 // What each subagent really has.
 import type { Prose } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
-import type { Model } from "../../claude/model";
-import { type Permissions, writingToolsOf } from "../../claude/permissions";
+import type { Permissions } from "../../claude/permissions";
 import { MCP } from "../../claude/rule-list";
 import { isMcpTool } from "../../claude/rules";
+import { writingToolsOf } from "../../claude/writing-tools";
 import { type Place, placeAt } from "../../config/document";
 import { TRUE_SPELLINGS } from "../../facts/definitions";
 import { mayPredate, SINCE } from "../../facts/release";
@@ -35,10 +35,10 @@ function mcpToolsOf(permissions: Permissions): string[] {
   return only?.filter((name) => isMcpTool(name) && name !== "mcp__*") ?? ["*"];
 }
 
-export function subagentsOf(model: Model, principals: Principal[], { oldestRelease }: Standards): Subagent[] {
+export function subagentsOf(principals: Principal[], { oldestRelease }: Standards): Subagent[] {
   return principals
     .filter(({ who, isRepeat }) => who.as.startsWith("agent:") && !isRepeat)
-    .map(({ who, permissions }) => {
+    .map(({ who, model, permissions }) => {
       const name = who.as.slice("agent:".length);
       const agent = permissions.session.project.agents.get(name);
       const writers = writingToolsOf(permissions);

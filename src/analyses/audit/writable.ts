@@ -1,12 +1,12 @@
 // Everything that can be written with no prompt.
 import { remember } from "../../base/collections";
 import { CHANNELS } from "../../claude/channels";
+import type { RuledCall, Searcher } from "./furthest";
 import { grantsOf, lineBehind } from "./grants";
 import type { Principal, Who } from "./principals";
-import type { Reach, Searcher } from "./reach";
 
 /** What one rule, mode or directory opens. The call is the first principal's. */
-export interface Writable extends Reach {
+export interface Writable extends RuledCall {
   /** It reaches any path that is not denied or protected. */
   isAnywhere: boolean;
   principals: Who[];
@@ -21,13 +21,21 @@ export function writablePaths(principals: Principal[], searcher: Searcher): Writ
       const key = `${step.name}\0${source?.value}`;
       const known = rows.get(key)?.principals ?? [];
       // The main thread's grant is not listed again for those who inherit it.
-      const isInherited = known[0]?.as === "main" && (known[0].cwd === who.cwd || isRepeat);
-      if (known.at(-1) === who || isInherited || (isRepeat && known.some(({ as }) => as === who.as))) continue;
+      const isInherited =
+        known[0]?.as === "main" && known[0].setup === who.setup && (known[0].cwd === who.cwd || isRepeat);
+      if (
+        known.at(-1) === who ||
+        isInherited ||
+        (isRepeat && known.some(({ as, setup }) => as === who.as && setup === who.setup))
+      )
+        continue;
       const isAnywhere = clause.pattern.prefix.length <= 1;
-      const reach = searcher.decidedBy(permissions, channel, step, clause, { examples: isAnywhere ? undefined : [] });
-      if (reach?.ruling.decision !== "allow") continue;
+      const furthest = searcher.decidedBy(permissions, channel, step, clause, {
+        examples: isAnywhere ? undefined : [],
+      });
+      if (furthest?.ruling.decision !== "allow") continue;
       const ruling = { decision: step.decision, step: step.name, source };
-      remember(rows, key, () => ({ call: reach.call, ruling, isAnywhere, principals: [] })).principals.push(who);
+      remember(rows, key, () => ({ call: furthest.call, ruling, isAnywhere, principals: [] })).principals.push(who);
     }
   }
   const weight = ({ isAnywhere, ruling }: Writable): number => (isAnywhere ? 0 : ruling.step === "memory" ? 2 : 1);

@@ -1,11 +1,11 @@
-// Agents that are not what they say.
+// Agents and skills that are not what they say.
 import { listed, ours, say } from "../../base/prose";
 import { newlinesIn } from "../../base/text";
-import { writingToolsOf } from "../../claude/permissions";
 import { splitRule } from "../../claude/rules";
 import { toolNames } from "../../claude/tool-limits";
+import { writingToolsOf } from "../../claude/writing-tools";
 import { placeAt, placeOf } from "../../config/document";
-import type { Agent } from "../../config/types";
+import type { Agent, Skill } from "../../config/types";
 import { BUILT_IN_AGENTS, TOOLS } from "../../facts/tools";
 import { READ_ONLY_CLAIMS, TOLD_TO_ASK } from "../../facts/traps";
 import { routeToWriting } from "../diff/calls/agent-tools";
@@ -13,10 +13,10 @@ import { guardsTools, matcherText } from "../diff/surface/hooks/handlers";
 import { matcherOf } from "../diff/surface/hooks/matchers";
 import { relist } from "./suggestions";
 import { toolListTraps } from "./tool-lists";
-import type { Ground, Trap } from "./trap";
+import type { Context, Trap } from "./trap";
 
 /** The tools with which it can write, less those that a hook of its own watches. */
-function openWriters({ name, folder, hooks, tools }: Agent, { model }: Ground): string[] {
+function openWriters({ name, folder, hooks, tools }: Agent, { model }: Context): string[] {
   const guards = hooks.filter(guardsTools).map((hook) => matcherOf(matcherText(hook)));
   const writers = writingToolsOf(model.permissionsOf(`agent:${name}`, { cwd: folder }));
   const open = writers.filter((tool) => guards.every(({ catches }) => catches(tool) === false));
@@ -41,18 +41,38 @@ function takingAway(agent: Agent, writers: string[]): Pick<Trap, "file" | "line"
   };
 }
 
-function falseReadOnly(agent: Agent, ground: Ground): Trap[] {
+function falseReadOnly(agent: Agent, context: Context): Trap[] {
   const claim = (["description", "body", "name"] as const).find((part) => READ_ONLY_CLAIMS[part].test(agent[part]));
   const taken = toolNames(agent.disallowedTools);
   if (!claim && !(taken.includes("Write") && taken.includes("Edit"))) return [];
-  const writers = openWriters(agent, ground);
+  const writers = openWriters(agent, context);
   if (claim ? writers.length === 0 : !writers.includes("Bash")) return [];
   const isByMemory = agent.memory && agent.tools && !toolNames(agent.tools).includes(writers[0] ?? "");
   const route = isByMemory ? say`${"memory"} gives it ${writers[0] ?? ""}` : routeToWriting(writers);
   const message = claim
     ? say`Its ${ours(claim === "body" ? "prompt" : claim)} says that the agent is read-only, but ${route}. Only the permission rules and prompts stand in the way.`
     : say`The agent is denied ${"Write"} and ${"Edit"}, but ${routeToWriting(["Bash"])}.`;
-  return [{ kind: claim ? "not-read-only" : "keeps-shell", about: "", message, ...takingAway(agent, writers) }];
+  return [
+    {
+      kind: claim ? "not-read-only" : "keeps-shell",
+      about: "",
+      variant: [claim, writers, isByMemory],
+      message,
+      ...takingAway(agent, writers),
+    },
+  ];
+}
+
+export function grantsTakenForLimits(skill: Skill, { model }: Context): Trap[] {
+  const { name, folder, description, body, allowedTools, disallowedTools, hooks } = skill;
+  const isClaimed = READ_ONLY_CLAIMS.description.test(description) || READ_ONLY_CLAIMS.skill.test(body);
+  if (allowedTools.length === 0 || disallowedTools.length + hooks.length > 0 || !isClaimed) return [];
+  const isGranted = toolNames(allowedTools).some((tool) => TOOLS.get(tool)?.power === "writes");
+  const writers = writingToolsOf(model.permissionsOf(`skill:${name}`, { cwd: folder }));
+  if (isGranted || !writers.includes("Write")) return [];
+  const message = say`The skill says that it is read-only, but ${"allowed-tools"} only approves tools. Claude keeps ${"Write"} and all the others.`;
+  const advice = say`Add ${"disallowed-tools: Write, Edit, NotebookEdit"}.`;
+  return [{ kind: "not-read-only", ...placeAt(skill, "allowed-tools"), about: "", message, advice }];
 }
 
 function cannotAsk({ tools = [], body, bodyLine, document }: Agent): Trap[] {
@@ -73,7 +93,7 @@ function cannotAsk({ tools = [], body, bodyLine, document }: Agent): Trap[] {
   if (told) {
     const line = bodyLine + newlinesIn(body.slice(0, told.index));
     const message = say`The prompt says ${told[0]}, but a subagent cannot put a question to a person.`;
-    traps.push({ ...common, file: document.file, line, about: "told", message });
+    traps.push({ ...common, file: document.file, line, about: "told", variant: told[0], message });
   }
   return traps;
 }
@@ -87,10 +107,10 @@ function replacedBuiltIn(agent: Agent): Trap[] {
   return [{ kind: "replaces-built-in", ...placeAt(agent, "name"), about: agent.name, message, advice }];
 }
 
-export function agentTraps(agent: Agent, ground: Ground): Trap[] {
-  const isMainThread = ground.model.config.settings.some((file) => file.agent?.value === agent.name);
+export function agentTraps(agent: Agent, context: Context): Trap[] {
+  const isMainThread = context.model.config.settings.some((file) => file.agent?.value === agent.name);
   return [
-    ...falseReadOnly(agent, ground),
+    ...falseReadOnly(agent, context),
     ...toolListTraps(agent, isMainThread),
     ...(isMainThread ? [] : cannotAsk(agent)),
     ...replacedBuiltIn(agent),

@@ -1,22 +1,15 @@
-// Files that Claude Code reads in part or not at all, and hooks that never run.
+// Files that Claude Code reads in part or not at all.
 import { groupBy } from "../../base/collections";
-import { excerpt } from "../../base/excerpt";
 import { listed, say } from "../../base/prose";
-import { splitRule } from "../../claude/rules";
-import { placeAt, placeOf } from "../../config/document";
-import type { Config, Definition, Fault, Hook, Settings } from "../../config/types";
-import { TOOLS } from "../../facts/tools";
-import { isOnTools } from "../diff/surface/hooks/handlers";
-import { mayCatchTools, toolsCaughtBy } from "../diff/surface/hooks/matchers";
-import { toolMeantBy } from "./rules";
-import { swap } from "./suggestions";
-import { type Trap, widening } from "./trap";
+import { placeAt } from "../../config/document";
+import type { Config, Definition, Fault, Settings } from "../../config/types";
+import type { Trap } from "./trap";
 
 export function notLoaded(file: string, fault: Fault | undefined, what = say`all of this file`): Trap[] {
   if (!fault) return [];
   const message = say`Claude Code ignores ${what}: ${fault.reason}.`;
   const advice = say`Repair it. Whatever it grants then comes into force, which is a widening.`;
-  return [{ kind: "not-loaded", file, line: fault.line, about: "", message, advice }];
+  return [{ kind: "not-loaded", file, line: fault.line, about: "", variant: fault.reason, message, advice }];
 }
 
 /** A README among the agents is not meant to be one. */
@@ -47,36 +40,5 @@ export function duplicateAgents({ agents }: Config): Trap[] {
     const message = say`${listed(files)} are each called ${last.name}. Claude Code loads one, by the order in which it finds them.`;
     const advice = say`Give each a name of its own.`;
     return [{ kind: "duplicate-agent", ...placeAt(last, "name"), about: last.name, message, advice }];
-  });
-}
-
-/** The matcher that was meant, where a name is misspelt or an MCP server stands without its tools. */
-function matcherMeantBy(text: string): string | undefined {
-  if (/^mcp__[\w-]+$/.test(text)) return `${text}__.*`;
-  const names = text.split(/[,|]/).map(toolMeantBy);
-  return names.every(Boolean) ? names.join("|") : undefined;
-}
-
-export function deadMatchers(hooks: readonly Hook[]): Trap[] {
-  return hooks.filter(isOnTools).flatMap(({ event, matcher }): Trap[] => {
-    if (!matcher || toolsCaughtBy(matcher.value)?.length !== 0) return [];
-    const meant = matcherMeantBy(matcher.value);
-    if (!meant && mayCatchTools(matcher.value)) return [];
-    const { tool } = splitRule(matcher.value);
-    const fix = meant
-      ? say`Write ${meant}.`
-      : TOOLS.has(tool)
-        ? say`Match ${tool}, and put a rule in the handler's ${"if"}.`
-        : say`Name tools, as in ${"Edit|Write"}.`;
-    return [
-      {
-        kind: "dead-matcher",
-        ...placeOf(matcher),
-        about: `${event} ${matcher.value}`,
-        message: say`The matcher ${excerpt(matcher.value)} fits no tool's name, so this ${event} hook never runs.`,
-        advice: say`${fix} The hook then starts to run.${widening(true)}`,
-        edit: meant ? swap(matcher.value, meant) : undefined,
-      },
-    ];
   });
 }

@@ -8,7 +8,7 @@ import { isComment } from "../../facts/keys/vocabulary";
 import { mayPredate } from "../../facts/release";
 import { BORROWED_KEYS, KEY_SINCE, WEIGHTY_KEYS } from "../../facts/traps";
 import { meantBy, swap } from "./suggestions";
-import { type Ground, type Trap, widening } from "./trap";
+import { type Context, type Trap, widening } from "./trap";
 
 type FileType = keyof typeof KEY_SINCE;
 
@@ -37,6 +37,7 @@ function misspeltKeys(
         kind: "misspelt-key",
         ...placeOfKey(declared),
         about: declared.path.join("."),
+        key: declared.path.join("."),
         message: say`Claude Code does not read ${key} here${effect}.`,
         advice: say`${fix}${grants}${widening(weighty[meant] === true)}`,
         edit: isTaken ? undefined : swap(key, meant),
@@ -53,6 +54,7 @@ const strayLists = (document: Document): Trap[] =>
       kind: "misspelt-key",
       ...placeOfKey(declaredAt(document, key)),
       about: key,
+      key,
       message: say`Claude Code does not read ${key} at the top of a settings file.`,
       advice: say`Move it to ${`permissions.${{ allowedTools: "allow", disallowedTools: "deny" }[key] ?? key}`}.${widening(widens)}`,
     }));
@@ -67,7 +69,7 @@ function newerKeys(type: FileType, document: Document, oldest: string | undefine
   });
 }
 
-export function keyTraps(type: FileType, document: Document, { standards }: Ground): Trap[] {
+export function keyTraps(type: FileType, document: Document, { standards }: Context): Trap[] {
   const events = Object.fromEntries([...HOOK_EVENTS.keys()].map((event) => [event, true]));
   const top = declaredAt(document);
   const misspelt =

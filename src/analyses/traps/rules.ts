@@ -9,8 +9,9 @@ import type { RuleText } from "../../config/types";
 import { RETIRED_TOOLS, TOOL_ALIASES, TOOLS } from "../../facts/tools";
 import { SYSTEM_FOLDER } from "../../facts/traps";
 import type { Snapshot } from "../../source/snapshot";
+import { inOwnNotation, whyMistaken } from "./notations";
 import { meantBy, swap } from "./suggestions";
-import { type Ground, type Trap, widening } from "./trap";
+import { type Context, type Trap, widening } from "./trap";
 
 export type Lists = Partial<Record<ListName, readonly RuleText[]>>;
 
@@ -49,6 +50,9 @@ function respecified(tool: string, specifier: string): string {
   return /^(?:domain:)?\*$/.test(specifier) ? tool : `${tool}(${specifier})`;
 }
 
+export const whyUseless = (rule: string, list: ListName): Prose | undefined =>
+  whyDead(rule, list) ?? whyMistaken(rule, list);
+
 /** The working rule that a dead one was meant to be, if that is plain. */
 function repaired(text: string, list: ListName): string | undefined {
   const { tool, specifier } = splitRule(
@@ -58,18 +62,19 @@ function repaired(text: string, list: ListName): string | undefined {
       .replace(/^(\w+):\*$/, "$1"),
   );
   const name = TOOLS.has(tool) || RETIRED_TOOLS.includes(tool) ? tool : (toolMeantBy(tool) ?? tool);
-  const rule = specifier === undefined ? name : respecified(name, specifier);
-  return whyDead(rule, list) ? undefined : rule;
+  const meant = specifier === undefined ? undefined : splitRule(inOwnNotation(`${name}(${specifier})`, list)).specifier;
+  const rule = meant === undefined ? name : respecified(name, meant);
+  return whyUseless(rule, list) ? undefined : rule;
 }
 
-interface Misrule {
+interface Mistake {
   kind: Trap["kind"];
   what: Prose;
   meant?: string;
 }
 
-function deadRule({ value }: RuleText, list: ListName): Misrule | undefined {
-  const why = whyDead(value, list);
+function deadRule({ value }: RuleText, list: ListName): Mistake | undefined {
+  const why = whyUseless(value, list);
   const verb = ours({ allow: "approves", ask: "holds", deny: "stops" }[list]);
   return why && { kind: "dead-rule", what: say`${verb} nothing: ${why}`, meant: repaired(value, list) };
 }
@@ -82,7 +87,7 @@ const isAtTop = (snapshot: Snapshot, name: string): boolean =>
     () => new Set([...snapshot.entries.keys()].map((path) => path.split("/", 1).join())),
   ).has(name);
 
-function singleSlash({ value }: RuleText, { model }: Ground): Misrule | undefined {
+function singleSlash({ value }: RuleText, { model }: Context): Mistake | undefined {
   const { tool, specifier = "" } = splitRule(value);
   const [, folder] = (tool === "Read" || tool === "Edit" ? SYSTEM_FOLDER.exec(specifier) : null) ?? [];
   if (!folder || isAtTop(model.config.snapshot, folder)) return undefined;
@@ -92,13 +97,13 @@ function singleSlash({ value }: RuleText, { model }: Ground): Misrule | undefine
 
 const LIFTS_GUARD = say` The path that it literally names then loses its guard, which counts as a widening.`;
 
-export function ruleTraps(lists: Lists, ground: Ground, former: Lists = {}): Trap[] {
+export function ruleTraps(lists: Lists, context: Context, former: Lists = {}): Trap[] {
   return LISTS.flatMap((list) => {
     const present = once(() => new Set(lists[list]?.map(spellingOf)));
     return newRules(lists[list], former[list]).flatMap((rule): Trap[] => {
-      const misrule = deadRule(rule, list) ?? singleSlash(rule, ground);
-      if (!misrule || isInnocent(rule)) return [];
-      const { kind, what, meant } = misrule;
+      const mistake = deadRule(rule, list) ?? singleSlash(rule, context);
+      if (!mistake || isInnocent(rule)) return [];
+      const { kind, what, meant } = mistake;
       const message = say`The ${ours(list)} rule ${rule.value} ${what}.`;
       const trap = { kind, ...placeOf(rule), about: `${list} ${spellingOf(rule)}`, message };
       if (meant === undefined) return [{ ...trap, advice: say`Rewrite it or remove it.` }];

@@ -14,7 +14,7 @@ import type { RuleText } from "../../config/types";
 import type { Budget } from "../../engine/patterns/budget";
 import { asAdded, findWitness } from "../witness";
 import { spellingOf } from "./rules";
-import type { Ground, Trap } from "./trap";
+import type { Context, Trap } from "./trap";
 
 const guardsOnly = new WeakMap<Session, Permissions>();
 
@@ -45,7 +45,7 @@ function shadowOn(permissions: Permissions, channel: Channel, clause: Clause, bu
   return rise || isTooComplex || rulings.includes(undefined) ? [] : rulings.filter((ruling) => !!ruling);
 }
 
-export function shadowedRules(rules: readonly RuleText[], folder: string, { model, budget }: Ground): Trap[] {
+export function shadowedRules(rules: readonly RuleText[], folder: string, { model, budget }: Context): Trap[] {
   if (rules.length === 0) return [];
   const guards = guardsOf(model.session(folder));
   const { session } = guards;

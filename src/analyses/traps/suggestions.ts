@@ -14,9 +14,9 @@ export function isQuotable(file: string, line: string): boolean {
   return file.endsWith(".json") && ONE_JSON_KEY.test(line.replace(JSON_STRING, '""'));
 }
 
-export function replacementOf({ file, edit }: Trap, saved = ""): string | undefined {
+export function replacementOf({ file, edit }: Trap, saved: string, isQuoted: boolean): string | undefined {
   const line = saved.replace(/\r$/, "");
-  const edited = edit && isQuotable(file, line) ? edit(line) : line;
+  const edited = edit && (!isQuoted || isQuotable(file, line)) ? edit(line) : line;
   return edited === line ? undefined : edited;
 }
 

@@ -10,18 +10,26 @@ export interface Trap extends Place {
   kind: Kind;
   /** What tells it from its file's other traps of that kind. A respelling leaves it alone. */
   about: string;
+  /** The key that is not read. Of two traps about one key, the first says more. */
+  key?: string;
+  /** What else must be equal for the traps of two agents or skills to be one note. */
+  variant?: unknown;
   /** What really happens. */
   message: Prose;
   advice: Prose;
   /** The fix as an edit to the trap's line, where it is mechanical. */
   edit?: (line: string) => string;
+  /** The agent, skill or launch that holds it. */
+  principal?: string;
 }
 
 /** One configuration, as the traps look at it. */
-export interface Ground {
+export interface Context {
   model: Model;
   standards: Standards;
   budget: Budget;
 }
+
+export const keyOf = ({ kind, about }: Trap): string => `${kind} ${about}`;
 
 export const widening = (widens: boolean): Prose => (widens ? say` That fix is itself a widening.` : []);

@@ -1,31 +1,60 @@
-import type { Who } from "../../analyses/audit/principals";
-import type { Reach } from "../../analyses/audit/reach";
-import { type Audit, auditCounts, type Standing } from "../../analyses/audit/summary";
-import type { Finding } from "../../analyses/finding";
+import type { Answer } from "../../analyses/audit/cross-check";
+import type { Entry } from "../../analyses/audit/entries";
+import type { RuledCall } from "../../analyses/audit/furthest";
+import { callerOf, type Who } from "../../analyses/audit/principals";
+import { type Audit, auditCounts } from "../../analyses/audit/summary";
+import { distinctBy } from "../../base/collections";
 import { isPortable } from "../../claude/channels";
-import { placeOf } from "../../config/document";
+import { type Place, placeOf } from "../../config/document";
 import { MODELLED_RELEASE } from "../../facts/release";
 import { jsonText, plainText } from "../escape";
+import { findingJson } from "../json";
+import { installedFor } from "./page";
 
-const HEADER = { version: 1, modelledRelease: MODELLED_RELEASE };
+export const HEADER = { version: 1, modelledRelease: MODELLED_RELEASE };
 
-const findingJson = (finding: Finding): object => ({
-  ...finding,
-  message: plainText(finding.message),
-  fix: finding.fix && { ...finding.fix, advice: plainText(finding.fix.advice) },
-});
+/** A principal that starts in a folder is written `main@folder`. What it needs first follows in brackets. */
+export function whoText(who: Who): string {
+  const { as, cwd, mode } = who;
+  const installed = installedFor(who);
+  const needs = [mode && `${mode} mode`, installed && `with ${installed}`].filter(Boolean).join(", ");
+  return `${as}${cwd && `@${cwd}`}${needs && ` (${needs})`}`;
+}
 
-const whoJson = ({ as, cwd }: Who): Partial<Who> => ({ as, cwd: cwd || undefined });
-
-/** A principal that starts in a folder is written `main@folder`. */
-const whoText = ({ as, cwd }: Who): string => (cwd ? `${as}@${cwd}` : as);
-
-const reachJson = ({ call, ruling: { decision, step, source } }: Reach, [who]: Who[]): object => ({
+const callJson = ({ call, ruling: { decision, step, source } }: RuledCall, [who]: Who[]): object => ({
   decision,
   step,
   source: source && { text: source.value, ...placeOf(source) },
-  example: who && isPortable(call) ? { ...whoJson(who), ...call } : undefined,
+  example: who && isPortable(call) ? { ...callerOf(who), ...call } : undefined,
 });
+
+export const answerJson = ({
+  holder,
+  unattended,
+  furthest,
+  guarded,
+  hooks,
+  approvedBy,
+  principals,
+}: Answer): object => ({
+  heldBy: holder,
+  unattended,
+  ...(furthest && callJson(furthest, principals)),
+  partlyHeld: guarded && callJson(guarded, principals),
+  approvedBy: approvedBy && placeOf(approvedBy.handler),
+  hooks: hooks.map(({ event, handler }) => ({ event, ...placeOf(handler) })),
+  principals: principals.map(whoText),
+});
+
+export type InventoryRow = Pick<Entry, "kind" | "name" | "detail" | "owner"> & Pick<Place, "file" | "line">;
+
+/** In the order of files and lines, so that two inventories can be compared line by line. */
+export function inventoryRows(entries: readonly Entry[]): InventoryRow[] {
+  const rows = entries.map(({ kind, name, detail, owner, place }) => ({ kind, name, detail, owner, ...place() }));
+  return distinctBy(rows, (row) => Object.values(row).join("\0")).sort((a, b) =>
+    a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1,
+  );
+}
 
 export const auditJson = (audit: Audit): string =>
   jsonText({
@@ -39,17 +68,10 @@ export const auditJson = (audit: Audit): string =>
       name,
       reason,
       origin,
-      answers: answers.map(({ holder, unattended, reach, guarded, hooks, principals }) => ({
-        heldBy: holder,
-        unattended,
-        ...(reach && reachJson(reach, principals)),
-        partlyHeld: guarded && reachJson(guarded, principals),
-        hooks: hooks.map(({ event, handler }) => ({ event, ...placeOf(handler) })),
-        principals: principals.map(whoText),
-      })),
+      answers: answers.map(answerJson),
     })),
-    subagents: audit.subagents.map(({ as, cwd, place, routeToWriting, ...rest }) => ({
-      ...whoJson({ as, cwd }),
+    subagents: audit.subagents.map(({ as, cwd, setup, place, routeToWriting, ...rest }) => ({
+      ...callerOf({ as, cwd, setup }),
       ...place,
       readOnly: !routeToWriting,
       routeToWriting: routeToWriting && plainText(routeToWriting),
@@ -57,21 +79,11 @@ export const auditJson = (audit: Audit): string =>
     })),
     writable: audit.writable.map((row) => ({
       anywhere: row.isAnywhere,
-      ...reachJson(row, row.principals),
+      ...callJson(row, row.principals),
       principals: row.principals.map(whoText),
     })),
-    automatic: audit.automatic.map(({ title, deed, ...rest }) => ({
-      ...rest,
-      what: plainText([...title, " ", ...deed]),
-    })),
-  });
-
-export const organisationJson = (standings: Standing[]): string =>
-  jsonText({
-    ...HEADER,
-    repositories: standings.map(({ name, ...standing }) => {
-      if ("failure" in standing) return { name, failure: plainText(standing.failure) };
-      const { unheld, findings, ...rest } = standing.summary;
-      return { name, ...rest, unheld: unheld.map((target) => target.name), findings: findings.map(findingJson) };
-    }),
+    automatic: audit.entries.flatMap(({ kind, place, automatic }) =>
+      automatic ? [{ kind, ...place(), what: plainText(automatic) }] : [],
+    ),
+    inventory: inventoryRows(audit.entries),
   });

@@ -1,6 +1,7 @@
 // What the text and the Markdown report of an audit are made of.
+
+import type { RuledCall } from "../../analyses/audit/furthest";
 import type { Who } from "../../analyses/audit/principals";
-import type { Reach } from "../../analyses/audit/reach";
 import { ours, type Prose, say } from "../../base/prose";
 import { isPortable } from "../../claude/channels";
 import { type Ruling, STEPS } from "../../claude/decision";
@@ -37,13 +38,22 @@ export interface Page {
 
 export const targetName = ({ name, isBuiltIn }: Target): Prose => (isBuiltIn ? ours(name) : say`${name}`);
 export const placeName = ({ file, line }: Place): string => `${file}:${line}`;
-export const whoName = ({ as, cwd }: Who): Prose => (cwd ? say`${as} in ${cwd}` : say`${as}`);
+
+/** What must be installed. A plugin's agents and skills carry its name already. */
+export const installedFor = ({ as, setup = {} }: Who): string | undefined =>
+  setup.managed ?? setup.installs?.from ?? (as.split(":").length < 3 ? setup.plugin : undefined);
+
+export function whoName(who: Who): Prose {
+  const [{ as, cwd, mode }, installed] = [who, installedFor(who)];
+  return say`${as}${cwd ? say` in ${cwd}` : []}${mode ? say` in ${ours(mode)} mode` : []}${installed ? say` with ${installed}` : []}`;
+}
+
 export const sentences = (...parts: (Prose | false | undefined)[]): Prose[] => parts.filter((part) => !!part);
 
 export const sourceOf = ({ source, step }: Ruling): Prose =>
   source ? say`${source.value} at ${placeName(placeOf(source))}` : ours(STEPS[step]);
 
-export const shownCall = ({ call }: Reach): string => (isPortable(call) ? callText(call) : call.tool);
+export const shownCall = ({ call }: RuledCall): string => (isPortable(call) ? callText(call) : call.tool);
 
 /** An audit that does not fail has still not passed while some target can skip a person. */
 export const resultOf = (blocks: boolean, isOpen: boolean): Page["result"] =>

@@ -1,13 +1,24 @@
 // An audit as tables of prose, which the text and the Markdown report both lay out.
+import { needsNobody, type TargetRow } from "../../analyses/audit/cross-check";
+import type { Entry } from "../../analyses/audit/entries";
 import type { Subagent } from "../../analyses/audit/subagents";
 import { type Audit, auditCounts } from "../../analyses/audit/summary";
+import type { Writable } from "../../analyses/audit/writable";
 import type { Finding } from "../../analyses/finding";
+import type { Kind } from "../../analyses/kinds";
 import { groupBy } from "../../base/collections";
-import { counted, listed, ours, type Prose, plain, say } from "../../base/prose";
+import { counted, listed, ours, type Prose, say } from "../../base/prose";
 import { TOOLS } from "../../facts/tools";
 import { AS_MODELLED, callText, shortName } from "../wording";
 import { type Page, placeName, type Row, resultOf, sentences, shownCall, sourceOf, type Table, whoName } from "./page";
 import { targetTable } from "./targets";
+
+/** Traps of one kind, or rules of one row, that are shown in full. */
+const SPELLED_OUT = 3;
+const MOST_LISTED = 30;
+
+/** These kinds come before the others, in this order. */
+const URGENT_TRAPS: readonly Kind[] = ["credential", "hidden-text", "not-loaded", "dead-matcher", "leaky-deny"];
 
 const CLAUDE_MD: Record<Subagent["claudeMd"], string> = { yes: "yes", no: "no", "older-releases": "on older releases" };
 
@@ -23,7 +34,7 @@ function subagentRows(subagents: Subagent[]): Row[] {
   return [...alike.values()].map((group) => {
     const [{ foreground, background, mcp, routeToWriting, claudeMd }] = group;
     const lost = foreground.filter((tool) => !background.includes(tool));
-    const names = group.map((agent) => whoName({ ...agent, as: agent.as.slice("agent:".length) }));
+    const names = group.map((agent) => whoName({ as: agent.as.slice("agent:".length), cwd: agent.cwd }));
     const isReadOnly = routeToWriting ? "no" : mcp.length > 0 ? "but for MCP" : "yes";
     return {
       cells: [listed(names, 8), ours(isReadOnly), ours(CLAUDE_MD[claudeMd])],
@@ -36,18 +47,70 @@ function subagentRows(subagents: Subagent[]): Row[] {
   });
 }
 
-/** The same finding in many files is one row. */
-function findingRows(findings: Finding[]): Row[] {
-  return [...groupBy(findings, ({ message, example }) => plain(message) + JSON.stringify(example?.input)).values()].map(
-    (group) => {
-      const [{ kind, message, example, fix, direction }] = group;
-      return {
-        cells: [listed(group.map(placeName), 3), ours(kind)],
-        details: sentences(message, example && say`For example, ${callText(example)} as ${example.as}.`, fix?.advice),
-        isAlarming: direction !== "note",
+function findingRow(finding: Finding): Row {
+  const { kind, message, example, fix, direction } = finding;
+  const details = sentences(message, example && say`For example, ${callText(example)} as ${example.as}.`, fix?.advice);
+  return { cells: [say`${placeName(finding)}`, ours(kind)], details, isAlarming: direction !== "note" };
+}
+
+/** The first few traps of each kind are spelled out. The rest share a row. */
+function trapRows(traps: Finding[]): Row[] {
+  const kinds = [...groupBy(traps, ({ kind }) => kind).values()];
+  const urgency = ([{ kind }]: [Finding, ...Finding[]]): number => URGENT_TRAPS.toReversed().indexOf(kind);
+  return kinds
+    .sort((a, b) => urgency(b) - urgency(a))
+    .flatMap((all) => {
+      const rest = all.length > SPELLED_OUT + 1 ? all.slice(SPELLED_OUT) : [];
+      const more = {
+        cells: [say`${rest.length} more`, ours(all[0].kind)],
+        details: [say`At ${listed(rest.map(placeName), 8)}.`],
       };
-    },
-  );
+      return [...all.slice(0, all.length - rest.length).map(findingRow), ...(rest.length > 0 ? [more] : [])];
+    });
+}
+
+/** The rules that open paths to the same principals share a row. */
+function writableRows(writable: Writable[]): Row[] {
+  const shown = writable.filter(({ ruling }) => ruling.step !== "memory");
+  const groups = groupBy(shown, (row) => (row.isAnywhere ? row : JSON.stringify(row.principals)));
+  return [...groups.values()].map((group) => {
+    const [first] = group;
+    const how = first.isAnywhere ? "Anywhere, by" : first.ruling.source ? "By" : "Built in:";
+    const [named, others] = [
+      group.slice(0, SPELLED_OUT).map(({ ruling }) => sourceOf(ruling)),
+      group.length - SPELLED_OUT,
+    ];
+    return {
+      cells: [say`${shownCall(first)}`, listed(first.principals.map(whoName), 3)],
+      details: [say`${ours(how)} ${listed(others > 0 ? [...named, say`${others} more`] : named)}.`],
+      isAlarming: first.isAnywhere,
+    };
+  });
+}
+
+/** The same command or server in many places is one row. */
+const automaticRows = (entries: Entry[]): Row[] =>
+  [
+    ...groupBy(
+      entries.filter(({ automatic }) => automatic),
+      ({ kind, name, detail }) => [kind, name, detail].join("\0"),
+    ).values(),
+  ].map((group) => ({
+    cells: [
+      listed(
+        group.map(({ place }) => placeName(place())),
+        3,
+      ),
+    ],
+    details: [say`${group[0].automatic ?? []}.`],
+  }));
+
+/** A table that only lists is cut short, and says where the rest is. */
+function shortened(table: Table): Table {
+  const { rows, notes = [] } = table;
+  if (rows.length <= MOST_LISTED) return table;
+  const more = say`${"--format json"} lists ${rows.length - MOST_LISTED} more rows.`;
+  return { ...table, rows: rows.slice(0, MOST_LISTED), notes: [more, ...notes] };
 }
 
 export function auditHeadline(audit: Audit): Prose {
@@ -57,46 +120,53 @@ export function auditHeadline(audit: Audit): Prose {
   return say`${counted(breaches, "breach", "breaches")} of the policy${unknown}; ${open}; ${counted(traps, "trap")}`;
 }
 
-export function auditPage(audit: Audit): Page {
-  const { findings, targets, subagents, writable, automatic } = audit;
-  const findingTable = (title: string, isWanted: (finding: Finding) => boolean): Table => ({
-    title,
-    columns: ["Where", "Kind", "What happens, and what to do"],
-    rows: findingRows(findings.filter(isWanted)),
-  });
-  const tables: Table[] = [
-    findingTable("Breaches of the policy", ({ kind }) => kind === "forbidden"),
-    findingTable("Not analysed", ({ direction }) => direction === "review"),
-    targetTable(targets),
-    { title: "Subagents", columns: ["Agent", "Read-only", "Gets CLAUDE.md", "Tools"], rows: subagentRows(subagents) },
-    {
+const AUTO_MODE = say`In auto mode a classifier answers the default prompt. Only an ask rule always reaches a person.`;
+
+/** What needs attention comes first. */
+function tablesOf({ findings, targets, subagents, writable, entries }: Audit): Table[] {
+  const having = (wanted: Finding["direction"]): Finding[] => findings.filter(({ direction }) => direction === wanted);
+  const columns = ["Where", "Kind", "What happens, and what to do"];
+  const isOpen = ({ answers }: TargetRow): boolean => answers.some(needsNobody);
+  const hasOwnAgent = subagents.some(({ place }) => place);
+  return [
+    { title: "Breaches of the policy", columns, rows: having("widened").map(findingRow) },
+    { title: "Not analysed", columns, rows: having("review").map(findingRow) },
+    targetTable("Targets that can skip a person", targets.filter(isOpen), [
+      say`A row is about the call that gets furthest. Whoever lacks the tool is left out.`,
+    ]),
+    { title: "Traps", columns, rows: trapRows(having("note")) },
+    shortened({
       title: "Writable without a prompt",
       columns: ["For example", "Who", "Why"],
-      rows: writable.map((row) => ({
-        cells: [say`${shownCall(row)}`, listed(row.principals.map(whoName), 3)],
-        details: [
-          say`${ours(row.isAnywhere ? "Anywhere, by" : row.ruling.source ? "By" : "Built in:")} ${sourceOf(row.ruling)}.`,
-        ],
-        isAlarming: row.isAnywhere,
-      })),
+      rows: writableRows(writable),
       notes: [
         say`Agents and skills that have the tool inherit what ${"main"} may write.`,
         say`An approved command can also write whatever its program does.`,
       ],
-    },
-    {
-      title: "Runs by itself",
-      columns: ["Where", "What"],
-      rows: automatic.map((row) => ({ cells: [say`${placeName(row)}`], details: [say`${row.title} ${row.deed}.`] })),
-    },
-    findingTable("Traps", ({ direction }) => direction === "note"),
+    }),
+    shortened({ title: "Runs by itself", columns: ["Where", "What"], rows: automaticRows(entries) }),
+    shortened({
+      title: "Subagents",
+      columns: ["Agent", "Read-only", "Gets CLAUDE.md", "Tools"],
+      rows: hasOwnAgent ? subagentRows(subagents) : [],
+    }),
+    targetTable(
+      "Targets that are held",
+      targets.filter((row) => !isOpen(row)),
+      [AUTO_MODE],
+    ),
   ];
-  const notices = [...audit.notices, say`Audited ${shortName(audit.ref)}, ${AS_MODELLED}.`];
+}
+
+export function auditPage(audit: Audit): Page {
+  const { breaches, unanalysed, unheld } = auditCounts(audit);
+  const isBare = audit.entries.length + audit.findings.length + unheld === 0;
+  const bare = [say`Nothing here grants, denies or runs anything, so Claude Code's defaults hold.`, AUTO_MODE];
   return {
     title: "audit",
-    result: resultOf(audit.blocks, auditCounts(audit).unheld > 0),
+    result: resultOf(audit.blocks, breaches + unanalysed + unheld > 0),
     headline: auditHeadline(audit),
-    tables,
-    notices,
+    tables: isBare ? [] : tablesOf(audit),
+    notices: [...(isBare ? bare : []), ...audit.notices, say`Audited ${shortName(audit.ref)}, ${AS_MODELLED}.`],
   };
 }

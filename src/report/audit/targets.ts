@@ -1,9 +1,11 @@
-// The approval cross-check as a table.
+// Who gets how far with each approval target, as a table.
 import { type Answer, type Holder, needsNobody, type TargetRow } from "../../analyses/audit/cross-check";
+import type { RuledCall } from "../../analyses/audit/furthest";
 import { titleOf } from "../../analyses/diff/surface/hooks/handlers";
 import { groupBy } from "../../base/collections";
 import { listed, ours, type Prose, say } from "../../base/prose";
 import { placeOf } from "../../config/document";
+import type { Hook } from "../../config/types";
 import { placeName, type Row, sentences, shownCall, sourceOf, type Table, targetName, whoName } from "./page";
 
 const HELD_BY: Record<Holder, string> = {
@@ -22,56 +24,73 @@ const UNATTENDED: Record<Answer["unattended"], string> = {
   refused: "refused",
 };
 
+export const ANSWER_COLUMNS = ["Held by", "Unattended", "Who", "Why"];
+
+const hookName = (hook: Hook): Prose => say`the ${titleOf(hook)} at ${placeName(placeOf(hook.handler))}`;
+
+/** The default prompt needs no example, and neither does a missing tool. */
+const hasExample = ({ holder, furthest, guarded, approvedBy }: Answer): boolean =>
+  holder !== "absent" && !approvedBy && (furthest?.ruling.step !== "prompt" || !!guarded);
+
 function detailsOf(answer: Answer, target: string): Prose[] {
-  const { holder, reach, guarded } = answer;
-  if (!reach || holder === "absent") return [];
-  const { ruling } = reach;
+  const { furthest, guarded, approvedBy } = answer;
+  if (approvedBy) return [say`Unless it refuses, ${hookName(approvedBy)} approves the call.`];
+  if (!furthest || !hasExample(answer)) return [];
+  const { ruling } = furthest;
   const verb = ours(needsNobody(answer) ? "is let through by" : "is held by");
   const why = ruling.source ? say` ${verb} ${sourceOf(ruling)}` : say`: ${sourceOf(ruling)}`;
   const isOther = guarded && guarded.ruling.source?.value !== target;
   return sentences(
-    (ruling.step !== "prompt" || guarded) && say`${shownCall(reach)}${why}.`,
+    say`${shownCall(furthest)}${why}.`,
     isOther && say`${sourceOf(guarded.ruling)} holds only some calls.`,
   );
 }
 
-function rowsOf({ target, answers }: TargetRow): Row[] {
-  const shown = answers.filter(({ holder }) => holder !== "absent" || answers.length === 1);
+const withTheTool = (answers: Answer[]): Answer[] =>
+  answers.filter(({ holder }) => holder !== "absent" || answers.length === 1);
+
+/** `most` is how many principals a row names. */
+export function answerRows(answers: Answer[], target: string, most = 3): Row[] {
+  const shown = withTheTool(answers);
   return shown.map((answer) => {
-    const { holder, unattended, principals, hooks } = answer;
+    const { holder, unattended, principals, hooks, approvedBy } = answer;
     const who =
-      shown.length === 1 && principals.length > 3
+      shown.length === 1 && principals.length > most && !principals.some(({ setup }) => setup)
         ? ours(answers.length === 1 ? "everybody" : "all with the tool")
-        : listed(principals.map(whoName), 3);
-    const heldBy = HELD_BY[holder] + (hooks.length > 0 ? " + hook" : "");
+        : listed(principals.map(whoName), most);
+    const heldBy = HELD_BY[holder] + (hooks.length > 0 && !approvedBy ? " + hook" : "");
     const cells = [ours(heldBy), ours(UNATTENDED[unattended]), who];
-    return { cells, details: detailsOf(answer, target.name), isAlarming: needsNobody(answer) };
+    return { cells, details: detailsOf(answer, target), isAlarming: needsNobody(answer) };
   });
 }
 
-/** Targets with the same answers share their rows. */
-export function targetTable(targets: TargetRow[]): Table {
-  const all = targets.map((row) => ({ name: targetName(row.target), rows: rowsOf(row) }));
-  const rows = [...groupBy(all, (each) => JSON.stringify(each.rows)).values()]
-    .sort(([a], [b]) => Number(b.rows[0]?.isAlarming) - Number(a.rows[0]?.isAlarming))
-    .flatMap((group) => {
-      // A name may hold commas of its own.
-      const names = group.flatMap(({ name }, index) => (index === 0 ? name : say`; ${name}`));
-      return group[0].rows.map((row, index) => ({ ...row, cells: [index === 0 ? names : [], ...row.cells] }));
-    });
-  const hooks = [...new Set(targets.flatMap(({ answers }) => answers.flatMap((answer) => answer.hooks)))].map(
-    (hook) => say`the ${titleOf(hook)} at ${placeName(placeOf(hook.handler))}`,
+export function hookNote(answers: Answer[]): Prose | undefined {
+  const hooks = [...new Set(answers.flatMap(({ hooks: seeing, approvedBy }) => (approvedBy ? [] : seeing)))];
+  return hooks.length > 0 ? say`A hook may block or approve the call: ${listed(hooks.map(hookName))}.` : undefined;
+}
+
+/** Targets whose answers have equal keys share their rows. One rule that lets many through is shown once. */
+function keyOf({ answers }: TargetRow): string {
+  const causeOf = (call?: RuledCall): unknown => call && [call.ruling.step, call.ruling.source?.value];
+  const shown = withTheTool(answers);
+  return JSON.stringify(
+    shown.map(({ holder, unattended, principals, hooks, furthest, guarded }) => [
+      [holder, unattended, hooks.length, causeOf(furthest), causeOf(guarded)],
+      shown.length > 1 || principals.length <= 3 ? [principals.length, principals.slice(0, 3)] : answers.length,
+    ]),
   );
-  const notes = sentences(
-    say`A row is about the call that gets furthest. Whoever lacks the tool is left out.`,
-    say`In auto mode a classifier answers the default prompt. Only an ask rule always reaches a person.`,
-    hooks.length > 0 && say`A hook may block or approve the call: ${listed(hooks)}.`,
-  );
-  return {
-    title: "Approval targets",
-    columns: ["Target", "Held by", "Unattended", "Who", "Why"],
-    rows,
-    isGrouped: true,
-    notes,
-  };
+}
+
+export function targetTable(title: string, targets: TargetRow[], notes: Prose[]): Table {
+  const rows = [...groupBy(targets, keyOf).values()].flatMap((group) => {
+    // A name may hold commas of its own.
+    const names = group.flatMap(({ target }, index) => say`${ours(index === 0 ? "" : "; ")}${targetName(target)}`);
+    const [{ answers, target }] = group;
+    return answerRows(answers, target.name).map((row, index) => ({
+      ...row,
+      cells: [index === 0 ? names : [], ...row.cells],
+    }));
+  });
+  const hooks = hookNote(targets.flatMap(({ answers }) => answers));
+  return { title, columns: ["Target", ...ANSWER_COLUMNS], rows, isGrouped: true, notes: sentences(...notes, hooks) };
 }

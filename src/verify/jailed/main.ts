@@ -2,11 +2,18 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { type CallResult, JAIL, type Session } from "../session";
 import type { HookResponse } from "./guards";
 import { blocksOf, type Content, HANDOVER, Script } from "./script";
 import { type StandIn, startStandIn } from "./stand-in";
 import { absolute, createWorkspace, IDLE_SHELL } from "./workspace";
+
+interface Prompt {
+  subtype: string;
+  tool_use_id: string;
+  input: object;
+}
 
 /** One line of Claude Code's output. */
 interface Message extends HookResponse {
@@ -14,11 +21,14 @@ interface Message extends HookResponse {
   subtype?: string;
   task_id?: string;
   request_id?: string;
-  request?: { subtype: string; tool_use_id: string; input: object };
+  request?: Prompt;
+  hook_id?: string;
   response?: { response?: { commands?: { name: string; aliases?: string[] }[] } };
   message?: { content: Content };
   result?: string;
 }
+
+const PATIENCE_MILLISECONDS = 150;
 
 const HEADLESS =
   "--print --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio";
@@ -67,6 +77,21 @@ async function play(session: Session): Promise<CallResult[]> {
   const hooks: HookResponse[] = [];
   // An agent in the background outlasts the turn that started it.
   const tasks = new Set<unknown>();
+  const [running, withdrawn] = [new Set<unknown>(), new Set<unknown>()];
+
+  /** A prompt goes out while `PermissionRequest` hooks run, and is withdrawn if one of them answers first. */
+  async function answer(request_id: unknown, { tool_use_id, input }: Prompt): Promise<void> {
+    for (let isDue = !session.runs; !isDue; ) {
+      const wasIdle = running.size === 0;
+      await setTimeout(PATIENCE_MILLISECONDS);
+      isDue = wasIdle && running.size === 0;
+    }
+    if (withdrawn.has(request_id)) return;
+    script.prompted.add(tool_use_id);
+    const response =
+      tool_use_id === HANDOVER ? { behavior: "allow", updatedInput: input } : { behavior: "deny", message: "No." };
+    tell({ type: "control_response", response: { subtype: "success", request_id, response } });
+  }
 
   tell({ type: "control_request", request_id: "start", request: { subtype: "initialize" } });
   for await (const line of createInterface(claude.stdout)) {
@@ -76,15 +101,13 @@ async function play(session: Session): Promise<CallResult[]> {
       const commands = message.response?.response?.commands ?? [];
       const content = script.opening(commands.flatMap(({ name, aliases = [] }) => [name, ...aliases]));
       tell({ type: "user", message: { role: "user", content } });
-    } else if (request?.subtype === "can_use_tool") {
-      script.prompted.add(request.tool_use_id);
-      const response =
-        request.tool_use_id === HANDOVER
-          ? { behavior: "allow", updatedInput: request.input }
-          : { behavior: "deny", message: "No." };
-      tell({ type: "control_response", response: { subtype: "success", request_id, response } });
-    } else if (subtype === "hook_response") hooks.push(message);
-    else if (subtype === "task_started") tasks.add(message.task_id);
+    } else if (request?.subtype === "can_use_tool") answer(request_id, request);
+    else if (type === "control_cancel_request") withdrawn.add(request_id);
+    else if (subtype === "hook_started") running.add(message.hook_id);
+    else if (subtype === "hook_response") {
+      running.delete(message.hook_id);
+      hooks.push(message);
+    } else if (subtype === "task_started") tasks.add(message.task_id);
     else if (subtype === "task_notification") tasks.delete(message.task_id);
     else if (type === "user") {
       // A hook's report names no call, but comes before that call's result. A subagent's prompt ends its handover.

@@ -1,61 +1,70 @@
 // The highest decision that any call of a target gets.
 import { remember } from "../../base/collections";
-import { CHANNELS, type Channel, callOf } from "../../claude/channels";
+import { CHANNELS, type Channel, callOf, channelNamed } from "../../claude/channels";
 import { level, type Ruling, type ToolCall } from "../../claude/decision";
 import type { Order, Step } from "../../claude/order";
 import { Permissions } from "../../claude/permissions";
+import { mayHaveRoutes, routesTo } from "../../claude/routes";
 import type { Clause, Clauses } from "../../claude/rule-list";
 import { isMcpTool } from "../../claude/rules";
-import { mayRespell, type Target } from "../../claude/targets";
+import { ANY_COMMAND, mayRespell, type Target } from "../../claude/targets";
 import { Budget } from "../../engine/patterns/budget";
 import { EVERYTHING, FILLER, literal, mayReach, type Pattern } from "../../engine/patterns/pattern";
 import { TOOLS } from "../../facts/tools";
 import { asAdded, type Focus, findWitness, NEEDS_NOBODY } from "../witness";
 
 /** A call, and what the decision function makes of it. */
-export interface Reach {
+export interface RuledCall {
   call: ToolCall;
   ruling: Ruling;
 }
 
 export interface Furthest {
   /** The call of the target that gets furthest. */
-  reach?: Reach;
+  furthest?: RuledCall;
   /** A plain call of the target that a deny or ask rule does hold. */
-  guarded?: Reach;
+  guarded?: RuledCall;
 }
 
 /** A rule that refuses says more than a tool that is missing. */
-const rankOf = ({ ruling }: Reach): number => level(ruling) + (ruling.decision === "deny" ? 0.25 : 0);
+const rankOf = ({ ruling }: RuledCall): number => level(ruling) + (ruling.decision === "deny" ? 0.25 : 0);
 
 /** The first among equals. */
-const higher = (a: Reach | undefined, b: Reach | undefined): Reach | undefined =>
+const higher = (a: RuledCall | undefined, b: RuledCall | undefined): RuledCall | undefined =>
   b && (!a || rankOf(b) > rankOf(a)) ? b : a;
 
 const PLAIN_RULE = literal(FILLER);
 const channelsOfTargets = new WeakMap<Target, Channel[]>();
 
+const spells = (target: Target, channel: Channel): boolean => target.patternsOn(channel, PLAIN_RULE).length > 0;
+
+/** A command or an MCP tool can write a path too. */
 export const channelsOf = (target: Target): Channel[] =>
-  remember(channelsOfTargets, target, () =>
-    CHANNELS.filter((channel) => target.patternsOn(channel, PLAIN_RULE).length > 0),
-  );
+  remember(channelsOfTargets, target, () => {
+    const isWritten = spells(target, channelNamed("Write"));
+    const mayWrite = ({ family }: Channel): boolean => family === "command" || family === "mcp";
+    const own = CHANNELS.filter((channel) => spells(target, channel));
+    return [...new Set([...own, ...(isWritten ? CHANNELS.filter(mayWrite) : [])])];
+  });
 
-const respelling = new WeakMap<Clauses, Clause[]>();
+const indirect = new WeakMap<Clauses, Clause[]>();
 
-/** The clauses of `set` that may share calls with the target, each with the target's pattern that it meets. */
-export function meetings(target: Target, channel: Channel, set: Clauses, approves: boolean): [Clause, Pattern][] {
+/**
+ * The clauses of `set` that may share calls with the target, each with the target's pattern that it meets.
+ * Clauses that approve, in a session at `cwd`, are also held against the target's other spellings.
+ */
+export function meetings(target: Target, channel: Channel, set: Clauses, cwd?: string): [Clause, Pattern][] {
   const plain = target.patternsOn(channel, PLAIN_RULE);
-  const others = approves
-    ? remember(respelling, set, () => set.items.filter(({ pattern }) => mayRespell(channel, pattern)))
-    : [];
-  return [
-    ...plain.flatMap((region) => set.meeting(region).map((clause): [Clause, Pattern] => [clause, region])),
-    ...others.flatMap((clause) =>
-      target
-        .patternsOn(channel, clause.pattern)
-        .flatMap((region): [Clause, Pattern][] => (plain.includes(region) ? [] : [[clause, region]])),
-    ),
-  ].filter(([clause, region]) => mayReach(region, clause.pattern));
+  const direct = plain.flatMap((region) => set.meeting(region).map((clause): [Clause, Pattern] => [clause, region]));
+  const isIndirect = ({ pattern }: Clause): boolean => mayRespell(channel, pattern) || mayHaveRoutes(channel, pattern);
+  const others = (cwd === undefined ? [] : remember(indirect, set, () => set.items.filter(isIndirect))).flatMap(
+    (clause) =>
+      [
+        ...target.patternsOn(channel, clause.pattern).filter((region) => !plain.includes(region)),
+        ...(target === ANY_COMMAND ? [] : routesTo(target, channel, clause.pattern, cwd ?? "")),
+      ].map((region): [Clause, Pattern] => [clause, region]),
+  );
+  return [...direct, ...others].filter(([clause, region]) => mayReach(region, clause.pattern));
 }
 
 /** The questions of one audit, which share a work limit and the answers to equal questions. */
@@ -66,7 +75,13 @@ export class Searcher {
   private readonly hosts = new WeakMap<Permissions, Permissions>();
 
   /** The call that gets furthest of those that the clause decides. */
-  decidedBy(permissions: Permissions, channel: Channel, row: Step, clause: Clause, focus: Focus): Reach | undefined {
+  decidedBy(
+    permissions: Permissions,
+    channel: Channel,
+    row: Step,
+    clause: Clause,
+    focus: Focus,
+  ): RuledCall | undefined {
     const changed = asAdded(permissions, channel, row, clause);
     const { rise, isTooComplex } = findWitness({ after: permissions }, changed, focus, this.budget);
     if (isTooComplex) this.isUndecided = true;
@@ -77,23 +92,25 @@ export class Searcher {
   }
 
   /** Outside its own grants a skill decides as it would with none, so it searches only those. */
-  furthest(permissions: Permissions, target: Target): Furthest {
+  furthest(permissions: Permissions, target: Target, channels: readonly Channel[] = channelsOf(target)): Furthest {
     const { session, actor } = permissions;
     const host = actor.allow
       ? remember(this.hosts, permissions, () => new Permissions(session, { ...actor, allow: undefined }))
       : permissions;
     const found: Furthest = {};
-    for (const channel of channelsOf(target)) {
+    for (const channel of channels) {
       const answers = remember(this.known, host.order(channel), () => new Map<Target, Furthest>());
       const shared = remember(answers, target, () => ({
-        reach: this.highest(host, channel, target),
+        furthest: this.highest(host, channel, target),
         guarded: guardedCall(host, channel, target),
       }));
       found.guarded ??= shared.guarded;
-      found.reach = higher(found.reach, shared.reach);
-      const own = permissions.ownClauses(channel).filter((set) => meetings(target, channel, set, true).length > 0);
+      found.furthest = higher(found.furthest, shared.furthest);
+      const own = permissions
+        .ownClauses(channel)
+        .filter((set) => meetings(target, channel, set, session.places.cwd).length > 0);
       if (host !== permissions && own.length > 0)
-        found.reach = this.highest(permissions, channel, target, own, found.reach);
+        found.furthest = this.highest(permissions, channel, target, own, found.furthest);
     }
     return found;
   }
@@ -104,14 +121,14 @@ export class Searcher {
     channel: Channel,
     target: Target,
     only?: Clauses[],
-    known?: Reach,
-  ): Reach | undefined {
+    known?: RuledCall,
+  ): RuledCall | undefined {
     let best = known;
     for (const row of rowsToSearch(permissions, channel)) {
       const sets = row.sets.filter((set) => only?.includes(set) ?? true);
       const pairs = sets.flatMap((set) => [
         ...listedTools(permissions, channel, target, set),
-        ...meetings(target, channel, set, row.level >= NEEDS_NOBODY),
+        ...meetings(target, channel, set, row.level >= NEEDS_NOBODY ? permissions.places.cwd : undefined),
       ]);
       for (const [clause, region] of pairs) {
         if (best && level(best.ruling) >= row.level) return best;
@@ -146,8 +163,8 @@ function rowsToSearch(permissions: Permissions, channel: Channel): Step[] {
     .sort((a, b) => b.level - a.level || isDefaultPrompt(b) - isDefaultPrompt(a));
 }
 
-function guardedCall(permissions: Permissions, channel: Channel, target: Target): Reach | undefined {
-  if (TOOLS.get(channel.tool)?.isOptional) return undefined;
+function guardedCall(permissions: Permissions, channel: Channel, target: Target): RuledCall | undefined {
+  if (TOOLS.get(channel.tool)?.isOptional || !spells(target, channel)) return undefined;
   for (const subject of [...target.examples, ...target.patternsOn(channel, PLAIN_RULE).map(({ sample }) => sample)]) {
     const ruling = permissions.ruling(channel.name, subject);
     const isGuard = ruling.step === "ask" || ruling.decision === "deny";
