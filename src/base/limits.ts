@@ -76,4 +76,19 @@ export const LIMITS = {
   launches: 200,
   /** Keys in one map of a workflow that has such a step. */
   workflowKeys: 500,
+  /** Scripts and tasks that one command line leads to. One that is started with other arguments counts again. */
+  walkVisits: 2_000,
+  /** Links in one chain of commands, scripts and imports. */
+  walkDepth: 64,
+  /** Characters in a script that is parsed. */
+  codeLength: 1_000_000,
+  /** Levels of a shell script's syntax, with those of the functions that it calls. */
+  codeNesting: 200,
+  /** Steps to read one script. */
+  readingSteps: 200_000,
+  /** Values that one word or variable of a script may have, and the characters in each. The rest count as unknown. */
+  values: 32,
+  valueLength: 65_536,
+  /** Folders in which a script may stand at one point. */
+  workingFolders: 4,
 } as const;

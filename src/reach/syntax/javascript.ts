@@ -94,6 +94,8 @@ function convert(node: Node, hint?: string): Syntax {
     case "OptionalCallExpression":
     case "NewExpression":
       return make("call", [node.callee, ...node.arguments]);
+    case "TaggedTemplateExpression":
+      return make("call", [node.tag, node.quasi]);
     case "BinaryExpression":
       return make(node.operator === "+" ? "sum" : "other", [node.left, node.right], node.operator);
     case "ConditionalExpression":
@@ -119,8 +121,16 @@ function convert(node: Node, hint?: string): Syntax {
         const exported = specifier.type === "ImportSpecifier" ? keyed(specifier.imported).value : "*";
         return make("declare", [specifier.local, make("import", [node.source], exported)]);
       });
-      return make("other", bindings);
+      if (node.importKind === "type") return make("other", []);
+      return make("other", bindings.length > 0 ? bindings : [make("import", [node.source], "*")]);
     }
+    case "ExportAllDeclaration":
+      return make("import", [node.source], "*");
+    case "ExportNamedDeclaration":
+      if (node.source && node.exportKind !== "type") return make("import", [node.source], "*");
+      return make("other", [node.declaration, ...node.specifiers], node.type);
+    case "TSExternalModuleReference":
+      return make("import", [node.expression], "*");
     case "FunctionDeclaration":
       return node.id ? make("declare", [node.id, callable(node, node.id.name)]) : callable(node, hint);
     case "FunctionExpression":

@@ -142,7 +142,7 @@ function convert(node: Node, shared: ReadonlySet<string>, owner?: string): Synta
         const module = node.childForFieldName("module_name") ?? exported;
         return bind(alias, make("import", [literal(module?.text)], exported?.text));
       });
-      return make("other", bindings);
+      return make("other", bindings.length > 0 ? bindings : [make("import", [literal(first?.text)], "*")]);
     }
     case "parameters":
       return make("other", parts.slice(first && isSelf(first) ? 1 : 0));
@@ -156,8 +156,7 @@ function convert(node: Node, shared: ReadonlySet<string>, owner?: string): Synta
       );
     }
     case "expression_statement":
-      // A string that stands alone is documentation.
-      return make("statement", first?.type === "string" ? [] : parts);
+      return make("statement", isDocumentation(node) ? [] : parts);
     default: {
       const operators = node.children.filter((child) => !child.isNamed && !/^[,:()[\]{};]$/.test(child.type));
       const words = node.childCount === 0 ? node.text : operators.map((child) => child.type).join(" ");
@@ -166,5 +165,12 @@ function convert(node: Node, shared: ReadonlySet<string>, owner?: string): Synta
     }
   }
 }
+
+/** A string that stands alone, and holds no expression. */
+const isDocumentation = ({ type, namedChildren: [first, second] }: Node): boolean =>
+  type === "expression_statement" &&
+  first?.type === "string" &&
+  !second &&
+  !first.namedChildren.some((part) => part.type === "interpolation");
 
 const isSelf = ({ text }: Node): boolean => text === "self" || text === "cls";

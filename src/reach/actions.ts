@@ -1,0 +1,44 @@
+// What a reader finds in one piece of code. The strings are values (see values.ts), and no file has been looked up yet.
+import type { Prose } from "../base/prose";
+import type { Effect, Language } from "./types";
+
+/** What a piece of code starts with. */
+export interface Context {
+  /** Its own path. */
+  self?: string;
+  /** Where it may stand, likeliest first. */
+  folders: readonly string[];
+  args: readonly string[];
+  /** The variables that are known to hold a path. */
+  variables: Readonly<Record<string, readonly string[]>>;
+}
+
+export type TaskFormat = "package" | "deno" | "composer" | "make" | "just" | "taskfile";
+
+export interface RunCommand {
+  type: "command";
+  words: string[];
+  context: Context;
+  /** Its standard input, unless that is the caller's own. */
+  input?: { text: string } | { file: string };
+}
+
+/** In `paths`, the first that exists is the one. */
+export type Operation =
+  | RunCommand
+  | { type: "script"; paths: string[]; language?: Language | "other"; context: Context; otherwise?: Operation[] }
+  | { type: "executable"; path: string; context: Context; otherwise: Operation[] }
+  | { type: "inline"; language: Language; code: string; context: Context }
+  | { type: "task"; format: TaskFormat; paths: string[]; name?: string; context: Context; otherwise?: Operation[] }
+  | { type: "workspaces"; filters: string[]; name: string; context: Context }
+  | { type: "data" | "tasks"; paths: string[]; context: Context }
+  | { type: "function"; name: string; call: (args: readonly string[]) => Action[] }
+  | { type: "effect"; kind: Effect["kind"]; detail?: string }
+  /** A string in the code, which may be an address or a hook's answer. */
+  | { type: "string"; value: string }
+  | { type: "variable"; name: string }
+  | { type: "unparsed"; reason: Prose };
+
+export type Action = Operation & { line: number; text: string; isConditional?: boolean };
+
+export const effect = (kind: Effect["kind"], detail?: string): Operation => ({ type: "effect", kind, detail });

@@ -1,0 +1,180 @@
+// Reads JavaScript and Python. All of a file counts, whether or not anything calls it.
+import { type Action, type Context, effect, type Operation } from "../actions";
+import { computed } from "../commands";
+import { exitWith } from "../shell/built-ins";
+import type { Scopes } from "../syntax/scopes";
+import { descendants, keyOf, lastName, type Syntax } from "../syntax/syntax";
+import { concatenated, GAP, isAnchored, isKnown, joinedTo, shown } from "../values";
+import { importOf, inlineDependencies } from "./imports";
+import * as library from "./libraries";
+import { itemsOf, Values } from "./values";
+
+type Language = "javascript" | "python";
+
+export function readCode(scopes: Scopes, language: Language, text: string, given: Context): Action[] {
+  const values = new Values(scopes, language, given);
+  const lines = text.split("\n");
+  const searched = scopes.nodes
+    .filter(
+      ({ kind, children }) =>
+        kind === "call" && /^sys\.path\.(insert|append)$/.test(values.names.originOf(children[0])),
+    )
+    .flatMap(({ children }) => values.of(children.at(-1)));
+  const path = [...new Set([...(given.variables.PYTHONPATH ?? []), ...searched])].filter(isAnchored);
+  const context = {
+    ...given,
+    args: [],
+    variables: { ...given.variables, ...(path.length > 0 && { PYTHONPATH: path }) },
+  };
+  const reader = new Reader(values, language, context);
+  const found = scopes.nodes.flatMap((node) =>
+    reader.operationsOf(node).map((operation): Action => {
+      const isConditional = scopes.ancestorsOf(node).some(({ kind }) => /^(branch|choice|function)$/.test(kind));
+      return { ...operation, line: node.line, text: (lines[node.line - 1] ?? "").slice(0, 1000).trim(), isConditional };
+    }),
+  );
+  return [...inlineDependencies(text), ...found];
+}
+
+/** The strings that can tell the walk something: an address, or a part of a hook's answer. */
+const TELLING = /:\/\/|ecision|behavior|continue|allow|approve|deny|block|ask/;
+
+/** A call's arguments, and the value of an option however it is passed. */
+interface Call {
+  origin: string;
+  callee: Syntax;
+  args: Syntax[];
+  option(...keys: string[]): Syntax | undefined;
+}
+
+class Reader {
+  constructor(
+    private readonly values: Values,
+    private readonly language: Language,
+    private readonly context: Context,
+  ) {}
+
+  operationsOf(node: Syntax): Operation[] {
+    const { values } = this;
+    const [first, second] = node.children;
+    const isEnvironment = (object: Syntax | undefined): boolean =>
+      library.ENVIRONMENT.test(values.names.originOf(object));
+    switch (node.kind) {
+      case "literal": {
+        // `continue: true` is the default, and stops nothing.
+        const goesOn = node.value === "continue" && values.names.scopes.parents.get(node)?.children[1]?.value === true;
+        return TELLING.test(String(node.value)) && !goesOn ? [{ type: "string", value: String(node.value) }] : [];
+      }
+      case "import":
+        return importOf(this.language, String(first?.value), this.context, String(node.value));
+      case "member":
+        return isEnvironment(first) ? this.variables(second) : [];
+      case "declare":
+        return first?.kind !== "name" && isEnvironment(second)
+          ? (first?.children ?? []).flatMap(({ children }) => this.variables(children[0]))
+          : [];
+      case "assign":
+        return values.names.originOf(first) === "process.exitCode" ? values.of(second).flatMap(exitWith) : [];
+      case "call":
+        return first ? this.call(this.callOf(first, node.children.slice(1))) : [];
+      default:
+        return /^(comparison_operator (not )?)?in$/.test(String(node.value)) && isEnvironment(second)
+          ? this.variables(first)
+          : [];
+    }
+  }
+
+  private variables(name: Syntax | undefined): Operation[] {
+    return this.values
+      .of(name)
+      .filter(isKnown)
+      .map((value) => ({ type: "variable", name: value }));
+  }
+
+  private callOf(callee: Syntax, all: Syntax[]): Call {
+    const { names } = this.values;
+    const meant = (arg: Syntax): Syntax => names.scopes.definitionOf(arg) ?? arg;
+    const isOptions = (arg: Syntax): boolean => /^(entry|record|function)$/.test(meant(arg).kind);
+    const options = (): Syntax[] => all.map(meant).flatMap((arg) => (arg.kind === "record" ? arg.children : arg));
+    return {
+      origin: names.originOf(callee),
+      callee,
+      get args() {
+        return all.filter((arg) => !isOptions(arg));
+      },
+      option: (...keys) => options().find((it) => it.kind === "entry" && keys.includes(keyOf(it) ?? ""))?.children[1],
+    };
+  }
+
+  private call(call: Call): Operation[] {
+    const { values, context, language } = this;
+    const { origin, callee, option } = call;
+    const name = lastName(callee);
+    const readsFile = library.READS_FILE.test(name) && !/^(readdir|isRead)/.test(name);
+    if (origin === "" && !readsFile) return [];
+    const [first, second] = call.args;
+    const script = (path: string): Operation => ({ type: "script", paths: [path], context });
+
+    const runs = this.commandsOf(call);
+    if (runs) return runs;
+    if (library.LOADS_MODULE.test(origin))
+      return values.of(first).flatMap((module) => importOf(language, module, context));
+    if (library.LOADS_FILE.test(origin)) return values.of(first).map(script);
+    if (/\.(spec_from_file_location|SourceFileLoader)$/.test(origin)) return values.of(second).map(script);
+    if (library.EXITS.test(origin)) return values.of(first).flatMap(exitWith);
+    if (library.GETS_VARIABLE.test(origin)) return this.variables(first);
+    if (library.EVALUATES.test(origin) || (origin.endsWith(".?") && library.POWERFUL.test(origin.slice(0, -2)))) {
+      const words = call.args
+        .flatMap((arg) => descendants(arg))
+        .flatMap(({ kind, value }) => (kind === "name" || kind === "literal" ? String(value) : []));
+      return [computed(values.of(first).join(), `${origin}(${words.join(" ")})`)];
+    }
+    if (library.USES_NETWORK.test(origin)) return this.network(origin, option("url", "hostname", "host") ?? first);
+    if (!readsFile) return [];
+    const isMethod = /^(read_text|read_bytes|open)$/.test(name) && callee.kind === "member" && origin === "";
+    const mode = name.startsWith("open") ? values.of(option("mode") ?? (isMethod ? first : second)) : [];
+    if (mode.some((it) => /^[wax]/.test(it))) return [];
+    return values.of(isMethod ? callee.children[0] : first).map((path) => ({ type: "data", paths: [path], context }));
+  }
+
+  /** An address with a scheme is a string like any other. This finds those without one, and those in a variable. */
+  private network(origin: string, address: Syntax | undefined): Operation[] {
+    const isRequest = /(fetch|get|post|put|patch|delete|request|urlopen|connect|connection|SMTP|axios|got|ky)$/i.test(
+      origin,
+    );
+    const hosts = this.values.of(isRequest ? address : undefined).flatMap((value) => {
+      const [host = ""] = value.replace(/^\w+:\/\//, "").split(/[/:?\uFDD2]/);
+      return /^[\w-]+(\.[\w-]+)+$/.test(host) || shown(host).startsWith("$") ? effect("host", shown(host)) : [];
+    });
+    return [effect("network"), ...hosts];
+  }
+
+  private commandsOf({ origin, callee, args, option }: Call): Operation[] | undefined {
+    const { values } = this;
+    const takesLine = library.RUNS_LINE.test(origin);
+    const replaces = library.REPLACES_PROCESS.test(origin);
+    const isStandard = takesLine || replaces || library.RUNS_PROGRAM.test(origin);
+    // What a helper in another file does with its argument is not known here, so its name has to tell.
+    if (!isStandard && !(origin.includes(".") && library.RUNNER_NAME.test(lastName(callee)))) return undefined;
+    const given = replaces
+      ? args.slice(1)
+      : takesLine || !isStandard
+        ? args.slice(0, 1)
+        : args.slice(0, origin.startsWith("child_process") ? 2 : undefined);
+    const parts = [option("cmd"), ...given, option("args")].flatMap((arg) => (arg ? [values.of(arg)] : []));
+    const folders = values
+      .of(option("cwd"))
+      .flatMap((folder) => this.context.folders.map((own) => joinedTo(own, folder)));
+    const context = { ...this.context, folders: [...new Set([...folders, ...this.context.folders])].slice(0, 4) };
+    return concatenated(parts, GAP).flatMap((line): Operation[] => {
+      const words = itemsOf(line);
+      if (words.length === 0 || (!isStandard && !/^[\w./\uFDD0-]+[ \uFDD2]/.test(line))) return [];
+      const isLine = option("shell")?.value === true || /\s/.test(words[0] ?? "");
+      return [
+        isLine
+          ? { type: "inline", language: "shell", code: words.join(" "), context }
+          : { type: "command", words, context },
+      ];
+    });
+  }
+}

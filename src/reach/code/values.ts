@@ -1,0 +1,218 @@
+// The strings that an expression in JavaScript or Python may give, whatever the order in which the code runs.
+import { LIMITS } from "../../base/limits";
+import type { Context } from "../actions";
+import type { Scopes } from "../syntax/scopes";
+import { keyOf, lastName, type Syntax } from "../syntax/syntax";
+import {
+  ARGUMENTS,
+  combinations,
+  concatenated,
+  folderOf,
+  GAP,
+  isAnchored,
+  isKnown,
+  joinedTo,
+  oneOf,
+  unknown,
+} from "../values";
+import { ENVIRONMENT, GETS_VARIABLE, JOINS_PATH, KEEPS_RECEIVER, KEEPS_VALUE } from "./libraries";
+import { EACH_ITEM, isAwait, Names } from "./names";
+
+export class Values {
+  readonly names: Names;
+  private readonly known = new Map<Syntax, string[]>();
+  private steps = 0;
+
+  constructor(
+    scopes: Scopes,
+    private readonly language: "javascript" | "python",
+    private readonly context: Context,
+  ) {
+    this.names = new Names(scopes, (node) => this.of(node).find(isKnown));
+  }
+
+  /** A list is its items, joined by `GAP`. */
+  of(node: Syntax | undefined): string[] {
+    if (!node) return [];
+    const known = this.known.get(node);
+    if (known) return known;
+    if (++this.steps > LIMITS.readingSteps) throw new RangeError();
+    const open = [unknown(lastName(node) || "…")];
+    this.known.set(node, open);
+    const values = oneOf(this.evaluate(node) ?? []);
+    this.known.set(node, values.length > 0 ? values : open);
+    return values.length > 0 ? values : open;
+  }
+
+  private evaluate(node: Syntax): readonly string[] | undefined {
+    const { children } = node;
+    const [first, second] = children;
+    const all = (): string[][] => children.map((child) => this.of(child));
+    if (isAwait(node) || node.kind === "spread") return this.of(first);
+    switch (node.kind) {
+      case "literal":
+        return [node.value === null ? "" : String(node.value)];
+      case "template":
+        return concatenated(all());
+      case "list":
+        // The gap at the end tells a list of one word from a line for a shell.
+        return concatenated([...all(), [""]], GAP);
+      case "sum":
+        return concatenated(all());
+      case "choice":
+        return this.either(children.slice(children.length > 2 ? 1 : 0));
+      case "name":
+        return this.global(node) ?? this.withAdditions(node, this.either(this.names.sourcesOf(node)));
+      case "member":
+        return this.global(node) ?? (first && this.member(first, keyOf(node)));
+      case "call":
+        return first && this.call(first, children.slice(1));
+      default:
+        if (node.value === EACH_ITEM) return this.of(first).flatMap(itemsOf);
+        if (node.value === "boolean_operator or") return this.either(children);
+        if (node.value === "binary_operator %")
+          return this.of(first).map((text) => text.replace(/%[sdr]/g, unknown("…")));
+        return node.value === "binary_operator /" && second ? joined(all()) : undefined;
+    }
+  }
+
+  /** Where one of the choices is a place in the repository, those that are wholly unknown tell nothing. */
+  private either(choices: Syntax[]): string[] {
+    const values = choices.flatMap((choice) => this.of(choice));
+    return values.some(isAnchored)
+      ? values.filter((value) => value !== "" && (isKnown(value) || value.includes("/")))
+      : values;
+  }
+
+  /** A list of words may grow before it is run. */
+  private withAdditions(name: Syntax, values: string[]): string[] {
+    const added = this.names.scopes
+      .variableOf(name)
+      .mutations.flatMap(({ node: { kind, children } }) =>
+        kind === "call" && /^(push|append|extend)$/.test(lastName(children[0])) ? children.slice(1) : [],
+      );
+    return added.length > 0 ? concatenated([values, ...added.map((item) => this.of(item)), [""]], GAP) : values;
+  }
+
+  private global(node: Syntax): readonly string[] | undefined {
+    const origin = this.names.originOf(node);
+    const { self, args } = this.context;
+    if (/^(__filename|__file__|import\.meta\.(url|path|filename))$/.test(origin)) return self ? [self] : undefined;
+    if (/^(__dirname|import\.meta\.dir(name)?)$/.test(origin)) return self ? [folderOf(self)] : undefined;
+    if (origin === "process.execPath") return ["node"];
+    if (origin === "sys.executable") return ["python"];
+    const own = origin === "sys.argv" ? [] : /^(process|Bun)\.argv$/.test(origin) ? ["node"] : undefined;
+    return own && [[...own, self ?? "-", ...args, ""].join(GAP)];
+  }
+
+  private variable(name: string): readonly string[] {
+    const { variables } = this.context;
+    return (Object.hasOwn(variables, name) && variables[name]) || [name === "HOME" ? "~" : unknown(`$${name}`)];
+  }
+
+  private member(object: Syntax, key: string | undefined): readonly string[] | undefined {
+    if (key !== undefined && ENVIRONMENT.test(this.names.originOf(object))) return this.variable(key);
+    if (key === "parent") return this.of(object).map(folderOf);
+    if (KEEPS_RECEIVER.test(key ?? "")) return this.of(object);
+    if (/^\d+$/.test(key ?? "") && keyOf(object) === "parents") {
+      const up = "/..".repeat(Math.min(Number(key), LIMITS.nesting));
+      return this.of(object.children[0]).map((path) => folderOf(path) + up);
+    }
+    const records = (object.kind === "name" ? this.names.sourcesOf(object) : [object]).filter(
+      ({ kind }) => kind === "record",
+    );
+    const entries = records
+      .flatMap(({ children }) => children)
+      .filter((it) => it.kind === "entry" && (key === undefined || keyOf(it) === key));
+    if (entries.length > 0) return entries.flatMap(({ children }) => this.of(children[1]));
+    if (!/^\d*$/.test(key ?? "")) return undefined;
+    return this.of(object)
+      .filter((value) => value.includes(GAP))
+      .flatMap((list) => {
+        const items = itemsOf(list);
+        const open = items.filter((item) => item === ARGUMENTS);
+        return key === undefined ? (open.length > 0 ? open : items) : (items[Number(key)] ?? open);
+      });
+  }
+
+  private call(callee: Syntax, args: Syntax[]): readonly string[] | undefined {
+    const origin = this.names.originOf(callee);
+    const [first, second] = args;
+    const given = (): string[][] => args.filter(({ kind }) => kind !== "entry").map((arg) => this.of(arg));
+    if (KEEPS_VALUE.test(origin)) return this.of(first);
+    if (JOINS_PATH.test(origin)) return first ? joined(given()) : ["."];
+    if (/^(path|os\.path)\.dirname$/.test(origin)) return this.of(first).map(folderOf);
+    if (/^(process\.cwd|Deno\.cwd|os\.getcwd|pathlib\.Path\.cwd)$/.test(origin))
+      return this.context.folders.slice(0, 1);
+    if (/^(os\.homedir|pathlib\.Path\.home)$/.test(origin)) return ["~"];
+    if (/^(url\.)?URL$/.test(origin))
+      return second
+        ? combinations(given()).map(([path = "", base = ""]) => joinedTo(folderOf(base), path))
+        : this.of(first);
+    if (origin === "shlex.split") return this.of(first).map(wordsOf);
+    if (origin === "glob.glob") return this.of(first).map(globbed);
+    if (GETS_VARIABLE.test(origin)) {
+      const values = this.of(first).flatMap((name) => this.variable(name));
+      return values.every(isKnown) ? values : [...this.of(second), ...values].filter(Boolean);
+    }
+    const [receiver] = callee.kind === "member" ? callee.children : [];
+    if (receiver) return this.method(receiver, lastName(callee), first, given);
+    const functions =
+      callee.kind === "name" ? this.names.sourcesOf(callee).filter(({ kind }) => kind === "function") : [];
+    return this.either(functions.flatMap(resultsOf));
+  }
+
+  private method(
+    receiver: Syntax,
+    name: string,
+    first: Syntax | undefined,
+    given: () => string[][],
+  ): string[] | undefined {
+    const own = (): string[] => this.of(receiver);
+    switch (name) {
+      case "joinpath":
+        return joined([own(), ...given()]);
+      case "with_name":
+        return joined([own().map(folderOf), ...given()]);
+      case "glob":
+        return joined([own(), ...given()]).map(globbed);
+      case "find":
+        return own().flatMap(itemsOf);
+      case "slice":
+        return own().map((list) =>
+          list.includes(GAP)
+            ? list
+                .split(GAP)
+                .slice(Number(first?.value) || 0)
+                .join(GAP)
+            : unknown("…"),
+        );
+      case "split":
+        return (first?.value ?? " ") === " " ? own().map(wordsOf) : undefined;
+      case "format":
+        return own().map((text) => text.replace(/\{[^{}]*\}/g, unknown("…")));
+      case "join": {
+        const [list, separator] = this.language === "python" ? [first, receiver] : [receiver, first];
+        return this.of(list).map((items) => itemsOf(items).join(this.of(separator)[0] ?? ","));
+      }
+      default:
+        return KEEPS_RECEIVER.test(name) ? own() : undefined;
+    }
+  }
+}
+
+export const itemsOf = (list: string): string[] => list.split(GAP).filter(Boolean);
+const wordsOf = (line: string): string => `${line} `.replace(/\s+/g, GAP);
+const globbed = (path: string): string => path.replace(/\*+/g, unknown("*"));
+
+/** A later part that is absolute replaces what came before it. An unknown one is taken to be relative. */
+const joined = (parts: string[][]): string[] =>
+  combinations(parts).map((values) =>
+    values.flatMap(itemsOf).reduce((path, part) => (isAnchored(part) || !path ? part : `${path}/${part}`), ""),
+  );
+
+/** What a function returns, leaving out the functions inside it. */
+const resultsOf = ({ children }: Syntax): Syntax[] =>
+  children.flatMap((child) =>
+    child.kind === "return" ? child.children : child.kind === "function" ? [] : resultsOf(child),
+  );

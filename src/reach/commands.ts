@@ -1,0 +1,124 @@
+// What one simple command leads to, by the table of programs.
+import { CODE_FILE } from "../facts/scripts";
+import { type Context, effect, type Operation, type RunCommand } from "./actions";
+import { approvalTargetsOf, type CommandEffects, describeCommand, programName, type Run } from "./programs";
+import { BUILT_INS } from "./shell/built-ins";
+import { taskOperations } from "./tasks/runners";
+import { ARGUMENTS, isKnown, joinedTo, nameOf, shown, startsUnknown, unknown } from "./values";
+
+/** Programs that are given a file's name, and do not look at what it holds. */
+const NAMES_ONLY =
+  /^(git|ls|stat|du|find|fd|dirname|basename|realpath|readlink|chmod|touch|mkdir|rm|echo|printf|test)\b/;
+
+/** Code or a program that is only known once it runs. */
+export const computed = (value: string, whole = value): Operation =>
+  effect(value.includes(ARGUMENTS) ? "arguments" : "evaluates", shown(whole));
+
+export function operationsOf(command: RunCommand): Operation[] {
+  const { words } = command;
+  const builtIn = BUILT_INS.get(words[0] ?? "");
+  if (builtIn) return builtIn(words.slice(1), command.context);
+  const described = describeCommand(words);
+  const moved = (folder: string): string => described.folders.reduce(joinedTo, folder);
+  const context = { ...command.context, folders: command.context.folders.map(moved) };
+  const start = described.starts.at(-1) ?? 0;
+  const word = words[start] ?? "";
+  const tasks = taskOperations(words, described, context);
+  const own = startsUnknown(nameOf(word))
+    ? [computed(word, words.slice(start).join(" "))]
+    : described.isHarmless || tasks.length > 0
+      ? []
+      : [effect("program", shown(described.name))];
+  const isScript = described.runs.some(({ kind, at }) => kind === "file" && at === start) || startsUnknown(word);
+  const isOpen = !described.isKnown && !described.isRemote;
+  const rest = [...own, ...filesGiven(words.slice(start + 1), described, context, isOpen)];
+  return [
+    ...approvalTargetsOf(words.map(shown)).map((name) => effect("target", name)),
+    ...networkEffects(described),
+    ...tasks,
+    ...described.runs
+      .filter(({ at, kind }) => at !== start || kind !== "file")
+      .flatMap((run) => runOf(run, { ...command, context })),
+    ...(isScript ? [executable(word, words.slice(start + 1), context, rest)] : rest),
+  ];
+}
+
+const executable = (path: string, args: string[], context: Context, otherwise: Operation[]): Operation => ({
+  type: "executable",
+  path,
+  context: { ...context, args },
+  otherwise,
+});
+
+function networkEffects({ name, usesNetwork, sends, hosts, operands }: CommandEffects): Operation[] {
+  const unnamed = sends && hosts.length === 0 ? operands.map(({ text }) => text).filter(startsUnknown) : [];
+  return [
+    ...(usesNetwork ? [effect("network", sends ? "" : name.split(" ")[0])] : []),
+    ...[...hosts, ...unnamed].map((host) => effect("host", shown(host))),
+  ];
+}
+
+/** A program that the table does not know may run the scripts that it is given. */
+function filesGiven(
+  args: string[],
+  { name, only, writes, runs }: CommandEffects,
+  context: Context,
+  isOpen: boolean,
+): Operation[] {
+  if (only === "checks" || NAMES_ONLY.test(name)) return [];
+  const used = new Set([...writes, ...runs.map(({ text }) => text)]);
+  return args
+    .map((arg) => arg.replace(/^--?[\w-]+=/, ""))
+    .filter((arg) => !used.has(arg) && !arg.startsWith("-"))
+    .map((path) =>
+      isOpen && CODE_FILE.test(path)
+        ? { type: "script", paths: [path], context, otherwise: [] }
+        : { type: "data", paths: [path], context },
+    );
+}
+
+const SUFFIXES = [".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts", "/__main__.py", `/${unknown("*")}.go`];
+
+function runOf({ kind, text, at, language: named }: Run, { words, input, context: outer }: RunCommand): Operation[] {
+  const context = { ...outer, args: words.slice(at + 1) };
+  const language = named === "powershell" ? "other" : named;
+  const script = (paths: string[]): Operation => ({ type: "script", paths, language, context });
+  const inline = (code: string): Operation[] => {
+    if (language === "shell")
+      return [{ type: "inline", language, code, context: kind === "code" ? withOwnName(context) : context }];
+    if (language && language !== "other" && !startsUnknown(code.trim()))
+      return [{ type: "inline", language, code, context }];
+    const scripts = code.split(/[\s"'&;()]+/).filter((word) => CODE_FILE.test(word));
+    return [
+      computed(code, words.join(" ")),
+      ...scripts.map((path): Operation => ({ type: "script", paths: [path], context, otherwise: [] })),
+    ];
+  };
+  switch (kind) {
+    case "file":
+      return [
+        script([text, ...(CODE_FILE.test(text) || !isKnown(text) ? [] : SUFFIXES.map((suffix) => text + suffix))]),
+      ];
+    case "module": {
+      const paths = [".py", "/__main__.py"].map((suffix) => text.replaceAll(".", "/") + suffix);
+      const everywhere = [...paths, ...paths.flatMap((path) => [`src/${path}`, `${unknown("$PYTHONPATH")}/${path}`])];
+      return [{ type: "script", paths: everywhere, language, context, otherwise: [effect("program", shown(text))] }];
+    }
+    case "code":
+      return inline(text);
+    case "input":
+      if (!input) return [computed("", words.join(" "))];
+      return "file" in input ? [script([input.file])] : inline(input.text);
+    case "package":
+      // A package under another owner is not the program that the table knows by its last name.
+      return /\/|:/.test(text) || !describeCommand([text]).isKnown ? [effect("package", packageName(shown(text)))] : [];
+    default:
+      return [];
+  }
+}
+
+/** After `sh -c CODE`, the first word is `$0`. */
+const withOwnName = (context: Context): Context => ({ ...context, self: context.args[0], args: context.args.slice(1) });
+
+const packageName = (text: string): string =>
+  text.includes("/") ? text.replace(/(?<=.)@[^/@]*$/, "") : programName(text);

@@ -1,0 +1,140 @@
+// Finds the files that a value may name, and reads them in as few rounds as it can.
+import { posix } from "node:path";
+import { lowerBound, once, remember } from "../base/collections";
+import { foldersAbove, inFolder, joined, parentOf } from "../base/paths";
+import { withoutBom } from "../base/text";
+import { CODE_FILE } from "../facts/scripts";
+import { resolveLinks } from "../source/links";
+import type { Snapshot } from "../source/snapshot";
+import type { Context } from "./actions";
+import type { Start } from "./types";
+import { CURRENT, isAbsolute, isKnown, ROOT, shown, startsUnknown, UNKNOWN } from "./values";
+
+/** A snapshot, and the target of each link in it. A `Config` is one. */
+export interface Repository {
+  snapshot: Snapshot;
+  links: ReadonlyMap<string, string>;
+}
+
+export interface Found {
+  path: string;
+  isRelative: boolean;
+}
+
+/** Stands for the project of a session that does not start in this repository. */
+export const OTHER_PROJECT = "/project";
+
+/** Somebody's own checkout, as in `/Users/me/app/.claude/hooks/x.sh`. */
+const CHECKOUT = /^(\/Users|\/home|[A-Z]:\/Users)\/[^/]+\/.+?(?=\/\.claude\/)/;
+const LONGEST_PATH = 1_024;
+/** The scripts beside one that is read come with it, if they are this few. Its imports then cost no further round. */
+const MOST_NEIGHBOURS = 120;
+
+/** Whether `text` is `pattern`, in which an unknown part stands for any text. */
+export function fits(pattern: string, text: string): boolean {
+  const [first = "", ...rest] = pattern.split(UNKNOWN).filter((_piece, index) => index % 2 === 0);
+  const last = rest.pop();
+  if (last === undefined || !text.startsWith(first)) return pattern === text;
+  let at = first.length;
+  for (const piece of rest) {
+    at = text.indexOf(piece, at);
+    if (at < 0) return false;
+    at += piece.length;
+  }
+  return text.length - last.length >= at && text.endsWith(last);
+}
+
+const cache = new WeakMap<Snapshot, Files>();
+
+export const filesOf = (repository: Repository): Files =>
+  remember(cache, repository.snapshot, () => new Files(repository));
+
+export class Files {
+  private readonly texts = new Map<string, string>();
+  private readonly sorted = once(() => [...this.repository.snapshot.entries.keys()].sort());
+  readonly manifests = once(() =>
+    this.sorted().filter((path) => /\/package\.json$/.test(path) && !path.includes("node_modules/")),
+  );
+
+  constructor(private readonly repository: Repository) {}
+
+  idOf(path: string): string {
+    return this.repository.snapshot.entries.get(path)?.id ?? "";
+  }
+
+  /** `undefined` for a file that is not loaded yet, is too large, or is in a submodule. */
+  textOf(path: string): string | undefined {
+    return this.texts.get(path);
+  }
+
+  async load(paths: readonly string[]): Promise<void> {
+    const wanted = paths.filter((path) => !this.texts.has(path));
+    const folders = new Set(wanted.filter((path) => CODE_FILE.test(path)).map(parentOf));
+    const neighbours = [...folders].flatMap((folder) => {
+      const scripts = folder ? this.below(folder).filter((path) => CODE_FILE.test(path)) : [];
+      return scripts.length <= MOST_NEIGHBOURS ? scripts : [];
+    });
+    const texts = await this.repository.snapshot.read([...new Set([...wanted, ...neighbours])]);
+    for (const [path, text] of texts) this.texts.set(path, withoutBom(text));
+  }
+
+  /** The files that the first of `values` to name any stands for. An unknown part of a name stands for any text. */
+  find(values: readonly string[], context: Context, start: Start): Found[] {
+    for (const value of values) {
+      for (const { path: pattern, isRelative } of pathsOf(value, context, start)) {
+        const paths = isKnown(pattern) ? [pattern] : this.matching(pattern);
+        const files = paths.flatMap((path) => this.fileAt(path) ?? []);
+        if (files.length > 0) return files.map((path) => ({ path, isRelative }));
+      }
+    }
+    return [];
+  }
+
+  private fileAt(written: string): string | undefined {
+    const { snapshot, links } = this.repository;
+    if (snapshot.entries.get(written)?.kind === "file") return written;
+    const path = resolveLinks(written, links) ?? written;
+    if (snapshot.entries.has(path)) return path;
+    // A link that leads nowhere, and a submodule, stand for what is behind them.
+    const holds = (above: string): boolean => (snapshot.entries.get(above)?.kind ?? "file") !== "file";
+    return foldersAbove(path).find(holds) ?? [written].find(holds);
+  }
+
+  private matching(pattern: string): string[] {
+    const names = pattern.split("/");
+    const fixed = names.findIndex((name) => !isKnown(name));
+    // `$ROOT/$FILE` is any file at all, which tells nothing.
+    if (fixed === 0) return [];
+    const folder = resolveLinks(names.slice(0, fixed).join("/"), this.repository.links) ?? "";
+    return this.below(folder).filter((path) => {
+      const own = path.slice(folder.length + 1).split("/");
+      return own.length === names.length - fixed && own.every((name, index) => fits(names[fixed + index] ?? "", name));
+    });
+  }
+
+  /** "0" is the character after "/". */
+  private below(folder: string): string[] {
+    return this.sorted().slice(lowerBound(this.sorted(), `${folder}/`), lowerBound(this.sorted(), `${folder}0`));
+  }
+}
+
+/** The paths from the root that a value may stand for, likeliest first. */
+export function pathsOf(written: string, context: Context, start: Start): Found[] {
+  if (written === "" || written.length > LONGEST_PATH || written.includes("\n")) return [];
+  const value = written.replaceAll("\\", "/").replace(CHECKOUT, ROOT);
+  if (!isAbsolute(value)) return context.folders.flatMap((folder) => pathsOf(`${folder}/${value}`, context, start));
+  if (startsUnknown(value)) {
+    // A folder that is computed is most often the script's own, one above it, or the project.
+    const rest = value.includes("/") ? value.slice(value.indexOf("/") + 1) : "";
+    const own = context.self?.startsWith(ROOT) ? foldersAbove(context.self.slice(2)) : [];
+    const isTelling = isKnown(rest.split("/")[0] ?? "") && rest !== "";
+    const folders = !isTelling ? [] : start.installedFrom ? own : [...own, start.folder, ""];
+    return [...new Set(folders)].map((folder) => ({ path: joined(folder, rest), isRelative: false }));
+  }
+  if (value.startsWith(ROOT)) return [{ path: joined(".", value.slice(1)), isRelative: false }];
+  const isRelative = value.startsWith(CURRENT);
+  if (!start.installedFrom)
+    return isRelative ? [{ path: joined(inFolder(start.folder, "."), value.slice(1)), isRelative }] : [];
+  const path = start.installedFrom(posix.normalize(shown(value.replace(`${OTHER_PROJECT}/`, ""))));
+  return path === undefined ? [] : [{ path, isRelative }];
+}

@@ -1,0 +1,84 @@
+// Reads code in any language into actions. Equal code is read once, whichever snapshot holds it.
+import { remember } from "../base/collections";
+import { Failure } from "../base/failure";
+import { LIMITS } from "../base/limits";
+import { type Prose, say } from "../base/prose";
+import { CODE_FILE } from "../facts/scripts";
+import type { Action, Context, TaskFormat } from "./actions";
+import { readCode } from "./code/read";
+import { lineFinder } from "./lines";
+import { readShell } from "./shell/read";
+import { parseJavaScript } from "./syntax/javascript";
+import { parsePython } from "./syntax/python";
+import { Scopes } from "./syntax/scopes";
+import { readJsonTasks } from "./tasks/json";
+import { readJustfile } from "./tasks/just";
+import { readMakefile } from "./tasks/make";
+import { readTaskfile } from "./tasks/taskfile";
+import type { TaskFile } from "./tasks/tasks";
+import type { Language } from "./types";
+import { UNKNOWN, unknown } from "./values";
+
+/** `history` goes through many commits in one process, so what is kept has a bound. */
+const MOST_KEPT = 1_000;
+const actions = new Map<string, Promise<Action[]>>();
+const syntax = new Map<string, Promise<Scopes>>();
+const taskFiles = new Map<string, TaskFile | Prose>();
+
+function kept<T>(map: Map<string, T>, key: unknown[], make: () => T): T {
+  if (map.size > MOST_KEPT) map.clear();
+  return remember(map, JSON.stringify(key), make);
+}
+
+function reasonOf(error: unknown): Prose {
+  if (error instanceof RangeError) return say`it is too deeply nested or too long to follow`;
+  if (error instanceof Failure) return error.reason;
+  throw error;
+}
+
+/** `id` stands for `code`. */
+export const actionsOf = (language: Language | "other", code: string, context: Context, id = code): Promise<Action[]> =>
+  kept(actions, [language, id, context], async () => {
+    const found = await parsed(language, code, context, id).catch((error): Action[] => [
+      { type: "unparsed", reason: reasonOf(error), line: 1, text: "" },
+    ]);
+    return found.some(({ type }) => type === "unparsed") ? [...found, ...mentionsIn(code, context)] : found;
+  });
+
+async function parsed(language: Language | "other", code: string, context: Context, id: string): Promise<Action[]> {
+  if (language === "other") throw new Failure(say`only shell, JavaScript, TypeScript and Python are parsed`);
+  if (code.length > LIMITS.codeLength) throw new Failure(say`it is longer than ${LIMITS.codeLength} characters`);
+  if (language === "shell") return readShell(code.replaceAll("\r\n", "\n"), context);
+  // A shell may have pasted a value into the code.
+  const text = code.replace(UNKNOWN, "_unknown_");
+  const parse = async (): Promise<Scopes> =>
+    new Scopes(language === "python" ? await parsePython(text) : await parseJavaScript(context.self ?? "", text));
+  return readCode(await kept(syntax, [language, context.self, id], parse), language, text, context);
+}
+
+/** Code that is not parsed is taken to use each file that it names, with or without its own extension. */
+function mentionsIn(code: string, context: Context): Action[] {
+  const lineAt = lineFinder(code);
+  const extension = /\.\w+$/.exec(context.self ?? "")?.[0] ?? "";
+  const words = [...code.slice(0, LIMITS.codeLength).matchAll(/[\w./\\-]+/g)];
+  const isQuoted = (index: number): boolean => /["']/.test(code[index - 1] ?? "");
+  const mentions = words.filter(({ 0: word, index }) => /\w\.[a-z]\w*$/.test(word) || isQuoted(index));
+  return [...new Map(mentions.reverse().map(({ 0: word, index }) => [word, index]))].reverse().map(([text, index]) => {
+    const path = `${unknown("…")}/${text.replace(/^[/\\]/, "")}`;
+    const place = { line: lineAt(index), text, context: { ...context, args: [] } };
+    return CODE_FILE.test(text) || !/\.\w+$/.test(text)
+      ? { type: "script", paths: [CODE_FILE.test(text) ? path : path + extension], otherwise: [], ...place }
+      : { type: "data", paths: [path], ...place };
+  });
+}
+
+/** The tasks, or why they cannot be read. */
+export const tasksIn = (format: TaskFormat, text: string, id: string): TaskFile | Prose =>
+  kept(taskFiles, [format, id], () => {
+    try {
+      if (format === "make") return readMakefile(text);
+      return format === "just" ? readJustfile(text) : format === "taskfile" ? readTaskfile(text) : readJsonTasks(text);
+    } catch (error) {
+      return reasonOf(error);
+    }
+  });

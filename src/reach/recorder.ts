@@ -1,0 +1,83 @@
+// Collects what a walk meets, each thing once.
+import { remember } from "../base/collections";
+import type { Operation } from "./actions";
+import { hostsOfUrls, isLocalHost } from "./programs";
+import type { Command, Effect, Gap, Reach, Reached, Step } from "./types";
+import { shown } from "./values";
+
+/** The keys with which a hook answers, alone or in JSON. */
+const DECISION_KEY = /permissionDecision\b|(^|[{,"']\s*)(decision|behavior|continue)($|\\?["']?\s*:)/;
+const answer = (words: string): RegExp => new RegExp(`^(${words})$|["'](${words})\\\\?["']|=(${words})$`);
+const [APPROVAL, REFUSAL] = [answer("allow|approve"), answer("deny|block|ask")];
+
+export class Recorder {
+  private readonly files = new Map<string, Reached>();
+  private readonly effects = new Map<string, Effect>();
+  private readonly gaps = new Map<string, Gap>();
+  private readonly commands = new Map<string, Command>();
+  private readonly absent = new Map<string, Step>();
+  private readonly variables = new Set<string>();
+  /** What strings suggest. It counts only beside other evidence. */
+  private readonly hints: Effect[] = [];
+  private decides?: Step;
+
+  file(reached: Reached): Reached {
+    return remember(this.files, [reached.role, reached.path, reached.task?.name].join("\0"), () => reached);
+  }
+
+  missing(path: string, step: Step): void {
+    remember(this.absent, path, () => step);
+  }
+
+  command(command: Command): void {
+    remember(this.commands, JSON.stringify([command.words, command.step.file, command.step.line]), () => command);
+  }
+
+  gap(gap: Gap): void {
+    remember(this.gaps, gap.kind === "limit" ? gap.kind : `/${gap.file}`, () => gap);
+  }
+
+  note(operation: Operation, { step, isConditional }: { step: Step; isConditional: boolean }): void {
+    const isUnconditional = !isConditional;
+    if (operation.type === "variable") this.variables.add(operation.name);
+    if (operation.type === "unparsed") this.gap({ kind: "unparsed", file: step.file, reason: operation.reason, step });
+    if (operation.type === "effect")
+      this.add({ kind: operation.kind, detail: operation.detail ?? "", step, isUnconditional });
+    if (operation.type !== "string") return;
+    const { value } = operation;
+    if (DECISION_KEY.test(value)) this.decides ??= step;
+    if (APPROVAL.test(value))
+      this.hints.push({
+        kind: "approves",
+        detail: "",
+        step,
+        isUnconditional: isUnconditional && DECISION_KEY.test(value),
+      });
+    if (REFUSAL.test(value)) this.hints.push({ kind: "refuses", detail: "", step });
+    for (const host of /^\w+:\/\/\S*$/.test(value) ? hostsOfUrls(value) : [])
+      this.hints.push({ kind: "host", detail: shown(host), step });
+  }
+
+  private add(effect: Effect): void {
+    if (effect.kind === "host" && isLocalHost(effect.detail)) return;
+    const key = `${effect.kind}\0${effect.detail}`;
+    const known = this.effects.get(key);
+    if (!known || (effect.isUnconditional && !known.isUnconditional)) this.effects.set(key, effect);
+  }
+
+  result(): Reach {
+    const { decides, hints } = this;
+    const sends = this.effects.has("network\0");
+    for (const hint of hints) if (hint.kind === "host" ? sends : decides) this.add(hint);
+    // An answer that is never spelled out may be any.
+    if (decides && hints.every(({ kind }) => kind === "host")) this.add({ kind: "refuses", detail: "", step: decides });
+    return {
+      files: [...this.files.values()].filter(({ role, path }) => role !== "data" || !this.files.has(`code\0${path}\0`)),
+      missing: [...this.absent].map(([path, step]) => ({ path, step })),
+      commands: [...this.commands.values()],
+      effects: [...this.effects.values()],
+      variables: this.variables,
+      gaps: [...this.gaps.values()],
+    };
+  }
+}

@@ -1,0 +1,43 @@
+// The shell's own commands, and the few programs whose output tells a script where it is.
+import { type Context, effect, type Operation } from "../actions";
+import { folderOf, isKnown, joinedTo, nameOf, ROOT, unknown } from "../values";
+
+type BuiltIn = (args: string[], context: Context) => Operation[];
+
+const QUIET = `: [ test true false echo printf pwd popd dirs read mapfile readarray getopts set unset shopt export local declare
+  typeset readonly let break continue wait jobs disown umask ulimit type hash which alias unalias emulate setopt`;
+
+/** A status that is computed may be 2. */
+export const exitWith = (status: string | undefined): Operation[] =>
+  status === "1" ? [effect("fails")] : status === "2" || !isKnown(status ?? "") ? [effect("refuses")] : [];
+
+const source: BuiltIn = ([path = "", ...args], context) => [
+  { type: "script", paths: [path], language: "shell", context: { ...context, args } },
+];
+
+export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>([
+  ...QUIET.split(/\s+/).map((name): [string, BuiltIn] => [name, () => []]),
+  ["source", source],
+  [".", source],
+  ["eval", (args, context) => [{ type: "inline", language: "shell", code: args.join(" "), context }]],
+  ["trap", ([code = ""], context) => (/^-/.test(code) ? [] : [{ type: "inline", language: "shell", code, context }])],
+  ["exit", ([status]) => exitWith(status)],
+  ["return", ([status]) => (status === "2" ? exitWith(status) : [])],
+]);
+
+/** What a command prints. */
+export function outputOfCommand([name = "", ...args]: string[], folders: readonly string[]): string[] {
+  const operands = args.filter((arg) => !arg.startsWith("-"));
+  const [operand = ""] = operands;
+  const program = nameOf(name);
+  if (program === "dirname") return [folderOf(operand)];
+  if (program === "basename" && operands.length === 1) return [nameOf(operand)];
+  if (/^(realpath|g?readlink|cygpath)$/.test(program)) return [joinedTo(folders[0] ?? "", operand)];
+  if (program === "pwd") return folders.slice(0, 1);
+  if (program === "echo") return [operands.join(" ")];
+  if (program === "printf" && /^%s(\\n)?$/.test(operand)) return operands.slice(1);
+  if (program === "which" || (program === "command" && args[0] === "-v")) return [operand];
+  if (program === "git" && args.includes("--show-toplevel")) return [ROOT];
+  if (program === "mktemp") return ["/tmp/tmp"];
+  return BUILT_INS.has(name) && name !== "printf" ? [] : [unknown(`$(${name})`)];
+}

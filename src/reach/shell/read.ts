@@ -1,0 +1,282 @@
+// Reads a shell script from top to bottom, taking every branch.
+import type { Assignment, Command, ParsedScript, Redirection, SyntaxNode } from "unbash";
+import { remember } from "../../base/collections";
+import { LIMITS } from "../../base/limits";
+import { say } from "../../base/prose";
+import { type Action, type Context, effect, type Operation, type RunCommand } from "../actions";
+import { lineFinder } from "../lines";
+import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, unknown } from "../values";
+import { outputOfCommand } from "./built-ins";
+import { type Shell, valuesOfWord } from "./words";
+
+const PLAIN_WORDS = /^(?!(if|for|while|until|case|select|function|coproc|time)\b)[\w./-]+( [\w ./@:+,=~-]*)?$/;
+const BRANCHES = new Set(["If", "Case", "While", "For", "Select", "ArithmeticFor"]);
+const SET_BY_COMMAND = /^(read|mapfile|readarray|getopts)$/;
+const OUTSIDE: Readonly<Record<string, string>> = { HOME: "~", USERPROFILE: "~", TMPDIR: "/tmp" };
+
+export const unbash = (): typeof import("unbash") => require("unbash");
+
+export function readShell(code: string, context: Context): Action[] {
+  const reader = new Reader(code, context);
+  // Most command lines are plain words, which are not worth loading the parser for.
+  if (PLAIN_WORDS.test(code))
+    return reader.collect(() => reader.run(code.trim().split(/ +/), { pos: 0, end: code.length }));
+  return reader.collect(() => reader.readAll(unbash().parse(code)));
+}
+
+type Span = Pick<SyntaxNode, "pos" | "end">;
+
+class Reader implements Shell {
+  private actions: Action[] = [];
+  private readonly variables: Map<string, readonly string[]>;
+  private readonly functions = new Map<string, SyntaxNode>();
+  /** What each function printed, by its name and arguments. */
+  private readonly calls = new Map<string, string[]>();
+  private readonly uncalled = new Set<string>();
+  private readonly lineAt;
+  private folders;
+  private args;
+  private input: RunCommand["input"];
+  private printed: string[] = [];
+  private place: Span = { pos: 0, end: 0 };
+  private conditions = 0;
+  private depth = 0;
+  private steps = 0;
+
+  constructor(
+    private readonly code: string,
+    private readonly context: Context,
+  ) {
+    this.variables = new Map(Object.entries(context.variables));
+    this.lineAt = lineFinder(code);
+    this.folders = context.folders;
+    this.args = context.args;
+  }
+
+  collect(read: () => void): Action[] {
+    this.actions = [];
+    read();
+    return this.actions;
+  }
+
+  readAll(script: ParsedScript): void {
+    this.visit(script);
+    // Another file may call them, and so may a trap.
+    for (const name of this.uncalled) this.maybe(() => this.call(name, [unknown("$*")]));
+  }
+
+  private add(operation: Operation, { pos, end } = this.place): void {
+    const text = this.code.slice(pos, Math.min(end, pos + LIMITS.valueLength));
+    this.actions.push({ ...operation, line: this.lineAt(pos), text, isConditional: this.conditions > 0 });
+  }
+
+  private maybe(read: () => void): void {
+    this.conditions++;
+    read();
+    this.conditions--;
+  }
+
+  valuesOf(name: string): readonly string[] | undefined {
+    const { args, context } = this;
+    if (name === "0" || name === "BASH_SOURCE") return context.self ? [context.self] : undefined;
+    if (name === "@" || name === "*") return [args.join(GAP)];
+    if (/^\d+$/.test(name)) return [args[Number(name) - 1] ?? args.findLast((arg) => !isKnown(arg)) ?? ""];
+    if (name === "PWD") return this.folders;
+    const known = this.variables.get(name) ?? (Object.hasOwn(OUTSIDE, name) ? [OUTSIDE[name] ?? ""] : undefined);
+    if (!known && /^\w/.test(name)) this.add({ type: "variable", name });
+    return known;
+  }
+
+  assign(name: string, values: readonly string[]): void {
+    const former = this.conditions > 0 ? this.variables.get(name) : [];
+    // Where the assignment is skipped, the environment's value stays.
+    if (!former) this.add({ type: "variable", name });
+    this.variables.set(name, oneOf([...values, ...(former ?? []).filter((value) => value !== "")]));
+  }
+
+  outputOf(script: ParsedScript | undefined): string[] | undefined {
+    const { folders, printed } = this;
+    this.printed = [];
+    if (script) this.visit(script);
+    const output = this.printed;
+    [this.folders, this.printed] = [folders, printed];
+    const paths = output.filter(isAnchored);
+    return paths.length > 0 ? oneOf(paths) : output.length > 0 && output.every(isKnown) ? oneOf(output) : undefined;
+  }
+
+  visit(node: SyntaxNode): void {
+    if (++this.steps > LIMITS.readingSteps || this.depth > LIMITS.codeNesting) throw new RangeError();
+    this.depth++;
+    if (BRANCHES.has(node.type)) this.maybe(() => this.enter(node));
+    else this.enter(node);
+    this.depth--;
+  }
+
+  private enter(node: SyntaxNode): void {
+    const { folders, input, place } = this;
+    const children = (): void => unbash().forEachChild(node, (child) => this.visit(child));
+    if (node.type === "Statement" || node.type === "Command") this.place = node;
+    switch (node.type) {
+      case "Script":
+        for (const { pos } of node.errors?.slice(0, 1) ?? [])
+          this.add({ type: "unparsed", reason: say`it has a syntax error on line ${this.lineAt(pos)}` });
+        children();
+        break;
+      case "Command":
+        this.command(node);
+        break;
+      case "Function":
+        this.define(node.name.value, node.body);
+        break;
+      case "AndOr":
+        for (const [index, command] of node.commands.entries()) {
+          if (index === 0) this.visit(command);
+          else this.maybe(() => this.visit(command));
+        }
+        break;
+      case "Pipeline":
+        for (const command of node.commands) {
+          const start = this.printed.length;
+          this.visit(command);
+          if (command === node.commands.at(-1)) break;
+          const [text = unknown(this.code.slice(node.pos, command.end))] = this.printed.splice(start);
+          const [, file] = command.type === "Command" && command.name?.text === "cat" ? this.lastWords : [];
+          this.input = file ? { file } : { text };
+        }
+        break;
+      case "Subshell":
+        children();
+        this.folders = folders;
+        break;
+      case "Redirected":
+        for (const redirect of node.redirects) this.redirect(redirect);
+        this.visit(node.command);
+        break;
+      case "For":
+        this.variables.set(
+          node.name.value,
+          oneOf(node.wordlist ? this.wordsOf(node.wordlist).flat() : this.args).concat(node.wordlist ? [] : ""),
+        );
+        this.visit(node.body);
+        break;
+      case "Word":
+        valuesOfWord(node, this);
+        break;
+      case "ArithmeticWord":
+        if (/^[A-Z_]\w*$/.test(node.value)) this.valuesOf(node.value);
+        children();
+        break;
+      default:
+        children();
+    }
+    [this.input, this.place] = [input, place];
+  }
+
+  private lastWords: string[] = [];
+
+  private wordsOf(words: readonly Parameters<typeof valuesOfWord>[0][]): string[][] {
+    const values = words.map((word) => valuesOfWord(word, this));
+    const isQuoted = (index: number): boolean => /^["'](?!\$(@|\{.*@))/.test(words[index]?.text ?? "");
+    return combinations(values).map((picked) =>
+      picked.flatMap((value, index) => value.split(GAP).filter((word) => word !== "" || isQuoted(index))),
+    );
+  }
+
+  private assignment({ name, value, append }: Assignment): void {
+    const values =
+      value.type === "Word"
+        ? valuesOfWord(value, this, false)
+        : this.wordsOf(value.elements).map((words) => words.join(GAP));
+    for (const string of values) this.add({ type: "string", value: string });
+    const former = this.variables.get(name) ?? [""];
+    this.assign(name, append ? concatenated([former, values], value.type === "Word" ? "" : GAP) : values);
+  }
+
+  private redirect(node: Redirection): void {
+    if (node.type === "HereDoc") {
+      const [text = ""] = valuesOfWord({ text: "", value: node.body.text, parts: node.body.parts }, this, false);
+      this.input = { text };
+      this.add({ type: "string", value: text }, node.body);
+      return;
+    }
+    for (const value of node.target ? valuesOfWord(node.target, this, false) : []) {
+      const [, host] = /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(value) ?? [];
+      if (host !== undefined) for (const each of [effect("network"), effect("host", host)]) this.add(each);
+      if (node.type === "HereString") this.input = { text: value };
+      else if (node.operator === "<") {
+        this.input = { file: value };
+        this.add({ type: "data", paths: [value], context: this.contextNow() });
+      }
+    }
+  }
+
+  private command(node: Command): void {
+    for (const part of [...node.prefix, ...node.args]) if (part.type === "Assignment") this.assignment(part);
+    const words = node.name ? this.wordsOf([node.name, ...node.args.filter((arg) => arg.type === "Word")]) : [];
+    for (const redirect of node.redirects) this.redirect(redirect);
+    const start = this.printed.length;
+    for (const each of words) this.run(each, node);
+    if (node.redirects.some(({ operator, descriptor }) => /^&?>/.test(operator) && !descriptor))
+      this.printed.length = start;
+    this.lastWords = words[0] ?? [];
+  }
+
+  run(words: string[], place: Span): void {
+    const [name, ...args] = words;
+    if (name === undefined) return;
+    for (const value of args) this.add({ type: "string", value }, place);
+    if (this.functions.has(name)) this.call(name, args);
+    else if (name === "cd" || name === "pushd") this.move(args.find((arg) => !arg.startsWith("-")) ?? "~");
+    else if (name === "shift")
+      this.args = this.args.length > 1 || isKnown(this.args[0] ?? "") ? this.args.slice(1) : this.args;
+    else {
+      if (SET_BY_COMMAND.test(name))
+        for (const arg of args) if (/^\w+$/.test(arg)) this.variables.set(arg, [unknown(`$${arg}`)]);
+      const context = this.contextNow();
+      this.add({ type: "command", words, context, input: this.input }, place);
+      this.printed.push(...outputOfCommand(words, this.folders));
+    }
+  }
+
+  /** A move may fail or be undone, so the folders before it stay as second choices. */
+  private move(target: string): void {
+    const moved = this.folders.map((folder) => joinedTo(folder, target));
+    this.folders = [...new Set([...moved, ...this.folders])].slice(0, LIMITS.workingFolders);
+  }
+
+  private contextNow(): Context {
+    const paths = [...this.variables].filter(([, values]) => values.some(isAnchored));
+    return { self: this.context.self, folders: this.folders, args: [], variables: Object.fromEntries(paths) };
+  }
+
+  private define(name: string, body: SyntaxNode): void {
+    this.functions.set(name, body);
+    this.uncalled.add(name);
+    this.add({
+      type: "function",
+      name,
+      call: (args) => this.collect(() => this.maybe(() => this.call(name, args, true))),
+    });
+  }
+
+  private call(name: string, args: readonly string[], isFromOutside = false): void {
+    const body = this.functions.get(name);
+    if (isFromOutside) {
+      this.calls.clear();
+      this.steps = 0;
+    }
+    this.uncalled.delete(name);
+    const key = JSON.stringify([name, args]);
+    const output = remember(this.calls, key, () => {
+      const outer = { args: this.args, start: this.printed.length };
+      this.args = args;
+      // A function that calls itself finds no body.
+      this.functions.set(name, undefined as never);
+      if (body) this.visit(body);
+      this.functions.set(name, body as SyntaxNode);
+      this.args = outer.args;
+      return oneOf(this.printed.splice(outer.start));
+    });
+    this.printed.push(...output);
+  }
+}

@@ -1,0 +1,36 @@
+// The scripts of package.json and composer.json, and the tasks of deno.json.
+import { Failure } from "../../base/failure";
+import { arrayOf, listOf, recordOf, stringOf } from "../../base/json";
+import { say } from "../../base/prose";
+import { lineFinder } from "../lines";
+import type { Task, TaskFile } from "./tasks";
+
+export function readJsonTasks(text: string): TaskFile {
+  const data = recordOf(parsed(text));
+  const key = "scripts" in data ? "scripts" : "tasks";
+  const start = text.search(new RegExp(`"${key}"\\s*:`));
+  const lineAt = lineFinder(text);
+  const keys = [...text.matchAll(/"((?:[^"\\]|\\.)*)"(\s*:)?/g)].filter((match) => match[2] && match.index > start);
+  const offsets = new Map(keys.reverse().map(({ 1: name, index }) => [name, index]));
+  const tasks = Object.entries(recordOf(data[key])).map(([name, value]): Task => {
+    const line = lineAt(offsets.get(name) ?? start);
+    const { command = value, dependencies } = recordOf(value);
+    // Composer writes `@php x` for a program, and `@name` for another script.
+    const commands = listOf(command).map((each) => stringOf(each).replace(/^@(?=(php|composer) )/, ""));
+    return {
+      name,
+      line,
+      code: commands.filter((each) => !each.startsWith("@")).map((each) => ({ line, text: each })),
+      needs: [...arrayOf(dependencies).map(stringOf), ...commands.flatMap((each) => /^@(\S+)/.exec(each)?.[1] ?? [])],
+    };
+  });
+  return { tasks, includes: [], name: stringOf(data.name) };
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Failure(say`it is not valid JSON`);
+  }
+}

@@ -1,0 +1,60 @@
+// The recipes of a justfile.
+import { languageOfShebang } from "../languages";
+import { ARGUMENTS, CURRENT, unknown } from "../values";
+import { logicalLines, onLoad, type Task, type TaskFile } from "./tasks";
+
+const RECIPE = /^@?([\w-]+)(?![\w-])((?:[^:"']|"[^"]*"|'[^']*')*):(?!=)([^#]*)/;
+
+export function readJustfile(text: string): TaskFile {
+  const variables = new Map([
+    ["justfile_directory()", CURRENT],
+    ["just_executable()", "just"],
+  ]);
+  const file: TaskFile = { tasks: [], includes: [] };
+  const immediate: Task["code"] = [];
+  const parameters = new Map<Task, string[]>();
+  let current: Task | undefined;
+  for (const { line, text: whole } of logicalLines(text)) {
+    if (/^(\s|$)/.test(whole)) {
+      current?.code.push({ line, text: whole });
+      continue;
+    }
+    current = undefined;
+    const [, kind, name = "", value = ""] = /^(?:(alias|export) +)?([\w-]+) *:= *(.*)/.exec(whole) ?? [];
+    const [, module, path] = /^(?:import\??|mod\?? +([\w-]+))(?: +["']([^"']+)["'])? *$/.exec(whole) ?? [];
+    const [, recipe, list = "", needs = ""] = RECIPE.exec(whole) ?? [];
+    if (kind === "alias") file.tasks.push({ name, line, code: [], needs: [value.trim()] });
+    else if (name) {
+      for (const [, command = ""] of value.matchAll(/`([^`]+)`/g)) immediate.push({ line, text: command });
+      variables.set(name, /^(["'])([^"']*)\1 *(#.*)?$/.exec(value)?.[2] ?? unknown(value));
+    } else if (module || path) {
+      for (const each of path ? [path] : [`${module}.just`, `${module}/mod.just`, `${module}/justfile`])
+        file.includes.push({ path: each, prefix: module ? `${module}::` : "", line });
+    } else if (recipe) {
+      current = { name: recipe, line, code: [], needs: needs.replace(/"[^"]*"|'[^']*'/g, "").match(/[\w:-]+/g) ?? [] };
+      parameters.set(current, list.replace(/=("[^"]*"|'[^']*'|\S+)/g, "").match(/[\w-]+/g) ?? []);
+      file.tasks.push(current);
+      file.first ??= recipe;
+    }
+  }
+  for (const [task, names] of parameters) {
+    const fill = (code: string): string =>
+      code.replace(/\{\{([^{}]*)\}\}/g, (whole, inner: string) =>
+        names.includes(inner.trim()) ? ARGUMENTS : (variables.get(inner.trim()) ?? unknown(whole)),
+      );
+    task.code = bodyOf(task.code.map(({ line, text: code }) => ({ line, text: fill(code) })));
+  }
+  return { ...file, tasks: [...file.tasks, ...onLoad(immediate)] };
+}
+
+/** A recipe that starts with a shebang is one script. */
+function bodyOf(lines: Task["code"]): Task["code"] {
+  const [first] = lines;
+  if (!first?.text.trimStart().startsWith("#!")) {
+    return lines
+      .map(({ line, text }) => ({ line, text: text.replace(/^[\s@-]+/, "") }))
+      .filter(({ text }) => !/^(#|$)/.test(text));
+  }
+  const text = lines.map((each) => each.text.slice(first.text.indexOf("#!"))).join("\n");
+  return [{ line: first.line, text, language: languageOfShebang(text) }];
+}

@@ -1,0 +1,138 @@
+// The rules of a Makefile. Both branches of a conditional count.
+import { remember } from "../../base/collections";
+import { LIMITS } from "../../base/limits";
+import { CURRENT, unknown } from "../values";
+import { logicalLines, onLoad, type Task, type TaskFile } from "./tasks";
+
+const ASSIGNMENT = /^(?:(?:export|override) +)*([\w.-]+)[ \t]*(:{0,3}|[?+!])= *(.*)$/s;
+const RULE = /^([^:=#]+)::?(?!=)([^;#]*)(?:;(.*))?/s;
+const OWN = { MAKE: "make", CURDIR: CURRENT, PWD: CURRENT, RM: "rm -f", HOME: "~", CC: "cc" };
+
+export function readMakefile(text: string): TaskFile {
+  const variables = new Map<string, string>(Object.entries(OWN));
+  const rules: { line: number; head: string; needs: string; recipe: Task["code"] }[] = [];
+  const immediate: Task["code"] = [];
+  const includes: TaskFile["includes"] = [];
+  let defining: string | undefined;
+  let recipe: Task["code"] | undefined;
+  for (const { line, text: whole } of logicalLines(text)) {
+    const bare = whole.replace(/(^|\s)#.*/s, "").trim();
+    const [, name, operator, value = ""] = ASSIGNMENT.exec(bare) ?? [];
+    if (defining !== undefined) {
+      if (bare === "endef") defining = undefined;
+      else variables.set(defining, `${variables.get(defining)}${whole.trim().replace(/^[@+-]+/, "")}\n`);
+    } else if (whole.startsWith("\t") && recipe) recipe.push({ line, text: whole });
+    else if (bare.startsWith("define ")) {
+      defining = bare.split(/[ =]+/)[1] ?? "";
+      variables.set(defining, "");
+    } else if (name) {
+      recipe = undefined;
+      const assigned = operator === "!" ? `$(shell ${value})` : value;
+      if (/^[:!]/.test(operator ?? "")) immediate.push({ line, text: assigned });
+      if (operator === "+") variables.set(name, `${variables.get(name) ?? ""} ${assigned}`);
+      else if (operator !== "?" || !variables.has(name)) variables.set(name, assigned);
+    } else if (/^[-s]?include /.test(bare)) {
+      for (const path of bare.split(/ +/).slice(1)) includes.push({ path, prefix: "", line });
+    } else if (/^(ifn?eq|ifn?def|else|endif|\$[({](shell|eval|if))\b/.test(bare)) immediate.push({ line, text: bare });
+    else {
+      const [, head, needs = "", inline] = RULE.exec(whole) ?? [];
+      if (!head || needs.includes("=")) continue;
+      recipe = inline ? [{ line, text: inline }] : [];
+      rules.push({ line, head, needs, recipe });
+    }
+  }
+
+  const expander = new Expander(variables);
+  const wordsOf = (list: string): string[] => expander.expand(list).match(/[^\s|]+/g) ?? [];
+  const tasks = new Map<string, Task>();
+  for (const rule of rules) {
+    for (const name of wordsOf(rule.head).filter((word) => !/^\.[A-Z_]+$/.test(word))) {
+      const task = remember(tasks, name, (): Task => ({ name, line: rule.line, code: [], needs: [] }));
+      task.needs.push(...wordsOf(rule.needs));
+      variables.set("@", name);
+      for (const piece of rule.recipe) {
+        const code = expander.expand(piece.text).replace(/^[\s@+-]+/, "");
+        if (!code.startsWith("#") && code !== "") task.code.push({ line: piece.line, text: code });
+      }
+    }
+  }
+  const [first] = [...wordsOf("$(.DEFAULT_GOAL)").filter((name) => tasks.has(name)), ...tasks.keys()];
+  const code = immediate.flatMap(({ line, text: value }) =>
+    expander.commandsIn(value).map((command) => ({ line, text: command })),
+  );
+  return {
+    tasks: [...tasks.values(), ...onLoad(code)],
+    first,
+    includes: includes.map((include) => ({
+      ...include,
+      path: expander.expand(include.path).replace("*", unknown("*")),
+    })),
+  };
+}
+
+class Expander {
+  private readonly open = new Set<string>();
+  private commands: string[] = [];
+  private steps = 0;
+
+  constructor(private readonly variables: Map<string, string>) {}
+
+  /** Each `$(shell …)` in a value. */
+  commandsIn(text: string): string[] {
+    this.commands = [];
+    this.expand(text);
+    return this.commands;
+  }
+
+  expand(text: string): string {
+    this.steps += text.length + 1;
+    if (this.steps > LIMITS.fileBytes) throw new RangeError();
+    let result = "";
+    for (let at = 0; at < text.length; at++) {
+      const [character, next = ""] = [text[at], text[at + 1]];
+      if (character !== "$") result += character;
+      else if (next === "(" || next === "{") {
+        const end = closing(text, at + 1);
+        result += this.reference(text.slice(at + 2, end));
+        at = end;
+      } else {
+        result += next === "$" ? "$" : this.reference(next);
+        at++;
+      }
+    }
+    return result;
+  }
+
+  private reference(inner: string): string {
+    const [, name = inner, rest] = /^([\w-]+)\s+(.*)$/s.exec(inner) ?? [];
+    if (name === "shell" && rest) {
+      const command = this.expand(rest);
+      this.commands.push(command);
+      return `$(${command})`;
+    }
+    if (name === "call" && rest) {
+      const [callee = "", ...args] = rest.split(",").map((arg) => this.expand(arg.trim()));
+      for (const [index, arg] of args.entries()) this.variables.set(String(index + 1), arg.replaceAll("$", "$$$$"));
+      return this.reference(callee);
+    }
+    if (/^(info|warning|error)$/.test(name)) return "";
+    // Other functions are not worked out, but the commands in their arguments are found.
+    if (rest) return unknown(`$(${name} ${this.expand(rest)})`);
+    const value = this.variables.get(name);
+    if (value === undefined || this.open.has(name)) return unknown(`$(${name})`);
+    this.open.add(name);
+    const expanded = this.expand(value);
+    this.open.delete(name);
+    return expanded;
+  }
+}
+
+function closing(text: string, start: number): number {
+  const [opener, closer] = text[start] === "(" ? "()" : "{}";
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    if (text[at] === opener) depth++;
+    if (text[at] === closer && --depth === 0) return at;
+  }
+  return text.length;
+}

@@ -1,0 +1,69 @@
+// Which tasks of a file run when one is asked for.
+import { groupBy } from "../../base/collections";
+import { parentOf } from "../../base/paths";
+import type { Operation } from "../actions";
+import { fits } from "../files";
+import { isKnown, shown, unknown } from "../values";
+import { ON_LOAD, type Task, type TaskFile } from "./tasks";
+
+interface Selection {
+  tasks: Task[];
+  isFound: boolean;
+  /** The names to look for in the files that this one includes. */
+  elsewhere: { path: string; name: string; line: number }[];
+}
+
+/** All that a task runs, for telling whether it changed. */
+export const textOfTask = ({ code, needs, folder }: Task): string =>
+  [...(folder ? [`cd ${folder}`] : []), ...needs.map((name) => `(${name})`), ...code.map(({ text }) => text)]
+    .map(shown)
+    .join("\n");
+
+/** A filter that is more than a name or a folder may pick any workspace. */
+const picks = (filter: string, name: string | undefined, folder: string): boolean =>
+  !/^[\w@./-]+$/.test(filter) ||
+  filter.includes("...") ||
+  [name, name?.replace(/^@.*\//, ""), folder].includes(filter.replace(/^\.\/|\/$/g, ""));
+
+export function selectTasks(
+  file: TaskFile,
+  { format, name = file.first ?? "", context }: Extract<Operation, { type: "task" }>,
+  { path, filters }: { path: string; filters: string[] },
+): Selection {
+  if (filters.length > 0 && !filters.some((filter) => picks(filter, file.name, parentOf(path)))) {
+    return { tasks: [], isFound: true, elsewhere: [] };
+  }
+  const byName = groupBy(file.tasks, (task) => task.name);
+  const patterns = file.tasks.filter((task) => format === "make" && task.name.includes("%"));
+  const named = (wanted: string): Task[] =>
+    !isKnown(wanted)
+      ? file.tasks.filter((task) => fits(wanted, task.name))
+      : (byName.get(wanted) ?? patterns.filter((task) => fits(task.name.replace("%", unknown("%")), wanted)));
+
+  const own = new Set(named(name));
+  const [before = [], after = []] = ["pre", "post"].map((prefix) => (format === "package" ? named(prefix + name) : []));
+  // A package manager adds the remaining words to the script's command line.
+  const args =
+    format === "package" || format === "deno"
+      ? context.args.map((arg) => ` '${arg.replaceAll("'", "")}'`).join("")
+      : "";
+  const tasks = new Set([...named(ON_LOAD), ...before, ...own, ...after]);
+  const unfound = new Set(own.size > 0 && isKnown(name) ? [] : [name]);
+  // A Set visits what is added while it is iterated.
+  for (const { needs } of tasks) {
+    for (const need of needs.filter(isKnown)) {
+      if (named(need).length === 0) unfound.add(need);
+      for (const task of named(need)) tasks.add(task);
+    }
+  }
+  const elsewhere = file.includes.flatMap(({ path: other, prefix, line }) =>
+    [...unfound].flatMap((wanted) =>
+      wanted.startsWith(prefix) || !isKnown(wanted) ? { path: other, name: wanted.replace(prefix, ""), line } : [],
+    ),
+  );
+  return {
+    tasks: [...tasks].map((task) => (own.has(task) ? { ...task, args } : task)),
+    isFound: own.size > 0,
+    elsewhere,
+  };
+}

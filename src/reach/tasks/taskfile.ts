@@ -1,0 +1,79 @@
+// The tasks of a Taskfile.yml.
+import { Failure } from "../../base/failure";
+import { arrayOf, listOf, recordOf, stringOf } from "../../base/json";
+import { LIMITS } from "../../base/limits";
+import { say } from "../../base/prose";
+import { ARGUMENTS, CURRENT, unknown } from "../values";
+import { onLoad, type Task, type TaskFile } from "./tasks";
+
+export function readTaskfile(text: string): TaskFile {
+  const { parseDocument, LineCounter, isNode } = require("yaml") as typeof import("yaml");
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, uniqueKeys: false, merge: true, logLevel: "error" });
+  if (document.errors.length > 0) throw new Failure(say`it is not valid YAML`);
+  const data = recordOf(dataOf(() => document.toJS({ maxAliasCount: LIMITS.yamlAliases })));
+  const lineOf = (...path: (string | number)[]): number => {
+    const node = document.getIn(path, true);
+    if (isNode(node)) return lineCounter.linePos(node.range?.[0] ?? 0).line;
+    return path.length > 0 ? lineOf(...path.slice(0, -1)) : 1;
+  };
+  const computed = (fields: Record<string, unknown>): string[] =>
+    [fields.vars, fields.env]
+      .flatMap((map) => Object.values(recordOf(map)))
+      .map((value) => stringOf(recordOf(value).sh));
+
+  const tasks = Object.entries(recordOf(data.tasks)).flatMap(([name, value]): Task[] => {
+    const fields = recordOf(value);
+    const line = lineOf("tasks", name);
+    const known = {
+      CLI_ARGS: ARGUMENTS,
+      ROOT_DIR: CURRENT,
+      TASKFILE_DIR: CURRENT,
+      ...recordOf(data.vars),
+      ...recordOf(fields.vars),
+    };
+    const variables = new Map<string, unknown>(Object.entries(known));
+    const fill = (code: string): string =>
+      code.replace(
+        /\{\{([^{}]*)\}\}/g,
+        (whole, inner: string) => stringOf(variables.get(inner.trim().slice(1))) || unknown(whole),
+      );
+    const steps = [fields.cmds ?? fields.cmd ?? value, fields.status, fields.preconditions, computed(fields)].flatMap(
+      listOf,
+    );
+    const code = steps.flatMap((step, index) => {
+      const { cmd, defer, sh } = recordOf(step);
+      const command = stringOf(cmd ?? defer ?? sh ?? step);
+      return command ? { line: lineOf("tasks", name, "cmds", index), text: fill(command) } : [];
+    });
+    const called = [
+      ...arrayOf(fields.deps).map((it) => recordOf(it).task ?? it),
+      ...steps.map((step) => recordOf(step).task),
+    ];
+    const aliases = arrayOf(fields.aliases).map((alias) => ({ name: stringOf(alias), line, code: [], needs: [name] }));
+    return [
+      { name, line, code, needs: called.map(stringOf).filter(Boolean), folder: fill(stringOf(fields.dir)) },
+      ...aliases,
+    ];
+  });
+  const code = computed(data)
+    .filter(Boolean)
+    .map((command) => ({ line: lineOf("vars"), text: command }));
+  const includes = Object.entries(recordOf(data.includes)).map(([name, value]) => {
+    const path = stringOf(recordOf(value).taskfile ?? value);
+    return {
+      path: /\.ya?ml$/.test(path) ? path : `${path}/Taskfile.yml`,
+      prefix: `${name}:`,
+      line: lineOf("includes", name),
+    };
+  });
+  return { tasks: [...tasks, ...onLoad(code)], first: "default", includes };
+}
+
+function dataOf(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch {
+    throw new Failure(say`it has more than ${LIMITS.yamlAliases} aliases, or one that leads nowhere`);
+  }
+}

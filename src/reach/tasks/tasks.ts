@@ -1,0 +1,43 @@
+import type { Language } from "../types";
+
+export interface Task {
+  name: string;
+  line: number;
+  /** What it runs. Each piece starts in a shell of its own, with the runner's variables filled in. */
+  code: { line: number; text: string; language?: Language | "other" }[];
+  /** The tasks that run with it. */
+  needs: string[];
+  /** Where it runs, if not beside its file. */
+  folder?: string;
+  /** The words that the caller adds to its code. */
+  args?: string;
+}
+
+export interface TaskFile {
+  /** A package's name. */
+  name?: string;
+  tasks: Task[];
+  /** The task that runs when none is named. */
+  first?: string;
+  /** Other files of tasks, and what the names of theirs start with. */
+  includes: { path: string; prefix: string; line: number }[];
+}
+
+/** The name of the task that holds what a file runs as it is read, whichever task is asked for. */
+export const ON_LOAD = "(variables)";
+
+export const onLoad = (code: Task["code"]): Task[] =>
+  code[0] ? [{ name: ON_LOAD, line: code[0].line, code, needs: [] }] : [];
+
+/** Lines, each joined with those that a backslash continues it on. */
+export function logicalLines(text: string): { line: number; text: string }[] {
+  let next = 1;
+  return text
+    .replaceAll("\r\n", "\n")
+    .split(/(?<!\\)\n/)
+    .map((joined) => {
+      const pieces = joined.split("\\\n");
+      next += pieces.length;
+      return { line: next - pieces.length, text: pieces.join(" ") };
+    });
+}

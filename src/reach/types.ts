@@ -1,0 +1,88 @@
+import type { Prose } from "../base/prose";
+
+/** A command line to follow. */
+export interface Start {
+  /** A line for a shell, or a program and its arguments. */
+  command: string | readonly string[];
+  /** Where the session starts. "" is the repository's root. */
+  folder: string;
+  /** Variables that name a folder of the repository, such as `CLAUDE_PLUGIN_ROOT`. */
+  folders?: Readonly<Record<string, string>>;
+  /** For a session in somebody else's project: the repository's file that is installed at a path, if one is. */
+  installedFrom?: (path: string) => string | undefined;
+}
+
+/** One link of a chain. The first link is in the command line itself, and has no `file` and no `from`. */
+export interface Step {
+  file?: string;
+  /** The task of `file` that holds it. */
+  task?: string;
+  line: number;
+  /** The command, import or call, as written. */
+  text: string;
+  from?: Step;
+}
+
+export type Language = "shell" | "javascript" | "python";
+
+/** A file, or one task of a file, that a command line depends on. */
+export interface Reached {
+  /** With links resolved. For a file in a submodule, the submodule. */
+  path: string;
+  /** "tasks" is a file of tasks in a format that is not read, such as `.pre-commit-config.yaml`. */
+  role: "code" | "task" | "tasks" | "data";
+  /** Absent for data, and for code in a language that is not parsed. */
+  language?: Language;
+  task?: { name: string; line: number; text: string };
+  step: Step;
+  /** It is found only while the shell stays in the folder where the session started. */
+  isRelative: boolean;
+  /** It is started as a program, which takes the executable bit. */
+  isExecuted: boolean;
+}
+
+export interface Command {
+  /** Variables are filled in where their value is known, and stay as written where it is not. */
+  words: string[];
+  step: Step;
+}
+
+export interface Effect {
+  kind:
+    | "network"
+    | "host" // `detail` is its name
+    | "evaluates" // text, or a program or script whose name is computed
+    | "arguments" // it runs its own arguments
+    | "program" // `detail` is a program that is not known to be harmless
+    | "package" // `detail` is an imported package that is not known to be harmless
+    | "target" // `detail` names an approval target
+    | "approves"
+    | "refuses" // by status 2, a computed status or a printed decision
+    | "fails"; // by status 1, which blocks nothing
+  /** Tells two effects of one kind apart. */
+  detail: string;
+  step: Step;
+  /** No condition stands before it, apart from those that exit early. */
+  isUnconditional?: boolean;
+}
+
+/** Code that the walk could not see into. */
+export interface Gap {
+  kind: "unparsed" | "limit";
+  /** Absent for the command line itself. */
+  file?: string;
+  reason: Prose;
+  step: Step;
+}
+
+/** All that one command line leads to. Lists are in order of distance, so the first chain is a shortest one. */
+export interface Reach {
+  files: Reached[];
+  /** Scripts that it starts by a path in the repository, where there is no such file. */
+  missing: { path: string; step: Step }[];
+  commands: Command[];
+  effects: Effect[];
+  /** The environment variables that it reads. */
+  variables: Set<string>;
+  gaps: Gap[];
+}

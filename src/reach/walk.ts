@@ -1,0 +1,249 @@
+// Follows one command line, nearest files first.
+import { LIMITS } from "../base/limits";
+import { parentOf } from "../base/paths";
+import { type Prose, say } from "../base/prose";
+import { newlinesIn } from "../base/text";
+import { type Action, type Context, effect, type Operation } from "./actions";
+import { computed, operationsOf } from "./commands";
+import { type Files, type Found, OTHER_PROJECT, pathsOf } from "./files";
+import { languageOfName, languageOfShebang } from "./languages";
+import { actionsOf, tasksIn } from "./read";
+import { Recorder } from "./recorder";
+import { selectTasks, textOfTask } from "./tasks/select";
+import type { Reach, Start, Step } from "./types";
+import { ARGUMENTS, CURRENT, folderOf, inRepository, isKnown, joinedTo, shown } from "./values";
+
+/** Where an action is met. */
+export interface Place {
+  step: Step;
+  isConditional: boolean;
+  depth: number;
+}
+
+type Of<T extends Operation["type"]> = Extract<Operation, { type: T }>;
+
+export class Walk {
+  /** What goes on once its file is read. */
+  waiting: { path?: string; resume: () => Promise<void> | void }[] = [];
+  private readonly recorder = new Recorder();
+  private readonly seen = new Set<string>();
+  private readonly functions = new Map<string, { call: Of<"function">["call"]; step: Step }>();
+  /** Commands that may turn out to be a function of a file that is not read yet. */
+  private calls: { command: Of<"command">; place: Place }[] = [];
+
+  constructor(
+    private readonly files: Files,
+    private readonly start: Start,
+  ) {
+    const { command, folder, folders = {}, installedFrom } = start;
+    const paths = Object.entries(folders).map(([name, path]) => [name, [inRepository(path)]] as const);
+    const variables = {
+      CLAUDE_PROJECT_DIR: [installedFrom ? OTHER_PROJECT : inRepository(folder)],
+      ...Object.fromEntries(paths),
+    };
+    const context: Context = { folders: [CURRENT], args: [ARGUMENTS], variables };
+    // Claude Code fills in `${NAME}` in a list of arguments, and no shell sees the rest.
+    const quoted = (word: string): string => `"${word.replace(/["\\`]|\$(?!\{\w+(:-[\w./-]*)?\})/g, "\\$&")}"`;
+    const code =
+      typeof command === "string"
+        ? command
+        : command.map((word) => (/^[\w./@:+,~-]+$/.test(word) ? word : quoted(word))).join(" ");
+    this.waiting.push({
+      resume: async () => this.follow(await actionsOf("shell", code, context), {}, { isConditional: false, depth: 0 }),
+    });
+  }
+
+  /** Takes up the calls that were put off. Returns whether there were any. */
+  resolveCalls(): boolean {
+    const { calls } = this;
+    this.calls = [];
+    for (const { command, place } of calls) {
+      const [name = "", ...args] = command.words;
+      const defined = this.functions.get(name);
+      if (!defined) this.run(command, place, operationsOf(command));
+      else if (this.isNew(place, "function", command.words))
+        this.follow(defined.call(args), { file: defined.step.file, from: place.step }, place);
+    }
+    return calls.length > 0;
+  }
+
+  result(): Reach {
+    return this.recorder.result();
+  }
+
+  /** `where.line` is the line before the code's first, or with `isOneLine` the line that holds it all. */
+  private follow(actions: Action[], where: Partial<Step> & { isOneLine?: boolean }, outer: Omit<Place, "step">): void {
+    const { file, task, from, line: offset = 0, isOneLine } = where;
+    for (const action of actions) {
+      const step = { file, task, from, line: isOneLine ? offset : offset + action.line, text: shown(action.text) };
+      this.perform(action, {
+        step,
+        isConditional: outer.isConditional || !!action.isConditional,
+        depth: outer.depth + 1,
+      });
+    }
+  }
+
+  private isNew(place: Place, ...key: unknown[]): boolean {
+    const text = JSON.stringify(key);
+    if (this.seen.has(text)) return false;
+    if (this.seen.size < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth) return !!this.seen.add(text);
+    const reason = say`it leads to more than ${LIMITS.walkVisits} scripts and tasks, or more than ${LIMITS.walkDepth} levels deep`;
+    this.recorder.gap({ kind: "limit", file: place.step.file, reason, step: place.step });
+    return false;
+  }
+
+  private perform(operation: Operation, place: Place): void {
+    switch (operation.type) {
+      case "command": {
+        const operations = operationsOf(operation);
+        const mayBeFunction =
+          /^[\w:.-]+$/.test(operation.words[0] ?? "") &&
+          operations.some((it) => it.type === "effect" && it.kind === "program");
+        if (mayBeFunction) this.calls.push({ command: operation, place });
+        else this.run(operation, place, operations);
+        break;
+      }
+      case "function":
+        this.functions.set(operation.name, { call: operation.call, step: place.step });
+        break;
+      case "inline":
+        this.inline(operation, place);
+        break;
+      case "script":
+      case "executable":
+        this.script(operation, place);
+        break;
+      case "task":
+        this.task(operation, place);
+        break;
+      case "workspaces":
+        for (const path of this.start.installedFrom ? [] : this.files.manifests()) {
+          this.task(
+            { ...operation, type: "task", format: "package", paths: [inRepository(path)] },
+            place,
+            operation.filters,
+          );
+        }
+        break;
+      case "data":
+      case "tasks":
+        for (const found of this.find(operation.paths, operation.context))
+          this.recorder.file({ ...found, role: operation.type, step: place.step, isExecuted: false });
+        break;
+      default:
+        this.recorder.note(operation, place);
+    }
+  }
+
+  private performAll(operations: readonly Operation[] | undefined, place: Place): void {
+    for (const operation of operations ?? []) this.perform(operation, { ...place, depth: place.depth + 1 });
+  }
+
+  private find(paths: string[], context: Context): Found[] {
+    return this.files.find(paths, context, this.start);
+  }
+
+  private run({ words }: Of<"command">, place: Place, operations: Operation[]): void {
+    this.recorder.command({ words: words.map(shown), step: place.step });
+    for (const operation of operations) this.perform(operation, place);
+  }
+
+  private inline({ language, code, context }: Of<"inline">, place: Place): void {
+    const { step } = place;
+    if (!this.isNew(place, language, code, context.args, step.file, step.line)) return;
+    // Code in a string or a here-document ends about where its command does.
+    const line = step.line + Math.max(0, newlinesIn(step.text) - newlinesIn(code)) - 1;
+    const where = { ...step, line: step.task ? step.line : line, isOneLine: !!step.task };
+    this.waiting.push({ resume: async () => this.follow(await actionsOf(language, code, context), where, place) });
+  }
+
+  private script(operation: Of<"script" | "executable">, place: Place): void {
+    const { step } = place;
+    const isExecuted = operation.type === "executable";
+    const paths = isExecuted ? [operation.path] : operation.paths;
+    const [written = ""] = paths;
+    const found = this.find(paths, operation.context);
+    if (found.length === 0) {
+      const [path] =
+        isKnown(written) && (isExecuted || !operation.otherwise) ? pathsOf(written, operation.context, this.start) : [];
+      if (path && (!isExecuted || operation.otherwise.some(({ type }) => type === "effect")))
+        this.recorder.missing(path.path, step);
+      this.performAll(
+        operation.otherwise ?? [isKnown(written) ? effect("program", shown(written)) : computed(written)],
+        place,
+      );
+    }
+    for (const { path, isRelative } of found) {
+      const { args, folders } = operation.context;
+      const context = { ...operation.context, self: inRepository(path), args: args.length > 0 ? args : [ARGUMENTS] };
+      const given = isExecuted ? undefined : operation.language;
+      const reached = this.recorder.file({ path, role: "code", step, isRelative, isExecuted });
+      if (!this.isNew(place, path, given, context.args, folders)) continue;
+      this.read(path, step, async (text) => {
+        const language = given ?? languageOfShebang(text) ?? languageOfName(path) ?? "shell";
+        reached.language = language === "other" ? undefined : language;
+        this.follow(await actionsOf(language, text, context, this.files.idOf(path)), { file: path, from: step }, place);
+      });
+    }
+  }
+
+  private read(path: string, step: Step, use: (text: string) => Promise<void>): void {
+    const resume = async (): Promise<void> => {
+      const text = this.files.textOf(path);
+      if (text !== undefined) await use(text);
+      else this.unparsed(path, step, say`it is too large, or kept elsewhere`);
+    };
+    this.waiting.push({ path, resume });
+  }
+
+  private unparsed(file: string, step: Step, reason: Prose): void {
+    this.recorder.gap({ kind: "unparsed", file, reason, step });
+  }
+
+  private task(operation: Of<"task">, place: Place, filters: string[] = []): void {
+    const { format, name, context, otherwise } = operation;
+    const found = this.find(operation.paths, context);
+    if (found.length === 0) this.performAll(otherwise, place);
+    for (const { path, isRelative } of found) {
+      if (!this.isNew(place, format, path, name, context.args)) continue;
+      const { step } = place;
+      const common = { path, step, isRelative, isExecuted: false };
+      this.read(path, step, async (text) => {
+        const file = tasksIn(format, text, this.files.idOf(path));
+        if (!("tasks" in file)) {
+          this.recorder.file({ ...common, role: "code" });
+          return this.unparsed(path, step, file);
+        }
+        const home = inRepository(parentOf(path));
+        // An included Makefile runs where the first one does.
+        const folders = format === "make" ? context.folders : [home];
+        const { tasks, isFound, elsewhere } = selectTasks(file, operation, { path, filters });
+        if (!isFound && elsewhere.length === 0) this.performAll(otherwise, place);
+        for (const { path: other, name: wanted, line } of elsewhere) {
+          const paths = [joinedTo(format === "make" ? "." : folderOf(inRepository(path)), other)];
+          const from = { file: path, line, text: shown(other), from: step };
+          this.task(
+            { ...operation, paths, name: wanted, otherwise: [] },
+            { ...place, step: from, depth: place.depth + 1 },
+          );
+        }
+        for (const task of tasks) {
+          this.recorder.file({
+            ...common,
+            role: "task",
+            task: { name: task.name, line: task.line, text: textOfTask(task) },
+          });
+          const inner = {
+            ...context,
+            folders: task.folder ? folders.map((it) => joinedTo(it, task.folder ?? "")) : folders,
+          };
+          for (const { line, text: code, language = "shell" } of task.code) {
+            const where = { file: path, task: task.name, from: step, line, isOneLine: true };
+            this.follow(await actionsOf(language, code + (task.args ?? ""), inner), where, place);
+          }
+        }
+      });
+    }
+  }
+}
