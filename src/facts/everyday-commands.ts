@@ -47,5 +47,4 @@ export const everydayCommands = (): string[] => [
 /** Commands that are an approval target only with one of these options, by how the option starts. */
 export const OPTIONS_THAT_NEED_APPROVAL: ReadonlyMap<string, readonly string[]> = new Map([
   ["gh api", ["-X", "--method", "-f", "-F", "--field", "--raw-field", "--input"]],
-  ["rm", ["-"]],
 ]);

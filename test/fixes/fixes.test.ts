@@ -29,7 +29,6 @@ describe("a blocking rule", () => {
     ["Bash(git *)", "Add `Bash(git push *)`, `Bash(git * push*)`, `Bash(git mv *)` and `Bash(git * mv*)` to `ask`."],
     ["Bash(gh pr:*)", "Add `Bash(gh pr merge *)` and `Bash(gh pr * merge*)` to `ask`."],
     ["Bash(gh api *)", "Add `Bash(gh api* -X*)`, `Bash(gh api* --method*)`, "],
-    ["Bash(rm *)", "Add `Bash(rm* -*)` to `ask`."],
     ["Bash(docker compose *)", "`Bash(docker compose exec *)`"],
     ["Bash(timeout *)", "Remove it."],
     ["Bash(python3:*)", "Allow `Bash(python3 -m pytest *)`"],
@@ -57,6 +56,11 @@ describe("a blocking rule", () => {
       "allowed-tools: Bash(git commit *), Bash(npm test *)",
       [],
     ]);
+  });
+
+  test("in a skill that names no narrower command gets limits", async () => {
+    const { text } = await fixed(skill("s", "allowed-tools: Bash(gh api *)"));
+    expect(text(SKILL)).toMatch(/\ndisallowed-tools: Bash\(gh api\* -X\*\), .*\nallowed-tools: Bash\(gh api \*\)\n/);
   });
 
   test("that is in many skills is fixed in each", async () => {

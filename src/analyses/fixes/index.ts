@@ -3,7 +3,7 @@ import { groupBy, remember } from "../../base/collections";
 import { excerpt } from "../../base/excerpt";
 import { LIMITS } from "../../base/limits";
 import { listed, type Prose, say } from "../../base/prose";
-import { splitRule } from "../../claude/rules";
+import { isMcpTool, splitRule } from "../../claude/rules";
 import { settingsText } from "../../config/settings";
 import type { Config, RuleText } from "../../config/types";
 import { READ_ONLY_COMMANDS } from "../../facts/commands";
@@ -29,10 +29,13 @@ type Prove = (proposal: Proposal) => Promise<{ blocking: Finding[]; concerns: Fi
 
 /** Keeps the rule, and holds each thing that blocks with a guard, until nothing does. */
 async function withGuards({ rule, owner, findings }: Blocked, prove: Prove): Promise<Proposal | undefined> {
-  if (!("settings" in owner)) return undefined;
+  // A rule over a whole tool is better dropped than hedged.
+  if ("launch" in owner || (splitRule(rule.value).specifier === undefined && !isMcpTool(rule.value))) return undefined;
   let proposal: Proposal = { allow: [rule.value], ask: [], deny: [] };
   for (let blocking = findings; ; ) {
-    const more = guardsAgainst(rule.value, blocking);
+    const found = guardsAgainst(rule.value, blocking);
+    // A skill has no list of calls that ask.
+    const more = "skill" in owner ? { ask: [], deny: [...found.ask, ...found.deny] } : found;
     const [ask, deny] = [new Set([...proposal.ask, ...more.ask]), new Set([...proposal.deny, ...more.deny])];
     const hasGrown = ask.size + deny.size > proposal.ask.length + proposal.deny.length;
     if (!hasGrown || ask.size > MOST.guards || deny.size > MOST.pathGuards) return undefined;
@@ -73,29 +76,39 @@ function keptWithoutRule({ rule, owner }: Blocked): Prose | undefined {
   return onlyReads ? say`${start} needs no rule to read. Other uses will ask.` : undefined;
 }
 
-async function search(blocked: Blocked, prove: Prove): Promise<{ proposal: Proposal; advice: Prose } | undefined> {
-  const { rule, owner } = blocked;
-  const all = (rules: string[]): Prose => listed(rules.map(excerpt), MOST.pathGuards);
-  // A rule over a whole tool is better dropped than hedged.
-  const guarded =
-    splitRule(rule.value).specifier !== undefined || rule.value.startsWith("mcp__")
-      ? await withGuards(blocked, prove)
-      : undefined;
-  if (guarded) {
-    const [list, effect] = guarded.ask.length > 0 ? (["ask", say`ask`] as const) : (["deny", say`be refused`] as const);
-    const advice = say`Add ${all(guarded[list])} to ${list}. Those calls will ${effect}, and the rule keeps the rest.`;
-    return { proposal: guarded, advice };
-  }
+interface Found {
+  proposal: Proposal;
+  advice: Prose;
+}
+
+const all = (rules: string[]): Prose => listed(rules.map(excerpt), MOST.pathGuards);
+
+async function guarded(blocked: Blocked, prove: Prove): Promise<Found | undefined> {
+  const proposal = await withGuards(blocked, prove);
+  if (!proposal) return undefined;
+  const { ask, deny } = proposal;
+  const list = ask.length > 0 ? "ask" : "skill" in blocked.owner ? "disallowed-tools" : "deny";
+  const effect = ask.length > 0 ? say`ask` : say`be refused`;
+  return {
+    proposal,
+    advice: say`Add ${all([...ask, ...deny])} to ${list}. Those calls will ${effect}, and the rule keeps the rest.`,
+  };
+}
+
+async function narrowed({ rule, owner }: Blocked, prove: Prove): Promise<Found | undefined> {
   for (const candidates of narrowerRules(rule.value, "skill" in owner ? owner.skill : undefined)) {
     const proposal = await withNarrower(candidates, prove);
-    if (proposal)
-      return {
-        proposal,
-        advice: say`Allow ${all(proposal.allow)} in its place. Other uses will ask.`,
-      };
+    if (proposal) return { proposal, advice: say`Allow ${all(proposal.allow)} in its place. Other uses will ask.` };
   }
+  return undefined;
+}
+
+async function search(blocked: Blocked, prove: Prove): Promise<Found | undefined> {
+  // A skill has one job, which a few rules can name. Settings serve every job, so there the rule is best kept.
+  const [first, second] = "skill" in blocked.owner ? [narrowed, guarded] : [guarded, narrowed];
+  const found = (await first(blocked, prove)) ?? (await second(blocked, prove));
   const kept = keptWithoutRule(blocked);
-  return kept && { proposal: { allow: [], ask: [], deny: [] }, advice: say`Remove it. ${kept}` };
+  return found ?? (kept && { proposal: { allow: [], ask: [], deny: [] }, advice: say`Remove it. ${kept}` });
 }
 
 function grantsByFile(
@@ -148,12 +161,12 @@ export async function withFixes(
     if (!found) continue;
     const saved = remember(texts, file, () => settingsText(contents.get(file) ?? Buffer.of()));
     const lines = saved.split(/\r?\n/);
-    const all = [...(lineEdits(saved, rule, found.proposal, owner) ?? [])].map(([at, edited]) => ({
+    const wanted = [...(lineEdits(saved, rule, found.proposal, owner) ?? [])].map(([at, edited]) => ({
       file,
       line: at,
       text: edited,
     }));
-    const edits = areApplied || all.every((edit) => isQuotable(file, lines[edit.line - 1] ?? "")) ? all : [];
+    const edits = areApplied || wanted.every((edit) => isQuotable(file, lines[edit.line - 1] ?? "")) ? wanted : [];
     const [only, another] = edits;
     const replacement = only?.line === line && !another ? only.text : undefined;
     fixes.set(group.find(({ cause }) => cause) ?? group[0], { advice: found.advice, replacement, edits });

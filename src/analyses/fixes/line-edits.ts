@@ -3,7 +3,7 @@ import { recordOf } from "../../base/json";
 import { withLines, withoutBom } from "../../base/text";
 import { readSkill } from "../../config/definitions";
 import { placeOf } from "../../config/document";
-import type { RuleText } from "../../config/types";
+import type { RuleText, Skill } from "../../config/types";
 import type { Owner, Proposal } from "./proof";
 
 /** New text by line number. An empty text deletes the line. */
@@ -57,17 +57,25 @@ function addGuards(lines: string[], { document }: RuleText, list: "ask" | "deny"
   return new Map([[line, `${start}"${list}": [${items}${onLines ? next : ""}],${next}${opening}${end}`]]);
 }
 
-const sorted = (rules: unknown): string => JSON.stringify([rules ?? []].flat().sort());
+/** A skill that has limits already gets the advice alone. */
+function addLimits(lines: string[], { document }: Skill, rules: string[]): Lines | undefined {
+  if (Object.keys(document.data).some((key) => /^disallowed-?tools$/i.test(key))) return undefined;
+  const line = document.lineOf(["allowed-tools"]);
+  return new Map([[line, `disallowed-tools: ${rules.join(", ")}\n${lines[line - 1]}`]]);
+}
 
 /** Whether the edited text reads as the proposal says, and the lists are otherwise as they were. */
 function readsAsProposed(text: string, rule: RuleText, proposal: Proposal, owner: Owner): boolean {
   const replaced = (rules: string[]): string[] => rules.toSpliced(rules.indexOf(rule.value), 1, ...proposal.allow);
   if ("skill" in owner) {
     const read = readSkill({ ...owner.skill, file: rule.document.file }, text);
-    const [was, now] = [owner.skill, read].map((skill) =>
-      "allowedTools" in skill && !skill.fault ? skill.allowedTools.map(({ value }) => value) : ["?"],
-    );
-    return sorted(now) === sorted(replaced(was ?? []));
+    if (!("allowedTools" in read) || read.fault) return false;
+    const values = (rules: RuleText[]): string[] => rules.map(({ value }) => value);
+    const wanted = [
+      replaced(values(owner.skill.allowedTools)),
+      [...proposal.deny, ...values(owner.skill.disallowedTools)],
+    ];
+    return JSON.stringify([read.allowedTools, read.disallowedTools].map(values)) === JSON.stringify(wanted);
   }
   const was = recordOf(rule.document.data.permissions) as Partial<Proposal>;
   try {
@@ -88,6 +96,8 @@ export function lineEdits(text: string, rule: RuleText, proposal: Proposal, owne
   if ("launch" in owner) return undefined;
   const lines = withoutBom(text).split(/\r?\n/);
   const list = (["ask", "deny"] as const).find((name) => proposal[name].length > 0);
-  const edits = list ? addGuards(lines, rule, list, proposal[list]) : replaceEntry(lines, rule, proposal.allow);
+  const guards = (name: "ask" | "deny"): Lines | undefined =>
+    "skill" in owner ? addLimits(lines, owner.skill, proposal[name]) : addGuards(lines, rule, name, proposal[name]);
+  const edits = list ? guards(list) : replaceEntry(lines, rule, proposal.allow);
   return edits && readsAsProposed(withLines(text, edits), rule, proposal, owner) ? edits : undefined;
 }

@@ -7,7 +7,7 @@ import { everydayCommands } from "../../facts/everyday-commands";
 import { entryFor } from "../../reach/programs/table";
 
 const CODE = /```[^\n]*\n([\s\S]*?)```|`([^`\n]+)`/g;
-const PLAIN_WORD = /^([a-z][\w:-]*|-m|[\w.${}/-]+\.(sh|py|[cm]?[jt]s|rb))$/;
+const PLAIN_WORD = /^([a-z][\w:-]*|-m|(\$\{CLAUDE_\w+\})?[\w./-]+\.(sh|py|[cm]?[jt]s|rb))$/;
 const SCRIPT = /\.(sh|py|[cm]?[jt]s|rb)$/;
 
 /** The program, and the words after it that say what it does: `git commit` for `git commit -m "…"`. */
@@ -15,6 +15,7 @@ function startOf(command: string): string | undefined {
   const [program = "", ...words] = command.trim().replace(/^\$ /, "").split(/\s+/);
   let entry = entryFor(program);
   if (!entry) return program.includes("/") && SCRIPT.test(program) && PLAIN_WORD.test(program) ? program : undefined;
+  if (/^(export|set|unset|cd)$/.test(program)) return undefined;
   const kept = [program];
   for (const word of words) {
     const { runs, file, module } = entry?.program ?? {};

@@ -48,8 +48,13 @@ export function findingsUnder(proposal: Proposal, owner: Owner, { head, standard
   const compare = (before: Partial<Config>, after: Partial<Config>): Promise<Finding[]> =>
     callFindings({ base: { ...base, ...before }, head: { ...base, ...after }, agents: [], skills: [], standards });
 
-  if ("skill" in owner)
-    return compare({}, { skills: [{ ...owner.skill, allowedTools: added.allow, forkedAs: undefined }] });
+  if ("skill" in owner) {
+    const disallowedTools = [...owner.skill.disallowedTools, ...added.deny];
+    return compare(
+      {},
+      { skills: [{ ...owner.skill, allowedTools: added.allow, disallowedTools, forkedAs: undefined }] },
+    );
+  }
   if ("launch" in owner) {
     const { launch } = owner;
     const bare = {
