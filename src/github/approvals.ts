@@ -32,7 +32,7 @@ export function approvalsOf(run: Run, pull: Pull, policy: Policy, current?: Find
     const change = await (commit === pull.head
       ? comparisonOf(run, pull)
       : sinceMergeBase(run, pull.tip, commit).catch(unless(404)));
-    return change ? findChanges(change.base, change.head, policy) : [];
+    return change ? findChanges(change.base, change.head, policy, undefined, run.job) : [];
   }
   const known = new Map<string, Promise<Set<string>>>();
   const idsAt = async (commit: string): Promise<Set<string>> =>

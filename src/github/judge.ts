@@ -1,6 +1,6 @@
 import type { Finding } from "../analyses/finding";
 import { listed, type Prose, say } from "../base/prose";
-import { findChanges } from "../pipeline/review";
+import { findChangesAndFixes } from "../pipeline/review";
 import { decide, type Judged, type Outcome } from "../policy/outcome";
 import type { Policy } from "../policy/types";
 import type { PullOutcome } from "../report/markdown/status";
@@ -66,7 +66,7 @@ export async function judge(run: Run, question: Question): Promise<Judgement> {
   const [tip, change] = await Promise.all([run.snapshots.of(run.repository, question.tip), question.change]);
   const loaded = await run.policyAt(tip, change);
   const policy: Policy = question.reportOnly ? { ...loaded, failOn: "never" } : loaded;
-  const findings = await findChanges(change.base, change.head, loaded);
+  const findings = await findChangesAndFixes(change.base, change.head, loaded, run.job);
   const evidence = { findings, policy, base: change.base.name, head: change.head.name, now: new Date() };
   const unapproved = decide(evidence);
   const approvals = (unapproved.findings.some(needsApproval) && (await question.approvals?.(policy, findings))) || [];

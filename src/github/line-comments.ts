@@ -1,9 +1,9 @@
-import parseDiff from "parse-diff";
-import { isConcern } from "../analyses/finding";
+import { hasTrapFix, suggestionOf } from "../analyses/finding";
 import type { Judged, Outcome } from "../policy/outcome";
 import { inlineComment } from "../report/markdown/finding";
 import { unless } from "./client";
 import type { Answer, Judgement } from "./judge";
+import { placeFor } from "./line-places";
 import type { Pull, Thread } from "./pull";
 import type { Run } from "./run";
 
@@ -15,39 +15,11 @@ const findingIdOf = ({ body }: Thread): string | undefined => /^<!-- claude-perm
 
 const WITHDRAWN = "This finding no longer needs attention. The main comment has the current result.";
 
-interface DiffLine {
-  side: "LEFT" | "RIGHT";
-  line: number;
-  text: string;
-  changed: boolean;
-}
-
-const linesOf = (patch: string): DiffLine[] =>
-  (parseDiff(patch)[0]?.chunks ?? [])
-    .flatMap(({ changes }) => changes)
-    .filter(({ content }) => !content.startsWith("\\"))
-    .map((change) => ({
-      side: change.type === "del" ? "LEFT" : "RIGHT",
-      line: change.type === "normal" ? change.ln2 : change.ln,
-      text: change.content.slice(1).trimEnd(),
-      changed: change.type !== "normal",
-    }));
-
-/** Findings count lines in the merged files and GitHub in the pull request's own, so a cause is found by its text. */
-function causeIn(diff: DiffLine[], { side, line }: Judged, text: string | undefined): DiffLine | undefined {
-  const distance = (candidate: DiffLine): number => Math.abs(candidate.line - line);
-  return diff
-    .filter((candidate) => candidate.text === text && (candidate.side === "LEFT") === (side === "base"))
-    .sort((a, b) => distance(a) - distance(b))[0];
-}
-
 /** An open thread can hold a merge. So only a blocking finding gets one, or a mistake with a mechanical fix. */
 const deservingThreads = ({ findings, policy }: Outcome): Judged[] =>
   policy.failOn === "never"
     ? []
-    : findings.filter(
-        (finding) => finding.status === "blocking" || (!isConcern(finding) && finding.fix?.replacement !== undefined),
-      );
+    : findings.filter((finding) => finding.status === "blocking" || (hasTrapFix(finding) && suggestionOf(finding)));
 
 /** Resolving a thread would need `contents: write`, so it is deleted. One that people have answered is theirs to resolve. */
 async function withdraw({ github, repository }: Run, { id, hasReplies }: Thread): Promise<void> {
@@ -70,13 +42,13 @@ async function post(run: Run, pull: Pull, judgement: Judgement, wanted: Judged[]
 
   const comments = wanted.flatMap((finding) => {
     const file = files.find(({ filename, previous_filename }) => [filename, previous_filename].includes(finding.file));
-    const diff = linesOf(file?.patch ?? "");
-    const text = { base, head }[finding.side].get(finding.file)?.split("\n")[finding.line - 1]?.trimEnd();
-    const cause = causeIn(diff, finding, text);
-    // One comment outside the diff loses them all. A cause that lies there is raised at the file's first change.
-    const place = cause ?? (finding.status === "blocking" ? diff.find(({ changed }) => changed) : undefined);
+    const lines = { base, head }[finding.side]
+      .get(finding.file)
+      ?.split("\n")
+      .map((line) => line.trimEnd());
+    const { place, offersEdit } = placeFor(finding, file?.patch ?? "", lines ?? []);
     if (!file || !place) return [];
-    const fix = cause?.side === "RIGHT" ? finding.fix : finding.fix && { advice: finding.fix.advice };
+    const fix = offersEdit ? finding.fix : finding.fix && { advice: finding.fix.advice };
     const body = `${markerOf(finding)}\n${inlineComment({ ...finding, fix })}`;
     return [{ path: file.filename, side: place.side, line: place.line, body }];
   });

@@ -3,6 +3,7 @@ import type { context } from "@actions/github";
 import { Failure } from "../base/failure";
 import { plain, say } from "../base/prose";
 import { failOnOf, loadPolicy, type PolicySources } from "../policy/load";
+import type { RunningJob } from "../policy/own-jobs";
 import type { Policy, PolicyText } from "../policy/types";
 import type { Snapshot } from "../source/snapshot";
 import { connect, type GitHub, type RepositoryName, unless } from "./client";
@@ -17,6 +18,7 @@ export class MissingSecret extends Failure {}
 /** What every part of one run of the Action works with. */
 export interface Run {
   context: Context;
+  job: RunningJob;
   github: GitHub;
   /** Present when the workflow gave a token that can read teams. */
   teams?: GitHub;
@@ -50,6 +52,12 @@ async function organisationPolicy(github: GitHub, context: Context, input: Input
   );
 }
 
+function runningJob({ repo, job }: Context): RunningJob {
+  const { GITHUB_ACTION_REPOSITORY: action, GITHUB_WORKFLOW_REF: ref = "" } = process.env;
+  const [, owner, name, path] = /^([^/]+)\/([^/]+)\/([^@]+)@/.exec(ref) ?? [];
+  return { action: action || undefined, workflow: owner === repo.owner && name === repo.repo ? path : undefined, job };
+}
+
 export async function startRun(context: Context, input: Inputs): Promise<Run> {
   const github = await connectAs(context, input("github-token"));
   const teamToken = input("team-token");
@@ -59,6 +67,7 @@ export async function startRun(context: Context, input: Inputs): Promise<Run> {
   if (!/^(?:true|false)$/i.test(input("comment"))) throw new Failure(say`\`comment\` must be \`true\` or \`false\`.`);
   return {
     context,
+    job: runningJob(context),
     github,
     teams: teamToken ? await connectAs(context, teamToken) : undefined,
     repository: context.repo,

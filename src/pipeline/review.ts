@@ -10,6 +10,7 @@ import { loadChangedConfigs } from "../config/load";
 import { policyEdits } from "../policy/edits";
 import { loadPolicy, type PolicySources } from "../policy/load";
 import { decide, type Outcome } from "../policy/outcome";
+import type { RunningJob } from "../policy/own-jobs";
 import { ownWorkflowEdits } from "../policy/own-workflow";
 import { standardsOf } from "../policy/standards";
 import type { Policy } from "../policy/types";
@@ -21,6 +22,7 @@ export async function findChanges(
   head: Snapshot,
   policy: Policy,
   fixes?: Standards["fixes"],
+  running?: RunningJob,
 ): Promise<Finding[]> {
   const standards = { ...standardsOf(policy), fixes };
   // These all start to read at the same moment, so that one request serves them.
@@ -28,7 +30,7 @@ export async function findChanges(
     loadChangedConfigs(base, head, standards),
     readChangedFiles(base, head, standards),
     policyEdits(base, head, policy),
-    ownWorkflowEdits(base, head),
+    ownWorkflowEdits(base, head, running),
   ]);
   const unloaded = loadedByNone(changedFiles, [...before, ...after]);
   const ofConfig = worstFirst([
@@ -50,8 +52,13 @@ export const blocksUnder =
     decide({ findings: [finding], policy, base: "", head: "", now: new Date() }).blocks;
 
 /** The same, with the fixes that are proved. */
-export async function findChangesAndFixes(base: Snapshot, head: Snapshot, policy: Policy): Promise<Finding[]> {
-  const findings = await findChanges(base, head, policy, { blocks: blocksUnder(policy), areApplied: false });
+export async function findChangesAndFixes(
+  base: Snapshot,
+  head: Snapshot,
+  policy: Policy,
+  running?: RunningJob,
+): Promise<Finding[]> {
+  const findings = await findChanges(base, head, policy, { blocks: blocksUnder(policy), areApplied: false }, running);
   if (!findings.some(hasTrapFix)) return findings;
   const { withProvedTrapFixes } = await import("./trap-fixes");
   return withProvedTrapFixes(findings, head, (from, to) => findChanges(from, to, policy), LIMITS.provedTrapFixes);

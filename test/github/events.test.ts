@@ -75,6 +75,15 @@ describe("pull_request", () => {
     expect((await check()).passed).toBe(true);
   });
 
+  scenario("knows its own job in a copy of any name", async ({ stage }) => {
+    const workflow = (more) => ({
+      ".github/workflows/a.yml": `on: pull_request\njobs:\n  a:\n    runs-on: x\n    steps:\n      - uses: acme/guard@v1\n${more}`,
+    });
+    const { check } = await stage({ base: workflow(""), head: workflow("        continue-on-error: true\n") });
+    const { report } = await check({ env: { GITHUB_ACTION_REPOSITORY: "acme/guard" } });
+    expect(report.findings).toMatchObject([{ kind: "own-workflow", status: "blocking" }]);
+  });
+
   scenario("leaves a closed pull request's comment alone", async ({ stage }) => {
     const { pull, check, comments } = await stage();
     pull.state = "CLOSED";

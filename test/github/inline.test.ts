@@ -34,11 +34,21 @@ scenario("finds the line in the pull request's diff when the base has moved it",
 });
 
 scenario("suggests the mechanical fix for a trap", async ({ stage }) => {
-  const { pull, check } = await stage({ head: allowing("Write(/docs/**)") });
+  const { pull, check } = await stage({ head: settings({ allow: ["Bash(npm test)"], deny: ["Write(/docs/**)"] }) });
   await check();
   expect(pull.inline).toMatchObject([
-    { line: 5, body: expect.stringMatching(/```suggestion\n +"Edit\(\/docs\/\*\*\)"\n/) },
+    { line: 7, body: expect.stringMatching(/```suggestion\n +"Edit\(\/docs\/\*\*\)"\n/) },
   ]);
+});
+
+scenario("offers a blocking finding's fix, and one click on it turns the check green", async ({ stage }) => {
+  const head = allowing("Bash(git *)");
+  const { pull, push, check } = await stage({ head });
+  expect((await check()).passed).toBe(false);
+  const { line, body } = pull.inline.find((comment) => comment.body.includes("```suggestion"));
+  const lines = head[SETTINGS].split("\n").with(line - 1, /```suggestion\n(.*?)\n?```/s.exec(body)[1]);
+  push({ [SETTINGS]: lines.join("\n") });
+  expect([(await check()).passed, pull.inline]).toEqual([true, []]);
 });
 
 scenario("takes a comment away when its finding goes, and when it is approved", async ({ stage }) => {
@@ -85,7 +95,7 @@ scenario("a run that is overtaken by a revert takes its comments back", async ({
 });
 
 scenario("opens no thread when it only reports", async ({ stage }) => {
-  const { pull, check } = await stage({ head: allowing("Write(/docs/**)", "Edit(/infra/**)") });
+  const { pull, check } = await stage({ head: settings({ allow: ["Edit(/infra/**)"], deny: ["Write(/docs/**)"] }) });
   await check({ inputs: { "fail-on": "never" } });
   expect(pull.inline).toEqual([]);
 });

@@ -1,9 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { checkExchange, checkRequest } from "../support/github/openapi";
 import { manifest } from "../support/github/runner";
 import { scenario } from "../support/github/scene";
+import { documented, PAGES } from "../workflows/documented";
 
 const read = (path) => readFileSync(path, "utf8");
 
@@ -23,13 +24,25 @@ scenario("a run sets the outputs of action.yml", async ({ stage }) => {
   expect(Object.keys(outputs)).toEqual(Object.keys(manifest.outputs));
 });
 
-test("the reusable workflow hands all that it is given to either copy of the Action", () => {
-  const { on, jobs } = parse(read(".github/workflows/permdiff.yml"));
+test.each([
+  ["The reusable workflow", read(".github/workflows/permdiff.yml")],
+  ["A private copy's", documented("workflow_call")],
+])("%s hands all that it is given to the Action", (_, text) => {
+  const { on, jobs } = parse(text);
   const given = ["inputs", "secrets"].flatMap((kind) =>
     Object.keys(on.workflow_call[kind]).map((name) => [name, `\${{ ${kind}.${name} }}`]),
   );
-  expect(jobs.review.steps.slice(1).map((step) => Object.entries(step.with))).toEqual([given, given]);
-  expect(Object.keys(manifest.inputs)).toEqual(expect.arrayContaining(given.map(([name]) => name)));
+  expect(Object.entries(jobs.review.steps.findLast((step) => step.uses).with)).toEqual(given);
+  const names = given.map(([name]) => name);
+  expect([...names, "github-token"].sort()).toEqual(Object.keys(manifest.inputs).sort());
+});
+
+test("no workflow or page names a repository for the Action that the reader does not own", () => {
+  const workflows = readdirSync(".github/workflows").map((name) => `.github/workflows/${name}`);
+  const owners = [...PAGES, ...workflows].flatMap((path) =>
+    [...read(path).matchAll(/([\w-]+)\/claude-permdiff(?:@|\/\.github)/g)].map(([, owner]) => owner),
+  );
+  expect(new Set(owners)).toEqual(new Set(["YOUR_ORG"]));
 });
 
 test("the documented ruleset is one that GitHub's API describes", () => {

@@ -1,22 +1,44 @@
 // Runs the documented workflows under act, on this machine and against the stand-in, with no Docker and no network.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect } from "vitest";
 import { agent } from "../support/files";
-import { finish, queueRun } from "../support/github/runs";
+import { finish, mergeBox, queueRun } from "../support/github/runs";
 import { allowing, SAFE, scenario, WIDER } from "../support/github/scene";
 import { Repository, scratchFolder } from "../support/repository";
-import { workflowsIn } from "./documented";
+import { documented, workflowsIn } from "./documented";
 
 const WORKFLOW = ".github/workflows/claude-permdiff.yml";
 
-async function act({ hub, hosted, pull }, run) {
-  const [released, home] = [scratchFolder(), scratchFolder()];
-  for (const path of ["action.yml", ".github"]) cpSync(path, join(released, path), { recursive: true });
-  cpSync(process.env.PERMDIFF_DIST, join(released, "dist"), { recursive: true });
+const REUSABLE = ".github/workflows/permdiff.yml";
+const SHIPPED = readFileSync(REUSABLE, "utf8");
+
+const composite = (command) =>
+  `name: Stub\ndescription: Stub\nruns:\n  using: composite\n  steps:\n    - shell: bash\n      run: ${command}\n`;
+
+/** The reader's copy has another name. */
+const renamed = (text) => text.replaceAll("YOUR_ORG/claude-permdiff", "acme/guard");
+
+/** Folders that stand in for that copy and for the checkout action, as arguments for act. */
+function repositories(reusable) {
+  const [copy, checkout] = [scratchFolder(), scratchFolder()];
+  cpSync("action.yml", join(copy, "action.yml"));
+  cpSync(process.env.PERMDIFF_DIST, join(copy, "dist"), { recursive: true });
+  mkdirSync(join(copy, ".github/workflows"), { recursive: true });
+  writeFileSync(join(copy, REUSABLE), renamed(reusable));
+  const isAsked = `test "\${{ inputs.repository }}@\${{ inputs.ref }}" = acme/guard@v1`;
+  writeFileSync(join(checkout, "action.yml"), composite(`${isAsked} && cp -r ${copy} \${{ inputs.path }}`));
+  return [`acme/guard@v1=${copy}`, `${/actions\/checkout@\w+/.exec(SHIPPED)}=${checkout}`].flatMap((each) => [
+    "--local-repository",
+    each,
+  ]);
+}
+
+async function act({ hub, hosted, pull, reusable = SHIPPED }, run) {
+  const home = scratchFolder();
   writeFileSync(join(home, "event.json"), JSON.stringify(run.payload));
   // What act copies into the job on a checkout.
   hosted.repository.git("checkout", "--quiet", "--force", "--detach", pull.head);
@@ -32,12 +54,7 @@ async function act({ hub, hosted, pull }, run) {
       "--no-cache-server",
       "--action-offline-mode",
     ],
-    ["--local-repository", `claude-permdiff/claude-permdiff@v1=${released}`],
-    // act resolves even a step that it skips, and would go to the network for this one.
-    [
-      "--local-repository",
-      `${/actions\/checkout@\w+/.exec(readFileSync(".github/workflows/permdiff.yml", "utf8"))}=${released}`,
-    ],
+    repositories(reusable),
     ["--secret", `GITHUB_TOKEN=${GITHUB_TOKEN}`],
     Object.entries(variables).flatMap(([name, value]) => ["--env", `${name}=${value}`]),
   ].flat();
@@ -51,46 +68,68 @@ async function act({ hub, hosted, pull }, run) {
   const child = spawn("act", args, { cwd: hosted.repository.folder, env });
   const [out, errors, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   finish(run, status === 0);
-  expect(out + errors).toMatch(/Claude Code permissions: \d+ widened/);
-  return run;
+  return out + errors;
 }
 
-const fire = (scene, event = "pull_request", extra = {}) =>
-  act(scene, queueRun(scene.hosted, event, { pull_request: scene.pull.payload(), ...extra }));
+/** Runs the event's workflow and those that it starts again. Returns the merge box. */
+async function fire(scene, event = "pull_request", extra = {}) {
+  queueRun(scene.hosted, event, { pull_request: scene.pull.payload(), ...extra });
+  const queued = () => scene.hosted.runs.find(({ status }) => status === "queued");
+  while (queued()) expect(await act(scene, queued())).toMatch(/Claude Code permissions: \d+ widened/);
+  return mergeBox(scene.pull);
+}
+
+const README = { [WORKFLOW]: renamed(workflowsIn("README.md")[0]) };
 
 scenario("the README's workflow goes red on three kinds of widening, and green on their revert", async ({ stage }) => {
   const base = { ...SAFE, ...agent("scout", "tools: Read") };
   const head = { ...allowing("Edit(/infra/**)", "Bash(git *)"), ...agent("scout", "tools: Read, Write") };
-  const scene = await stage({ base, head, shared: { [WORKFLOW]: workflowsIn("README.md")[0] } });
-  expect((await fire(scene)).conclusion).toBe("failure");
-  expect(scene.comments()).toEqual([expect.stringMatching(/Now skips approval.*New write paths.*Subagent tools/s)]);
+  const scene = await stage({ base, head, shared: README });
+  expect(await fire(scene)).toBe("red");
+  for (const cause of ["infra", "git", "scout"]) expect(scene.comments()).toEqual([expect.stringContaining(cause)]);
   scene.push(base);
-  expect((await fire(scene)).conclusion).toBe("success");
+  expect(await fire(scene)).toBe("green");
   expect(scene.comments()).toEqual([expect.not.stringContaining("infra")]);
 });
 
-scenario(
-  "a caller of the reusable workflow is blocked, approved and blocked again, and its own action never runs",
-  async ({ stage }) => {
-    const trace = join(scratchFolder(), "ran");
-    const ownAction = `name: Own\ndescription: Own\nruns:\n  using: composite\n  steps:\n    - { shell: bash, run: touch ${trace} }\n`;
-    const [caller] = workflowsIn("docs/organisation.md");
-    const scene = await stage({
-      shared: { [WORKFLOW]: caller, "action.yml": ownAction, ".claude-permdiff/action.yml": ownAction },
-    });
-    scene.hub
-      .host("acme/policies", new Repository())
-      .repository.commit("main", { "claude.yml": "approvers: [auditor]\n" });
+scenario("the README's workflow is blocked, accepted by its owner and blocked again", async ({ stage }) => {
+  const scene = await stage({ name: "author/shop", shared: README });
+  expect(await fire(scene)).toBe("red");
+  scene.pull.review("author", "COMMENTED", "/permdiff accept");
+  expect(await fire(scene, "pull_request_review", { review: { state: "commented" } })).toBe("green");
+  scene.push(WIDER);
+  expect(await fire(scene)).toBe("red");
+});
 
-    const gate = await fire(scene);
-    expect(gate.conclusion).toBe("failure");
-    scene.pull.review("auditor");
-    expect((await fire(scene, "pull_request_review", { review: { state: "approved" } })).conclusion).toBe("success");
-    expect(gate.status).toBe("queued");
-    expect((await act(scene, gate)).conclusion).toBe("success");
-    scene.push(WIDER);
-    expect((await fire(scene)).conclusion).toBe("failure");
-    expect(scene.comments()).toEqual([expect.stringContaining("deploy")]);
-    expect(existsSync(trace)).toBe(false);
-  },
-);
+/** A caller of the reusable workflow. Its own action leaves a trace if it ever runs. */
+async function calling(stage, reusable) {
+  const trace = join(scratchFolder(), "ran");
+  const own = composite(`touch ${trace}`);
+  const caller = renamed(documented("permdiff.yml@"));
+  const scene = await stage({ shared: { [WORKFLOW]: caller, "action.yml": own, ".claude-permdiff/action.yml": own } });
+  const policies = scene.hub.host("acme/policies", new Repository());
+  policies.repository.commit("main", { "claude.yml": "approvers: [auditor]\n" });
+  return { ...scene, reusable, trace };
+}
+
+scenario.for([
+  // act leaves these two fields empty, so they are filled in as GitHub would.
+  ["public", SHIPPED.replaceAll("job.workflow_repository", "'acme/guard'").replaceAll("job.workflow_sha", "'v1'")],
+  ["private", documented("workflow_call")],
+])("a renamed %s copy of the reusable workflow is blocked, approved and blocked again", async ([, text], { stage }) => {
+  const scene = await calling(stage, text);
+  expect(await fire(scene)).toBe("red");
+  scene.pull.review("auditor");
+  expect(await fire(scene, "pull_request_review", { review: { state: "approved" } })).toBe("green");
+  scene.push(WIDER);
+  expect(await fire(scene)).toBe("red");
+  expect(scene.comments()).toEqual([expect.stringContaining("deploy")]);
+  expect(existsSync(scene.trace)).toBe(false);
+});
+
+scenario("the reusable workflow fails, and runs nothing else, where it cannot fetch its Action", async ({ stage }) => {
+  const scene = await calling(stage, SHIPPED);
+  const run = queueRun(scene.hosted, "pull_request", { pull_request: scene.pull.payload() });
+  expect(await act(scene, run)).toContain("could not fetch its Action");
+  expect([run.conclusion, scene.hub.requests, existsSync(scene.trace)]).toEqual(["failure", [], false]);
+});
