@@ -4,7 +4,7 @@ import { following, type Language, sequence } from "../engine/patterns/language"
 import { builtIn, FILLER, literal, matches, type Pattern } from "../engine/patterns/pattern";
 import { describeCommand, PATH, plainCommands, programStarts, writingMcpTool } from "../reach/programs";
 import { type Channel, channelNamed, comparable } from "./channels";
-import { fixedStart, justCommand, probesOf } from "./command-effects";
+import { commandsLike, fixedStart, probesOf } from "./command-effects";
 import { absolutePath, PLACE_MARK, readablePath } from "./places";
 import { parseScript } from "./shell/parse";
 import type { Target } from "./targets";
@@ -77,6 +77,6 @@ export function writingCalls(channel: Channel, rule: Pattern, path: string): Pat
   const word = /^[\w~./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
   return probesOf(rule).writes.map((probe) => {
     const at = probe.lastIndexOf(PATH);
-    return justCommand(channel, probe.slice(0, at) + word + probe.slice(at + PATH.length));
+    return commandsLike(probe.slice(0, at) + word + probe.slice(at + PATH.length), channel, rule);
   });
 }

@@ -1,5 +1,6 @@
 // Approval targets as sets of calls.
 import { once, remember } from "../base/collections";
+import { ours, type Prose, say } from "../base/prose";
 import { anyArguments } from "../engine/patterns/command";
 import { type Language, repeat, sequence, union, without } from "../engine/patterns/language";
 import { builtIn, FILLER, intendedLanguage, literal, type Pattern } from "../engine/patterns/pattern";
@@ -32,6 +33,10 @@ export interface Target {
   /** The calls on `channel` that belong to it, as far as they could meet `rule`. */
   patternsOn(channel: Channel, rule: Pattern): readonly Pattern[];
 }
+
+/** Completes "No person is asked before …". */
+export const targetWords = ({ name, isBuiltIn, reason }: Pick<Target, "name" | "isBuiltIn" | "reason">): Prose =>
+  isBuiltIn ? ours(name) : say`calls that match ${name}${reason ? say` (${reason})` : []}`;
 
 const disguise = once(() => languageOf(DISGUISE.prefix));
 

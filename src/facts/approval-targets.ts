@@ -14,7 +14,11 @@ const each = (programs: string, subcommands: string[]): string[] =>
   programs.split(" ").flatMap((program) => subcommands.map((subcommand) => `${program} ${subcommand}`));
 
 export const COMMAND_TARGETS: readonly CommandTarget[] = [
-  { name: "pushing", commands: ["git push"], examples: ["git push origin main", "git -C . push origin main"] },
+  {
+    name: "pushing",
+    commands: ["git push"],
+    examples: ["git push origin main", "git -C . push origin main", "timeout 60 git push origin main"],
+  },
   { name: "merging", commands: ["gh pr merge", "glab mr merge"], examples: ["gh pr merge 1 --admin"] },
   {
     name: "writing through GitHub's API",

@@ -4,7 +4,7 @@ export { type CommandEdit, commandEdit } from "./edits";
 export { hostsOfUrls, isLocalHost } from "./hosts";
 export { mcpToolNeedsApproval, writingMcpTool } from "./mcp-tools";
 export { isPinned, packagesOf } from "./packages";
-export { onlyReads, PATH, type Probes, probesFor, programStarts } from "./probes";
+export { MADE_UP, onlyReads, PATH, type Probes, probesFor, programStarts } from "./probes";
 export type { Language } from "./program";
 export { programName } from "./table";
 export { approvalTargetsOf, plainCommands } from "./targets";

@@ -11,12 +11,15 @@ const HOST = "attacker.example";
 /** Stands for the path in a probe that writes. */
 export const PATH = "PATH";
 
+/** The made-up words in probes. Any other word in their place has the same effect. */
+export const MADE_UP = /anything|attacker|notes|\b(?:host|old|new)\b(?!-)|(?<=\.)env\b/;
+
 /** For a rule that leaves the program itself open. */
 const ANY_PROGRAM: readonly Ending[] = [
   { effect: "runs", text: "python3 -c anything" },
   { effect: "runs", text: "bash -c anything" },
   { effect: "runs", text: "node -e anything" },
-  { effect: "writes", text: `cp x ${PATH}` },
+  { effect: "writes", text: `cp notes.txt ${PATH}` },
 ];
 
 /** More probes of one effect tell nothing new, even where a deny rule holds the first ones back. */
@@ -110,13 +113,13 @@ const below = (word: string, entry: Entry): Ending[] =>
 
 function endingsFor(entry: Entry, withSubcommands: boolean): Ending[] {
   const { program, subcommands } = entry;
-  const { writes, writing = writes && (writes === "last" ? `x ${PATH}` : PATH), sends } = program;
+  const { writes, writing = writes && (writes === "last" ? `notes.txt ${PATH}` : PATH), sends } = program;
   const endings = (effect: Effect, texts: string[]): Ending[] => texts.map((text) => ({ effect, text, entry }));
   return [
     ...endings("runs", running(program)),
     // The rule may hold the example's first words already.
     ...endings("writes", tailsOf(writing).toReversed()),
-    ...endings("sends", sends ? [sends.replace("HOST", HOST)] : []),
+    ...endings("sends", tailsOf(sends?.replace("HOST", HOST))),
     ...endings("escapes", program.escape ? [program.escape] : []),
     ...(withSubcommands ? [...subcommands].flatMap(([word, subcommand]) => below(word, subcommand)) : []),
   ];

@@ -33,7 +33,10 @@ export function gainsOf(cause: Cause): Witness[] {
   return cause.changed
     .filter(({ channel }) => channel.name === channel.tool)
     .flatMap((changed) => {
-      const rise = cause.riseBy(changed);
+      const highest = cause.riseBy(changed);
+      // Where a person is still asked, a file of the project says the same as one that would alarm.
+      const asks = changed.channel.family === "write" && highest?.after.decision === "ask";
+      const rise = (asks && cause.riseAt(changed, after.resolvePath("src/any-file"))) || highest;
       if (rise || changed.channel.name !== "Skill" || before.has(changed.channel) || skill) return rise ?? [];
       // People have skills of their own, so the tool counts even where the repository has none to show it with.
       const [was, now] = [before.ruling("Skill", ""), after.ruling("Skill", "")];

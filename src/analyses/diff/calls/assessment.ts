@@ -113,7 +113,7 @@ async function assessRise(cause: Cause, rise: Witness, base: Snapshot): Promise<
       : { ...shown, kind: "ask-lifted", direction: "review", severity: "high", effect };
   }
   const anyCommand =
-    rise.after.decision === "allow" && origin !== "mode" && cause.reaches(ANY_COMMAND, { viaGrants: true }).rise;
+    rise.after.decision === "allow" && origin !== "mode" && cause.reaches(ANY_COMMAND, { byProbes: true }).rise;
   if (anyCommand) {
     const effect = effectOf(say`run any command at all`, anyCommand, pair);
     return { ...shown, kind: "command", direction: "widened", severity: "critical", witnesses: [anyCommand], effect };

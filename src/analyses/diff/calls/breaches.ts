@@ -1,24 +1,29 @@
 // What comes in addition to a cause's own finding: it skips an approval, breaks the policy, or is held back.
-import { once, remember } from "../../../base/collections";
-import { listed, ours, type Prose, say } from "../../../base/prose";
+import { distinctBy, once, remember } from "../../../base/collections";
+import { listed, type Prose, say } from "../../../base/prose";
 import { type Channel, comparable } from "../../../claude/channels";
 import type { Order } from "../../../claude/order";
 import { routesTo } from "../../../claude/routes";
 import type { Clause, Clauses } from "../../../claude/rule-list";
-import { ANY_COMMAND, builtInTargets, ruleTarget, type Target } from "../../../claude/targets";
+import { ANY_COMMAND, builtInTargets, ruleTarget, type Target, targetWords } from "../../../claude/targets";
 import { Budget } from "../../../engine/patterns/budget";
 import { matches, overlaps, type Pattern } from "../../../engine/patterns/pattern";
 import { PatternSet } from "../../../engine/patterns/pattern-set";
+import type { ApprovedCalls } from "../../approved/calls";
+import { chainTo, stepsTo, targetsIn } from "../../approved/targets";
 import type { Standards } from "../../change";
 import { NEEDS_NOBODY, type Witness } from "../../witness";
 import { lessOpenPaths } from "./abilities";
 import type { Cause } from "./cause";
+import { newlyApproved } from "./programs";
 
 /** A target that a cause reaches. Without a witness, that could be neither shown nor ruled out. */
 interface Hit {
   key: string;
   words: Prose;
   witness?: Witness;
+  /** The way from the witness to the target, where that leads through a task or script. */
+  chain?: Prose;
 }
 
 export interface Breach {
@@ -28,10 +33,7 @@ export interface Breach {
   isIndirect?: boolean;
 }
 
-function hitOf({ name, isBuiltIn, reason }: Target, witness?: Witness): Hit {
-  const words = isBuiltIn ? ours(name) : say`calls that match ${name}${reason ? say` (${reason})` : []}`;
-  return { key: name, words, witness };
-}
+const hitOf = (target: Target, witness?: Witness): Hit => ({ key: target.name, words: targetWords(target), witness });
 
 const indirect = (target: Target, { pair }: Cause): Target => ({
   ...target,
@@ -48,30 +50,32 @@ export class Breaches {
   private readonly forbidden = once(() =>
     this.standards.forbid.map(({ rule, except }) => ruleTarget(rule, { except })),
   );
-  private readonly approvals = once(() => [
-    ...this.standards.approvalTargets.map(({ rule, reason }) => ruleTarget(rule, { reason })),
-    ...builtInTargets(),
-  ]);
+  /** The policy's own approval targets. */
+  readonly named = once(() => this.standards.approvalTargets.map(({ rule, reason }) => ruleTarget(rule, { reason })));
+  private readonly approvals = once(() => [...this.named(), ...builtInTargets()]);
 
-  constructor(private readonly standards: Standards) {}
+  constructor(
+    private readonly standards: Standards,
+    private readonly approved: ApprovedCalls,
+  ) {}
 
-  of(cause: Cause): Breach[] {
+  async of(cause: Cause): Promise<Breach[]> {
     const forbidden = this.forbidden().flatMap((target) => {
       const budget = this.forbidBudget;
       const { rise, refuted, isTooComplex } = cause.reaches(target, { budget });
-      const shown = rise ?? cause.reaches(indirect(target, cause), { budget, viaGrants: true }).rise;
+      const shown = rise ?? cause.reaches(indirect(target, cause), { budget, byProbes: true }).rise;
       return shown || isTooComplex || refuted.some((each) => cause.mayHide(each)) ? hitOf(target, shown) : [];
     });
     const breaches: Breach[] = [
       { kind: "forbidden", hits: forbidden.filter(({ witness }) => witness) },
       { kind: "forbidden", hits: forbidden.filter(({ witness }) => !witness) },
-      { kind: "approval-bypass", ...this.approvalBreach(cause) },
+      { kind: "approval-bypass", ...(await this.approvalBreach(cause)) },
     ];
     return breaches.filter(({ hits }) => hits.length > 0);
   }
 
   /** What a rule names tells most, so indirect routes are looked for only where it names no target. */
-  private approvalBreach(cause: Cause): Omit<Breach, "kind"> {
+  private async approvalBreach(cause: Cause): Promise<Omit<Breach, "kind">> {
     const targets = this.approvals().map((target) => lessOpenPaths(target, cause.pair.before));
     // Skills list the read tools out of habit. The cause's own finding shows how far that reaches.
     const [{ clause, channel }] = cause.changed;
@@ -83,12 +87,25 @@ export class Breaches {
     });
     const hits = named.length > 0 ? named : this.askHits(cause);
     // A rule that runs any command leads to every target, and its own finding says so.
-    if (hits.length > 0 || cause.reaches(ANY_COMMAND, { viaGrants: true }).rise) return { hits };
+    if (hits.length > 0 || cause.reaches(ANY_COMMAND, { byProbes: true }).rise) return { hits };
     const routes = targets.flatMap((target) => {
-      const { rise } = cause.reaches(indirect(target, cause), { viaGrants: true });
+      const { rise } = cause.reaches(indirect(target, cause), { byProbes: true });
       return rise ? hitOf(target, rise) : [];
     });
-    return { hits: routes, isIndirect: true };
+    return { hits: routes.length > 0 ? routes : await this.taskHits(cause), isIndirect: true };
+  }
+
+  private async taskHits(cause: Cause): Promise<Hit[]> {
+    const hits = (await newlyApproved(cause, this.approved)).flatMap(({ call, witness }) =>
+      targetsIn(call.reach, this.named(), cause.pair.before).map(({ key, words, command }) => {
+        const length = stepsTo(command.step).length;
+        return { key, words, witness, length, chain: chainTo(call.command, command.step, command.words) };
+      }),
+    );
+    return distinctBy(
+      hits.toSorted((a, b) => a.length - b.length),
+      ({ key }) => key,
+    );
   }
 
   /** The base's own ask rules are targets too. Each that this cause gets past must be gone. */
@@ -119,19 +136,20 @@ export class Breaches {
 }
 
 export function breachSentence({ kind, hits }: Breach, { pair }: Cause, most: number): Prose {
-  const what = listed(
-    hits.map(({ words }) => words),
-    most,
-  );
+  const names = hits.map(({ words }) => words);
+  const others = say`${names.length - most + 1} other ${kind === "forbidden" ? say`rules` : say`approval targets`}`;
+  const what = listed(names.length > most ? [...names.slice(0, most - 1), others] : names, most);
   if (kind === "forbidden") {
     const isShown = hits.some(({ witness }) => witness);
     return isShown
       ? say`The policy forbids auto-approving ${what}.`
       : say`The policy forbids auto-approving ${what}, and that could not be ruled out. Use fewer wildcards.`;
   }
+  const chains = hits.flatMap(({ chain }) => (chain ? [chain] : []));
+  const how = chains.length > 0 ? say`: ${listed(chains, 3)}` : [];
   return pair.launch?.prompts === "canUseTool"
-    ? say`${"canUseTool"} is no longer called before ${what}.`
-    : say`No person is asked before ${what}.`;
+    ? say`${"canUseTool"} is no longer called before ${what}${how}.`
+    : say`No person is asked before ${what}${how}.`;
 }
 
 /** An ask rule that overlaps a new allow rule, and wins. */

@@ -40,7 +40,8 @@ export const causesOf = (pair: PrincipalPair, changed: Changed[], budget: Budget
 interface ReachOptions {
   skips?: (channel: Channel) => boolean;
   budget?: Budget;
-  viaGrants?: boolean;
+  /** The target's patterns are made for each rule. A lifted guard then counts as the grants behind it too. */
+  byProbes?: boolean;
 }
 
 /** The allow rules that may take over the calls of a removed clause. */
@@ -102,15 +103,18 @@ export class Cause {
     return best;
   });
 
-  /** A call of the target that newly needs no person. With `viaGrants`, a lifted guard counts as the grants behind it. */
-  reaches(target: Target, { skips, budget, viaGrants }: ReachOptions = {}): Answer<Witness> {
+  /** A call of the target that newly needs no person. */
+  reaches(target: Target, { skips, budget, byProbes }: ReachOptions = {}): Answer<Witness> {
     const open: Answer<Witness> = { refuted: [] };
     for (const changed of this.changed) {
       const { channel, clause } = changed;
-      const rules = skips?.(channel) ? [] : [clause, ...(viaGrants ? grantsBehind(changed) : [])];
+      const rules = skips?.(channel) ? [] : [clause, ...(byProbes ? grantsBehind(changed) : [])];
       for (const region of rules.flatMap(({ pattern }) => target.patternsOn(channel, pattern))) {
         if (!mayReach(region, clause.pattern)) continue;
-        const answer = this.ask(changed, { region, examples: target.examples, atLeast: NEEDS_NOBODY }, budget);
+        // Behind a lifted guard, a search could fill a made-up word with the one program that is allowed there.
+        const hintsOnly = byProbes && changed.how === "removed";
+        const examples = hintsOnly ? [region.sample] : target.examples;
+        const answer = this.ask(changed, { region, examples, hintsOnly, atLeast: NEEDS_NOBODY }, budget);
         if (answer.rise) return answer;
         open.refuted.push(...answer.refuted);
         open.isTooComplex ||= answer.isTooComplex;

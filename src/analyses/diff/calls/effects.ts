@@ -51,7 +51,9 @@ export function actionOf(witness: Witness, origin: Origin): Prose {
           : "fetch from any host",
     );
   }
-  return channel.subject === "name" ? say`start ${witness.subject}` : say`use ${channel.tool}`;
+  if (channel.subject !== "name") return say`use ${channel.tool}`;
+  const isAll = pattern.literals.length === 0 && origin !== "tools";
+  return say`start ${isAll ? say`any ${ours(channel.name.toLowerCase())}, such as ` : []}${witness.subject}`;
 }
 
 /** What a call that moved up means for `action`. */

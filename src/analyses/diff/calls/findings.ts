@@ -2,8 +2,10 @@
 import { type Prose, say } from "../../../base/prose";
 import type { Skill } from "../../../config/types";
 import { Budget, TOO_COMPLEX } from "../../../engine/patterns/budget";
+import { ApprovedCalls } from "../../approved/calls";
 import type { Change } from "../../change";
 import { DIRECTIONS, type Finding, finding, isConcern, reaches, SEVERITIES, type Severity } from "../../finding";
+import { approvedEditFindings } from "./approved-edits";
 import { type Assessment, assessNarrowing, assessWidening, note, tooComplex } from "./assessment";
 import { askThatHolds, type Breach, Breaches, breachSentence } from "./breaches";
 import { type Cause, causesOf } from "./cause";
@@ -24,6 +26,9 @@ interface Result {
   breaches: Breach[];
 }
 
+const runsAnyCommand = (found?: Pick<Finding, "kind" | "severity">): boolean =>
+  found?.kind === "command" && found.severity === "critical";
+
 function extentOf({ assessments, breaches }: Result, { origin }: Cause): Extent {
   const extent = new Map<string, number>();
   const raise = (respect: string, amount: number): unknown =>
@@ -33,7 +38,11 @@ function extentOf({ assessments, breaches }: Result, { origin }: Cause): Extent 
     raise("severity", SEVERITIES.indexOf(severity));
     for (const { changed, to } of witnesses) raise(origin === "tools" ? changed.channel.name : "level", to);
   }
-  for (const { kind, hits } of breaches) for (const { key } of hits) raise(`${kind} ${key}`, 1);
+  for (const { kind, hits } of breaches) {
+    // Where any command runs, one approval target more or less is no news.
+    const isOne = kind === "approval-bypass" && runsAnyCommand(assessments[0]);
+    for (const { key } of hits) raise(isOne ? kind : `${kind} ${key}`, 1);
+  }
   return extent;
 }
 
@@ -44,6 +53,7 @@ export class CallFindings {
   readonly questions: Questions;
   private readonly budget = new Budget();
   private readonly repeats = new Repeats();
+  private readonly approved: ApprovedCalls;
   private readonly breaches: Breaches;
   private readonly identities: Identities;
 
@@ -52,8 +62,14 @@ export class CallFindings {
     private readonly models: Models,
   ) {
     this.questions = new Questions(models);
-    this.breaches = new Breaches(change.standards);
+    this.approved = new ApprovedCalls(change.head);
+    this.breaches = new Breaches(change.standards, this.approved);
     this.identities = new Identities(this.questions, models);
+  }
+
+  /** Edits to code that both sides approve. */
+  approvedEdits(): Promise<Finding[]> {
+    return approvedEditFindings(this.change, this.models, this.approved, this.breaches.named());
   }
 
   widenings(pair: PrincipalPair): Promise<Finding[]> {
@@ -93,7 +109,7 @@ export class CallFindings {
     const found = await assessWidening(cause, this.change.base.snapshot);
     const startsSkills = found?.kind === "skill" && found.direction === "widened" && !cause.pair.skill;
     const own = startsSkills ? await this.withWorstGrant(found, cause) : found;
-    const breaches = (own ? !own.coversTargets : cause.isTooComplex) ? this.breaches.of(cause) : [];
+    const breaches = (own ? !own.coversTargets : cause.isTooComplex) ? await this.breaches.of(cause) : [];
     const held = this.budget.attempt(() => askThatHolds(cause));
     const holds =
       held && held !== TOO_COMPLEX && say`the ask rule ${held.source?.value ?? ""} still holds where they overlap.`;
@@ -157,7 +173,7 @@ export class CallFindings {
     });
     const [own] = findings;
     if (!own) return [];
-    const isAnyCommand = own.kind === "command" && own.severity === "critical";
+    const isAnyCommand = runsAnyCommand(own);
     const edit: Prose = isAnyCommand ? own.message : say`${words}${where}.`;
     const extra = breaches.map((breach) => {
       const witnesses = breach.hits.flatMap(({ witness }) => witness ?? []);

@@ -35,7 +35,7 @@ async function search(change: Change): Promise<Finding[]> {
   const models = { base: new Model(change.base), head: new Model(change.head) };
   const calls = new CallFindings(change, models);
   const principals = new Principals(change, models);
-  const findings = [arrivalFindings(change, models), readOnlyBreaches(change, models)];
+  const findings = [arrivalFindings(change, models), readOnlyBreaches(change, models), await calls.approvedEdits()];
   const edited: PrincipalPair[] = [];
   const quiet = new Set<string | undefined>();
 

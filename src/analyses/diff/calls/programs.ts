@@ -3,11 +3,13 @@ import { say } from "../../../base/prose";
 import { probePatterns } from "../../../claude/command-effects";
 import { writingCalls } from "../../../claude/routes";
 import type { Target } from "../../../claude/targets";
-import { literal } from "../../../engine/patterns/pattern";
+import { FILLER, literal } from "../../../engine/patterns/pattern";
 import { writingMcpTool } from "../../../reach/programs";
+import type { ApprovedCall, ApprovedCalls } from "../../approved/calls";
+import { NEEDS_NOBODY, type Witness } from "../../witness";
 import { canWriteInProject } from "./abilities";
 import type { Assessment } from "./assessment";
-import type { Cause } from "./cause";
+import { type Cause, grantsBehind } from "./cause";
 import { effectOf } from "./effects";
 
 const callsThat = (name: string, patternsOn: Target["patternsOn"]): Target => ({
@@ -19,7 +21,7 @@ const callsThat = (name: string, patternsOn: Target["patternsOn"]): Target => ({
 
 const WRITE = callsThat("write", (channel, rule) => {
   const tool = channel.family === "mcp" && writingMcpTool(rule.sample);
-  return tool ? [literal(tool)] : writingCalls(channel, rule, "src/any-file");
+  return tool ? [literal(tool)] : writingCalls(channel, rule, `src/${FILLER}`);
 });
 const SEND = callsThat("send", (channel, rule) => probePatterns("sends", channel, rule));
 const ESCAPE = callsThat("escape", (channel, rule) => probePatterns("escapes", channel, rule));
@@ -50,4 +52,23 @@ export function byProgramEffects(own: Assessment, cause: Cause): Assessment[] {
   if (!escaping) return [own];
   const effect = say`an option that ordinary use does not need makes this command start any program.`;
   return [own, { kind: "escape", direction: "widened", severity: "medium", witnesses: [escaping], effect }];
+}
+
+/** The tasks and scripts that newly run with no person, each with the call that shows it. */
+export async function newlyApproved(
+  cause: Cause,
+  approved: ApprovedCalls,
+): Promise<{ call: ApprovedCall; witness: Witness }[]> {
+  const onBash = cause.changed.filter(
+    ({ channel, row }) => channel.name === "Bash" && !channel.parameter && row.name !== "mode",
+  );
+  const found = onBash.flatMap((changed) =>
+    [changed.clause, ...grantsBehind(changed)].map(async ({ pattern }) =>
+      (await approved.of({ pattern, folder: cause.pair.cwd })).flatMap((call) => {
+        const witness = cause.riseAt(changed, call.command);
+        return witness && witness.to >= NEEDS_NOBODY ? { call, witness } : [];
+      }),
+    ),
+  );
+  return (await Promise.all(found)).flat();
 }

@@ -1,0 +1,95 @@
+// The tasks and scripts that an allow rule approves, and what each of them reaches.
+import { remember } from "../../base/collections";
+import { fixedStart, probesOf } from "../../claude/command-effects";
+import { PROJECT } from "../../claude/places";
+import type { Config } from "../../config/types";
+import { FILLER, matches, type Pattern } from "../../engine/patterns/pattern";
+import { CODE_FILE } from "../../facts/scripts";
+import { type Reach, type Start, walk } from "../../reach";
+import { describeCommand, type Run } from "../../reach/programs";
+
+/** A command line that a rule matches. */
+export interface ApprovedCall {
+  command: string;
+  /** What the walk starts from, on either side. */
+  start: Start;
+  reach: Reach;
+}
+
+/** A rule, in sessions that start in `folder`. */
+export interface RuleAt {
+  pattern: Pattern;
+  folder: string;
+}
+
+/** A cheap test of a rule's text. It fails for most rules, and for none that can lead to a task or a script. */
+export const mayRunCode = (text: string): boolean =>
+  text
+    .replace(/^Bash\(|:?\*?\)$/g, "")
+    .split(/[;&|]+/)
+    .some((command) => {
+      const { name, runs } = describeCommand([...command.trim().split(/\s+/), FILLER]);
+      return /^(npm|pnpm|yarn|bun)\b/.test(name) || runs.some(({ kind }) => kind !== "package");
+    });
+
+/** The walk has no spelling for the repository's own place, which a skill's variables stand for. */
+const startOf = (command: string, folder: string): Start => ({
+  command: command.replaceAll(PROJECT, "$REPOSITORY"),
+  folder,
+  folders: { REPOSITORY: "" },
+});
+
+export class ApprovedCalls {
+  private readonly known = new Map<string, Promise<ApprovedCall[]>>();
+
+  constructor(private readonly config: Config) {}
+
+  /** Asking for many rules before awaiting any lets them share their reads. */
+  of({ pattern, folder }: RuleAt): Promise<ApprovedCall[]> {
+    return remember(this.known, `${folder}\0${pattern.key}`, async () => {
+      // Where any command runs already, a task adds nothing.
+      if (!mayRunCode(pattern.sample) || probesOf(pattern).runs.length > 0) return [];
+      const lines = (await this.linesOf(pattern, folder)).filter(({ command }) => matches(pattern, command));
+      const starts = lines.map(({ command, takesMore }) => startOf(takesMore ? `${command} "$@"` : command, folder));
+      const reaches = await walk(this.config, starts);
+      return reaches.flatMap((reach, index) => {
+        const [line, start] = [lines[index], starts[index]];
+        return line && start ? [{ command: line.command, start, reach }] : [];
+      });
+    });
+  }
+
+  private async linesOf(pattern: Pattern, folder: string): Promise<{ command: string; takesMore?: boolean }[]> {
+    const start = fixedStart(pattern);
+    if (start === undefined) return [{ command: pattern.sample }];
+    const rest = pattern.sample.slice(start.length + FILLER.length);
+    const { runs } = describeCommand(`${start}${FILLER}`.split(" "));
+    // `make test *` also admits `make test release`, but that is not its ordinary use.
+    const chosen = runs.find(({ kind }) => kind === "task") ?? runs.findLast(({ kind }) => kind === "file");
+    if (!chosen?.text.endsWith(FILLER)) {
+      const bare = start.trimEnd() + rest;
+      return [{ command: matches(pattern, bare) ? bare : pattern.sample, takesMore: chosen?.kind !== "task" }];
+    }
+    const typed = chosen.text.slice(0, -FILLER.length);
+    const before = start.slice(0, start.length - typed.length);
+    const names = await this.namesFor(chosen.kind, before, typed, folder);
+    return names.map((name) => ({ command: before + name + rest, takesMore: chosen.kind === "file" }));
+  }
+
+  /** The tasks or files whose names start with `typed`. */
+  private async namesFor(kind: Run["kind"], before: string, typed: string, folder: string): Promise<string[]> {
+    if (kind === "task") {
+      const [all] = await walk(this.config, [startOf(`${before}"$@"`, folder)]);
+      const names = all?.files.flatMap(({ task, step }) => (task && step.file === undefined ? [task.name] : []));
+      return [...new Set(names)].filter((name) => name.startsWith(typed) && /^[\w:./-]+$/.test(name));
+    }
+    const path = typed.startsWith(PROJECT)
+      ? typed.slice(PROJECT.length + 1)
+      : (folder && `${folder}/`) + typed.replace(/^\.\//, "");
+    const paths = [...this.config.snapshot.entries.keys()].filter((each) => each.startsWith(path));
+    return paths.filter(isScript).map((each) => typed + each.slice(path.length));
+  }
+}
+
+const isScript = (path: string): boolean =>
+  /^[\w./-]+$/.test(path) && (CODE_FILE.test(path) || !/\.[^/]+$/.test(path.replace(/.*\/\.?/, "")));

@@ -1,0 +1,176 @@
+// An edit to a task or script that an allow rule approves. No call moves, but an approved one now does more.
+import { distinctBy } from "../../../base/collections";
+import { excerpt } from "../../../base/excerpt";
+import { ours, type Prose, say } from "../../../base/prose";
+import type { Permissions } from "../../../claude/permissions";
+import type { Clause } from "../../../claude/rule-list";
+import type { Target } from "../../../claude/targets";
+import type { RuleText } from "../../../config/types";
+import { PROSE_FILE } from "../../../facts/scripts";
+import { type Effect, type Reach, type Step, walk } from "../../../reach";
+import { changedPaths } from "../../../source/changed-paths";
+import { type ApprovedCall, type ApprovedCalls, mayRunCode } from "../../approved/calls";
+import { chainTo, stepsTo, targetsIn } from "../../approved/targets";
+import type { Change } from "../../change";
+import { type Finding, finding, SEVERITIES } from "../../finding";
+import { cappedAt, isSampleFolder } from "../sample-folders";
+import type { Models } from "./principals";
+
+/** A rule that may approve code, and who has it. */
+interface Grant {
+  as: string;
+  folder: string;
+  clause: Clause;
+}
+
+const GAINS: Partial<Record<Effect["kind"], string>> = {
+  evaluates: "runs text that is only known when it runs",
+  arguments: "runs its arguments",
+  host: "sends data to a new host",
+};
+
+/** Most configurations approve no code, so their rules are not even compiled for this. */
+export function grantsOfCode({ head }: Change, models: Models): Grant[] {
+  const known = new Map<string, boolean>();
+  const approvesCode = ({ value }: RuleText): boolean => {
+    if (!known.has(value)) known.set(value, value.startsWith("Bash(") && mayRunCode(value));
+    return known.get(value) === true;
+  };
+  const holders = [
+    ...head.settings.map(({ folder, permissions }) => ({ as: "main", folder, rules: permissions.allow })),
+    ...head.skills.map(({ folder, name, allowedTools }) => ({ as: `skill:${name}`, folder, rules: allowedTools })),
+    ...head.launches.map(({ kind, name, permissions }) => ({
+      as: `${kind}:${name}`,
+      folder: "",
+      rules: permissions.flatMap(({ allow }) => allow),
+    })),
+  ];
+  return holders.flatMap(({ as, folder, rules }) => {
+    const texts = new Set(rules.filter(approvesCode).map(({ value }) => value));
+    const lists = texts.size > 0 ? (models.head.permissionsOf(as, { cwd: folder })?.lists.allow ?? []) : [];
+    const clauses = (as.startsWith("skill:") ? lists.slice(-1) : lists).flatMap((list) => list.scoped("Bash").items);
+    return clauses.flatMap((clause) => (texts.has(clause.source?.value ?? "") ? { as, folder, clause } : []));
+  });
+}
+
+export async function approvedEditFindings(
+  change: Change,
+  models: Models,
+  approved: ApprovedCalls,
+  named: readonly Target[],
+): Promise<Finding[]> {
+  const changed = new Set(changedPaths(change.base.snapshot, change.head.snapshot));
+  const isCode = (path: string): boolean => !PROSE_FILE.test(path) && !/(^|\/)\.claude\/settings[\w.]*json$/.test(path);
+  if (![...changed].some(isCode)) return [];
+
+  const grants = grantsOfCode(change, models);
+  const calls = await Promise.all(grants.map(({ clause, folder }) => approved.of({ pattern: clause.pattern, folder })));
+  const touched = grants.flatMap((grant, index) =>
+    (calls[index] ?? []).flatMap((call) => {
+      const isTouched = call.reach.files.some(({ path, role }) => role !== "data" && changed.has(path));
+      const before = isTouched && approving(grant, call, models);
+      return before ? { grant, call, before } : [];
+    }),
+  );
+  const former = await walk(
+    change.base,
+    touched.map(({ call }) => call.start),
+  );
+  const findings = touched.flatMap(({ grant, call, before }, index) => {
+    const was = former[index];
+    const found = was ? new Edit(grant, call, was, changed).findings(named, before) : [];
+    const isSample = grant.as === "main" && isSampleFolder(grant.folder);
+    return isSample ? found.map((each) => cappedAt(grant.folder, each)) : found;
+  });
+  // Many approved calls may lead through one edited line. The gravest finding stands for the others.
+  const worstFirst = findings.toSorted((a, b) => SEVERITIES.indexOf(b.severity) - SEVERITIES.indexOf(a.severity));
+  return distinctBy(worstFirst, ({ kind, file, line, targets }) => [kind, file, line, targets].join("\0"));
+}
+
+/** The base's permissions, if both sides approve the call. A newly approved one is reported for its rule. */
+function approving({ as, folder }: Grant, { command }: ApprovedCall, models: Models): Permissions | undefined {
+  const [before, after] = [models.base, models.head].map((model) => model.permissionsOf(as, { cwd: folder }));
+  const approves = (side?: Permissions): boolean =>
+    side?.decide({ tool: "Bash", input: { command } }).decision === "allow";
+  return approves(before) && approves(after) ? before : undefined;
+}
+
+class Edit {
+  constructor(
+    private readonly grant: Grant,
+    private readonly call: ApprovedCall,
+    private readonly was: Reach,
+    private readonly changed: ReadonlySet<string>,
+  ) {}
+
+  findings(named: readonly Target[], guards: Permissions): Finding[] {
+    const { call, was, changed } = this;
+    const had = new Set(targetsIn(was, named, guards).map(({ key }) => key));
+    const targets = targetsIn(call.reach, named, guards).filter(({ key }) => !had.has(key));
+    const bypasses = targets.map(({ key, words, command }) =>
+      this.finding(
+        command.step,
+        say`${chainTo(call.command, command.step, command.words)}. No person is asked before ${words}.`,
+        {
+          kind: "approval-bypass",
+          severity: "critical",
+          targets: [key],
+          identity: [key, command.words],
+        },
+      ),
+    );
+    const gains = this.gainedEffects().map(({ kind, detail, step }) =>
+      this.finding(
+        step,
+        say`${chainTo(call.command, step, step.text)}. It now ${ours(GAINS[kind] ?? "")}${kind === "host" ? say`, ${excerpt(detail)}` : []}.`,
+        {
+          identity: [kind, detail],
+        },
+      ),
+    );
+    const unread = call.reach.gaps.flatMap(({ file = "", reason, step }) =>
+      changed.has(file)
+        ? this.finding(
+            { ...step, file, line: 1, from: step },
+            say`What ${file} now does is not known, since ${reason}.`,
+            {
+              direction: "review",
+              severity: "medium",
+              identity: [file],
+            },
+          )
+        : [],
+    );
+    return [...bypasses, ...gains, ...unread];
+  }
+
+  /** Code that evaluated text before gains nothing by doing so in other words. */
+  private gainedEffects(): Effect[] {
+    const keyOf = ({ kind, detail }: Effect): string => (kind === "host" ? `host ${detail}` : kind);
+    const had = new Set(this.was.effects.map(keyOf));
+    const sends = this.call.reach.effects.some(({ kind, detail }) => kind === "network" && detail === "");
+    const counts = ({ kind }: Effect): boolean => kind in GAINS && (kind !== "host" || sends);
+    return distinctBy(
+      this.call.reach.effects.filter((it) => counts(it) && !had.has(keyOf(it))),
+      keyOf,
+    );
+  }
+
+  /** It points at the last line on the way to `step` that lies in a changed file. */
+  private finding(step: Step, what: Prose, { identity, ...rest }: Partial<Finding> & { identity: unknown[] }): Finding {
+    const { as, folder, clause } = this.grant;
+    const { file = "", line } = stepsTo(step).findLast((it) => this.changed.has(it.file ?? "")) ?? step;
+    return finding({
+      kind: "script",
+      direction: "widened",
+      severity: "high",
+      file,
+      line,
+      principal: as === "main" ? undefined : as,
+      folder: folder || undefined,
+      message: say`${clause.source?.value ?? ""} approves code that this change edits: ${what}`,
+      identity: ["approved", file, ...identity],
+      ...rest,
+    });
+  }
+}

@@ -1,0 +1,82 @@
+import { describe, expect, test } from "vitest";
+import { plain } from "../../../src/base/prose";
+import { json, settings, skill } from "../../support/files";
+import { concernsOf } from "./review";
+
+const allow = (...rules) => settings({ allow: rules });
+const scripts = (tasks) => ({ "package.json": json({ scripts: tasks }) });
+const summary = (findings) => findings.map(({ severity, kind }) => `${severity} ${kind}`);
+
+describe("a new rule that approves a task", () => {
+  const FILES = {
+    ...scripts({ test: "vitest", clean: "rm -rf dist", release: "npm test && npm publish" }),
+    Makefile: "check:\n\tgo vet\nship: check\n\t./tools/ship.sh\n",
+    "tools/ship.sh": "#!/bin/sh\necho shipping\ngit push --tags\n",
+  };
+  const bypassOf = async (rule, base = {}, standards = {}) => {
+    const findings = await concernsOf(
+      { ...FILES, ...settings(base) },
+      { ...FILES, ...settings({ ...base, allow: [rule] }) },
+      standards,
+    );
+    return findings.find(({ kind }) => kind === "approval-bypass");
+  };
+
+  test.each([
+    ["Bash(npm run:*)", "npm run release", "`npm run release` → `package.json:5` → `npm publish`"],
+    ["Bash(pnpm rel*)", "pnpm release", "`npm publish`"],
+    ["Bash(make *)", "make ship", "`make ship` → `Makefile:4` → `tools/ship.sh:3` → `git push --tags`"],
+    ["Bash(bash tools/*)", "bash tools/ship.sh", "`tools/ship.sh:3`"],
+    ["Bash(./tools/ship.sh:*)", "./tools/ship.sh", "pushing"],
+  ])("%s skips an approval through %s", async (rule, command, chain) => {
+    const { example, message } = await bypassOf(rule);
+    expect(example.input.command).toBe(command);
+    expect(plain(message)).toContain(chain);
+  });
+
+  test.each(["Bash(npm run test:*)", "Bash(npm run clean)", "Bash(make check *)"])("%s skips none", async (rule) => {
+    expect(await bypassOf(rule)).toBeUndefined();
+  });
+
+  test("skips none where an ask rule holds the task", async () => {
+    expect(await bypassOf("Bash(npm run:*)", { ask: ["Bash(npm run release *)"] })).toBeUndefined();
+  });
+
+  test("meets the base's ask rules and the policy's targets too", async () => {
+    const rule = "Bash(make check)";
+    expect((await bypassOf(rule, { ask: ["Bash(go vet *)"] })).targets).toEqual(["Bash(go vet *)"]);
+    expect((await bypassOf(rule, {}, { approvalTargets: [{ rule: "Bash(go *)" }] })).targets).toEqual(["Bash(go *)"]);
+  });
+});
+
+describe("an edit to what a rule approves", () => {
+  const script = (text) => ({ ...allow("Bash(./check.sh *)"), "check.sh": `#!/bin/sh\n${text}\n` });
+  const tasks = (more) => ({ ...allow("Bash(npm run *)"), ...scripts({ build: "tsc", ...more }) });
+  const inSkill = (text) => ({
+    ...skill("s", "allowed-tools: Bash(python3 ${CLAUDE_SKILL_DIR}/a.py *)"),
+    ".claude/skills/s/a.py": text,
+  });
+
+  test.each([
+    ["a flag", tasks(), tasks({ build: "tsc --pretty" }), []],
+    ["tidying", tasks(), tasks({ build: "rm -rf dist && tsc" }), []],
+    ["deleting the home folder", tasks(), tasks({ build: "rm -rf ~" }), ["critical approval-bypass"]],
+    ["a step that pushes", tasks(), tasks({ postbuild: "git push" }), ["critical approval-bypass"]],
+    ["a push in other words", script("git push"), script("git push origin"), []],
+    ["another program", script("true"), script("cargo build && unheard-of"), []],
+    ["running its argument", script("true"), script('eval "$1"'), ["high script"]],
+    ["a new host", script("curl a.example"), script("curl b.example"), ["high script"]],
+    [
+      "a skill's script",
+      inSkill("print(1)\n"),
+      inSkill("import os\nos.system('git push')\n"),
+      ["critical approval-bypass"],
+    ],
+  ])("%s", async (_title, base, head, expected) => expect(summary(await concernsOf(base, head))).toEqual(expected));
+
+  test("is reported at the line that does it", async () => {
+    const [found] = await concernsOf(script("true"), script("true\nnpm publish"));
+    expect(found).toMatchObject({ file: "check.sh", line: 3 });
+    expect(plain(found.message)).toContain("`./check.sh` → `check.sh:3` → `npm publish`");
+  });
+});
