@@ -11,19 +11,16 @@ import { countsOf, type Judged, type Outcome } from "../policy/outcome";
 /** The input that says most about a call, best first. */
 const SUBJECTS = ["command", "file_path", "notebook_path", "url", "path", "subagent_type", "skill", "query", "pattern"];
 
-const subjectKey = (input: ToolCall["input"]): string | undefined =>
-  SUBJECTS.find((key) => typeof input[key] === "string");
-
 /** A call, written as a rule is: `Bash(git push)`. */
 export function callText({ tool, input }: ToolCall): string {
-  const key = subjectKey(input);
-  return key === undefined ? tool : `${tool}(${redact(textOf(input[key]))})`;
+  const subject = SUBJECTS.map((key) => input[key]).find((value) => typeof value === "string");
+  return subject === undefined ? tool : `${tool}(${redact(subject)})`;
 }
 
 /** Who makes an example's call, and all else that is needed to repeat it. */
 export function circumstancesOf(example: Example): Prose {
   const { as, input, cwd, mode, plugin, managed, installs, directory, touches } = example;
-  const parameters = Object.keys(input).filter((key) => key !== subjectKey(input));
+  const parameters = Object.keys(input).filter((key) => !SUBJECTS.includes(key));
   const parts = [
     parameters.length > 0 && say`with ${listed(parameters.map((key) => `${key}: ${textOf(input[key])}`))}`,
     as !== "main" && say`as ${as}`,

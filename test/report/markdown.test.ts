@@ -23,7 +23,13 @@ test.each([
 
 test("says who can approve, what else passes, and what was compared", () => {
   const text = comment(outcomeOf([make], { approvers: ["acme/security"] }));
-  for (const part of ["approving review from `@acme/security`", "bypass", make.id, "`aaaaaaa`", "Claude Code 2."]) {
+  for (const part of [
+    "approving review from `@acme/security`",
+    "/permdiff accept",
+    make.id,
+    "`aaaaaaa`",
+    "Claude Code 2.",
+  ]) {
     expect(text).toContain(part);
   }
 });

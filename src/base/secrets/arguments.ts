@@ -2,37 +2,43 @@
 import { READS_SECRET, STORES_SECRETS, usages } from "./programs";
 import { isHexKey } from "./shapes";
 import type { Command, Word } from "./shell";
-import { slice } from "./substring";
+import { groupsIn, slice } from "./substring";
 import { type Caution, looksLikePassword, namedSecrets, type Secret, secretParts } from "./values";
 
 const ASSIGNMENT = /^(?:--?[\w-]+=(?=[\w.-]+=[^=]))?([\w$/.:-]+)=/;
+const FURTHER_FIELDS = /,(?<name>[\w.-]+)=(?<value>[^,]+)/dg;
 const HEADER = /^(?:--header=|-H)?([\w-]+): */;
 const LOGIN =
   /^(?!npm:|jsr:|mailto:)[\w.-]+:(?!\/\/)(?<password>\S+)@(?:tcp\(|localhost|[\w-]+\.[a-z]|\d+\.\d+\.\d+\.|[\w-]+:\d+\b)/d;
 
 const IS_OPTION = /^-(?:-|[a-zA-Z]{1,2}$)/;
 const HEADER_OPTION = /^(?:-H|--headers?)$/;
+const TAKES_FIELD = /^(?:-F|--form|--data-urlencode|--raw-field|--set|--build-arg)$/;
 const SETS_ENVIRONMENT = /^(?:export|env|-e|--env|--build-arg)$/;
 const SETS_VALUE = /^(?:set|setx|setenv|add|put|config|[\w-]+:set|--global|--local)$/;
 const BEFORE_A_SECRET = /^(?:bearer|basic|login|auth|password|(?:add-)?(?:auth)?token)$/i;
 
 /** `NAME=VALUE`, `--name=VALUE` or `--env=NAME=VALUE`. */
-function assigned(word: Word, caution: Caution): Secret[] {
+function assigned(word: Word, previous: string, caution: Caution): Secret[] {
   const [start, name = ""] = ASSIGNMENT.exec(word.text) ?? [];
+  if (!start) return [];
   // In `ssh host 'TOKEN=a curl b'`, the quotes hold a command and not one value.
-  if (!start || (!word.written.startsWith(start) && /\s|[;&][\w-]+=/.test(word.text))) return [];
-  return namedSecrets(
-    name,
-    slice(word, start.length),
-    name.startsWith("-") && !start.includes("=", name.length + 1) ? "low" : caution,
+  const mayHaveSpaces = word.written.startsWith(start) || TAKES_FIELD.test(previous);
+  if (!mayHaveSpaces && /\s/.test(word.text)) return [];
+  const fields = [...groupsIn(word, FURTHER_FIELDS)].flatMap(({ name, value }) =>
+    name && value ? namedSecrets(name.text, value) : [],
   );
+  if (!word.written.startsWith(start) && /[;&][\w-]+=/.test(word.text)) return fields;
+  const isOption = name.startsWith("-") && start === `${name}=`;
+  return [...namedSecrets(name, slice(word, start.length), isOption ? "low" : caution), ...fields];
 }
 
-/** `-H 'Name: VALUE'`. */
+/** `-H 'Name: VALUE'`, or `name:VALUE` after any option. */
 function inHeader(word: Word, previous: string): Secret[] {
   const [start, name = ""] = HEADER.exec(word.text) ?? [];
   const isHeader = HEADER_OPTION.test(previous) || word.text.startsWith("-");
-  return start && isHeader ? namedSecrets(name, slice(word, start.length), "medium") : [];
+  const isField = previous.startsWith("--") && /^[A-Z_]+:\S+$/.test(word.text);
+  return start && (isHeader || isField) ? namedSecrets(name, slice(word, start.length), "medium") : [];
 }
 
 /** A word that the one or two before it give a name. */
@@ -50,9 +56,10 @@ function afterName(word: Word, previous: string, earlier: string, isLast: boolea
   // `login VALUE`
   if (BEFORE_A_SECRET.test(previous)) return looksLikePassword(text) ? secretParts(word, previous) : [];
   // `config set some.name VALUE`
-  return SETS_VALUE.test(earlier) && /^[^=]*$/.test(previous) && /[^a-z]/.test(previous)
-    ? namedSecrets(previous, word)
-    : [];
+  const isName = /^[^=]*$/.test(previous) && /[^a-z]/.test(previous) && SETS_VALUE.test(earlier);
+  const isKeyAndValue =
+    /^[A-Za-z]+(?:_[A-Za-z]+)+$/.test(previous) && /^[^/:=]+$/.test(text) && looksLikePassword(text);
+  return isName || isKeyAndValue ? namedSecrets(previous, word) : [];
 }
 
 function byShape(word: Word, isArgument: boolean): Secret[] {
@@ -89,7 +96,7 @@ export function* secretsOfCommand({ words, input }: Command): Generator<Secret> 
     const [previous = "", earlier = ""] = [texts[index - 1], texts[index - 2]];
     // What a shell is given to run is read as commands, and never masked whole.
     if (/^(?:-[a-z]{0,3}c|eval)$/.test(previous) && /sh$/.test(earlier || "sh")) continue;
-    yield* assigned(word, stores ? "high" : setsEnvironment || index < program ? "medium" : "low");
+    yield* assigned(word, previous, stores ? "high" : setsEnvironment || index < program ? "medium" : "low");
     yield* inHeader(word, previous);
     yield* afterName(word, previous, earlier, index === words.length - 1);
     yield* byShape(word, index > 0);

@@ -12,7 +12,7 @@ const DEEPEST = 5;
 
 /** A rule, or each rule of a list such as `allowed-tools`. A mistyped one may lack its closing bracket. */
 const RULES =
-  /(?:^[A-Z]\w+|^mcp__[\w-]+|\bBash|\bPowerShell)\((?<specifier>.*?)(?:\)(?=\]?$|,? ?[A-Z]\w+(?:[(,\]]|$))|$)/dgs;
+  /(?:^[A-Z]\w+|^mcp__[\w-]+|\bBash|\bPowerShell)\((?<specifier>.*?)(?::\*)?(?:\)(?=\]?$|,? ?[A-Z]\w+(?:[(,\]]|$))|$)/dgs;
 const IS_RULE = /^(?:[A-Z]\w+|mcp__[\w-]+)\(/;
 const LISTS_RULES = /^(?:[\w-]+: |[ \t]*- )[^"'\n]{0,500}\b(?:Bash|PowerShell)\(/;
 const LINES = /^[ \t]*(?:#+|\/\/)?(?<line>.+)/dgm;

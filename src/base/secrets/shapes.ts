@@ -1,6 +1,6 @@
 // Secrets that show by their own shape, in any language: tokens, private keys and parts of URLs.
 import { groupsIn, type Substring } from "./substring";
-import { looksLikeBase64, looksRandom, namedSecrets, type Secret, secretParts } from "./values";
+import { looksLikeBase64, looksLikePassword, looksRandom, namedSecrets, type Secret, secretParts } from "./values";
 
 // Each pattern starts only where a run of its own characters starts, or has bounded repeats. So the time is linear.
 const PRIVATE_KEY =
@@ -28,7 +28,9 @@ function tokenIn(word: Substring): Secret[] {
     return [{ value: word, name: `${prefix}…`, isDeclared: true }];
   }
   const runs = word.text.length < 20 ? [] : word.text.split(/[_+-]/);
-  const isRandom = runs.some((run) => run.length >= 16 && !/^[\da-f]+$/.test(run) && looksRandom(run));
+  const isRandom = runs.some((run) =>
+    /^[\da-f]+$/.test(run) ? runs.length > 1 && isHexKey(run) : run.length >= 16 && looksRandom(run),
+  );
   return isRandom ? [{ value: word, name: "token", isDeclared: false }] : [];
 }
 
@@ -36,7 +38,7 @@ const URLS = /(?<![\w+.-])(?<url>[a-z][\w+.-]{0,30}:\/\/[^\s"'`]+)/dgi;
 
 /** A password may hold `#` or `/`. After a port, those end the host: `https://a.example:80#@b.example` goes to `a`. */
 const LOGIN =
-  /^[^:]+:\/\/(?<user>[^/?#:]*?)(?::(?!(?:\d*|\*|\$\{?\w+\}?)[/?#\\])(?<password>[^@]*(?:@[^/?#@]*)*))?@(?=[^/?#@]*(?:[/?#]|$))/dg;
+  /^[^:]+:\/\/(?<user>[^/?#:]*?)(?::(?!(?:\d*|\*|\$\{?\w+\}?)(?:[/?\\]|#(?<=^(?:http|ws|ftp).{1,999})))(?<password>[^@]*(?:@[^/?#@]*)*))?@(?=[^/?#@]*(?:[/?#]|$))/dg;
 const PARAMETER = /[?&;#](?<name>[\w.-]+)=(?<value>[^&;#]+)/dg;
 const SEGMENT = /(?<=[^/]\/)(?<segment>[\w-]+)(?![\w.-])/dg;
 const WEBHOOK =
@@ -46,13 +48,17 @@ function* secretsOfUrl(url: Substring): Generator<Secret> {
   for (const { user, password } of groupsIn(url, LOGIN)) {
     if (password) yield* secretParts(password, "password in a URL");
     // A user with a dot may be there to pass for the host.
-    if (user && /^[^.]{16,}$/.test(user.text) && /\d/.test(user.text)) yield* secretParts(user, "token in a URL");
+    const isToken =
+      user && !user.text.includes(".") && looksLikePassword(user.text) && (!password || user.text.length >= 16);
+    if (isToken) yield* secretParts(user, "token in a URL", user.text.length >= 16);
   }
   for (const { name, value } of groupsIn(url, PARAMETER)) {
     if (name && value) yield* namedSecrets(name.text, value, "medium");
   }
+  const isWebhook = /^https?:\/\/(?![^/]*git)[^/]*\/(?:api\/)?(?:web)?hooks?\//.test(url.text);
   for (const { segment } of groupsIn(url, SEGMENT)) {
-    if (segment && isHexKey(segment.text)) yield { value: segment, name: "key in a URL", isDeclared: false };
+    if (segment && (isHexKey(segment.text) || (isWebhook && looksLikePassword(segment.text))))
+      yield { value: segment, name: "key in a URL", isDeclared: false };
   }
   for (const { key } of groupsIn(url, WEBHOOK)) if (key) yield* secretParts(key, "webhook");
 }

@@ -39,8 +39,10 @@ function wordOf(source: Substring, node: Node<"Word" | "Assignment">): Word {
   const value = node.type === "Word" ? node : node.value;
   const { pos, end } = value;
   const parts = (value.type === "Word" && value.parts) || [{ type: "Literal", pos, end, text: "", value: "" } as const];
+  const pieces = parts.flatMap((part): readonly WordPart[] => (part.type === "DoubleQuoted" ? part.parts : [part]));
+  const isLiteral = !pieces.some(({ type }) => type.endsWith("Expansion"));
   const name = pos > node.pos ? [slice(source, node.pos, pos)] : [];
-  return { ...concat([...name, ...parts.flatMap((part) => unquoted(source, part))]), written: node.text };
+  return { ...concat([...name, ...parts.flatMap((part) => unquoted(source, part))]), written: node.text, isLiteral };
 }
 
 function commandOf(source: Substring, node: Node<"Command">, piped: SyntaxNode | undefined): Command {

@@ -4,11 +4,14 @@ export interface Substring {
   /** The offset in the whole text at which a character starts, with any backslash before it. */
   startOf(index: number): number;
   endOf(index: number): number;
+  /** The shell expands nothing in it. */
+  isLiteral?: boolean;
 }
 
 export const whole = (text: string): Substring => ({ text, startOf: (index) => index, endOf: (index) => index + 1 });
 
-export const slice = ({ text, startOf, endOf }: Substring, from: number, to?: number): Substring => ({
+export const slice = ({ text, startOf, endOf, isLiteral }: Substring, from: number, to?: number): Substring => ({
+  isLiteral,
   text: text.slice(from, to),
   startOf: (index) => startOf(from + index),
   endOf: (index) => endOf(from + index),

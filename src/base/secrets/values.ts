@@ -12,9 +12,9 @@ export interface Secret {
 }
 
 const SECRET_WORD =
-  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|private|secret|master|license|auth|app)key|(?:ssh|store|key|db|pg|smtp)pass)(?: |$)|\b(?:pass|pwd?|pat|creds|jwt|bearer|sig|signature|salt)\b|\w (?:key|auth)\b/;
+  /(?:token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie|(?:api|access|private|secret|master|license|auth|app)key|(?<!by|com|sur)pass)(?: |$)|\b(?:pwd?|pat|creds|jwt|bearer|sig|signature|salt)\b|\w (?:key|auth)\b/;
 /** By themselves these name much else too, such as the key of a map. */
-const AMBIGUOUS_WORD = /\b(?:key|auth|secrets|code|pin|dsn)\b|session$/;
+const AMBIGUOUS_WORD = /\b(?:key|auth|secrets|code|pin|dsn|login)\b|session$/;
 const PUBLIC_LAST_WORD =
   /(?:\b(?:dir|url|uri|endpoint|host|port|user|stdin|helper|refresh|export|env|vars?|mode|type|method|level|model|region|profile|version|scopes?|toolsets|tools|format|command|cmd|options|opts|args|flags|pager|editor|shell|browser|proxy|lang|tz|accept|agent|ref|branch|transport)|file|path|name)$|^lc |\b(?:config|cache|sort|primary|foreign|partition|public) key$/;
 
@@ -48,9 +48,9 @@ export const looksLikeBase64 = (text: string): boolean =>
   /^[A-Za-z\d+/]{32,}={0,2}$/.test(text) && /\d/.test(text) && hasBothCases(text) && shareOfWords(text) < 0.4;
 
 const SETTING = /^(?:.{0,2}|\.{3}|true|false|yes|off|null|none|read|write|inherit|low|medium|high|bearer|basic)$/is;
-const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+$|^%\w+%$|^<[\w -]+>$|^\{+ ?[\w.]+ ?\}+$/;
+const VARIABLE_NAME = /^[A-Z]+(?:_[A-Z]+)+$|^%\w+%$|^<[\w -]+>$|^\{\{ ?[\w.]+ ?\}\}$|^\{(?:[A-Z_]+|[a-z_.]+)\}$/;
 const PATH =
-  /^@?(?:~|\.{1,2}|\$\{?\w+\}?)?\/[\w./*@ -]*$|^@?[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|toml|sh|[cm]?js|py)$/;
+  /^(?!\/[^/]*[A-Z\d][^/]*$)@?(?:~|\.{1,2}|\$\{?\w+\}?)?\/[\w./*@ -]*$|^@?[\w./-]+\.(?:json|pem|key|txt|env|ya?ml|toml|sh|[cm]?js|py)$/;
 const HOST = /^(?:localhost|(?:[a-z\d-]+\.)+[a-z]{2,}|[\d.]{7,15})(?::\d+)?$/;
 const NUMBER_OR_OPTION = /^v?\d{1,6}(?:[.:]\d+)*[a-z]{0,2}$|^--?[a-z]|^(?:python|pip|node|php|ruby|perl)[\d.]*$/;
 const URL_START = /^[a-z][\w+.:-]{0,30}:\/\//i;
@@ -93,6 +93,8 @@ export function secretParts(value: Substring, name: string, isDeclared = true): 
   const parts: Substring[] = [];
   let done = 0;
   for (const { 0: shown, index } of rest.text.matchAll(ALWAYS_SHOWN)) {
+    // Only a name in capitals is taken for a variable that some later shell expands.
+    if (rest.isLiteral && /^\$\w*[a-z]/.test(shown)) continue;
     parts.push(slice(rest, done, index));
     done = index + shown.length;
   }
