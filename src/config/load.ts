@@ -5,7 +5,7 @@ import { LIMITS } from "../base/limits";
 import { inFolder } from "../base/paths";
 import { say } from "../base/prose";
 import type { Snapshot } from "../source/snapshot";
-import { launchPaths, readLaunches } from "./launches";
+import { readLaunches } from "./launches";
 import { addClaudeFolder, addServerFile } from "./layout";
 import { isInOtherCase, refuseOtherCases } from "./letter-case";
 import { changedLocations, loadLocations, locationsIn } from "./locations";
@@ -25,12 +25,11 @@ export async function loadConfig(snapshot: Snapshot, options: LoadOptions = {}):
       refuseOtherCases(reader, inOtherCase, snapshot);
       if (links.length > LIMITS.files) throw new Failure(say`it has more than ${LIMITS.files} links`);
     });
-  const [config, launchTexts] = await Promise.all([
+  const [config, { unreadable, ...launched }] = await Promise.all([
     readInRounds(snapshot, options, pass),
-    snapshot.read(launchPaths(snapshot, options)),
+    readLaunches(snapshot, options),
   ]);
-  const { launches, unreadable } = await readLaunches(snapshot, launchTexts, options, config.links);
-  return withPolicySettings({ ...config, launches, unreadable: [...config.unreadable, ...unreadable] }, options);
+  return withPolicySettings({ ...config, ...launched, unreadable: [...config.unreadable, ...unreadable] }, options);
 }
 
 /** The repository's own configuration, then one for each plugin, set of managed settings and `treat-as` folder. */
@@ -52,8 +51,10 @@ export async function loadChangedConfigs(
   options: LoadOptions,
 ): Promise<[base: Configs, head: Configs]> {
   const changed = changedLocations(base, head, options);
+  const withChange = { ...options, change: { base, head } };
   const loadSide = async (snapshot: Snapshot, side: "base" | "head"): Promise<Configs> => {
-    const [own, { [side]: found }] = await Promise.all([loadConfig(snapshot, options), changed]);
+    const loading = loadConfig(snapshot, withChange);
+    const [own, { [side]: found }] = await Promise.all([loading, changed]);
     const others = await loadLocations(snapshot, found.locations, options);
     return [{ ...own, unreadable: [...own.unreadable, ...found.unreadable] }, ...others];
   };

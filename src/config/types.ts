@@ -147,11 +147,22 @@ export interface Plugin {
   dropped: Dropped[];
 }
 
-/** A place that starts Claude Code with options of its own: a workflow step, or Agent SDK code. */
+/** A place that starts Claude Code with options of its own: a workflow step, Agent SDK code, or a script. */
 export interface Launch {
-  kind: "workflow" | "sdk";
+  kind: "workflow" | "sdk" | "script";
   /** Unique in the repository, and the same after a reformatting. Its principal is `KIND:NAME`. */
   name: string;
+  /**
+   * A "wrapper" is another action or a reusable workflow, whose own steps we cannot see.
+   * "options" look like the SDK's, in a file that does not start it.
+   */
+  form: "action" | "wrapper" | "command" | "sdk" | "options";
+  /** It is a command with all the flags that are only sometimes passed. The same command without them is a launch too. */
+  isOptional?: boolean;
+  /** The workflow jobs that lead to it, as `FILE/JOB`. */
+  jobs: string[];
+  /** What is written for it and has no effect. */
+  dropped: Dropped[];
   document: Document;
   /** Its options, then its own settings. The first that sets a mode wins. */
   permissions: PermissionSettings[];
@@ -209,6 +220,10 @@ export interface Config {
   managedServerFile?: string;
   plugins: Plugin[];
   launches: Launch[];
+  /** The releases of Claude Code that the searched files pin. */
+  pins?: Declared<string>[];
+  /** How many files were not searched for launches, past the limit on a search of the whole tree. */
+  unsearched?: number;
   /** Agent, skill, server and plugin files that Claude Code does not load. */
   skipped: Skipped[];
   /** The entries of server files that it passes over. */
@@ -231,6 +246,8 @@ export interface Project {
 
 export interface LoadOptions {
   isIgnored?: (path: string) => boolean;
+  /** The two sides of a change. Without it, launches are searched for in the whole tree. */
+  change?: { base: Snapshot; head: Snapshot };
   /** Absent unless the policy names `sdk-files`. */
   isSdkFile?: (path: string) => boolean;
   /** The policy's `treat-as`. Each test is absent unless the policy has globs for it. */

@@ -1,6 +1,5 @@
 import { inventoryOf, whoCan } from "../analyses/audit";
 import type { Audit as Unjudged } from "../analyses/audit/summary";
-import { sdkHint } from "../analyses/diff/launches";
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
@@ -21,10 +20,11 @@ export type Audit = Omit<Unjudged, "findings"> & { findings: Judged[] };
 export async function auditOf(snapshot: Snapshot, policy: Policy, { showsEdits = true } = {}): Promise<Audit> {
   const standards = standardsOf(policy);
   const configs = await loadConfigs(snapshot, standards);
-  const [inventory, hint] = await Promise.all([
-    inventoryOf(configs, standards),
-    standards.isSdkFile ? undefined : sdkHint(configs[0]),
-  ]);
+  const inventory = await inventoryOf(configs, standards);
+  const { unsearched } = configs[0];
+  const hint =
+    unsearched &&
+    say`${unsearched} scripts and source files were not searched for launches. Name those that use the Agent SDK in ${"sdk-files"}.`;
   const ref = snapshot.name;
   const compare: Compare = (from, to) => findChanges(from, to, policy);
   const proved = await withProvedTrapFixes(

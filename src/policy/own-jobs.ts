@@ -13,7 +13,6 @@ import {
   stepsBefore,
   usesOf,
 } from "../config/launches/workflow-file";
-import type { Snapshot } from "../source/snapshot";
 
 /** Our name, which a copy may keep in `uses:`, in its job's name or in a command. */
 const OUR_NAME = /permdiff/i;
@@ -122,9 +121,9 @@ function ownStepOf(job: Job, { action, workflow, job: runningId }: RunningJob): 
   );
 }
 
-export async function ownJobsIn(snapshot: Snapshot, paths: string[], running: RunningJob): Promise<OwnJob[]> {
+export async function ownJobsIn(workflows: ReadonlyMap<string, string>, running: RunningJob): Promise<OwnJob[]> {
   const ownJobs: OwnJob[] = [];
-  for (const [file, text] of await snapshot.read(paths)) {
+  for (const [file, text] of workflows) {
     const namesCopy =
       file === running.workflow || (!!running.action && text.toLowerCase().includes(running.action.toLowerCase()));
     if (!namesCopy && !OUR_NAME.test(text) && !OUR_INPUT.test(text)) continue;

@@ -1,16 +1,9 @@
 import { type Finding, finding } from "../analyses/finding";
 import { listed, say } from "../base/prose";
-import { WORKFLOW_FILE } from "../facts/launches/action";
+import { WORKFLOW_FILE } from "../facts/launches/mentions";
+import { changedPaths } from "../source/changed-paths";
 import type { Snapshot } from "../source/snapshot";
-import { type OwnJob, ownJobsIn, type RunningJob } from "./own-jobs";
-
-function changedWorkflows(snapshot: Snapshot, other: Snapshot): string[] {
-  const paths: string[] = [];
-  for (const [path, { id }] of snapshot.entries) {
-    if (WORKFLOW_FILE.test(path) && other.entries.get(path)?.id !== id) paths.push(path);
-  }
-  return paths;
-}
+import type { OwnJob, RunningJob } from "./own-jobs";
 
 const differences = (before: OwnJob, after: OwnJob): string[] =>
   [...new Set([...after.settings.keys(), ...before.settings.keys()])].filter(
@@ -36,8 +29,12 @@ function findingOf(before: OwnJob, after: OwnJob | undefined): Finding {
 
 /** Edits to the steps and jobs that run this check. Only workflows whose blob changed are read. */
 export async function ownWorkflowEdits(base: Snapshot, head: Snapshot, running: RunningJob = {}): Promise<Finding[]> {
-  const earlier = await ownJobsIn(base, changedWorkflows(base, head), running);
-  const later = earlier.length > 0 ? await ownJobsIn(head, changedWorkflows(head, base), running) : [];
+  const paths = changedPaths(base, head).filter((path) => WORKFLOW_FILE.test(path));
+  if (paths.length === 0) return [];
+  const [before, after] = await Promise.all([base.read(paths), head.read(paths)]);
+  const { ownJobsIn } = await import("./own-jobs");
+  const earlier = await ownJobsIn(before, running);
+  const later = earlier.length > 0 ? await ownJobsIn(after, running) : [];
   return earlier
     .filter((before) => later.every((after) => differences(before, after).length > 0))
     .map((before) => {

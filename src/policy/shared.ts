@@ -1,5 +1,5 @@
 // An organisation keeps the policy for all its repositories as a file in one of them.
-import { WORKFLOW_FILE } from "../facts/launches/action";
+import { WORKFLOW_FILE } from "../facts/launches/mentions";
 import { changedPaths } from "../source/changed-paths";
 import type { Snapshot } from "../source/snapshot";
 import { matcherOf } from "./globs";

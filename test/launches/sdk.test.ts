@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { sdkHint } from "../../src/analyses/diff/launches";
 import { plain } from "../../src/base/prose";
-import { configOf, json, settings } from "../support/files";
+import { settings } from "../support/files";
 import { Repository } from "../support/repository";
 import { blocks, changes, edited, load, python, script } from "./support";
 
@@ -129,10 +128,6 @@ describe("literals and constants", () => {
     );
     expect((await load(files)).launches).toEqual([]);
   });
-
-  test("without sdk-files no source is read", async () => {
-    expect((await configOf(script('allowedTools: ["Bash"]'))).launches).toEqual([]);
-  });
 });
 
 describe("what an unreadable value depends on", () => {
@@ -248,14 +243,6 @@ describe("guards", () => {
     const head = { ...project, ...script('canUseTool, allowedTools: ["Bash(npm publish *)"]') };
     expect((await changes({ ...project, ...script("canUseTool") }, head)).filter(blocks)).toEqual([]);
   });
-});
-
-test.each([
-  [{ "web/package.json": json({ dependencies: { "@anthropic-ai/claude-agent-sdk": "1" } }) }, /sdk-files.*\.ts/],
-  [{ "requirements-dev.txt": "claude_agent_sdk==1" }, /sdk-files.*\.py/],
-  [{ "pyproject.toml": 'dependencies = ["anthropic"]' }, /^$/],
-])("the hint for %o", async (files, words) => {
-  expect(plain((await sdkHint(await load(files))) ?? [])).toMatch(words);
 });
 
 test("the bundle carries every parser", () => {

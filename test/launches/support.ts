@@ -1,7 +1,8 @@
 import { compare } from "../../src/analyses/diff/compare";
 import { reaches } from "../../src/analyses/finding";
 import { plain } from "../../src/base/prose";
-import { configOf } from "../support/files";
+import { loadChangedConfigs } from "../../src/config/load";
+import { configOf, snapshotOf } from "../support/files";
 import { NO_STANDARDS } from "../support/findings";
 
 export const WORKFLOW = ".github/workflows/claude.yml";
@@ -11,6 +12,12 @@ export const load = (files) => configOf(files, { isSdkFile: (path) => path.start
 export async function changes(base, head) {
   const findings = await compare(await load(base), await load(head), NO_STANDARDS);
   return findings.map((finding) => ({ ...finding, text: plain(finding.message) }));
+}
+
+/** As a pull request with no policy is read: only the files that the change leads to. */
+export async function reviewed(base, head) {
+  const [[before], [after]] = await loadChangedConfigs(snapshotOf(base), snapshotOf(head), {});
+  return (await compare(before, after, NO_STANDARDS)).map((finding) => ({ ...finding, text: plain(finding.message) }));
 }
 
 export const blocks = ({ direction, severity }) => /widened|review/.test(direction) && reaches(severity, "high");

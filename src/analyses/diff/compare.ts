@@ -6,7 +6,6 @@ import { DIRECTIONS, editsOf, type Finding, isConcern, SEVERITIES } from "../fin
 import { pairUp } from "../pairs";
 import { introducedTraps } from "../traps";
 import { callFindings } from "./calls";
-import { launchFindings } from "./launches";
 import { explainNewlyLoaded } from "./newly-loaded";
 import { withSamplesCapped } from "./sample-folders";
 import { surfaceFindings } from "./surface";
@@ -40,7 +39,7 @@ export async function differences(base: Config, head: Config, standards: Standar
   const findings = [
     await callFindings(change),
     await surfaceFindings(change),
-    await launchFindings(change),
+    base.launches.length + head.launches.length > 0 ? (await import("./launches")).launchFindings(change) : [],
     await introducedTraps(change),
   ];
   const found = explainNewlyLoaded(withSamplesCapped(findings.flat(), base, head), base, head);

@@ -3,10 +3,20 @@ import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { camelCase } from "../../facts/launches/options";
-import { COPYING_CALLS, RECORD_CALLS, TELLING_OPTIONS } from "../../facts/launches/sdk";
+import { COPYING_CALLS, PERMISSION_NAME, RECORD_CALLS, TELLING_OPTIONS } from "../../facts/launches/sdk";
 import type { Scopes, Variable } from "../../reach/syntax/scopes";
 import { descendants, lastName, type Syntax } from "../../reach/syntax/syntax";
-import { append, type Entries, entriesIn, REST, toJson, unread, type Value } from "./value";
+import type { Imports, Module } from "./modules";
+import { append, coreOf, type Entries, entriesIn, REST, toJson, unread, unreadWithCore, type Value } from "./value";
+
+const namesPermission = (value: unknown): boolean => typeof value === "string" && PERMISSION_NAME.test(value);
+
+interface EvaluatorOptions {
+  /** Picks out nodes that no unreadable value is taken to depend on. */
+  isAside?: (node: Syntax) => boolean;
+  /** A change to anything that a value depends on is as grave as a change to the value. */
+  isStrict?: boolean;
+}
 
 /** Reads literals and constants without running anything. */
 export class Evaluator {
@@ -17,11 +27,17 @@ export class Evaluator {
   private lookups = 0;
   private steps = 0;
 
-  /** `isAside` picks out nodes that no unreadable value is taken to depend on. */
+  private readonly scopes: Scopes;
+
   constructor(
-    private readonly scopes: Scopes,
-    private readonly isAside: (node: Syntax) => boolean,
-  ) {}
+    readonly module: Module,
+    private readonly imports: Imports,
+    private readonly options: EvaluatorOptions = {},
+    private readonly others = new Map<Module, Evaluator>(),
+  ) {
+    this.scopes = module.scopes;
+    others.set(module, this);
+  }
 
   evaluate(node: Syntax): Value {
     this.spend(1);
@@ -30,8 +46,35 @@ export class Evaluator {
     this.open.add(node);
     const value = this.read(node) ?? this.unknown(node);
     this.open.delete(node);
+    value.file ??= this.module.file;
     if (value.data instanceof Map) remember(this.origins, value, () => node);
     return value;
+  }
+
+  /** What a function of this file may return. */
+  returnsOf(callee: Syntax): Syntax[] {
+    const definition = callee.kind === "function" ? callee : this.scopes.definitionOf(callee);
+    if (definition?.kind !== "function") return [];
+    const returns = descendants(definition).filter((node) => this.returnsFrom(node, definition));
+    return returns.map((node) => node.children[0] ?? { ...node, kind: "literal", value: null });
+  }
+
+  /** A mark that changes with `sources`, and with all that they depend on. */
+  markOf(sources: Syntax[], former?: unknown): string {
+    const earlier = JSON.stringify(former ?? null);
+    const all = [former, this.outline(sources, "all")];
+    return this.options.isStrict ? unread(all) : unreadWithCore(all, [coreOf(earlier), this.outline(sources, "core")]);
+  }
+
+  /** The definition of what `node` imports, with the evaluator of its file. */
+  private imported(node: Syntax | undefined): { evaluator: Evaluator; node: Syntax } | undefined {
+    const found = node && this.imports.definitionOf(this.module, node);
+    if (!found) return undefined;
+    const { imports, options, others } = this;
+    return {
+      node: found.node,
+      evaluator: others.get(found.module) ?? new Evaluator(found.module, imports, options, others),
+    };
   }
 
   /** The record that entries and spreads make. */
@@ -69,6 +112,8 @@ export class Evaluator {
     if (kind === "call") return this.call(node);
     if (kind === "list") return { data: children.flatMap((child) => this.items(child)), line };
     if (kind === "sum" || kind === "template") return this.sum(children, line);
+    const imported = this.imported(node);
+    if (imported) return this.afterMutations(imported.evaluator.evaluate(imported.node), node);
     if (kind === "member") return this.member(children);
     if (kind === "class") return this.fields(node);
     const definition = this.scopes.definitionOf(node);
@@ -115,15 +160,24 @@ export class Evaluator {
   private call({ children: [callee, ...args], line }: Syntax): Value | undefined {
     const definition = this.scopes.definitionOf(callee);
     const name = definition?.kind === "import" ? String(definition.value) : lastName(callee);
-    if (definition?.kind === "function") {
-      const returns = descendants(definition).filter((node) => this.returnsFrom(node, definition));
-      const [result] = returns.length === 1 ? (returns[0]?.children ?? []) : [];
-      return result && this.evaluate(result);
-    }
+    const { evaluator, node } = this.imported(callee) ?? { evaluator: this, node: callee };
+    const [result, another] = node ? evaluator.returnsOf(node) : [];
+    const value = result && !another ? evaluator.evaluate(result) : undefined;
+    // Another file's function knows nothing of the arguments here, so what it leaves unread depends on them too.
+    if (result && (evaluator === this || args.length === 0)) return value;
+    if (result) return value && this.withArguments(value, args);
     if (RECORD_CALLS.has(name)) return this.record(args, line);
     if (COPYING_CALLS.has(name) && args[0] && !args[1]) return this.evaluate(args[0]);
     const object = callee?.kind === "member" && name === "concat" ? callee.children[0] : undefined;
     return object && this.sum([object, ...args], line);
+  }
+
+  private withArguments(value: Value, args: Syntax[]): Value {
+    const { data } = value;
+    if (typeof data === "function") return { ...value, data: once(() => this.markOf(args, data())) };
+    if (Array.isArray(data)) return { ...value, data: data.map((item) => this.withArguments(item, args)) };
+    if (!(data instanceof Map)) return value;
+    return { ...value, data: new Map([...data].map(([key, item]) => [key, this.withArguments(item, args)])) };
   }
 
   private returnsFrom(node: Syntax, callable: Syntax): boolean {
@@ -151,34 +205,62 @@ export class Evaluator {
   }
 
   private unknown(node: Syntax, sources = [node], former?: Value): Value {
-    return { line: node.line, data: once(() => unread([former && toJson(former), this.outline(sources)])) };
+    return { line: node.line, data: once(() => this.markOf(sources, former && toJson(former))) };
   }
 
-  /** `sources` and all that they depend on in the file. Variables are numbered, so a new name changes nothing. */
-  private outline(sources: Syntax[]): unknown[] {
+  /**
+   * `sources` and all that they depend on. Variables are numbered, so a new name changes nothing.
+   * Imported constants are followed from file to file, and imported functions only from the first.
+   * The core is `sources`, what their own variables are set to, and each further part that names a tool or a mode.
+   */
+  private outline(sources: Syntax[], extent: "all" | "core", depth = 0): unknown[] {
+    const { isAside = () => false } = this.options;
     const outline: unknown[] = [];
-    const pending = [...sources];
+    const pending = sources.map((nodes) => ({ nodes: [nodes], distance: depth }));
+    const followed = new Set<string>();
     const numbers = new Map<Variable, number>();
-    const add = (nodes: Syntax[]): void => {
+    const coreNumbers = new Map<Variable, number>();
+    const add = (nodes: Syntax[], distance: number): void => {
       this.spend(nodes.length);
-      pending.push(...nodes);
+      pending.push({ nodes, distance });
     };
-    const numberOf = (variable: Variable): number =>
-      remember(numbers, variable, () => {
-        for (const it of variable.bindings) add([it, ...this.scopes.conditionsOf(it), ...this.scopes.argumentsFor(it)]);
-        for (const it of this.scopes.mutationsOf(variable)) add(this.scopes.sourcesOf(it));
-        return numbers.size;
-      });
-    const visit = (node: Syntax): void => {
+    const visit = (node: Syntax, distance: number, isKept: boolean): void => {
       this.spend(1);
       const variable = node.kind === "name" ? this.scopes.variableOf(node) : undefined;
-      const number = variable && numberOf(variable);
-      outline.push(node.kind, variable?.bindings.length ? number : node.kind === "function" ? "" : node.value);
-      for (const child of node.children) if (!this.isAside(child)) visit(child);
-      outline.push("end");
+      if (variable && !numbers.has(variable)) {
+        numbers.set(variable, numbers.size);
+        for (const it of variable.bindings) {
+          add([it, ...this.scopes.conditionsOf(it)], distance + 1);
+          add(this.scopes.argumentsFor(it), distance + 2);
+        }
+        for (const it of this.scopes.mutationsOf(variable)) add(this.scopes.sourcesOf(it), distance + 1);
+      }
+      const label =
+        variable?.bindings.length && isKept ? remember(coreNumbers, variable, () => coreNumbers.size) : undefined;
+      const number = extent === "all" && label !== undefined ? variable && numbers.get(variable) : label;
+      if (isKept) outline.push(node.kind, number ?? (node.kind === "function" ? "" : node.value));
+      const imported = depth < LIMITS.importDepth ? this.imported(node) : undefined;
+      if (imported && (depth === 0 || !imported.evaluator.isCode(imported.node))) {
+        const key = `${imported.evaluator.module.file}:${imported.node.line}:${imported.node.value}`;
+        const inner = followed.has(key) ? [] : imported.evaluator.outline([imported.node], extent, depth + 1);
+        if (inner.length > 0 && (isKept || inner.flat(LIMITS.importDepth).some(namesPermission))) outline.push(inner);
+        followed.add(key);
+      }
+      for (const child of node.children) if (!isAside(child)) visit(child, distance, isKept);
+      if (isKept) outline.push("end");
     };
-    for (const node of pending) if (!this.isAside(node)) visit(node);
+    for (const { nodes, distance } of pending) {
+      const isKept =
+        extent === "all" ||
+        distance < 2 ||
+        nodes.flatMap((it) => descendants(it)).some(({ value }) => namesPermission(value));
+      for (const node of nodes) if (!isAside(node)) visit(node, distance, isKept);
+    }
     return outline;
+  }
+
+  private isCode(node: Syntax): boolean {
+    return /^(function|class|call)$/.test((this.scopes.definitionOf(node) ?? node).kind);
   }
 
   private spend(steps: number): void {

@@ -1,19 +1,11 @@
 import { remember } from "../../base/collections";
 import { Failure } from "../../base/failure";
-import { recordOf } from "../../base/json";
+import { recordOf, stringOf } from "../../base/json";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
-import { unread } from "./value";
-
-/** What a step's `${{ }}` expressions can refer to. */
-export interface Contexts {
-  workflow: Record<string, unknown>;
-  job: Record<string, unknown>;
-  earlierSteps: unknown[];
-  env: Record<string, unknown>;
-  /** The `with:` of each job or step in the repository that uses this file. */
-  callers: Record<string, unknown>[];
-}
+import type { Route } from "./callers";
+import { type Entries, unread } from "./value";
+import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "./workflow-file";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
 
@@ -26,7 +18,7 @@ function piecesOf(text: string): string[] {
 /** Without the spaces that stand outside strings. */
 const tidy = (expression: string): string => expression.replace(/('[^']*')|\s+/g, "$1");
 
-export const expressionsIn = (text: string): string[] =>
+const expressionsIn = (text: string): string[] =>
   piecesOf(text).flatMap((piece, index) => (index % 2 ? tidy(piece) : []));
 
 /** The conditions that an `if:` joins with `&&`, the same with and without `${{ }}`. */
@@ -42,20 +34,51 @@ export function conditionsIn(text: string): string[] {
   return parts;
 }
 
-/** Fills in constant `env` values, and marks every other expression as unread. */
-export function expander(contexts: Contexts): (text: string) => string {
-  const { workflow, job, earlierSteps, env, callers } = contexts;
-  const exporters = earlierSteps.map((step) => JSON.stringify(step)).filter((step) => step.includes("GITHUB_ENV"));
-  const exportersOf = (name: string): string[] => exporters.filter((step) => step.includes(name));
+/** What a step's `${{ }}` expressions mean on one route. */
+export interface Expressions {
+  /** Fills in constant `env` values and what a caller passes. Every other expression is marked as unread. */
+  expand(text: string): string;
+  /** The expressions in a text, with those that a caller passes into it. */
+  within(text: string): string[];
+  /** The step's environment, expanded. */
+  env: Entries;
+}
+
+export function expressionsOn({ step, caller, keepsDefaults }: Route): Expressions {
+  const { job } = step;
+  const { workflow } = job;
+  const outer = caller && expressionsOn(caller);
+  const passed = caller ? inputsOf(caller.step) : new Map<string, { text: string }>();
+  const declarations = [workflow.data, ...Object.values(eventsOf(workflow))].map((it) => recordOf(it).inputs);
+  const variables = [{ data: workflow.data, path: [] }, job, step].flatMap(({ data, path }) =>
+    Object.entries(recordOf(data.env)).map(([name, text]) => ({ name, text, path })),
+  );
+  const env = Object.fromEntries(variables.map(({ name, text }) => [name, text]));
+  // A composite action runs in its caller's environment. A called workflow does not.
+  const inherited: Entries = outer && !isWholeJob(caller.step) ? outer.env : new Map();
+  const earlierSteps = stepsBefore(step).map(({ data }) => data);
+  const exporters = earlierSteps.map((data) => JSON.stringify(data)).filter((json) => json.includes("GITHUB_ENV"));
+  const exportersOf = (name: string): string[] => exporters.filter((json) => json.includes(name));
 
   function definitionOf(context: string, name: string): unknown {
     const pick = (map: unknown): unknown => (name ? recordOf(map)[name] : map);
-    if (context === "env") return [pick(env), exportersOf(name)];
-    if (context === "matrix") return recordOf(job.strategy).matrix;
-    if (context === "needs") return pick(workflow.jobs);
-    if (context === "steps") return earlierSteps.find((step) => recordOf(step).id === name);
-    const declarations = [workflow, ...Object.values(recordOf(workflow.on))].map((it) => pick(recordOf(it).inputs));
-    return [...declarations.map((it) => (name ? recordOf(it).default : it)), ...callers.map(pick)].filter(Boolean);
+    if (context === "env") return [pick(env) ?? inherited.get(name)?.data, exportersOf(name)];
+    if (context === "matrix") return recordOf(job.data.strategy).matrix;
+    if (context === "needs") return pick(workflow.data.jobs);
+    if (context === "steps") return earlierSteps.find(({ id }) => id === name);
+    const defaults = declarations.map(pick).map((it) => (name ? recordOf(it).default : it));
+    const given = pick(caller?.step.data.with);
+    return [...defaults, typeof given === "string" ? outer?.expand(given) : given].filter(Boolean);
+  }
+
+  /** What the caller passes, or else the default. */
+  function inputOf(name: string): string | undefined {
+    const declared = declarations.flatMap((it) => Object.entries(recordOf(it)));
+    const preset = recordOf(declared.find(([key]) => key.toLowerCase() === name)?.[1]).default;
+    const given = keepsDefaults && preset ? undefined : passed.get(name);
+    if (given || !outer) return outer?.expand(given?.text ?? "");
+    // A default that leads back to an input could loop.
+    return /\b(inputs|env)\./.test(stringOf(preset)) ? undefined : expand(stringOf(preset));
   }
 
   function markOf(expression: string): string {
@@ -79,10 +102,20 @@ export function expander(contexts: Contexts): (text: string) => string {
   };
   const resultOf = (expression: string): string =>
     remember(expanded, expression, () => {
-      const name = /^env\.([\w-]+)$/.exec(expression)?.[1] ?? "";
+      const [, context, name = ""] = /^(env|inputs)\.([\w-]+)$/.exec(expression) ?? [];
       const value = env[name];
+      if (context === "inputs") return inputOf(name.toLowerCase()) ?? markOf(expression);
       const isConstant = typeof value === "string" && !value.includes("env.") && exportersOf(name).length === 0;
       return isConstant ? expand(value) : markOf(expression);
     });
-  return expand;
+
+  const within = (text: string): string[] =>
+    expressionsIn(text).flatMap((expression) => {
+      const names = [...expression.matchAll(/\binputs\.([\w-]+)/g)].map(([, name = ""]) => name.toLowerCase());
+      return [expression, ...names.flatMap((name) => outer?.within(passed.get(name)?.text ?? "") ?? [])];
+    });
+  const own = variables.map(({ name, text, path }) => {
+    return [name, valueIn(workflow, expand(stringOf(text)), ...path, "env", name)] as const;
+  });
+  return { expand, within, env: new Map([...inherited, ...own]) };
 }

@@ -2,13 +2,13 @@ import { Failure } from "../../base/failure";
 import { say } from "../../base/prose";
 import { camelCase, isHarmless, OPTIONS, REPEATABLE_FLAGS, SWITCHES } from "../../facts/launches/options";
 import { splitToolList } from "../definitions";
-import { append, type Entries, isUnread, REST, type Value } from "./value";
+import { append, type Entries, isUnread, type Locate, REST, type Value } from "./value";
 
 /** The rules in one word of a list of tools, each with its line. */
-export function rulesIn(word: string, lineOf: (word: string) => number): Value[] {
+export function rulesIn(word: string, locate: Locate): Value[] {
   // The action trims around every comma, even one inside a rule.
   const pieces = word.split(",").map((piece) => piece.trim());
-  return splitToolList(pieces.filter(Boolean).join(",")).map((rule) => ({ data: rule, line: lineOf(rule) }));
+  return splitToolList(pieces.filter(Boolean).join(",")).map((rule) => ({ data: rule, ...locate(rule) }));
 }
 
 export function addFlag(options: Entries, flag: string, value: Value): void {
@@ -25,8 +25,9 @@ const hide = (text: string): string =>
 const reveal = (text: string): string =>
   text.replace(/[\uE026-\uE07C]/g, (it) => String.fromCharCode(it.charCodeAt(0) - SHIFT));
 
-/** Adds the flags in `claude_args`, split as claude-code-action splits them. */
-export async function addFlags(options: Entries, args: string, lineOf: (word: string) => number): Promise<void> {
+/** Adds the flags in `claude_args`, split as claude-code-action splits them. Gives the rules that this cuts apart. */
+export async function addFlags(options: Entries, args: string, locate: Locate): Promise<Value[]> {
+  const cut: Value[] = [];
   const { parse } = await import("shell-quote");
   const uncommented = args.split("\n").filter((line) => !line.trim().startsWith("#"));
   const groups: { flag: string; words: string[]; isAfterComment: boolean }[] = [];
@@ -41,16 +42,22 @@ export async function addFlags(options: Entries, args: string, lineOf: (word: st
   }
   for (const { flag, words, isAfterComment } of groups) {
     const option = camelCase(flag);
-    const line = lineOf(`--${flag}`);
+    const place = locate(`--${flag}`);
     const values = words.splice(0, SWITCHES.has(option) ? 0 : REPEATABLE_FLAGS.has(option) ? words.length : 1);
-    const data = /^(dis)?allowedTools$/.test(option)
-      ? rulesIn(values.join(","), lineOf)
-      : values.filter(Boolean).map((word) => ({ data: word, line: lineOf(word.split("\n", 1)[0] ?? "") }));
-    addFlag(options, flag, REPEATABLE_FLAGS.has(option) ? { data, line } : (data[0] ?? { data: true, line }));
+    const isRules = /^(dis)?allowedTools$/.test(option);
+    const data = isRules
+      ? rulesIn(values.join(","), locate)
+      : values.filter(Boolean).map((word) => ({ data: word, ...locate(word.split("\n", 1)[0] ?? "") }));
+    addFlag(options, flag, REPEATABLE_FLAGS.has(option) ? { data, ...place } : (data[0] ?? { data: true, ...place }));
     // The action drops any other word, but an expression may yet turn into flags.
-    for (const word of words.filter(isUnread)) append(options, REST, { data: word, line });
-    if (isAfterComment && !isHarmless(option)) append(options, "# comment", { data: `--${flag}`, line });
+    for (const word of words.filter(isUnread)) append(options, REST, { data: word, ...place });
+    if (isAfterComment && !isHarmless(option)) append(options, "# comment", { data: `--${flag}`, ...place });
+    const unclosed = isRules ? values.slice(0, -1).filter((word) => /\([^)]*$/.test(word)) : [];
+    cut.push(
+      ...unclosed.map((word) => ({ data: word.slice(word.lastIndexOf(",", word.lastIndexOf("(")) + 1), ...place })),
+    );
   }
+  return cut;
 }
 
 function tokensOf(parse: typeof import("shell-quote").parse, text: string): ReturnType<typeof parse> {

@@ -76,7 +76,7 @@ export class JsonOptions {
     const { data, line } = value;
     const named = typeof data === "string" ? this.files.get(data) : undefined;
     if (named) return { ...named, path: named.file, lineOf: (_, inner) => inner };
-    const inline = { file: this.document.file, path: "" };
+    const inline = { file: value.file ?? this.document.file, path: "" };
     if (typeof data === "string") return { ...inline, text: data, lineOf: (_, inner) => line + inner - 1 };
     return { ...inline, text: JSON.stringify(toJson(value)), lineOf: (path) => this.document.lineOf([key, ...path]) };
   }

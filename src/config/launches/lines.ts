@@ -1,3 +1,7 @@
+import type { Route } from "./callers";
+import type { Entries, Locate } from "./value";
+import { inputsOf } from "./workflow-file";
+
 /** How far past the last word the next one may stand. */
 const REACH = 2_000;
 
@@ -15,5 +19,43 @@ export function wordFinder(lines: readonly string[], start: number): (word: stri
       break;
     }
     return row + 1;
+  };
+}
+
+/** Finds the words of a step's input from line `start` on, or in the `with:` of a caller that passes them. */
+export function locatorOn({ step, caller }: Route, start: number): Locate {
+  const { file, lines } = step.job.workflow;
+  const lineOf = wordFinder(lines, start);
+  const own = JSON.stringify(step.data);
+  return (word) => {
+    const inputs = caller && !own.includes(word) ? [...inputsOf(caller.step).values()] : [];
+    const input = inputs.find(({ text }) => text.includes(word));
+    if (!caller || !input) return { file, line: lineOf(word) };
+    return locatorOn(caller, caller.step.job.workflow.lineOf([...caller.step.path, "with", input.key]))(word);
+  };
+}
+
+export interface SourceFile {
+  file: string;
+  lines: readonly string[];
+}
+
+/**
+ * Finds the words of a command that starts on `line` of the first file.
+ * A word that the command does not spell out comes from a variable: in its environment, above it, or in another file.
+ */
+export function locatorIn(files: SourceFile[], line: number, command: string, env?: Entries): Locate {
+  const [{ file, lines } = { file: "", lines: [] }] = files;
+  const holds = (word: string) => (text: string) => text.includes(word) && !text.trimStart().startsWith("#");
+  return (word) => {
+    const own = wordFinder(lines, line)(word);
+    if (command.includes(word) && lines[own - 1]?.includes(word)) return { file, line: own };
+    const variable = [...(env?.values() ?? [])].find(({ data }) => String(data).includes(word));
+    if (variable) return { file: variable.file, line: variable.line };
+    for (const each of files) {
+      const at = each.lines.slice(0, each.file === file ? line : undefined).findLastIndex(holds(word));
+      if (at >= 0) return { file: each.file, line: at + 1 };
+    }
+    return { file, line };
   };
 }

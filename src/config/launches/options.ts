@@ -1,32 +1,22 @@
 import { posix } from "node:path";
-import { Failure } from "../../base/failure";
 import { isRecord } from "../../base/json";
-import { LIMITS } from "../../base/limits";
-import { say } from "../../base/prose";
+import { SIGN_IN_VARIABLES } from "../../facts/launches/action";
 import { ANCHORS } from "../../facts/launches/options";
 import { splitToolList } from "../definitions";
 import { type Declared, declaredAt, isText, itemsOf } from "../document";
 import { readMode } from "../settings";
 import type { Launch, PermissionSettings, RuleText } from "../types";
 import { JsonOptions, type NamedFiles } from "./json-options";
-import { documentOf, type Entries, isUnread } from "./value";
+import { documentOf, type Entries, entriesIn, isUnread, toJson, whereWritten } from "./value";
+import type { Written } from "./written";
 
-/** A launch as it is written. Known options go by their names in the TypeScript SDK. */
-export interface Written extends Pick<Launch, "kind" | "name"> {
-  file: string;
-  line: number;
-  options: Entries;
-}
-
-export function refuseTooMany(count: number): void {
-  if (count > LIMITS.launches) throw new Failure(say`it starts Claude Code in more than ${LIMITS.launches} places`);
-}
-
-export function toLaunch({ kind, name, file, line, options }: Written, files: NamedFiles): Launch {
+export function toLaunch(written: Written, files: NamedFiles): Launch {
+  const { file, line, dropped = [], jobs = [], options: _, ...identity } = written;
+  const options = withSignInAsInput(written.options);
   const document = documentOf(file, options, line);
-  const option = (key: string): Declared<unknown> => declaredAt(document, key);
+  const option = (key: string): Declared<unknown> => whereWritten(declaredAt(document, key));
   const listed = (key: string): Declared<unknown>[] =>
-    Array.isArray(option(key).value) ? itemsOf(option(key)) : [option(key)];
+    Array.isArray(option(key).value) ? itemsOf(declaredAt(document, key)).map(whereWritten) : [option(key)];
   const texts = (...keys: string[]): Declared<string>[] => keys.flatMap(listed).filter(isText).filter(isRead);
   const rules = (key: string): RuleText[] =>
     texts(key).flatMap((it) => splitToolList(it.value).map((value) => ({ ...it, value })));
@@ -55,9 +45,13 @@ export function toLaunch({ kind, name, file, line, options }: Written, files: Na
   const hasEveryTool = !isWhole("tools") || isRecord(option("tools").value) || option("tools").value === "default";
   const ownAnchor = own?.path ? posix.join("/", posix.dirname(own.path)) : ANCHORS.inline;
   return {
-    kind,
-    name,
+    ...identity,
+    jobs,
     document,
+    dropped: dropped.map(({ at, ...rest }) => ({
+      ...rest,
+      at: declaredAt(documentOf(at.file ?? file, new Map(), at.line)),
+    })),
     permissions: [
       flags,
       ...(nextMode ? [{ allow: [], ask: [], deny: [], directories: [], mode: nextMode }] : []),
@@ -72,6 +66,20 @@ export function toLaunch({ kind, name, file, line, options }: Written, files: Na
     ),
     servers: [...json.servers("mcpConfig"), ...json.servers("mcpServers")],
   };
+}
+
+/** A key from a secret is how a launch is usually signed in. Only one that is written out chooses an account. */
+function withSignInAsInput(written: Entries): Entries {
+  const options = new Map(written);
+  const value = written.get("env");
+  const env = new Map(entriesIn(value));
+  for (const name of SIGN_IN_VARIABLES) {
+    const key = env.get(name);
+    if (!value || !key || !isUnread(String(toJson(key)))) continue;
+    env.delete(name);
+    options.set(name.toLowerCase(), options.get(name.toLowerCase()) ?? key).set("env", { ...value, data: env });
+  }
+  return options;
 }
 
 const isRead = ({ value }: Declared<string>): boolean => !isUnread(value);

@@ -1,30 +1,29 @@
+// Each place in a source file that starts the Agent SDK, or builds options for it.
+import { TEST_FILE } from "../../facts/launches/files";
 import { camelCase, isHarmless, OPTIONS } from "../../facts/launches/options";
 import { OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS, TELLING_OPTIONS } from "../../facts/launches/sdk";
-import { parseJavaScript } from "../../reach/syntax/javascript";
-import { parsePython } from "../../reach/syntax/python";
-import { Scopes } from "../../reach/syntax/scopes";
 import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../reach/syntax/syntax";
 import { Evaluator } from "./evaluate";
 import { addFlag } from "./flags";
-import { refuseTooMany, type Written } from "./options";
+import type { Imports, Module } from "./modules";
 import { type Entries, entriesIn, itemsIn, REST, type Value } from "./value";
+import { refuseTooMany, type Written } from "./written";
 
 const isKnown = (option: string): boolean => Object.hasOwn(OPTIONS, option) || isHarmless(option);
 
-export const isPython = (file: string): boolean => file.endsWith(".py");
-
-/** Each place in a source file that starts the Agent SDK, or builds options for it. */
-export async function readSdkFile(file: string, text: string): Promise<Written[]> {
-  const scopes = new Scopes(await (isPython(file) ? parsePython(text) : parseJavaScript(file, text)));
-  const optionOf = (key = ""): string => (isPython(file) && isKnown(camelCase(key)) ? camelCase(key) : key);
+/** `isNamed`: the policy's `sdk-files` names the file, so options count even in a test. */
+export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean): Written[] {
+  const { file, scopes, isPython } = module;
+  const optionOf = (key = ""): string => (isPython && isKnown(camelCase(key)) ? camelCase(key) : key);
   const isTelling = (node: Syntax | undefined): boolean => TELLING_OPTIONS.has(optionOf(node && keyOf(node)));
   const sites = new Map<Syntax, Value>();
 
   // The options of a site are compared one by one, and a prompt grants nothing.
-  const evaluator = new Evaluator(scopes, (node) => {
+  const isAside = (node: Syntax): boolean => {
     const option = node.kind === "entry" ? optionOf(keyOf(node)) : "";
     return option === "prompt" || (isKnown(option) && sites.has(scopes.parents.get(node) ?? node));
-  });
+  };
+  const evaluator = new Evaluator(module, imports, { isAside, isStrict: isNamed });
 
   /** The name under which the SDK exports what `node` calls, or "". */
   function exportCalledBy({ kind, children: [callee] }: Syntax): string {
@@ -42,7 +41,7 @@ export async function readSdkFile(file: string, text: string): Promise<Written[]
     const given = evaluator.record(args, line);
     const entries = entriesIn(given);
     // Only Python's client takes its options by position.
-    if (isPython(file) && args.some(({ kind }) => kind !== "entry" && kind !== "spread")) return given;
+    if (isPython && args.some(({ kind }) => kind !== "entry" && kind !== "spread")) return given;
     const { data } = entries.get("options") ?? entries.get(REST) ?? { data: null };
     return { line, data: data instanceof Map ? data : new Map(data === null ? [] : [[REST, { data, line }]]) };
   }
@@ -67,7 +66,8 @@ export async function readSdkFile(file: string, text: string): Promise<Written[]
   }
 
   const starters = new Set(scopes.nodes.filter((node) => STARTERS.has(exportCalledBy(node))));
-  for (const node of scopes.nodes) {
+  // The options in a test are mostly those that it expects.
+  for (const node of !isNamed && TEST_FILE.test(file) ? starters : scopes.nodes) {
     const value = starters.has(node) ? startedWith(node) : builtBy(node);
     if (value) sites.set(node, value);
   }
@@ -75,10 +75,16 @@ export async function readSdkFile(file: string, text: string): Promise<Written[]
   refuseTooMany(sites.size);
 
   return [...sites].map(([node, value]) => {
-    const names = scopes.ancestorsOf(node).filter(({ kind }) => kind === "declare");
-    const owner = names.find(({ children }) => children[1]?.kind === "function") ?? names[0];
-    const name = [file, lastName(owner?.children[0])].filter(Boolean).join("#");
-    return { kind: "sdk", name, file, line: node.line, options: optionsIn(entriesIn(value), optionOf) };
+    const name = [file, scopes.ownerOf(node)].filter(Boolean).join("#");
+    const isStarted = isNamed || starters.size > 0 || OPTIONS_CLASSES.has(exportCalledBy(node));
+    return {
+      kind: "sdk",
+      form: isStarted ? "sdk" : "options",
+      name,
+      file,
+      line: node.line,
+      options: optionsIn(entriesIn(value), optionOf),
+    };
   });
 }
 
@@ -90,7 +96,7 @@ function optionsIn(entries: Entries, optionOf: (key: string) => string): Entries
   const extra = options.get("extraArgs");
   if (extra?.data instanceof Map) {
     options.delete("extraArgs");
-    for (const [flag, { data, line }] of extra.data) addFlag(options, flag, { data: data ?? true, line });
+    for (const [flag, value] of extra.data) addFlag(options, flag, { ...value, data: value.data ?? true });
   }
   const hooks = options.get("hooks");
   if (hooks) options.set("hooks.PreToolUse", { line: hooks.line, data: guardsIn(hooks) });
@@ -101,7 +107,7 @@ function optionsIn(entries: Entries, optionOf: (key: string) => string): Entries
 function guardsIn(hooks: Value): Value[] {
   const partsOf = (value: Value, key: string): Value[] =>
     typeof value.data === "function" ? [value] : [key, REST].flatMap((part) => itemsIn(entriesIn(value).get(part)));
-  return partsOf(hooks, "PreToolUse").flatMap((group) => {
+  return partsOf(hooks, "PreToolUse").flatMap((group): Value | Value[] => {
     if (!(group.data instanceof Map)) return group;
     const { data, line } = group.data.get("matcher") ?? { data: null, line: group.line };
     const tools = typeof data === "function" ? [data] : String(data || "*").split("|");

@@ -1,11 +1,18 @@
 import { digestOf } from "../../base/json";
-import type { Document } from "../document";
+import type { Declared, Document, KeyPath } from "../document";
 
 /** An option's value and its line. A function stands for what cannot be read, and gives its `unread` mark. */
 export interface Value {
   data: string | number | boolean | null | Value[] | Entries | (() => string);
   line: number;
+  /** The file that holds it, if that may not be the launch's own. */
+  file?: string;
+  /** Nobody wrote it: the action adds it by itself. */
+  isDefault?: boolean;
 }
+
+/** Where a word is written. */
+export type Locate = (word: string) => Pick<Value, "line" | "file">;
 
 export type Entries = Map<string, Value>;
 
@@ -14,6 +21,13 @@ export const REST = "...";
 
 /** Text that stands for what cannot be read. It changes when `sources` do, and is safe in JSON and in a shell word. */
 export const unread = (sources: unknown): string => `«unread:${digestOf(sources)}»`;
+
+/** A mark with a second digest, of only the code that bears most directly on the value. */
+export const unreadWithCore = (sources: unknown, core: unknown): string =>
+  `«unread:${digestOf(sources)}_${digestOf(core)}»`;
+
+/** The text as far as the cores of its marks go. */
+export const coreOf = (text: string): string => text.replace(/«unread:[\da-f]+_/g, "«unread:");
 
 export const isUnread = (text: string): boolean => text.includes("«unread:");
 
@@ -29,7 +43,8 @@ export function append(entries: Entries, key: string, value: Value): void {
   const known = entries.get(key);
   const items = itemsIn(known);
   for (const item of itemsIn(value)) items.push(item);
-  entries.set(key, { line: (known ?? value).line, data: items });
+  const { line, file } = known ?? value;
+  entries.set(key, { line, file, data: items });
 }
 
 export function toJson({ data }: Value): unknown {
@@ -38,16 +53,34 @@ export function toJson({ data }: Value): unknown {
   return Array.isArray(data) ? data.map(toJson) : data;
 }
 
-export function documentOf(file: string, entries: Entries, line: number): Document {
-  const root: Value = { data: entries, line };
-  const lineOf: Document["lineOf"] = (path) => {
+/** A launch's options, which may be written in several files. */
+export interface OptionsDocument extends Document {
+  /** The value at `path`, or its nearest ancestor that exists. */
+  valueAt(path: KeyPath): Value;
+}
+
+export function documentOf(file: string, entries: Entries, line: number): OptionsDocument {
+  const root: Value = { data: entries, line, file };
+  const valueAt = (path: KeyPath): Value => {
     let found = root;
     for (const key of path) {
       const child = typeof key === "number" ? itemsIn(found)[key] : entriesIn(found).get(key);
       if (!child) break;
       found = child;
     }
-    return found.line;
+    return found;
   };
-  return { file, data: toJson(root) as Record<string, unknown>, lineOf };
+  return { file, data: toJson(root) as Record<string, unknown>, valueAt, lineOf: (path) => valueAt(path).line };
 }
+
+const writtenAs = ({ document, path }: Declared<unknown>): Value | undefined =>
+  "valueAt" in document ? (document as OptionsDocument).valueAt(path) : undefined;
+
+/** The same option, with the file that holds its value. */
+export function whereWritten<T>(declared: Declared<T>): Declared<T> {
+  const { file = declared.document.file } = writtenAs(declared) ?? {};
+  return file === declared.document.file ? declared : { ...declared, document: { ...declared.document, file } };
+}
+
+/** Whether claude-code-action adds this mode or rule by itself. */
+export const isActionDefault = (declared: Declared<unknown>): boolean => writtenAs(declared)?.isDefault === true;

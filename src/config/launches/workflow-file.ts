@@ -5,10 +5,11 @@ import { arrayOf, listOf, recordOf, stringOf } from "../../base/json";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { withoutBom } from "../../base/text";
-import { ACTION_FILE, WORKFLOW_FILE } from "../../facts/launches/action";
+import { WORKFLOW_FILE } from "../../facts/launches/mentions";
 import { type KeyPath, refuseOversized } from "../document";
 import { parseYaml, type Yaml } from "../yaml";
 import { cachedByText } from "./cache";
+import type { Value } from "./value";
 
 type Mapping = Record<string, unknown>;
 
@@ -35,8 +36,6 @@ export interface Step {
   data: Mapping;
 }
 
-export const hasSteps = (path: string): boolean => WORKFLOW_FILE.test(path) || ACTION_FILE.test(path);
-
 const isTooWide = (data: unknown): boolean =>
   Object.keys(recordOf(data)).length > LIMITS.workflowKeys ||
   [...arrayOf(data), ...Object.values(recordOf(data))].some(isTooWide);
@@ -57,6 +56,13 @@ export const parseWorkflow = cachedByText(async (file, text): Promise<Workflow> 
     workflow.jobs.push(job);
   }
   return workflow;
+});
+
+/** A value that is written at `path`. */
+export const valueIn = ({ file, lineOf }: Workflow, data: Value["data"], ...path: KeyPath): Value => ({
+  data,
+  file,
+  line: lineOf(path),
 });
 
 export const stepsOf = ({ jobs }: Workflow): Step[] => jobs.flatMap(({ steps }) => steps);

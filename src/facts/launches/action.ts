@@ -1,10 +1,11 @@
 import { changing, EXECUTABLE, type OptionFact } from "./options";
 
-export const WORKFLOW_FILE = /^\.github\/workflows\/[^/]+\.ya?ml$/;
-export const ACTION_FILE = /(^|\/)action\.ya?ml$/;
-
 /** claude-code-action and its base action. A fork counts too, so that a switch to one is compared. */
-export const ACTION = /^[^/@]+\/claude-code(-base)?-action(\/base-action)?@/i;
+export const ACTION = /^[^/]+\/claude-code(-base)?-action(\/base-action)?$/i;
+
+/** Inputs and secrets that show another action or workflow with `claude` in its name to start Claude Code. */
+export const WRAPPER_INPUT =
+  /^(anthropic|claude).*(key|token)$|^((dis)?allowed[-_]tools|prompt|settings|allowed_non_write_users)$/i;
 
 /** The first release that starts in auto mode when no mode is set, unless one of the inputs is. */
 export const AUTO_MODE = {
@@ -42,6 +43,22 @@ export const LEGACY_INPUTS: ReadonlyMap<string, string> = new Map([
   ["mcp_config", "mcpConfig"],
 ]);
 
+/** Inputs that v1 no longer has, and what takes their place. */
+export const REMOVED_INPUTS: ReadonlyMap<string, string> = new Map([
+  ["allowed_tools", "claude_args: --allowedTools"],
+  ["disallowed_tools", "claude_args: --disallowedTools"],
+  ["mcp_config", "claude_args: --mcp-config"],
+  ["max_turns", "claude_args: --max-turns"],
+  ["model", "claude_args: --model"],
+  ["anthropic_model", "claude_args: --model"],
+  ["fallback_model", "claude_args: --fallback-model"],
+  ["custom_instructions", "claude_args: --append-system-prompt"],
+  ["claude_env", "settings"],
+  ["direct_prompt", "prompt"],
+  ["override_prompt", "prompt"],
+  ["timeout_minutes", "timeout-minutes"],
+]);
+
 export const HARMLESS_INPUTS: ReadonlySet<string> = new Set(
   `prompt prompt_file track_progress base_branch branch_prefix branch_name_template use_sticky_comment use_commit_signing
   classify_inline_comments include_fix_links bot_id bot_name use_node_cache direct_prompt override_prompt system_prompt
@@ -70,9 +87,13 @@ const naming = (severity: OptionFact["severity"], effect: string): OptionFact =>
   effect,
   isPublic: true,
 });
-const AUTHENTICATION = changing("medium", "decides which account pays and sees the traffic");
+const secret = (effect: string): OptionFact => ({ ...changing("medium", effect), isSecret: true });
+const AUTHENTICATION = secret("decides which account pays and sees the traffic");
 const PROVIDER = changing("high", "sends the traffic to another provider");
-const TRIGGER = changing("medium", "decides what starts the step");
+const TRIGGER = changing("medium", "decides what starts Claude Code");
+
+/** Variables that sign Claude Code in, as the inputs of the same names do. */
+export const SIGN_IN_VARIABLES = ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"];
 
 export const INPUTS: Readonly<Record<string, OptionFact>> = {
   allowed_non_write_users: naming("high", "lets people without write access start the step"),
@@ -92,9 +113,9 @@ export const INPUTS: Readonly<Record<string, OptionFact>> = {
   plugin_marketplaces: { widens: "gaining", severity: "high", effect: "adds places that plugins come from" },
   path_to_claude_code_executable: EXECUTABLE,
   path_to_bun_executable: EXECUTABLE,
-  github_token: { ...changing("medium", "is the token that Claude acts with"), isGate: true },
+  github_token: { ...secret("is the token that Claude acts with"), isGate: true },
   additional_permissions: { ...naming("medium", "strengthens Claude's token"), grave: /write/ },
-  ssh_signing_key: changing("medium", "is the key that signs Claude's commits"),
+  ssh_signing_key: secret("is the key that signs Claude's commits"),
   show_full_output: {
     widens: "gaining",
     severity: "high",
@@ -116,23 +137,34 @@ export const INPUTS: Readonly<Record<string, OptionFact>> = {
 /** What the workflow around a step says about it. */
 export const SURROUNDINGS: Readonly<Record<string, OptionFact>> = {
   on: {
-    ...naming("medium", "decides what starts the step"),
+    ...naming("medium", "decides what starts Claude Code"),
     grave: /^(pull_request_target|workflow_run)$/,
     isGate: true,
   },
-  types: { ...changing("medium", "decides what starts the step"), isGate: true, isPublic: true },
-  if: { ...changing("medium", "limits when the step runs"), isGate: true, isCondition: true },
+  types: { ...changing("medium", "decides what starts Claude Code"), isGate: true, isPublic: true },
+  if: { ...changing("medium", "limits when Claude Code runs"), isGate: true, isCondition: true },
   permissions: {
-    ...naming("medium", "decides what the job's token may write"),
+    ...naming("medium", "decides what Claude Code's job may write with its token"),
     grave: /^(contents|actions|packages): |^write-all|default$/,
-    unset: DEFAULT_PERMISSIONS,
   },
+  needs: { ...changing("medium", "limits when Claude Code runs"), isGate: true, isCondition: true },
+  environment: {
+    ...changing("high", "can hold the job until a reviewer agrees"),
+    isCondition: true,
+    isPublic: true,
+  },
+  "app token": {
+    widens: "gaining",
+    severity: "high",
+    effect: "can write contents, pull requests and issues, whatever `permissions` says",
+  },
+  secrets: naming("medium", "hands secrets to another repository's workflow"),
   checkout: {
     widens: "gaining",
     severity: "high",
     effect: "puts a pull request's own files where Claude runs with secrets",
   },
-  uses: naming("high", "names a copy of the action that somebody else keeps"),
+  uses: naming("high", "starts Claude Code with options that are kept elsewhere"),
   "base action": { widens: "gaining", severity: "high", effect: "does not check who started the step" },
   prompt: { ...naming("medium", "takes in text that an outsider writes"), isGate: true },
   claude_args: naming("high", "takes in text that an outsider writes, which can add any flag"),

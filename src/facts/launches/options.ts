@@ -13,6 +13,8 @@ export interface OptionFact {
   isCondition?: true;
   /** Its items are names, never credentials, so a finding may quote them. */
   isPublic?: true;
+  /** It may hold a credential, so no report shows it. */
+  isSecret?: true;
   /** Calls show what its items do, which leaves only those that cannot be read. */
   isModelled?: true;
   /** What it is when it is not set. */
@@ -57,6 +59,7 @@ export const OPTIONS: Readonly<Record<string, OptionFact>> = {
   extraArgs: changing("high", "passes any flag"),
   "...": changing("high", "may set any option"),
   "# comment": { ...changing("high", "may make the action drop all the flags after it"), isPublic: true },
+  conditions: changing("high", "decides how often the looser mode is used"),
   canUseTool: changing("medium", "answers each call that asks"),
   hooks: changing("medium", "runs code that can approve or block calls"),
   "hooks.PreToolUse": {
@@ -94,10 +97,12 @@ export const UNKNOWN_OPTION = changing("medium", "is not one that this release k
 
 /** Flags that take no value. */
 export const SWITCHES: ReadonlySet<string> = new Set(
-  "verbose print continue bare safeMode strictMcpConfig dangerouslySkipPermissions allowDangerouslySkipPermissions".split(
-    " ",
-  ),
+  `verbose print continue bare safeMode strictMcpConfig dangerouslySkipPermissions allowDangerouslySkipPermissions
+  includePartialMessages includeHookEvents replayUserMessages forkSession noSessionPersistence disableSlashCommands chrome
+  noChrome ide`.split(/\s+/),
 );
+
+export const MODES_LOOSEST_FIRST = ["bypassPermissions", "auto", "acceptEdits", "default", "plan", "dontAsk"] as const;
 
 /** Flags whose values add up. For any other, the last one wins. */
 export const REPEATABLE_FLAGS: ReadonlySet<string> = new Set([
@@ -115,7 +120,8 @@ const HARMLESS = new Set(
   includePartialMessages includeHookEvents forwardSubagentText promptSuggestions agentProgressSummaries maxBufferSize
   continue continueConversation resume resumeSessionAt resumeDropsTurn forkSession sessionId persistSession
   noSessionPersistence sessionStore sessionStoreFlush loadTimeoutMs abortController enableFileCheckpointing
-  excludeDynamicSystemPromptSections`.split(/\s+/),
+  excludeDynamicSystemPromptSections replayUserMessages disableSlashCommands noChrome worktree tmux fromPr
+  appendSubagentSystemPrompt teammateMode`.split(/\s+/),
 );
 
 export const isHarmless = (option: string): boolean => HARMLESS.has(option);

@@ -1,7 +1,6 @@
-/** The Agent SDK's packages on npm and PyPI, and its modules, under their present and former names. */
-export const SDK_PACKAGE = /claude[-_](agent|code)[-_]sdk/i;
-export const SDK_MODULE = /claude[-_](agent|code)[-_]sdk|^@anthropic-ai\/claude-code$/;
-
+/** The Agent SDK's modules under their present and former names, and a package that takes the same options. */
+export const SDK_MODULE =
+  /claude[-_](agent|code)[-_]sdk|^(npm:)?@anthropic-ai\/claude-code$|^ai-sdk-provider-claude-code/;
 /** Its exports that start Claude Code. */
 export const STARTERS: ReadonlySet<string> = new Set(["query", "startup", "prewarm", "ClaudeSDKClient"]);
 export const OPTIONS_CLASSES: ReadonlySet<string> = new Set(["ClaudeAgentOptions", "ClaudeCodeOptions"]);
@@ -24,6 +23,10 @@ export const TELLING_OPTIONS: ReadonlySet<string> = new Set([
   "settingSources",
   "canUseTool",
 ]);
+
+/** A string that names a tool or a mode, or a callback's answer. */
+export const PERMISSION_NAME =
+  /^(Bash|PowerShell|Read|Write|(Multi|Notebook)?Edit|Web(Fetch|Search)|Task|Agent|Skill)($|[(,])|^mcp__|^(bypassPermissions|acceptEdits|dontAsk|plan|allow|deny)$/;
 
 /** Calls that make a record of their keyword arguments. */
 export const RECORD_CALLS: ReadonlySet<string> = new Set([

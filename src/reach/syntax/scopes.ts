@@ -46,6 +46,12 @@ export class Scopes {
     return ancestors;
   }
 
+  /** The name of the function around a node, or else of the variable that holds it. */
+  ownerOf(node: Syntax): string {
+    const names = this.ancestorsOf(node).filter(({ kind }) => kind === "declare");
+    return lastName((names.find(({ children }) => children[1]?.kind === "function") ?? names[0])?.children[0]);
+  }
+
   variableOf(name: Syntax): Variable {
     const scopes = this.scopesOf(name);
     // The body of a Python class names its fields without `self`.

@@ -4,6 +4,7 @@ import { ours, type Prose, say } from "../../../base/prose";
 import type { Permissions } from "../../../claude/permissions";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import { type Declared, placeOf } from "../../../config/document";
+import { isActionDefault } from "../../../config/launches/value";
 import type { Changed } from "../../witness";
 import type { Cause } from "./cause";
 import { type Edit, toolsEdit } from "./tools-edit";
@@ -23,9 +24,18 @@ function nounOf({ path }: Declared<string>, { row: { name: step } }: Changed): P
   return ours(Object.hasOwn(NOUNS, key) ? (NOUNS[key] ?? "") : step === "fence" ? "Fence" : (NOUNS[step] ?? "Option"));
 }
 
+/** claude-code-action sets a mode and allows some tools by itself, in a step with no `prompt` or with `track_progress`. */
+function defaultEdit(declared: Declared<string>, isInHead: boolean, grant: Prose): Edit {
+  const words = isInHead
+    ? say`To answer a mention or track progress, the action itself ${grant}`
+    : say`The action no longer ${grant} by itself`;
+  return { ...placeOf(declared), side: isInHead ? "head" : "base", words };
+}
+
 function modeEdit(base: Permissions, head: Permissions): Edit | undefined {
   const [was, now] = [base.actor.mode, head.actor.mode];
   const line = now ?? was;
+  if (line && isActionDefault(line)) return defaultEdit(line, line === now, say`sets the mode ${line.value}`);
   const words =
     was && now
       ? say`Mode ${was.value} becomes ${now.value}`
@@ -58,6 +68,7 @@ export function editOf({ origin, pair, changed: [changed] }: Cause): Edit {
     const words = say`${"allowManagedPermissionRulesOnly"} ${ours(isInHead ? "removed" : "set")}, which affects ${origin.value}`;
     return { ...placeOf(lock), side: isInHead ? "base" : "head", words };
   }
+  if (!twin && isActionDefault(origin)) return defaultEdit(origin, isInHead, say`allows ${origin.value}`);
   if (!twin) {
     return {
       ...placeOf(origin),

@@ -1,34 +1,50 @@
-import { once } from "../../../base/collections";
-import { type Prose, say } from "../../../base/prose";
+import { distinctBy, once } from "../../../base/collections";
+import { ours, type Prose, say } from "../../../base/prose";
 import { placeAt } from "../../../config/document";
 import { withoutMarks } from "../../../config/launches/value";
 import { isDisabled, loadedBy } from "../../../config/project";
 import type { Config, Launch } from "../../../config/types";
 import { AUTO_MODE } from "../../../facts/launches/action";
-import { SDK_PACKAGE } from "../../../facts/launches/sdk";
 import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
 import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
 import { Scripts } from "../surface/scripts/invocations";
 import { TreeEdits } from "../surface/tree-edits";
-import { compareOption, type Observation, spelled } from "./options";
-import { pairLaunches } from "./pairs";
+import { compareOption, type Observation } from "./options";
+import { pairLaunches, plainLaunchOf } from "./pairs";
 import { compareSettings } from "./settings";
+import { spelled } from "./wording";
 
 /** What no call shows about workflow steps and SDK calls. */
 export function launchFindings(change: Change): Finding[] {
   const scripts = once(() => new Scripts(new TreeEdits(change.base, change.head), []));
-  return pairLaunches(change.base.launches, change.head.launches).flatMap(({ base, head }) => {
-    const launch = head ?? base;
+  const pairs = pairLaunches(change.base.launches, change.head.launches);
+  const observed = new Map(
+    pairs.map(({ base, head }) => [
+      head ?? base,
+      head
+        ? [...observe(base, head, change), ...compareSettings(base, head, change, scripts)]
+        : base
+          ? [removed(base)]
+          : [],
+    ]),
+  );
+  const findings = [...observed].flatMap(([launch, observations]) => {
     if (!launch) return [];
     const principal = `${launch.kind}:${launch.name}`;
-    const observations = head
-      ? [...observe(base, head, change), ...compareSettings(base, head, change, scripts)]
-      : [removed(launch)];
-    return observations.map(({ message, identity, ...rest }) =>
-      finding({ kind: "launch", ...rest, principal, message: unmarked(message), identity: [principal, ...identity] }),
-    );
+    // What a command does with or without its optional flags is said once.
+    const plain = launch.isOptional ? observed.get(plainLaunchOf(launch, change.head.launches)) : undefined;
+    const said = new Set(plain?.map(({ identity }) => JSON.stringify(identity)));
+    return observations
+      .filter(({ identity }) => !said.has(JSON.stringify(identity)))
+      .map(({ message, identity, ...rest }) =>
+        finding({ kind: "launch", ...rest, principal, message: unmarked(message), identity: [principal, ...identity] }),
+      );
   });
+  // A trigger or a token is one edit, however many launches in the workflow have it.
+  return distinctBy(findings, ({ file, line, side, severity, message }) =>
+    JSON.stringify([file, line, side, severity, message]),
+  );
 }
 
 const unmarked = (prose: Prose): Prose =>
@@ -42,28 +58,34 @@ const removed = (launch: Launch): Observation => ({
 });
 
 function observe(base: Launch | undefined, head: Launch, change: Change): Observation[] {
-  const { version: _, ...keys } = { ...base?.document.data, ...head.document.data };
   const isCallbackGone = base?.prompts === "canUseTool" && head.prompts !== "canUseTool";
-  const options = Object.keys(keys).flatMap((key) =>
-    key === "canUseTool" && isCallbackGone ? [] : (compareOption(key, base, head) ?? []),
-  );
-  if (base)
-    return [
-      ...options,
-      ...[isCallbackGone && callbackGone(base), newVersion(base, head), newAutoMode(base, head, change)].filter(
-        (it) => !!it,
-      ),
-    ];
+  const isCompared = (key: string): boolean =>
+    key === "conditions"
+      ? !!base?.document.data[key] && !!head.document.data[key]
+      : key !== "version" && !(key === "canUseTool" && isCallbackGone);
+  const keys = Object.keys({ ...base?.document.data, ...head.document.data }).filter(isCompared);
+  const options = keys.flatMap((key) => compareOption(key, base, head) ?? []);
+  if (base) {
+    const others = [isCallbackGone && callbackGone(base), newStarter(base, head), newAutoMode(base, head, change)];
+    return [...options, ...others.filter((it) => !!it)];
+  }
   // Every option of a new launch is new, so only the grave ones get a finding of their own.
+  const grave = options.filter(({ severity }) => reaches(severity, "high"));
   const added: Observation = {
     ...placeAt(head),
     direction: "review",
     severity: "medium",
-    message: say`Claude Code is newly started here.`,
-    identity: options.map(({ identity }) => identity),
+    message:
+      head.form === "options"
+        ? say`These look like new options for the Agent SDK.`
+        : say`Claude Code is newly started here.`,
+    identity: options.map(({ identity }) => identity).filter(([key]) => !DERIVED.has(String(key))),
   };
-  return [added, ...options.filter(({ severity }) => reaches(severity, "high"))];
+  return head.isOptional ? grave : [added, ...grave];
 }
+
+/** These follow from other options, or only hold a launch back. An approval of a new launch does not rest on them. */
+const DERIVED = new Set(["app token", "environment", "needs"]);
 
 const callbackGone = (base: Launch): Observation => ({
   ...placeAt(base, "canUseTool"),
@@ -74,11 +96,29 @@ const callbackGone = (base: Launch): Observation => ({
   identity: ["canUseTool"],
 });
 
-function newVersion(base: Launch, head: Launch): Observation | undefined {
+const FORMS = {
+  action: "the action",
+  wrapper: "another action or workflow",
+  command: "a command",
+  sdk: "the Agent SDK",
+  options: "the Agent SDK",
+};
+
+/** A change of what starts Claude Code, or of its version. */
+function newStarter(base: Launch, head: Launch): Observation | undefined {
+  if (FORMS[base.form] !== FORMS[head.form]) {
+    const message = say`Claude Code is now started by ${ours(FORMS[head.form])}, where it was by ${ours(FORMS[base.form])}.`;
+    return { ...placeAt(head), direction: "review", severity: "medium", message, identity: ["form", head.form] };
+  }
   const [before, after] = [String(base.document.data.version), String(head.document.data.version)];
   if (before === after) return undefined;
-  const message = say`The action goes from ${before} to ${after}, and with it the release of Claude Code.`;
-  return { ...placeAt(head, "version"), ...asNote(message), identity: ["version", after] };
+  const message =
+    head.form === "action"
+      ? say`The action goes from ${before} to ${after}, and with it the release of Claude Code.`
+      : say`What starts Claude Code here goes from ${before} to ${after}. Its own options are kept elsewhere, and may differ.`;
+  const weight =
+    head.form === "action" ? asNote(message) : ({ direction: "review", severity: "medium", message } as const);
+  return { ...placeAt(head, "version"), ...weight, identity: ["version", after] };
 }
 
 /** An unset mode counts as `default` in the model, because auto mode depends on the release and the account. */
@@ -103,7 +143,8 @@ function mayStartInAutoMode(launch: Launch, config: Config): boolean {
 }
 
 function newAutoMode(base: Launch, head: Launch, change: Change): Observation | undefined {
-  if (mayStartInAutoMode(base, change.base) || !mayStartInAutoMode(head, change.head)) return undefined;
+  if (head.form === "options" || mayStartInAutoMode(base, change.base) || !mayStartInAutoMode(head, change.head))
+    return undefined;
   const former = base.permissions[0]?.mode;
   if (former?.value === "auto" || former?.value === "bypassPermissions") return undefined;
   const isGuardGone = former !== undefined && former.value !== "acceptEdits";
@@ -115,15 +156,4 @@ function newAutoMode(base: Launch, head: Launch, change: Change): Observation | 
     fix: { advice: say`Set ${spelled(head, "permissionMode")} to \`default\`.` },
     identity: ["auto"],
   };
-}
-
-const MANIFEST = /(^|\/)(package\.json|pyproject\.toml|requirements[^/]*\.txt|requirements\/[^/]+\.txt)$/;
-
-/** Advice for a repository that depends on the Agent SDK. Ask for it only when the policy has no `sdk-files`. */
-export async function sdkHint({ snapshot }: Config): Promise<Prose | undefined> {
-  const paths = [...snapshot.entries.keys()].filter((path) => MANIFEST.test(path) && !path.includes("node_modules/"));
-  const [manifest] = [...(await snapshot.read(paths))].find(([, text]) => SDK_PACKAGE.test(text)) ?? [];
-  if (!manifest) return undefined;
-  const glob = manifest.endsWith(".json") ? "src/**/*.ts" : "src/**/*.py";
-  return say`${manifest} depends on the Agent SDK, whose options are not checked. Name the files that set them in the policy, such as ${`sdk-files: ["${glob}"]`}.`;
 }

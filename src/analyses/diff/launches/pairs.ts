@@ -2,17 +2,44 @@ import type { Launch } from "../../../config/types";
 import { type Pair, pairBy } from "../../pairs";
 
 const contentOf = ({ document }: Launch): string => JSON.stringify(document.data);
-const stemOf = ({ name }: Launch): string => name.replace(/~\d+$/, "");
+const grantsOf = ({ permissions }: Launch): string =>
+  JSON.stringify(
+    permissions.map(({ allow, deny, mode }) => [allow, deny, [mode]].map((list) => list.map((it) => it?.value))),
+  );
+const stemOf = ({ name }: Launch): string => name.replace(/(\+flags)?(~\d+)?$/, "");
+const ofKind =
+  (evidence: (launch: Launch) => string) =>
+  (launch: Launch): string =>
+    evidence(launch) && `${launch.kind}\0${evidence(launch)}`;
 
 /** What shows that two launches are the same one, best evidence first. */
 const EVIDENCE: ((launch: Launch) => string)[] = [
-  (launch) => `${launch.name}\0${contentOf(launch)}`,
-  (launch) => `${stemOf(launch)}\0${contentOf(launch)}`,
-  stemOf,
-  contentOf,
-  ({ document }) => document.file,
-  ({ name }) => name.split(/[/#]/).at(-1) ?? "",
+  ofKind((launch) => `${launch.name}\0${contentOf(launch)}`),
+  ofKind((launch) => `${stemOf(launch)}\0${contentOf(launch)}`),
+  ofKind((launch) => `${stemOf(launch)}\0${grantsOf(launch)}`),
+  ofKind((launch) => `${launch.name}\0${launch.jobs}`),
+  ofKind((launch) => `${stemOf(launch)}\0${launch.jobs}`),
+  ofKind(({ name }) => name),
+  ofKind(stemOf),
+  ofKind(contentOf),
+  ofKind(({ document }) => document.file),
+  // A step that moves into a script, a composite action or a reusable workflow is still started by the same job.
+  ({ jobs }) => jobs[0] ?? "",
+  // Functions in unrelated files often share a name.
+  ofKind(({ name, kind, document }) => (kind === "script" ? document.file : name).split(/[/#]/).at(-1) ?? ""),
 ];
 
-export const pairLaunches = (base: readonly Launch[], head: readonly Launch[]): Pair<Launch>[] =>
-  pairBy(base, head, EVIDENCE, ({ kind }) => kind);
+/** The same command without its optional flags. */
+export const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undefined =>
+  all.slice(0, all.indexOf(optional)).findLast((it) => !it.isOptional && stemOf(it) === stemOf(optional));
+
+/** A command that gains its first optional flags is held against what it was. One that loses them is not gone. */
+export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): Pair<Launch>[] {
+  const pairs = pairBy(base, head, EVIDENCE, ({ isOptional }) => String(isOptional));
+  const formerOf = (launch: Launch | undefined): Launch | undefined =>
+    launch && pairs.find((it) => it.head === launch)?.base;
+  return pairs.flatMap((pair) => {
+    if (pair.head?.isOptional && !pair.base) return { ...pair, base: formerOf(plainLaunchOf(pair.head, head)) };
+    return pair.base?.isOptional && !pair.head ? [] : pair;
+  });
+}

@@ -3,7 +3,6 @@ import { say } from "../../../base/prose";
 import { placeAt } from "../../../config/document";
 import { loadedBy } from "../../../config/project";
 import type { Launch, Settings } from "../../../config/types";
-import { IGNORED } from "../../../facts/keys/vocabulary";
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import { layersOf, type Subject } from "../surface/keys";
@@ -13,7 +12,8 @@ import { documentsOf } from "../surface/scopes";
 import { helperRunner, type Scripts } from "../surface/scripts/invocations";
 import { serverFindings } from "../surface/servers";
 import { settingsFindings } from "../surface/settings";
-import { type Observation, spelled } from "./options";
+import type { Observation } from "./options";
+import { spelled } from "./wording";
 
 export function compareSettings(
   base: Launch | undefined,
@@ -37,7 +37,7 @@ export function compareSettings(
 
   const servers = { base: base?.servers ?? [], head: head.servers, standingOf: () => "approved" as const };
   const own = [
-    ...keysAndHooks(base?.settings ?? [], head.settings).map(honoured),
+    ...keysAndHooks(base?.settings ?? [], head.settings),
     ...(servers.base.length + servers.head.length > 0 ? serverFindings(servers, scripts()) : []),
   ];
   // The head's files stand on both sides, because edits to them have findings of their own.
@@ -48,12 +48,4 @@ export function compareSettings(
     message: say`${spelled(head, "settingSources")} now loads other settings files. ${it.message}`,
   }));
   return [...own, ...inherited].map(({ id, ...rest }) => ({ ...rest, identity: [id] }));
-}
-
-/** What a repository's settings may not set, a launch's may. */
-function honoured(finding: Finding): Finding {
-  if (!finding.message.includes(IGNORED.effect)) return finding;
-  const effect = "Claude Code ignores this in a repository's settings, but may honour it here";
-  const message = finding.message.map((part) => (part === IGNORED.effect ? effect : part));
-  return { ...finding, direction: "review", severity: "high", message };
 }

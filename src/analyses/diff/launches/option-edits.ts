@@ -1,0 +1,82 @@
+// What a change does to one option: the items that it gains and loses.
+import { isRecord } from "../../../base/json";
+import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
+import { coreOf, isUnread } from "../../../config/launches/value";
+import type { Launch } from "../../../config/types";
+import { DEFAULT_PERMISSIONS, INPUTS, SURROUNDINGS } from "../../../facts/launches/action";
+import { isHarmless, OPTIONS, type OptionFact, UNKNOWN_OPTION } from "../../../facts/launches/options";
+
+export interface Item {
+  text: string;
+  declared: Declared<unknown>;
+}
+
+export interface OptionEdit {
+  key: string;
+  fact: OptionFact;
+  before: Item[];
+  after: Item[];
+  gained: Item[];
+  lost: Item[];
+  /** The value cannot be read, and only code at some distance from it changed. */
+  isIndirect: boolean;
+  /** What the token could do by default is set outside the repository. */
+  wasDefault: boolean;
+}
+
+export const takesInputs = ({ form }: Launch): boolean => form === "action" || form === "wrapper";
+
+const factOf = (key: string): OptionFact =>
+  [OPTIONS, INPUTS, SURROUNDINGS].find((table) => Object.hasOwn(table, key))?.[key] ?? UNKNOWN_OPTION;
+
+/** An option as a set of items, whatever their order. What is off or empty has none. */
+function leavesOf(declared: Declared<unknown>, isList: boolean, prefix = ""): Item[] {
+  const { value } = declared;
+  if (Array.isArray(value)) return itemsOf(declared).flatMap((item) => leavesOf(item, isList, prefix));
+  if (isRecord(value)) {
+    const members = membersOf(declared).filter(([key]) => !isHarmless(key));
+    return members.flatMap(([key, member]) => leavesOf(member, isList, `${prefix}${key}: `));
+  }
+  const texts = String(value ?? "").split(isList ? /[,\n]/ : "\0");
+  return texts.flatMap((text) => (/^(false)?$/i.test(text.trim()) ? [] : { text: prefix + text.trim(), declared }));
+}
+
+function itemsIn(launch: Launch | undefined, key: string, fact: OptionFact): Map<string, Item> {
+  if (!launch) return new Map();
+  const declared = declaredAt(launch.document, key);
+  const value = declared.value ?? (takesInputs(launch) ? fact.unset : undefined);
+  const leaves = leavesOf({ ...declared, value }, fact.widens !== "changing");
+  const counts = new Map<string, number>();
+  const items = new Map<string, Item>();
+  for (const item of leaves.filter(({ text }) => !fact.isModelled || isUnread(text))) {
+    // A second guard counts, where a second grant adds nothing.
+    counts.set(item.text, fact.widens === "losing" ? (counts.get(item.text) ?? 0) + 1 : 1);
+    items.set(`${counts.get(item.text)} ${item.text}`, item);
+  }
+  return items;
+}
+
+const onlyIn = (one: Map<string, Item>, other: Map<string, Item>): Item[] =>
+  [...one].flatMap(([id, item]) => (other.has(id) ? [] : item));
+
+export function optionEdit(key: string, base: Launch | undefined, head: Launch): OptionEdit {
+  const fact = factOf(key);
+  const [before, after] = [itemsIn(base, key, fact), itemsIn(head, key, fact)];
+  const [gained, lost] = [onlyIn(after, before), onlyIn(before, after)];
+  const [newCores, oldCores] = [gained, lost].map((items) =>
+    items
+      .map(({ text }) => coreOf(text))
+      .sort()
+      .join("\n"),
+  );
+  return {
+    key,
+    fact,
+    before: [...before.values()],
+    after: [...after.values()],
+    gained,
+    lost,
+    isIndirect: newCores === oldCores,
+    wasDefault: lost.some(({ text }) => text === DEFAULT_PERMISSIONS),
+  };
+}

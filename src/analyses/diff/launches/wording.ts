@@ -1,0 +1,78 @@
+// How a change to one of a launch's options is put.
+import { listed, ours, type Prose, say } from "../../../base/prose";
+import { isUnread, REST } from "../../../config/launches/value";
+import type { Launch } from "../../../config/types";
+import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
+import { OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
+import type { Finding } from "../../finding";
+import { type Item, type OptionEdit, takesInputs } from "./option-edits";
+
+/** For what is not written as one key. */
+const DESCRIPTIONS: Readonly<Record<string, string>> = {
+  checkout: "A checkout of the pull request's head",
+  "# comment": "A `#` comment within a line of `claude_args`",
+  "app token": "The Claude App's token, which the action takes with `id-token: write` and no `github_token`,",
+  needs: "A condition of a job that this one needs",
+  conditions: "The condition before a mode",
+};
+
+/** The option's name as its author would write it. */
+export function spelled(launch: Launch, key: string): Prose {
+  const { kind, form, document } = launch;
+  const isStep = takesInputs(launch);
+  if (key === REST)
+    return ours(`A part of ${isStep ? "`claude_args`" : kind === "sdk" ? "the options" : "the command"}`);
+  if (key === "base action") return ours(isStep ? "The base action" : "A start by outside events, without the action,");
+  if (!isStep && SIGN_IN_VARIABLES.includes(key.toUpperCase())) return say`${key.toUpperCase()}`;
+  if (key === "claude_args" && form === "command") return ours("The step's code");
+  if (Object.hasOwn(DESCRIPTIONS, key)) return ours(DESCRIPTIONS[key] ?? "");
+  if (!/^[a-z]+$/i.test(key) || !Object.hasOwn(OPTIONS, key) || key === "env")
+    return say`${key.replace(/ input$|^with\./, "")}`;
+  const words = key.split(/(?=[A-Z])/).map((word) => word.toLowerCase());
+  return say`${kind !== "sdk" ? `--${words.join("-")}` : document.file.endsWith(".py") ? words.join("_") : key}`;
+}
+
+const names = (items: Item[]): Prose => listed(items.map(({ text }) => text));
+const isAllRead = (items: Item[]): boolean => !items.some(({ text }) => isUnread(text));
+
+function whatChanged({ fact, before, after, gained, lost, isIndirect, wasDefault }: OptionEdit): Prose {
+  if (isIndirect) return ours("depends on code that changed");
+  if (gained.some(({ text }) => text === DEFAULT_PERMISSIONS)) return ours("is left to the repository's default");
+  if (wasDefault) return say`is now set${gained.length > 0 ? say`, with ${names(gained)}` : []}`;
+  if (fact.isPublic && isAllRead([...gained, ...lost])) {
+    const changes = [gained.length > 0 && say`gains ${names(gained)}`, lost.length > 0 && say`loses ${names(lost)}`];
+    return listed(changes.filter((it) => it !== false));
+  }
+  if (after.length === 0 && !fact.isModelled) return ours("is gone");
+  return ours(before.length > 0 ? "changed" : fact.isModelled ? "has a new value" : "is new");
+}
+
+/** `isOpen`: nothing checks that whoever causes an event has write access. */
+export function messageOf(edit: OptionEdit, head: Launch, { cannotTell = false, isOpen = false }): Prose {
+  const { key, fact, gained } = edit;
+  const change = say`${spelled(head, key)} ${whatChanged(edit)}`;
+  if (key === "on" && gained.length > 0) {
+    const isOutside = isOpen && gained.some(({ text }) => OUTSIDE_EVENTS.has(text));
+    const who = ours(isOutside ? " Somebody without write access can cause that." : "");
+    return say`${change}, which now starts Claude Code in ${head.name}.${who}`;
+  }
+  const isDoubtful = cannotTell && (fact.isModelled || fact.widens !== "changing");
+  return say`${change}. It ${ours(fact.effect)}.${ours(isDoubtful ? " Its value cannot be read without running it." : "")}`;
+}
+
+const spaced = (condition: string): string =>
+  condition.replace(/('[^']*')|&&|\|\||[=!]=/g, (operator, quoted?: string) => quoted ?? ` ${operator} `);
+
+/** The option on each side, unless the message names its items or it may be a credential. */
+export function sidesOf({ key, fact, before, after }: OptionEdit): Pick<Finding, "before" | "after"> {
+  if (fact.isPublic || fact.isModelled || fact.isSecret || fact === UNKNOWN_OPTION || !isAllRead([...before, ...after]))
+    return {};
+  const shown = (items: Item[]): string | undefined => {
+    const texts = items.map(({ text }) => text);
+    if (texts.length === 0 || String(texts) === "true") return undefined;
+    return fact.isCondition
+      ? texts.map(spaced).join(" &&\n")
+      : JSON.stringify({ [key]: texts.length > 1 ? texts : texts[0] });
+  };
+  return { before: shown(before), after: shown(after) };
+}

@@ -1,0 +1,112 @@
+// A step that uses claude-code-action, or another action or workflow that takes the same inputs.
+import { recordOf } from "../../base/json";
+import { say } from "../../base/prose";
+import {
+  ACTION,
+  HARMLESS_INPUTS,
+  INPUTS,
+  LEGACY_INPUTS,
+  REMOVED_INPUTS,
+  TAG_MODE,
+  UNTRUSTED_TEXT,
+  WRAPPER_INPUT,
+} from "../../facts/launches/action";
+import { DISTINCTIVE_FLAG } from "../../facts/launches/mentions";
+import type { KeyPath } from "../document";
+import type { Route } from "./callers";
+import { expressionsOn } from "./expressions";
+import { addFlags, rulesIn } from "./flags";
+import { locatorOn } from "./lines";
+import { writesOf } from "./surroundings";
+import { append, type Entries, type Value } from "./value";
+import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "./workflow-file";
+import type { Written } from "./written";
+
+const holdsFlags = (name: string, text: string): boolean =>
+  /^claude[-_]args$/.test(name) || (text.trimStart().startsWith("-") && DISTINCTIVE_FLAG.test(text));
+
+export const usesAction = (step: Step): boolean => !usesOf(step)?.isLocal && ACTION.test(usesOf(step)?.name ?? "");
+
+/** Whether its name and inputs show that what the step uses starts Claude Code. */
+export function usesWrapper(step: Step): boolean {
+  const inputs = [...inputsOf(step)];
+  const keys = [...inputsOf(step).keys(), ...Object.keys(recordOf(step.data.secrets))];
+  const isNamed = /claude(?!-permdiff)/i.test(usesOf(step)?.name ?? "");
+  return (
+    inputs.some(([name, { text }]) => holdsFlags(name, text)) ||
+    (isNamed && (step.data.secrets === "inherit" || keys.some((key) => WRAPPER_INPUT.test(key))))
+  );
+}
+
+/** The release's name, such as `v1` or `beta`. A commit's id does not say, but a comment after it often does. */
+function releaseOf(step: Step): string {
+  const { lines, lineOf } = step.job.workflow;
+  const version = usesOf(step)?.version ?? "";
+  if (!/^[\da-f]{40}$/.test(version)) return version;
+  const comment = /#\s*(v\d|beta)/.exec(lines[lineOf([...step.path, "uses"]) - 1] ?? "")?.[1];
+  return comment ?? (inputsOf(step).has("claude_args") ? "v1" : "v0");
+}
+
+export async function readActionStep(route: Route): Promise<Pick<Written, "options" | "dropped" | "form">> {
+  const { step } = route;
+  const at = (data: Value["data"], ...where: KeyPath): Value =>
+    valueIn(step.job.workflow, data, ...step.path, ...where);
+  const { expand, within, env } = expressionsOn(route);
+  const inputs = inputsOf(step);
+  const input = (name: string): string => expand(inputs.get(name)?.text ?? "").trim();
+  const { name: action = "", version = "" } = usesOf(step) ?? {};
+  const isWrapper = !usesAction(step);
+  const isBase = action.toLowerCase().endsWith("base-action");
+  const isFullAction = !isWrapper && !isBase;
+  const isLegacy = /^(beta|v0)/.test(releaseOf(step));
+  const dropped: Written["dropped"] = [];
+
+  const options: Entries = new Map();
+  options.set("version", at(version, "uses")).set("base action", at(isBase, "uses"));
+  if (!/^anthropics\//i.test(action)) options.set("uses", at(action, "uses"));
+  if (!isWholeJob(step)) options.set("env", at(env, "uses"));
+  else if (step.data.secrets === "inherit") options.set("secrets", at("inherit", "secrets"));
+
+  // Without a token of the workflow's, the action trades the job's identity for one of the Claude App's.
+  const identity = writesOf(route).find(({ data }) => data === "id-token: write" || data === "write-all");
+  if (isFullAction && identity && !input("github_token")) options.set("app token", { ...identity, data: true });
+
+  if (isFullAction && (!input("prompt") || !/^(false)?$/i.test(input("track_progress")))) {
+    const commitsByApi = input("use_commit_signing") === "true" && !input("ssh_signing_key");
+    const where = inputs.has("track_progress") ? ["with", "track_progress"] : ["uses"];
+    const byDefault = (data: string): Value => ({ ...at(data, ...where), isDefault: true });
+    const rules = [...TAG_MODE.tools, ...(commitsByApi ? TAG_MODE.apiTools : TAG_MODE.gitTools)];
+    options.set("permissionMode", byDefault(TAG_MODE.mode));
+    append(options, "allowedTools", at(rules.map(byDefault), "uses"));
+  }
+
+  for (const [name, { key, text }] of inputs) {
+    const value = at(input(name), "with", key);
+    const locate = locatorOn(route, value.line);
+    const isFlags = isWrapper ? holdsFlags(name, input(name)) : name === "claude_args";
+    const legacy = isLegacy || isWrapper ? LEGACY_INPUTS.get(name.replace("-", "_")) : undefined;
+    const successor = isFullAction && /^(v[1-9]|main$)/.test(releaseOf(step)) && REMOVED_INPUTS.get(name);
+    if (successor) {
+      const why = say`v1 of the action has no such input`;
+      dropped.push({ at: value, what: say`the input ${key}`, why, advice: say`Use ${successor}.` });
+    }
+    const untrusted = isFlags || name.includes("prompt") ? within(text).filter((it) => UNTRUSTED_TEXT.test(it)) : [];
+    for (const data of untrusted) append(options, isFlags ? "claude_args" : "prompt", { ...value, data });
+    if (value.data === "" || HARMLESS_INPUTS.has(name)) continue;
+    if (isFlags) dropped.push(...(await addFlags(options, input(name), locate)).map(cutRule));
+    else if (legacy?.endsWith("Tools"))
+      append(options, legacy, { ...value, data: rulesIn(input(name).replaceAll("\n", ","), locate) });
+    else if (legacy) append(options, legacy, value);
+    else if (name === "settings") options.set("settings input", { ...value, ...locate(input(name).charAt(0)) });
+    else if (name === "plugins") options.set("plugins input", value);
+    else options.set(Object.hasOwn(INPUTS, name) ? name : `with.${name}`, value);
+  }
+  return { options, dropped, form: isWrapper ? "wrapper" : "action" };
+}
+
+const cutRule = (at: Value): NonNullable<Written["dropped"]>[number] => ({
+  at,
+  what: say`the rule that starts ${String(at.data)}`,
+  why: say`the action splits \`claude_args\` at every space outside quotes`,
+  advice: say`Put the list of tools in double quotes.`,
+});

@@ -1,0 +1,82 @@
+// The shell code in the YAML or JSON of CI systems, task runners and containers.
+import { arrayOf, isRecord, stringOf } from "../../base/json";
+import { COMMAND_KEY } from "../../facts/launches/files";
+import { COMMAND_MENTION } from "../../facts/launches/mentions";
+import { type KeyPath, refuseOversized } from "../document";
+import { parseYaml } from "../yaml";
+import { type SourceFile, wordFinder } from "./lines";
+import type { Script } from "./shell";
+import { quoted } from "./task-files";
+import { type Entries, unread } from "./value";
+
+const VARIABLE_KEYS = ["variables", "vars", "env", "environment"];
+/** A container's command may be spread over these. */
+const COMMAND_PARTS = ["entrypoint", "command", "args"];
+/** Under these, every key is a task. */
+const TASKS_KEY = /^(scripts|tasks|\w+Command)$/;
+/** `{{ name }}` in its several spellings, and Azure's `$(name)`. */
+const PLACEHOLDER = /\$?\{\{\s*\.?([^{}]{0,200}?)\s*\}\}|\$\((\w+)\)/g;
+
+/** Variables as a map, as a list of `NAME=value`, or as a list of `{ name, value }`. */
+function variablesIn(value: unknown): string[][] {
+  if (isRecord(value)) return Object.entries(value).map(([name, it]) => [name, stringOf(isRecord(it) ? it.value : it)]);
+  return arrayOf(value).map((it) => (isRecord(it) ? [it.name, it.value].map(stringOf) : stringOf(it).split(/=(.*)/s)));
+}
+
+/** A list is either the words of one command, or the lines of one script. */
+function codeOf(value: unknown): string | undefined {
+  if (!Array.isArray(value)) return typeof value === "string" ? value : undefined;
+  if (!value.every((item) => typeof item === "string")) return undefined;
+  return value.some((item) => item.startsWith("-")) ? value.map(quoted).join(" ") : value.join("\n");
+}
+
+function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: KeyPath) => number): Script[] {
+  const lineAt = (path: KeyPath, text: string): number => wordFinder(source.lines, lineOf(path))(text);
+
+  function scriptOf(written: string, path: KeyPath, env: Entries): Script {
+    const code = written.replace(PLACEHOLDER, (whole, name, macro) =>
+      String(env.get(name ?? macro)?.data ?? (macro ? whole : unread(name))),
+    );
+    const names = path.filter((key) => typeof key === "string" && !COMMAND_KEY.test(key) && key !== "steps");
+    const line = lineAt(path, written.split("\n", 1)[0]?.slice(0, 20) ?? "");
+    return { source, code, line, owner: String(names.at(-1) ?? ""), env };
+  }
+
+  function visit(value: unknown, path: KeyPath, outer: Entries, isCommand: boolean): Script[] {
+    const code = isCommand ? codeOf(value) : undefined;
+    if (code !== undefined) return [scriptOf(code, path, outer)];
+    if (!isRecord(value)) return arrayOf(value).flatMap((item, at) => visit(item, [...path, at], outer, isCommand));
+    const variables = VARIABLE_KEYS.flatMap((key) =>
+      variablesIn(value[key]).map(([name = "", text = ""]) => {
+        return [name, { data: text, file: source.file, line: lineAt([...path, key], name) }] as const;
+      }),
+    );
+    const env = variables.length > 0 ? new Map([...outer, ...variables]) : outer;
+    const given = COMMAND_PARTS.filter((key) => value[key] !== undefined);
+    const parts = given.length > 1 && !/\s/.test(stringOf(value[given[0] ?? ""])) ? given : [];
+    const words = parts.flatMap((key) => (Array.isArray(value[key]) ? value[key].map(quoted) : stringOf(value[key])));
+    const holdsTasks = TASKS_KEY.test(String(path.at(-1)));
+    return [
+      ...parts.slice(0, 1).map((key) => scriptOf(words.join(" "), [...path, key], env)),
+      ...Object.entries(value).flatMap(([key, item]) =>
+        parts.includes(key) ? [] : visit(item, [...path, key], env, holdsTasks || COMMAND_KEY.test(key)),
+      ),
+    ];
+  }
+  return visit(data, [], new Map(), false);
+}
+
+/** YAML of one or several documents, or JSON. A template that is not quite valid is read as far as it goes. */
+export async function scriptsInData(source: SourceFile): Promise<Script[]> {
+  const starts = [...source.lines.keys()].filter((at) => at === 0 || /^---\s*$/.test(source.lines[at] ?? ""));
+  const documents = starts.map(async (start, index) => {
+    const text = source.lines.slice(start, starts[index + 1]).join("\n");
+    if (!COMMAND_MENTION.test(text)) return [];
+    const { data, lineOf } = await parseYaml(
+      /\.jsonc?$/.test(source.file) ? text.replace(/^[ \t]*\/\/.*$/gm, "") : text,
+    );
+    refuseOversized(data);
+    return scriptsInDocument(source, data, (path) => start + lineOf(path));
+  });
+  return (await Promise.all(documents)).flat();
+}

@@ -1,0 +1,55 @@
+// The lines of a script on which a value depends, for a mark that changes when they do. It goes by text alone.
+import { LOOSER_MODE } from "../../facts/launches/command-line";
+import type { Snapshot } from "../../source/snapshot";
+
+/** A name that is assigned, read into or looped over. */
+const DEFINED = /(?<![\w-])\w+(?= ?[+:?]?=(?!=))|(?<=\b(for|read|mapfile|readarray)( -\w+){0,4} )\w+/g;
+
+const linesOf = (code: string): string[] => code.split("\n").filter((line) => !/^\s*(#|\/\/|$)/.test(line));
+
+/** `texts`, and each line that sets a variable or defines a function which they use, and so on. */
+function withDefinitions(texts: string[], lines: string[]): string[] {
+  const definitions = new Map<string, string[]>();
+  for (const [at, line] of lines.entries()) {
+    const [, name] = /^(?:function\s+)?(\w+)\s*\(\)/.exec(line) ?? [];
+    const end = name ? lines.findIndex((later, index) => index >= at && /^\}|\}$/.test(later.replace(/^\s.*/, ""))) : 0;
+    if (name) definitions.set(name, lines.slice(at, end + 1));
+    for (const [variable] of line.matchAll(DEFINED)) {
+      const known = definitions.get(variable) ?? [];
+      definitions.set(variable, known);
+      known.push(line);
+    }
+  }
+  const found = new Set(texts);
+  for (const text of found) {
+    for (const [name] of text.matchAll(/(?<![\w-])\w+/g)) {
+      for (const line of definitions.get(name) ?? []) found.add(line);
+      definitions.delete(name);
+    }
+  }
+  return [...found].map((line) => line.trim().replace(/\s+/g, " "));
+}
+
+/** What decides a value, given as `written` and perhaps after a flag. A file that it names counts too. */
+export function dependenciesOf(written: string, flag: string | undefined, code: string, snapshot: Snapshot): string[] {
+  const lines = linesOf(code);
+  const head = (flag ?? written).replace(/\)$/, "");
+  const uses = lines.flatMap((line) =>
+    line.includes(head) ? line.slice(line.indexOf(head)).split(/\s"?--\w/, 1) : [],
+  );
+  const texts = withDefinitions([written, ...uses.map((use) => use.replace(/\s*\\$/, ""))], lines);
+  const paths = texts.flatMap((text) => text.match(/[\w.][\w./-]*/g) ?? []).map((path) => path.replace(/^\.\//, ""));
+  return [...texts, ...paths.flatMap((path) => snapshot.entries.get(path)?.id ?? [])];
+}
+
+/** What decides whether a looser mode is passed: the condition on or above each line that names one. */
+export function conditionsIn(code: string): string[] {
+  const lines = linesOf(code);
+  const depthOf = (line: string): number => line.search(/\S/);
+  const conditions = lines.flatMap((line, at) => {
+    if (!LOOSER_MODE.test(line)) return [];
+    const [own] = /^.*(&&|\|\||\bthen\b|\) \{)|\$\{\w+:?[-+][^}]*\}|\b(if|unless) .*/.exec(line) ?? [];
+    return own ?? lines.findLast((above, index) => index < at && depthOf(above) < depthOf(line)) ?? [];
+  });
+  return withDefinitions(conditions, lines);
+}

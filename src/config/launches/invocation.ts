@@ -1,0 +1,86 @@
+// One place that runs a command, whose words may differ from run to run.
+import { distinctBy } from "../../base/collections";
+import { STEERING_VARIABLE } from "../../facts/launches/command-line";
+import { MODES_LOOSEST_FIRST } from "../../facts/launches/options";
+import { optionsOfCommand, type Word } from "./command-line";
+import { type Entries, isUnread, itemsIn, toJson, type Value } from "./value";
+import type { Written } from "./written";
+
+export interface Invocation {
+  /** Its words, once for each way through the code before it. */
+  variants: Word[][];
+  line: number;
+  /** The task or function that holds it. */
+  owner?: string;
+  env?: Entries;
+  /** A mark of the conditions under which it passes a looser mode. */
+  conditions?: () => string;
+}
+
+/** Options of which more allows less. */
+const RESTRICTIONS = new Set(["disallowedTools", "strictMcpConfig"]);
+/** Options that allow most when they are absent. */
+const LIMITING = new Set(["tools"]);
+
+const jsonOf = (value: Value): string => JSON.stringify(toJson(value));
+const sameOptions = (a: Entries, b: Entries): boolean => jsonOf({ data: a, line: 0 }) === jsonOf({ data: b, line: 0 });
+
+function looseness(mode: Value | undefined): number {
+  const name = String(mode?.data ?? "default");
+  return isUnread(name) ? 1 : -(MODES_LOOSEST_FIRST as readonly string[]).indexOf(name);
+}
+
+function union(values: Value[]): Value | undefined {
+  const items = distinctBy(values.flatMap(itemsIn), jsonOf);
+  const [first] = values;
+  return first && (Array.isArray(first.data) || items.length > 1 ? { ...first, data: items } : first);
+}
+
+function intersection(values: Value[]): Value | undefined {
+  const [first] = values;
+  const isShared = (item: Value): boolean => values.every((it) => itemsIn(it).map(jsonOf).includes(jsonOf(item)));
+  if (!first || !Array.isArray(first.data)) return first && (isShared(first) ? first : union(values));
+  return { ...first, data: first.data.filter(isShared) };
+}
+
+/** The options that allow the most of any run, or the least. */
+function bound(all: Entries[], wanted: "most" | "least"): Entries {
+  const options: Entries = new Map();
+  for (const key of new Set(all.flatMap((each) => [...each.keys()]))) {
+    const given = all.map((each) => each.get(key));
+    const values = given.filter((value) => value !== undefined);
+    const isUnion = (wanted === "most") !== RESTRICTIONS.has(key);
+    const needsAll = LIMITING.has(key) ? wanted === "most" : !isUnion;
+    const value =
+      key === "permissionMode"
+        ? given.reduce((a, b) => (looseness(b) > looseness(a) === (wanted === "most") ? b : a))
+        : needsAll && values.length < all.length
+          ? undefined
+          : (isUnion ? union : intersection)(values);
+    if (value) options.set(key, value);
+  }
+  return options;
+}
+
+/** The launch that it always is, and a second with the flags that it only sometimes passes. */
+export function launchesOf({
+  variants,
+  line,
+  env,
+  conditions,
+}: Invocation): Pick<Written, "options" | "line" | "form" | "isOptional">[] {
+  const all = variants.flatMap((words) => optionsOfCommand(words) ?? []);
+  if (all.length === 0) return [];
+  const [least, most] = [bound(all, "least"), bound(all, "most")];
+  const isFixed = sameOptions(least, most);
+  const modeOf = (options: Entries): string =>
+    ["permissionMode", "dangerouslySkipPermissions"].map((key) => options.get(key)?.data).join();
+  if (conditions && modeOf(least) !== modeOf(most)) most.set("conditions", { data: conditions(), line });
+  // Other variables are the script's own. A secret among them matters, since Claude's commands can read it.
+  const data = new Map(
+    [...(env ?? [])].filter(([name, it]) => STEERING_VARIABLE.test(name) || isUnread(String(it.data))),
+  );
+  for (const options of data.size > 0 ? [least, most] : []) options.set("env", { data, line });
+  const launch = { form: "command", line, options: least } as const;
+  return isFixed ? [launch] : [launch, { ...launch, options: most, isOptional: true }];
+}

@@ -1,0 +1,116 @@
+// Reads the launches in the files that the search picked.
+import { posix } from "node:path";
+import { resolveLinks } from "../../source/links";
+import type { Snapshot } from "../../source/snapshot";
+import type { Config, Launch } from "../types";
+import { Callers } from "./callers";
+import { formatOf, textsOf } from "./formats";
+import { type NamedFiles, pathsIn } from "./json-options";
+import { toLaunch } from "./options";
+import type { Refusals } from "./refusals";
+import { environmentOf } from "./run-step";
+import { launchesInCode } from "./scripts";
+import { type Start, startedFiles } from "./started-files";
+import { readWorkflow, withSurroundings } from "./workflow";
+import { localName, parseWorkflow, type Workflow } from "./workflow-file";
+import type { Written } from "./written";
+
+export interface Sources {
+  snapshot: Snapshot;
+  links: Config["links"];
+  /** The text of every workflow and composite action. */
+  workflows: ReadonlyMap<string, string>;
+  /** Those that may start Claude Code. */
+  starting: ReadonlySet<string>;
+  /** The text of each script and source file that may. */
+  scripts: ReadonlyMap<string, string>;
+  /** Whether to follow `run:` steps into the scripts that they start. */
+  followsScripts: boolean;
+  isSdkFile(path: string): boolean;
+  isWanted(path: string): boolean;
+}
+
+export async function launchesAmong(sources: Sources, refusals: Refusals): Promise<Launch[]> {
+  const { snapshot, links, scripts } = sources;
+  const workflows = await withCallers(sources, refusals);
+  const callers = new Callers(workflows);
+  const inWorkflows = await Promise.all(
+    workflows.map((workflow) => refusals.around(workflow.file, () => readWorkflow(workflow, callers, sources))),
+  );
+  const readable = sources.followsScripts ? workflows.filter(({ file }) => !refusals.has(file)) : [];
+  const starts = await startedFiles(readable, callers, sources);
+  const started = await textsOf(snapshot, [...starts.keys()].filter(sources.isWanted));
+  const inScripts = await Promise.all(
+    [...new Map([...scripts, ...started])]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([file, text]) => refusals.around(file, () => readScript(file, text, starts.get(file) ?? [], sources))),
+  );
+
+  const written = numbered([...inWorkflows, ...inScripts].flat());
+  const files = await readNamedFiles(snapshot, written, links);
+  const launches = await Promise.all(written.map((it) => refusals.around(it.file, async () => [toLaunch(it, files)])));
+  return launches.flat();
+}
+
+/** A launch that a workflow starts has that workflow's triggers, token and variables. */
+async function readScript(file: string, text: string, starts: Start[], sources: Sources): Promise<Written[]> {
+  const code = { file, text, format: formatOf(file, text) ?? "shell", isSdkFile: sources.isSdkFile(file) };
+  const started = await Promise.all(
+    starts.map(async ({ route, task }) => {
+      const launches = await launchesInCode({ ...code, env: environmentOf(route, text) }, sources);
+      return launches.flatMap((launch) => (task && launch.name !== `${file}#${task}` ? [] : { launch, route }));
+    }),
+  );
+  const inJobs = withSurroundings(started.flat());
+  const others = sources.scripts.has(file) ? await launchesInCode(code, sources) : [];
+  return [...inJobs, ...others.filter(({ line }) => !inJobs.some((launch) => launch.line === line))].sort(
+    (a, b) => a.line - b.line,
+  );
+}
+
+/** Parses the workflows that may start Claude Code, and those that use one of these. */
+async function withCallers({ workflows, starting }: Sources, refusals: Refusals): Promise<Workflow[]> {
+  const wanted = new Set(starting);
+  for (const path of wanted) {
+    const name = localName(path) === "." ? "./" : `/${posix.basename(localName(path))}`;
+    for (const [user, text] of workflows) if (text.includes(name)) wanted.add(user);
+  }
+  const parsed = [...wanted].sort().map((path) =>
+    refusals.around(path, async () => {
+      const workflow = await parseWorkflow(path, workflows.get(path) ?? "");
+      const [fault] = workflow.faults;
+      return !fault ? [workflow] : starting.has(path) ? refusals.add(path, fault.reason, fault.line) : [];
+    }),
+  );
+  return (await Promise.all(parsed)).flat();
+}
+
+/** Tells equal names apart: `x`, `x~2`, `x~3`. A launch with optional flags follows the one without, as `x+flags`. */
+function numbered(written: Written[]): Written[] {
+  const counts = new Map<string, number>();
+  return written.map((launch) => {
+    const stem = launch.isOptional ? `${launch.name}+flags` : launch.name;
+    const count = (counts.get(`${launch.kind}:${stem}`) ?? 0) + 1;
+    counts.set(`${launch.kind}:${stem}`, count);
+    return { ...launch, name: count === 1 ? stem : `${stem}~${count}` };
+  });
+}
+
+/** A path is taken from the root, or else from the folder of the script that names it. */
+async function readNamedFiles(snapshot: Snapshot, written: Written[], links: Config["links"]): Promise<NamedFiles> {
+  const files = new Map(
+    written.flatMap(({ options, file, form }) =>
+      pathsIn(options).flatMap((path) => {
+        const spellings = posix.isAbsolute(path)
+          ? []
+          : [path, ...(form === "command" ? [`${posix.dirname(file)}/${path}`] : [])];
+        const found = spellings.map((it) => resolveLinks(it, links) ?? "").find((it) => snapshot.entries.has(it));
+        return found ? [[path, found] as const] : [];
+      }),
+    ),
+  );
+  const texts = await textsOf(snapshot, [...files.values()]);
+  return new Map(
+    [...files].flatMap(([path, file]) => (texts.has(file) ? [[path, { file, text: texts.get(file) ?? "" }]] : [])),
+  );
+}

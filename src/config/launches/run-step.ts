@@ -1,0 +1,66 @@
+// A step that runs code of its own: in `run:`, or in an input such as `script:`.
+import { recordOf, stringOf } from "../../base/json";
+import { UNTRUSTED_TEXT } from "../../facts/launches/action";
+import { COMMAND_KEY, type Format } from "../../facts/launches/files";
+import type { Repository } from "../../reach";
+import type { KeyPath } from "../document";
+import type { Route } from "./callers";
+import { expressionsOn } from "./expressions";
+import { wordFinder } from "./lines";
+import { launchesInCode } from "./scripts";
+import { append, type Entries, unread } from "./value";
+import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "./workflow-file";
+import type { Written } from "./written";
+
+/** A key of `run:`, which the job and the workflow may give a default. */
+export function runSetting({ data, job }: Step, key: string): string {
+  const defaults = [job.data, job.workflow.data].map((it) => recordOf(recordOf(it.defaults).run)[key]);
+  return stringOf([data[key], ...defaults].find(Boolean));
+}
+
+function formatOfRun(step: Step): Format {
+  const shell = runSetting(step, "shell") || (/^windows/i.test(stringOf(step.job.data["runs-on"])) ? "pwsh" : "");
+  if (/^(pwsh|powershell|cmd)/.test(shell)) return "console";
+  return shell.startsWith("python") ? "python" : shell.startsWith("node") ? "javascript" : "shell";
+}
+
+export function codeOf(step: Step): { path: KeyPath; text: string; format: Format }[] {
+  const format = usesOf(step)?.name === "actions/github-script" ? "javascript" : "shell";
+  if (!step.data.uses) return [{ path: ["run"], text: stringOf(step.data.run), format: formatOfRun(step) }];
+  const inputs = [...inputsOf(step).values()].filter(({ key }) => COMMAND_KEY.test(key));
+  return inputs.map(({ key, text }) => ({ path: ["with", key], text, format }));
+}
+
+/** The step's `env`, and the variables that earlier steps export to it, where `text` uses them. */
+export function environmentOf(route: Route, text: string): Entries {
+  const env = new Map(expressionsOn(route).env);
+  for (const { job, path, data } of stepsBefore(route.step)) {
+    const run = stringOf(data.run);
+    for (const [, name = "", value = ""] of run.includes("GITHUB_ENV")
+      ? run.matchAll(/(\w+)(?:=|<<)([^"'\n]*)/g)
+      : []) {
+      const isLiteral = value !== "" && !value.includes("$") && run.includes(`${name}=${value}"`);
+      if (text.includes(name)) env.set(name, valueIn(job.workflow, isLiteral ? value : unread(run), ...path, "run"));
+    }
+  }
+  return env;
+}
+
+export async function readRunStep(route: Route, repository: Repository): Promise<Written[]> {
+  const { step } = route;
+  const { file, lines, lineOf } = step.job.workflow;
+  const { expand, within } = expressionsOn(route);
+  const written: Written[] = [];
+  for (const { path, text, format } of codeOf(step)) {
+    const line = wordFinder(lines, lineOf([...step.path, ...path]))(text.split("\n", 1)[0]?.slice(0, 20) ?? "");
+    // Blank lines in front give the code the line numbers that it has in the workflow.
+    const code = { file, format, text: "\n".repeat(line - 1) + expand(text), env: environmentOf(route, text) };
+    const launches = await launchesInCode(code, repository);
+    // The runner pastes an expression into the code before the shell reads it.
+    for (const data of within(text).filter((it) => UNTRUSTED_TEXT.test(it))) {
+      for (const { options } of launches) append(options, "claude_args", { data, line });
+    }
+    written.push(...launches);
+  }
+  return written;
+}

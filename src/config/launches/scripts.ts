@@ -1,0 +1,94 @@
+// The launches in a script or a source file, in whichever language.
+import { LAUNCH_FLAG } from "../../facts/launches/command-line";
+import type { Format } from "../../facts/launches/files";
+import { COMMAND_MENTION, OPTION_MENTION, SDK_IMPORT } from "../../facts/launches/mentions";
+import { SDK_MENTION, SDK_MODULE } from "../../facts/launches/sdk";
+import type { Repository } from "../../reach";
+import { scriptsInData } from "./data-files";
+import { Evaluator } from "./evaluate";
+import { type Invocation, launchesOf } from "./invocation";
+import type { SourceFile } from "./lines";
+import { Imports, type Module, parseModule, specifierOf } from "./modules";
+import { readOtherLanguage } from "./other-languages";
+import { readSdkCalls } from "./sdk";
+import { invocationsInShell, type Script } from "./shell";
+import { readSpawns } from "./spawn";
+import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
+import { type Entries, toJson } from "./value";
+import { refuseTooMany, type Written } from "./written";
+
+export interface Code {
+  file: string;
+  text: string;
+  format: Format;
+  /** The variables that it is started with. */
+  env?: Entries;
+  /** The policy's `sdk-files` names it. */
+  isSdkFile?: boolean;
+}
+
+interface Found {
+  invocations?: Invocation[];
+  scripts?: Script[];
+  sdkCalls?: Written[];
+}
+
+/** Whether a file imports the SDK, or sets its options and imports a file that does. */
+async function usesSdk(module: Module, text: string, imports: Imports, repository: Repository): Promise<boolean> {
+  const specifiers = [...new Set(module.scopes.nodes.flatMap((node) => specifierOf(node) ?? []))];
+  if (specifiers.some((specifier) => SDK_MODULE.test(specifier))) return true;
+  const files = OPTION_MENTION.test(text) ? specifiers.flatMap((it) => imports.fileOf(module, it) ?? []) : [];
+  return [...(await repository.snapshot.read(files)).values()].some((imported) => SDK_IMPORT.test(imported));
+}
+
+async function readModule(
+  { file, text, format, isSdkFile }: Code,
+  source: SourceFile,
+  repository: Repository,
+): Promise<Found> {
+  const maySpawn = COMMAND_MENTION.test(text) && LAUNCH_FLAG.test(text);
+  const mayCall = isSdkFile ? SDK_MENTION.test(text) : SDK_IMPORT.test(text) || OPTION_MENTION.test(text);
+  if (!maySpawn && !mayCall) return {};
+  const module = await parseModule(file, text, format);
+  const imports = new Imports(repository);
+  const callsSdk = mayCall && (isSdkFile || (await usesSdk(module, text, imports, repository)));
+  return imports.following(() => {
+    const sdkCalls = callsSdk ? readSdkCalls(module, imports, !!isSdkFile) : [];
+    const { invocations = [], scripts = [] } = maySpawn ? readSpawns(new Evaluator(module, imports), source) : {};
+    // Marks are made on demand, and only making them shows which files they need.
+    for (const { options, line } of [...sdkCalls, ...invocations.flatMap(launchesOf)]) toJson({ data: options, line });
+    return { sdkCalls, invocations, scripts };
+  });
+}
+
+async function read(code: Code, source: SourceFile, repository: Repository): Promise<Found> {
+  const { format, text } = code;
+  if (format === "javascript" || format === "python") return readModule(code, source, repository);
+  if (format === "shell") return { scripts: [{ source, code: text, line: 1 }] };
+  if (!COMMAND_MENTION.test(text)) return {};
+  if (format === "recipes") return { scripts: scriptsInRecipes(source) };
+  if (format === "dockerfile") return { scripts: scriptsInDockerfile(source) };
+  if (format === "data") return { scripts: await scriptsInData(source) };
+  return readOtherLanguage(source, format, repository.snapshot);
+}
+
+export async function launchesInCode(saved: Code, repository: Repository): Promise<Written[]> {
+  const code = { ...saved, text: saved.text.replaceAll("\r\n", "\n") };
+  const { file, env = new Map() } = code;
+  const {
+    invocations = [],
+    scripts = [],
+    sdkCalls = [],
+  } = await read(code, { file, lines: code.text.split("\n") }, repository);
+  const inShell = scripts.map((it) =>
+    invocationsInShell({ ...it, env: new Map([...env, ...(it.env ?? [])]) }, repository),
+  );
+  const commands = [...invocations.map((it) => ({ env, ...it })), ...(await Promise.all(inShell)).flat()].flatMap(
+    (invocation) =>
+      launchesOf(invocation).map((launch): Written => {
+        return { ...launch, kind: "script", file, name: [file, invocation.owner].filter(Boolean).join("#") };
+      }),
+  );
+  refuseTooMany(commands.length);
+  return [...sdkCalls, ...commands];
+}

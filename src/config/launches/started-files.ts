@@ -1,0 +1,51 @@
+// The scripts that a workflow's `run:` steps lead to.
+import { remember } from "../../base/collections";
+import { stringOf } from "../../base/json";
+import { joined } from "../../base/paths";
+import { SIGN_IN_MENTION } from "../../facts/launches/mentions";
+import { walk } from "../../reach";
+import type { Snapshot } from "../../source/snapshot";
+import { type Callers, type Route, stepsAlong } from "./callers";
+import { runSetting } from "./run-step";
+import { localName, stepsOf, type Workflow } from "./workflow-file";
+
+export interface Start {
+  route: Route;
+  /** The one task of the file that it runs. */
+  task?: string;
+}
+
+/** By file. Only jobs that install Claude Code or sign it in are followed, since no other can start it. */
+export async function startedFiles(
+  workflows: Workflow[],
+  callers: Callers,
+  repository: { snapshot: Snapshot; links: ReadonlyMap<string, string> },
+): Promise<Map<string, Start[]>> {
+  const signsIn = (route: Route): boolean =>
+    stepsAlong(route).some(({ job }) => SIGN_IN_MENTION.test(JSON.stringify([job.data, job.workflow.data.env])));
+  const steps = workflows.flatMap(stepsOf).filter(({ data }) => stringOf(data.run) !== "");
+  const running = steps
+    .map((step) => ({ step, routes: callers.routesTo(step).filter(signsIn) }))
+    .filter(({ routes }) => routes.length > 0);
+  const reaches = await walk(
+    repository,
+    running.map(({ step }) => ({
+      command: stringOf(step.data.run)
+        .replace(
+          /\$\{\{\s*github\.(workspace|action_path)\s*\}\}/g,
+          (_, name: string) => `\${GITHUB_${name.toUpperCase()}}`,
+        )
+        .replace(/\$\{\{.*?\}\}/g, "$EXPRESSION"),
+      folder: joined(".", runSetting(step, "working-directory")),
+      folders: { GITHUB_WORKSPACE: "", GITHUB_ACTION_PATH: joined(localName(step.job.workflow.file)) },
+    })),
+  );
+  const starts = new Map<string, Start[]>();
+  for (const [index, { routes }] of running.entries()) {
+    for (const { path, role, task } of reaches[index]?.files ?? []) {
+      if (role !== "data")
+        remember(starts, path, () => []).push(...routes.map((route) => ({ route, task: task?.name })));
+    }
+  }
+  return starts;
+}

@@ -1,0 +1,98 @@
+// When a step runs, with which token, and on whose code.
+import { distinctBy } from "../../base/collections";
+import { listOf, recordOf, stringOf } from "../../base/json";
+import { DEFAULT_PERMISSIONS, HEAD_REFERENCE, OUTSIDE_EVENTS } from "../../facts/launches/action";
+import type { KeyPath } from "../document";
+import { type Route, stepsAlong } from "./callers";
+import { conditionsIn } from "./expressions";
+import type { Entries, Value } from "./value";
+import { eventsOf, isWholeJob, type Job, jobsNeededBy, type Step, stepsBefore, valueIn } from "./workflow-file";
+
+function triggersOf({ job: { workflow } }: Step): { on: Value[]; types: Value[] } {
+  const events = Object.entries(eventsOf(workflow));
+  const at = (data: string, event: string): Value => valueIn(workflow, data, "on", event);
+  return {
+    on: events.map(([event]) => at(event, event)),
+    types: events.flatMap(([event, filters]) =>
+      listOf(recordOf(filters).types).map((type) => at(`${event}: ${stringOf(type)}`, event)),
+    ),
+  };
+}
+
+const conditionsOf = ({ workflow }: Job, { data, path }: Job | Step): Value[] =>
+  conditionsIn(stringOf(data.if))
+    .filter(Boolean)
+    .map((condition) => valueIn(workflow, condition, ...path, "if"));
+
+function environmentOf({ workflow, data: { environment }, path }: Job): Value[] {
+  const name = stringOf(recordOf(environment).name ?? environment);
+  return name ? [valueIn(workflow, name, ...path, "environment")] : [];
+}
+
+/** What the job's token may write. A called workflow has its caller's token, unless it asks for less. */
+export function writesOf(route: Route): Value[] {
+  for (const { job } of stepsAlong(route).reverse()) {
+    const granted = job.data.permissions ?? job.workflow.data.permissions;
+    const where: KeyPath = [...(job.data.permissions ? job.path : []), "permissions"];
+    if (granted === "write-all") return [valueIn(job.workflow, granted, ...where)];
+    const scopes = Object.keys(recordOf(granted)).filter((scope) => recordOf(granted)[scope] === "write");
+    if (granted) return scopes.map((scope) => valueIn(job.workflow, `${scope}: write`, ...where, scope));
+  }
+  const [{ job } = route.step] = stepsAlong(route);
+  return [valueIn(job.workflow, DEFAULT_PERMISSIONS, ...job.path)];
+}
+
+export const isStartedFromOutside = (route: Route): boolean =>
+  Object.keys(eventsOf((stepsAlong(route)[0] ?? route.step).job.workflow)).some((event) => OUTSIDE_EVENTS.has(event));
+
+function checkoutOf(route: Route): Value[] {
+  const fetchesHead = ({ data }: Step): boolean =>
+    HEAD_REFERENCE.test(stringOf(recordOf(data.with).ref)) || stringOf(data.run).includes("gh pr checkout");
+  const checkout = isStartedFromOutside(route) ? stepsAlong(route).flatMap(stepsBefore).find(fetchesHead) : undefined;
+  return checkout ? [valueIn(checkout.job.workflow, true, ...checkout.path, "with", "ref")] : [];
+}
+
+/** What lets a step run or do more. Any one route's counts. */
+function openingsOf(route: Route): Record<string, Value[]> {
+  return {
+    ...triggersOf(stepsAlong(route)[0] ?? route.step),
+    permissions: writesOf(route),
+    checkout: checkoutOf(route),
+  };
+}
+
+/** What holds a step back. Only what every route has is sure to. */
+function gatesOf(route: Route): Record<string, Value[]> {
+  const steps = stepsAlong(route);
+  const needed = steps.flatMap(({ job }) => jobsNeededBy(job));
+  return {
+    if: steps.flatMap((step) => [
+      ...conditionsOf(step.job, step.job),
+      ...(isWholeJob(step) ? [] : conditionsOf(step.job, step)),
+    ]),
+    needs: needed.flatMap((job) => conditionsOf(job, job)),
+    environment: [...steps.map(({ job }) => job), ...needed].flatMap(environmentOf),
+  };
+}
+
+/** The gates that all routes share, and one more that joins the rest with `||`, if every route has some. */
+function sharedGates(lists: Value[][]): Value[] {
+  const isShared = ({ data }: Value): boolean => lists.every((list) => list.some((it) => it.data === data));
+  const rests = lists.map((list) => list.filter((gate) => !isShared(gate)));
+  const sides = new Set(rests.map((rest) => rest.map(({ data }) => data).join("&&")));
+  const either = sides.has("") ? [] : rests.flat().slice(0, 1);
+  return [...(lists[0] ?? []).filter(isShared), ...either.map((it) => ({ ...it, data: [...sides].sort().join("||") }))];
+}
+
+export function surroundingsOf(routes: Route[]): Entries {
+  const options: Entries = new Map();
+  const merge = (perRoute: Record<string, Value[]>[], join: (lists: Value[][]) => Value[]): void => {
+    for (const key of Object.keys(perRoute[0] ?? {})) {
+      const items = join(perRoute.map((it) => it[key] ?? []));
+      if (items[0]) options.set(key, { ...items[0], data: items });
+    }
+  };
+  merge(routes.map(openingsOf), (lists) => distinctBy(lists.flat(), ({ data }) => data));
+  merge(routes.map(gatesOf), sharedGates);
+  return options;
+}

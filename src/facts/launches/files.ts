@@ -1,0 +1,50 @@
+// The files that may start Claude Code, by the reader that each needs.
+
+export type Format = "javascript" | "python" | "shell" | "recipes" | "dockerfile" | "data" | "console" | "code";
+
+/** Tested against a file's name. The first that matches holds. */
+export const FORMATS: readonly (readonly [RegExp, Format])[] = [
+  [/\.[cm]?[jt]sx?$/, "javascript"],
+  [/\.py$/, "python"],
+  [/\.(sh|bash|zsh|ksh|command)$|^\.?(bash|zsh|env)rc$|^\.(bash_|z)?(profile|aliases)$/, "shell"],
+  [/^(gnu)?makefile$|\.(mk|just)$|^\.?justfile$|^procfile$/i, "recipes"],
+  [/^(docker|container|earth)file(\.(?!md$)|$)|\.dockerfile$/i, "dockerfile"],
+  [/\.(ya?ml|jsonc?)$/, "data"],
+  [/\.(psm?1|bat|cmd|fish|nu|service|cron)$|^crontab$/i, "console"],
+  [/\.(go|rs|rb|rake|java|kts?|groovy|gradle|cs|php|swift|lua|exs?|pl|dart|scala|nix|tf|toml)$/, "code"],
+  [/^(jenkinsfile|rakefile|vagrantfile|tiltfile)/i, "code"],
+];
+
+/** For a file whose name does not say. */
+export const SHEBANGS: readonly (readonly [RegExp, Format])[] = [
+  [/^#!.*\b(node|bun|deno|tsx|zx)\b/, "javascript"],
+  [/^#!.*\b(python[\d.]*|uv)\b/, "python"],
+  [/^#!.*\b(pwsh|fish|nu)\b/, "console"],
+  [/^#!.*\b(ruby|perl|php)\b/, "code"],
+  [/^#!/, "shell"],
+];
+
+/** Other people's code, type declarations and lock files. */
+export const NOT_SEARCHED = /(^|\/)(node_modules|site-packages|\.yarn)\/|\.d\.[cm]?ts$|[.-]lock\.(json|ya?ml)$/;
+
+/** What a build makes of files that are searched themselves. */
+export const BUILD_OUTPUT = /(^|\/)(dist|build|vendor)\/|\.(min|bundle)\.js$/;
+
+/** Where a launch is likeliest, for a search that cannot read every file. */
+export const LIKELY_PATH = /claude|agent|(^|\/)(bin|scripts?|tools|ci)\/|\.(sh|ps1)$|^[^/]+$|^\.|file$|package\.json$/i;
+
+export const TEST_FILE = /(^|\/)(tests?|__tests__)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]+$/;
+
+/** JSON that holds tasks. Any other is data. */
+export const TASK_JSON = /(^|\/)\.?(package|deno|composer|project|tasks|devcontainer|turbo|conductor)\.jsonc?$/;
+
+/** The keys of CI systems and task runners under which a string is a command. */
+export const COMMAND_KEY =
+  /^(run|sh|bash|pwsh|powershell|shell|entry|entrypoint|exec|args|inline|tasks|install|deploy)$|(script|command|cmd)s?$/i;
+
+/** A list of tools that a script may read. */
+export const LIST_FILE = /(tool|allow|den|perm|claude)[^/]*\.(txt|env|conf|list)$|(^|\/)\.env[^/]*$/i;
+
+/** Words that a file holds if it gives a launch in another file its tools or its mode. */
+export const PERMISSION_WORDS =
+  /["'`,=] ?(Bash|WebFetch|WebSearch|NotebookEdit|MultiEdit)["'`,(\n]|^Bash\b|["'`,]mcp__|bypassPermissions|acceptEdits|dontAsk|dangerously-skip-permissions|[aA]llowed[_-]?[tT]ools|ALLOWED_TOOLS|[pP]ermission[_-]?[mM]ode|(TOOLS|Tools|tools)\b[^\n]{0,40}[[(="']\s*["']?(Read|Write|Edit|Grep|Glob)["',]|["'](Read|Grep|Glob)["',]\s*,?\s*["']?(Write|Edit|Grep|Glob)["',]/m;

@@ -1,0 +1,30 @@
+// The paths and the words that make a file worth parsing. Every run loads this, and few load the rest of the folder.
+export const WORKFLOW_FILE = /^\.github\/workflows\/[^/]+\.ya?ml$/;
+export const ACTION_FILE = /(^|\/)action\.ya?ml$/;
+
+/** A file without this uses no action or workflow that starts Claude Code. An escape in `uses:` could spell any. */
+export const ACTION_MENTION =
+  /claude[-_]args|uses"?:\s*([>|]-?\s+)?(\S{0,200}claude(?!-permdiff)|"[^"]{0,200}\\)|claude-code(-base)?-action/i;
+
+/** A job without this neither installs Claude Code nor signs it in. */
+export const SIGN_IN_MENTION =
+  /ANTHROPIC_|CLAUDE_CODE_|CLAUDE_\w*(KEY|TOKEN)|@anthropic-ai\/claude|claude\.ai\/install/;
+
+/** Flags that few other programs have. */
+export const DISTINCTIVE_FLAG =
+  /--(dangerously-skip-permissions|(dis)?allowed(Tools|-tools)|permission-mode|permission-prompt-tool|setting-sources)\b/;
+
+/** A text without this starts no `claude`. Names such as `.claude/`, `claude-opus` and `CLAUDE.md` do not count. */
+export const COMMAND_MENTION = new RegExp(
+  `(?<![\\w.-])claude(-code(@\\S*)?|\\.exe|\\.cmd)?(?![\\w./-])|\\$\\{?CLAUDE(_CODE)?(_BIN|_CMD|_CLI|_PATH)?\\b|[cC]laude_?([bB]in|[pP]ath|[cC]md|[cC]li|[eE]xe)|${DISTINCTIVE_FLAG.source}`,
+);
+
+/** Where a file pins a release of Claude Code. */
+export const PIN =
+  /(?:@anthropic-ai\/claude-code(?:@|": *"[~^]?)|claude\.ai\/install\.sh.{0,40}? -s (?:-- )?|\bclaude install |\bclaude[_-](?:code[_-]|cli[_-])?version["']? ?[:=] *["']?)(\d+\.\d+\.\d+)/gi;
+
+/** A source file without this does not import it. */
+export const SDK_IMPORT = /claude[-_](agent|code)[-_]sdk|@anthropic-ai\/claude-code["']|ai-sdk-provider-claude-code/;
+
+/** A source file without this sets none of those options. */
+export const OPTION_MENTION = /\b((dis)?allowed_?tools|permission_?mode|can_?use_?tool)["']? ?[:=,}]/i;

@@ -1,0 +1,126 @@
+import { describe, expect, test } from "vitest";
+import { loadChangedConfigs } from "../../src/config/load";
+import { Snapshot } from "../../src/source/snapshot";
+import { snapshotOf } from "../support/files";
+import { blocks, edited, python, reviewed, script } from "./support";
+
+const LIST = '["Read", "Grep"]';
+
+describe("with no policy, a constant changes in another file", () => {
+  test.each([
+    [
+      "a named import",
+      script("allowedTools: T", 'import { T } from "./t.js";'),
+      "src/t.ts",
+      `export const T = ${LIST};`,
+    ],
+    ["a default", script("allowedTools: T", 'import T from "../t";'), "t.js", `export default ${LIST};`],
+    ["a namespace", script("allowedTools: c.T", 'import * as c from "@/t";'), "src/t.ts", `export const T = ${LIST};`],
+    [
+      "require",
+      script("allowedTools: T", 'const { T } = require("./t");'),
+      "src/t.cjs",
+      `module.exports = { T: ${LIST} };`,
+    ],
+    ["JSON", script("allowedTools: c.tools", 'import c from "./t.json";'), "src/t.json", `{ "tools": ${LIST} }`],
+    [
+      "a folder's index",
+      { ...script("...O", 'import { O } from "./lib";'), "src/lib/index.ts": 'export * from "./o";' },
+      "src/lib/o.ts",
+      `export const O = { allowedTools: ${LIST} };`,
+    ],
+    [
+      "a function",
+      script("...make(prompt)", 'import { make } from "./t";'),
+      "src/t.ts",
+      `export function make(model) { return { model, allowedTools: ${LIST} }; }`,
+    ],
+    ["Python", python("allowed_tools=T", "from .t import T"), "src/t.py", `T = ${LIST}`],
+    ["a Python module", python("allowed_tools=t.T", "from app import t"), "app/t.py", `T = ${LIST}`],
+    [
+      "a command's list",
+      { "a.js": 'import { T } from "./t";\nspawn("claude", ["-p", "--allowedTools", T.join(",")]);' },
+      "t.js",
+      `export const T = ${LIST};`,
+    ],
+    [
+      "a caller of a wrapper",
+      script("...prompt"),
+      "src/b.ts",
+      `import { run } from "./agent";\nrun({ allowedTools: ${LIST} });`,
+    ],
+  ])("%s", async (_, user, file, text) => {
+    const base = { ...user, [file]: text };
+    const head = edited(base, '"Grep"', '"Bash"');
+    expect((await reviewed(base, head))[0]).toMatchObject({ direction: "widened", severity: "critical", file });
+    expect((await reviewed(head, base)).filter(blocks)).toEqual([]);
+  });
+
+  test("a list of denies is emptied", async () => {
+    const base = {
+      ...script('allowedTools: ["Bash"], disallowedTools: D', 'import { D } from "./d";'),
+      "src/d.ts": 'export const D = ["Bash"];',
+    };
+    expect(
+      (await reviewed(base, edited({ "src/d.ts": base["src/d.ts"], ...base }, '["Bash"]', "[]")))[0],
+    ).toMatchObject({ severity: "critical" });
+  });
+
+  test("an imported callback is edited", async () => {
+    const base = {
+      ...script("canUseTool", 'import { canUseTool } from "./c";'),
+      "src/c.ts": 'export const canUseTool = (t) => t !== "Bash";\nexport const n = 1;',
+    };
+    expect(await reviewed(base, edited(base, "!==", "==="))).toMatchObject([{ kind: "launch", direction: "review" }]);
+    expect(await reviewed(base, edited(base, "n = 1", "n = 2"))).toEqual([]);
+  });
+
+  test.each([
+    ["the value", "pick(user)", "pick(admin)", "high"],
+    ["a tool that it may hold", '"Read"', '"Bash"', "high"],
+    ["distant code", "port: 1", "port: 2", "medium"],
+  ])("an edit to %s, where the value cannot be read", async (_, from, to, severity) => {
+    const before = 'const config = { port: 1 }; const roles = ["Read"]; const user = load(config, roles);';
+    const base = script("allowedTools: pick(user)", before);
+    expect(await reviewed(base, edited(base, from, to))).toMatchObject([{ direction: "review", severity }]);
+  });
+
+  test("files that import each other come to an end", async () => {
+    const files = {
+      ...script("allowedTools: A", 'import { A } from "./a";'),
+      "src/a.ts": 'import { B } from "./b"; export const A = [...B];',
+      "src/b.ts": 'import { A } from "./a"; export const B = [...A];',
+    };
+    expect((await reviewed({}, files)).map(({ kind }) => kind)).toEqual(["launch", "launch"]);
+  });
+});
+
+describe("what a change reads", () => {
+  async function readsOf(base, head) {
+    const reads = [];
+    const watched = (files) => {
+      const inner = snapshotOf(files);
+      const snapshot = new Snapshot(inner.name, inner.entries, undefined);
+      snapshot.bytes = (paths) => {
+        reads.push(paths);
+        return inner.bytes(paths);
+      };
+      return snapshot;
+    };
+    const [, [config]] = await loadChangedConfigs(watched(base), watched(head), {});
+    return { reads, config };
+  }
+  const sources = (count, text) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`src/f${n}.ts`, text]));
+
+  test("ordinary code leads to no other file, and is not parsed", async () => {
+    const { reads, config } = await readsOf(script(""), { ...script(""), ...sources(40, "not ( code") });
+    expect(new Set(reads.flat())).toEqual(new Set(Object.keys(sources(40, ""))));
+    expect(config.unreadable).toEqual([]);
+  });
+
+  test("5,000 files are read in batches, and the last is not skipped", async () => {
+    const { reads, config } = await readsOf({}, { ...sources(5_000, "export {};"), "z.sh": "claude -p go" });
+    expect(Math.max(...reads.map(({ length }) => length))).toBeLessThanOrEqual(1_000);
+    expect(config.launches).toMatchObject([{ name: "z.sh" }]);
+  });
+});
