@@ -1,6 +1,8 @@
 // Configuration that applies once somebody installs it: plugins, managed settings and `treat-as` folders.
 import { canonical, recordOf, without } from "../base/json";
+import { LIMITS } from "../base/limits";
 import { foldersAbove, inFolder, parentOf } from "../base/paths";
+import { say } from "../base/prose";
 import {
   MANAGED_DROP_INS,
   MANAGED_SERVERS,
@@ -16,7 +18,7 @@ import { addClaudeFolder, addServerFile, addSettings } from "./layout";
 import { entriesOf, type MarketplaceEntry } from "./marketplaces";
 import { listingOf, placesAmong } from "./places";
 import { addPlugin, addSkillFolderPlugins } from "./plugins";
-import { type Reader, readInRounds } from "./reader";
+import { emptyConfig, type Reader, readInRounds } from "./reader";
 import { withPolicySettings } from "./settings";
 import type { Wanted } from "./tree";
 import type { Config, LoadOptions, Setup, Unreadable } from "./types";
@@ -124,7 +126,11 @@ export async function changedLocations(
     const locations = side.locations.filter(({ key }) => editedKeys.has(key) || !kept.has(key));
     return { ...side, locations: locations.map(({ location }) => location) };
   };
-  return { base: differing(sides[0], sides[1]), head: differing(sides[1], sides[0]) };
+  const [before, after] = [differing(sides[0], sides[1]), differing(sides[1], sides[0])];
+  if (Math.max(before.locations.length, after.locations.length) <= LIMITS.folders) return { base: before, head: after };
+  const reason = say`the change touches more than ${LIMITS.folders} plugins, managed settings and ${"treat-as"} folders`;
+  const refusal = { path: ".", line: 1, id: head.name, reason, isPastLimit: true } as const;
+  return { base: { locations: [], unreadable: [] }, head: { locations: [], unreadable: [refusal] } };
 }
 
 /** A link counts as changed when what it leads to does, or holds a further link. */
@@ -170,14 +176,18 @@ export async function loadLocations(
   options: LoadOptions,
 ): Promise<Config[]> {
   if (locations.length === 0) return [];
-  return readInRounds(snapshot, options, (reader) =>
-    locations.map((location) => {
+  return readInRounds(snapshot, options, (reader) => {
+    const configs: Config[] = [];
+    for (const location of locations) {
       let setup: Setup = {};
       const config = reader.collect(() => {
         setup = addLocation(reader, location);
       });
+      if (reader.isPastLimit)
+        return [{ ...emptyConfig(snapshot, config.links), setup: {}, unreadable: config.unreadable }];
       // Managed settings under review take the place of the policy's copy, which would hide a rule that they lose.
-      return { ...(setup.managed ? config : withPolicySettings(config, options)), setup };
-    }),
-  );
+      configs.push({ ...(setup.managed ? config : withPolicySettings(config, options)), setup });
+    }
+    return configs;
+  });
 }

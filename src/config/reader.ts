@@ -41,6 +41,8 @@ export class Reader {
   found: Config;
   readonly missing = new Set<string>();
   readonly tree: Tree;
+  /** Whether the pass has met a limit on the whole tree. */
+  isPastLimit = false;
   private files = 0;
   private frontmatter = 0;
 
@@ -70,6 +72,7 @@ export class Reader {
       fill();
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
+      this.isPastLimit = true;
       // Any change could hide past a limit on the whole tree, so this counts as changed in every commit.
       unreadable.set(".", { path: ".", line: 1, id: snapshot.name, reason: error.reason, isPastLimit: true });
     }

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { LIMITS } from "../../src/base/limits";
 import { plain } from "../../src/base/prose";
 import { loadConfigs } from "../../src/config/load";
 import { review } from "../../src/pipeline/review";
@@ -244,4 +245,15 @@ test("what a plugin writes in vain is recorded", async () => {
     "this agent's `permissionMode`",
     "this `Stop` hook",
   ]);
+});
+
+test.each([
+  ["plugins", LIMITS.folders + 1, 0],
+  ["configuration files", 100, LIMITS.files / 99],
+])("a change to too many %s is refused in one finding", async (what, entries, skills) => {
+  const listed = Array.from({ length: entries }, (_, at) => ({ name: `p${at}`, source: "./" }));
+  const files = Array.from({ length: skills }, (_, at) => [`skills/${at}/SKILL.md`, ""]);
+  const findings = await concerns({}, { ...marketplace(...listed), ...Object.fromEntries(files) });
+  expect(findings).toMatchObject([{ kind: "unreadable" }]);
+  expect(messagesOf(findings)).toContain(what);
 });
