@@ -5,10 +5,10 @@ import { LIMITS } from "../base/limits";
 import { inFolder } from "../base/paths";
 import { say } from "../base/prose";
 import type { Snapshot } from "../source/snapshot";
+import type { Installed } from "./installed";
 import { readLaunches } from "./launches";
 import { addClaudeFolder, addServerFile } from "./layout";
 import { isInOtherCase, refuseOtherCases } from "./letter-case";
-import { changedLocations, loadLocations, locationsIn } from "./locations";
 import { listingOf } from "./places";
 import { addEnabledPlugins, addSkillFolderPlugins } from "./plugins";
 import { settingsAt } from "./project";
@@ -34,14 +34,11 @@ export async function loadConfig(snapshot: Snapshot, options: LoadOptions = {}):
 
 /** The repository's own configuration, then one for each plugin, set of managed settings and `treat-as` folder. */
 export async function loadConfigs(snapshot: Snapshot, options: LoadOptions = {}): Promise<Configs> {
-  const [own, { locations, unreadable }] = await Promise.all([
-    loadConfig(snapshot, options),
-    locationsIn(snapshot, options),
-  ]);
-  const others = await loadLocations(snapshot, locations, options);
-  const pluginFolders = new Set(locations.flatMap(({ kind, path }) => (kind === "plugin" && path ? path : [])));
-  const servers = own.servers.filter(({ folder }) => !pluginFolders.has(folder));
-  return [{ ...own, servers, unreadable: [...own.unreadable, ...unreadable] }, ...others];
+  const { loadInstalled } = await import("./installed");
+  const [own, installed] = await Promise.all([loadConfig(snapshot, options), loadInstalled(snapshot, options)]);
+  // A plugin's `.mcp.json` also looks like that of a nested project.
+  const pluginFolders = new Set(installed.configs.map(({ setup }) => setup?.plugin));
+  return together({ ...own, servers: own.servers.filter(({ folder }) => !pluginFolders.has(folder)) }, installed);
 }
 
 /** The same for each side of a change, but with only those others that the change touches. */
@@ -50,16 +47,24 @@ export async function loadChangedConfigs(
   head: Snapshot,
   options: LoadOptions,
 ): Promise<[base: Configs, head: Configs]> {
-  const changed = changedLocations(base, head, options);
   const withChange = { ...options, change: { base, head } };
-  const loadSide = async (snapshot: Snapshot, side: "base" | "head"): Promise<Configs> => {
-    const loading = loadConfig(snapshot, withChange);
-    const [own, { [side]: found }] = await Promise.all([loading, changed]);
-    const others = await loadLocations(snapshot, found.locations, options);
-    return [{ ...own, unreadable: [...own.unreadable, ...found.unreadable] }, ...others];
-  };
-  return Promise.all([loadSide(base, "base"), loadSide(head, "head")]);
+  const hasOthers =
+    Object.values(options.treatAs ?? {}).some(Boolean) ||
+    [base, head]
+      .map(listingOf)
+      .some(({ places }) => places.plugin.size + places.marketplace.size + places.managed.size > 0);
+  const [before, after, installed] = await Promise.all([
+    loadConfig(base, withChange),
+    loadConfig(head, withChange),
+    hasOthers ? import("./installed").then((it) => it.loadChangedInstalled(base, head, options)) : undefined,
+  ]);
+  return installed ? [together(before, installed.base), together(after, installed.head)] : [[before], [after]];
 }
+
+const together = (own: Config, { configs, unreadable }: Installed): Configs => [
+  { ...own, unreadable: [...own.unreadable, ...unreadable] },
+  ...configs,
+];
 
 function addProjects(reader: Reader, folders: ReadonlySet<string>): void {
   const { found, tree } = reader;

@@ -1,27 +1,14 @@
-// Configuration that applies once somebody installs it: plugins, managed settings and `treat-as` folders.
+// Finds the configuration that applies once somebody installs it: plugins, managed settings and `treat-as` folders.
 import { canonical, recordOf, without } from "../base/json";
-import { LIMITS } from "../base/limits";
 import { foldersAbove, inFolder, parentOf } from "../base/paths";
-import { say } from "../base/prose";
-import {
-  MANAGED_DROP_INS,
-  MANAGED_SERVERS,
-  MANAGED_SETTINGS,
-  MANIFEST_LABELS,
-  MARKETPLACE_MANIFEST,
-  PLUGIN_MANIFEST,
-} from "../facts/project-files";
+import { MANIFEST_LABELS, MARKETPLACE_MANIFEST, PLUGIN_MANIFEST } from "../facts/project-files";
 import { changedPaths, pathsWithin } from "../source/changed-paths";
 import { resolveLinks } from "../source/links";
 import type { Snapshot } from "../source/snapshot";
-import { addClaudeFolder, addServerFile, addSettings } from "./layout";
 import { entriesOf, type MarketplaceEntry } from "./marketplaces";
 import { listingOf, placesAmong } from "./places";
-import { addPlugin, addSkillFolderPlugins } from "./plugins";
-import { emptyConfig, type Reader, readInRounds } from "./reader";
-import { withPolicySettings } from "./settings";
-import type { Wanted } from "./tree";
-import type { Config, LoadOptions, Setup, Unreadable } from "./types";
+import { type Reader, readInRounds } from "./reader";
+import type { Config, LoadOptions, Unreadable } from "./types";
 
 /** One such configuration, before it is read. */
 export interface Location {
@@ -29,9 +16,6 @@ export interface Location {
   path: string;
   entry?: MarketplaceEntry;
 }
-
-/** Hidden files and subfolders do not count. */
-const DROP_INS: Wanted = { file: /^[^./][^/]*\.json$/, folder: /^$/ };
 
 /** The `treat-as` paths, outermost first. */
 function treatedAs(snapshot: Snapshot, { treatAs = {} }: LoadOptions): Location[] {
@@ -77,7 +61,7 @@ function findLocations(reader: Reader, options: LoadOptions, matters: (folder: s
   return locations.filter(({ path }) => !path || !options.isIgnored?.(path));
 }
 
-interface Search<T> {
+export interface Search<T> {
   locations: T[];
   /** What kept us from finding them all. */
   unreadable: Unreadable[];
@@ -126,11 +110,7 @@ export async function changedLocations(
     const locations = side.locations.filter(({ key }) => editedKeys.has(key) || !kept.has(key));
     return { ...side, locations: locations.map(({ location }) => location) };
   };
-  const [before, after] = [differing(sides[0], sides[1]), differing(sides[1], sides[0])];
-  if (Math.max(before.locations.length, after.locations.length) <= LIMITS.folders) return { base: before, head: after };
-  const reason = say`the change touches more than ${LIMITS.folders} plugins, managed settings and ${"treat-as"} folders`;
-  const refusal = { path: ".", line: 1, id: head.name, reason, isPastLimit: true } as const;
-  return { base: { locations: [], unreadable: [] }, head: { locations: [], unreadable: [refusal] } };
+  return { base: differing(sides[0], sides[1]), head: differing(sides[1], sides[0]) };
 }
 
 /** A link counts as changed when what it leads to does, or holds a further link. */
@@ -142,52 +122,4 @@ function withLinksTo(changed: readonly string[], links: Config["links"]): readon
   };
   const more = paths.filter(leadsToChange);
   return more.length > 0 ? [...new Set([...changed, ...more])].sort() : changed;
-}
-
-function addLocation(reader: Reader, { kind, path, entry }: Location): Setup {
-  const { tree, found } = reader;
-  if (kind === "plugin") {
-    addPlugin(reader, { folder: "", root: path, entry, isInstalled: true });
-    return { plugin: path || "." };
-  }
-  if (kind === "managed file") {
-    addSettings(reader, tree.find(path), "", "managed");
-    return { managed: path };
-  }
-  if (kind === "managed folder") {
-    const files = [
-      ...tree.find(inFolder(path, MANAGED_SETTINGS)),
-      ...tree.find(inFolder(path, MANAGED_DROP_INS), DROP_INS),
-    ];
-    addSettings(reader, files, "", "managed");
-    found.managedServerFile = tree.find(inFolder(path, MANAGED_SERVERS))[0]?.file;
-    addServerFile(reader, inFolder(path, MANAGED_SERVERS), "", { isApproved: true });
-    return { managed: files[0]?.path ?? inFolder(path, MANAGED_SETTINGS) };
-  }
-  addClaudeFolder(reader, path, "", kind === "user folder" ? ["user"] : ["project", "local"]);
-  addSkillFolderPlugins(reader, path, "", found.settings);
-  return { installs: { from: path || ".", to: kind === "user folder" ? "~/.claude" : ".claude" } };
-}
-
-/** Each as an empty project with that one thing installed. */
-export async function loadLocations(
-  snapshot: Snapshot,
-  locations: Location[],
-  options: LoadOptions,
-): Promise<Config[]> {
-  if (locations.length === 0) return [];
-  return readInRounds(snapshot, options, (reader) => {
-    const configs: Config[] = [];
-    for (const location of locations) {
-      let setup: Setup = {};
-      const config = reader.collect(() => {
-        setup = addLocation(reader, location);
-      });
-      if (reader.isPastLimit)
-        return [{ ...emptyConfig(snapshot, config.links), setup: {}, unreadable: config.unreadable }];
-      // Managed settings under review take the place of the policy's copy, which would hide a rule that they lose.
-      configs.push({ ...(setup.managed ? config : withPolicySettings(config, options)), setup });
-    }
-    return configs;
-  });
 }
