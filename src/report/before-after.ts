@@ -7,7 +7,7 @@ import { type ChangedLine, changedLines, commonEnds } from "./changed-lines";
 import { shortened, visible } from "./escape";
 
 /** A code block does not wrap, and a reviewer should not have to scroll to the end of a command. */
-const ROW_WIDTH = 100;
+const ROW_WIDTH = 90;
 const LONGEST_LINE = 4000;
 const MOST_ROWS = 300;
 
