@@ -109,7 +109,7 @@ export class Reader {
       this.found.skipped.push(parsed);
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
-      this.tree.refuse(source.path, source.id, error.reason, true);
+      this.tree.refuse(source.path, source.id, error.reason, { isPastLimit: true });
     }
     return [];
   }

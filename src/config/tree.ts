@@ -16,6 +16,10 @@ export interface Wanted {
   folder?: RegExp;
 }
 
+/** Folders that an install or a build fills. */
+const GENERATED =
+  /(^|\/)(node_modules|vendor|\.?venv|site-packages|dist|build|out|target|generated|\.?cache|tmp)(\/|$)/;
+
 /** An empty path is the folder itself. */
 const matches = (pattern: RegExp | undefined, path: string): boolean => path === "" || (pattern?.test(path) ?? true);
 
@@ -60,8 +64,8 @@ export class Tree {
     return found;
   }
 
-  refuse(path: string, id: string, reason: Prose, isPastLimit?: true): undefined {
-    if (!this.isIgnored(path)) this.unreadable.set(path, { path, line: 1, id, reason, isPastLimit });
+  refuse(path: string, id: string, reason: Prose, cause?: Pick<Unreadable, "isPastLimit" | "isBrokenLink">): undefined {
+    if (!this.isIgnored(path)) this.unreadable.set(path, { path, line: 1, id, reason, ...cause });
   }
 
   /** Links and plugins can multiply the work in a small tree. Throws a `Failure` past the limit. */
@@ -80,18 +84,22 @@ export class Tree {
     if (file === undefined)
       return this.refuse(path, entries.get(stored)?.id ?? this.snapshot.name, say`it loops, or is too long to follow`);
     if (leavesRepository(file)) return this.refuse(path, file, say`it leads out of the repository, to ${file}`);
-    if (entries.get(file)?.kind === "file" || file === "" || this.indexOf(`${file}/`) < this.indexOf(`${file}0`))
-      return file;
+    if (entries.get(file)?.kind === "file" || file === "" || this.isFolder(file)) return file;
     for (let end = file.length; end > 0; end = file.lastIndexOf("/", end - 1)) {
       const holder = entries.get(file.slice(0, end));
       if (holder?.kind === "submodule") return this.refuse(path, `${holder.id}/${file}`, say`it is in a submodule`);
       if (holder?.kind === "link") return this.refuse(path, holder.id, say`it is behind a link that cannot be read`);
     }
-    if (this.targets.has(stored)) this.refuse(path, file, say`it is a link to ${file}, which is not committed`);
-    return undefined;
+    if (!this.targets.has(stored)) return undefined;
+    const isBrokenLink = this.isFolder(file.split("/", 1)[0] ?? "") && !GENERATED.test(file);
+    return this.refuse(path, file, say`it is a link to ${file}, which is not committed`, { isBrokenLink });
   }
 
   /** "0" is the character after "/". */
+  private isFolder(path: string): boolean {
+    return this.indexOf(`${path}/`) < this.indexOf(`${path}0`);
+  }
+
   private pathsBelow(folder: string): readonly string[] {
     const [from, to] = folder ? [this.indexOf(`${folder}/`), this.indexOf(`${folder}0`)] : [0, this.sortedPaths.length];
     this.spend(to - from);

@@ -188,6 +188,8 @@ export interface Unreadable {
   reason: Prose;
   /** Its text is in the repository, and is past one of our limits. A link or a submodule is not. */
   isPastLimit?: true;
+  /** A link to a path among the committed folders at which nothing stands. Most such links are simply wrong. */
+  isBrokenLink?: boolean;
 }
 
 export interface Skipped {

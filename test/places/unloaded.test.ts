@@ -46,6 +46,13 @@ describe("a file that nothing loads", () => {
       "widened medium script",
     ],
 
+    ["a broken link", ...edit(".claude/agents/a.md", undefined, { symlink: "../old/a.md" }), CAUGHT, "not committed"],
+    [
+      "a link into a package",
+      ...edit(".claude/agents", undefined, { symlink: "node_modules/a" }),
+      "review high unreadable",
+    ],
+
     ["its prose", ...edit("a.md", markdown("tools: Read"), markdown("tools: Read", "More.")), []],
     ["its order", ...edit("a.md", markdown("tools: Read, Bash"), markdown("tools: [Bash, Read]")), []],
     ["the rest of a script", ...edit("setup.sh", heredoc("Bash(curl *)"), heredoc("Bash(curl *)", "set -e\n")), []],

@@ -63,15 +63,15 @@ export function unreadableFindings(base: Unreadable[], head: Unreadable[], hasFo
   const known = new Set(base.map(({ path, id }) => `${path}\0${id}`));
   return head
     .filter(({ path, id }) => !known.has(`${path}\0${id}`))
-    .map(({ path, line, id, reason, isPastLimit }) =>
-      finding({
-        file: path,
-        line,
-        kind: hasForbid && isPastLimit ? "forbidden" : "unreadable",
-        direction: "review",
-        severity: "high",
-        message: say`${path} cannot be checked, and may grant ${hasForbid && isPastLimit ? say`what the policy forbids` : say`anything`}: ${reason}.`,
-        identity: [path, id],
-      }),
-    );
+    .map(({ path, line, id, reason, isPastLimit, isBrokenLink }) => {
+      const common = { file: path, line, direction: "review", identity: [path, id] } as const;
+      if (isBrokenLink) {
+        const message = say`Nothing loads from ${path} unless something creates its target: ${reason}.`;
+        return finding({ ...common, kind: "unloaded", severity: "medium", message });
+      }
+      const isForbidden = hasForbid && isPastLimit;
+      const subject = path === "." ? say`The configuration` : path;
+      const message = say`${subject} cannot be checked, and may grant ${isForbidden ? say`what the policy forbids` : say`anything`}: ${reason}.`;
+      return finding({ ...common, kind: isForbidden ? "forbidden" : "unreadable", severity: "high", message });
+    });
 }
