@@ -45,9 +45,10 @@ export function exampleProse(example: Example): Prose {
 export const annotationOf = ({ message, example }: Finding): Prose =>
   example ? say`${message} Example: ${exampleProse(example)}.` : message;
 
-export function alsoInProse({ alsoIn = [] }: Finding): Prose | undefined {
-  const files = alsoIn.map(({ file }) => file);
-  return files.length > 0 ? say`The same edit is in ${listed(files, 3)}.` : undefined;
+export function alsoInProse({ file, line, alsoIn = [] }: Finding): Prose | undefined {
+  const others = alsoIn.filter((place) => place.file !== file || place.line !== line);
+  const names = new Set(others.map((place) => (place.file === file ? `${file}:${place.line}` : place.file)));
+  return names.size > 0 ? say`The same edit is in ${listed([...names], 3)}.` : undefined;
 }
 
 /** Who or what cleared a finding, or no longer does. */

@@ -153,3 +153,11 @@ test("long diffs are folded, and give way before any finding does", () => {
   expect(text.match(/number 0\n/g)).toHaveLength(40);
   expect(text).toMatch(/<summary>188 more lines<\/summary>.*number 199.*188 more lines did not fit/s);
 });
+
+test("one sentence about several files is said once, and links to each", () => {
+  const message = say`${"allowed_bots"} lets bots start the step.`;
+  const findings = ["a.yml", "b.yml"].map((file) => widening(file, { file, message, example: undefined }));
+  const [rows] = comment(outcomeOf(findings)).split("Other ways to pass");
+  expect(rows.match(/lets bots/g)).toHaveLength(1);
+  expect(rows).toMatch(/Likewise in \[`b.yml:4`\]\(https/);
+});

@@ -49,6 +49,8 @@ const adviceText = ({ fix }: Finding): string => (fix ? `**Fix:** ${markdownText
 
 export interface Item {
   text: string;
+  /** Its file and line, for when it shares the row of another. */
+  place?: string;
   /** A `sentence` has all of the finding, and no diff. */
   form: "brief" | "sentence" | "diff";
 }
@@ -63,7 +65,7 @@ export function fullItem(finding: Judged, links: Links | undefined, isWhole = fa
   const [diff, advice] = [diffText(rows, isWhole), adviceText(finding)];
   // A blank line spaces out every item of the list, but Markdown resumes after a fold only with one.
   const gap = !diff ? "\\\n" : diff.endsWith("```") ? "\n" : "\n\n";
-  return { text: `${what}${diff && `\n${diff}`}${advice && gap + advice}`, form: diff ? "diff" : "sentence" };
+  return { text: `${what}${diff && `\n${diff}`}${advice && gap + advice}`, place, form: diff ? "diff" : "sentence" };
 }
 
 /** Short, whatever the repository holds. */

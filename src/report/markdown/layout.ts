@@ -6,6 +6,7 @@ import { groupBy } from "../../base/collections";
 import { listed, type Prose, say } from "../../base/prose";
 import type { Judged, Outcome } from "../../policy/outcome";
 import { markdownText } from "../escape";
+import { circumstancesOf } from "../wording";
 import type { Item } from "./finding";
 import { approversIn } from "./status";
 import { fold, list, paragraphs } from "./syntax";
@@ -42,22 +43,28 @@ export function withoutRepeatedCauses(findings: Judged[]): Judged[] {
   return findings.filter((finding) => SECTIONS[finding.kind] || !isRepeated(finding));
 }
 
-/** Findings that say the same of different rules share a row. Those that do not block keep their own examples. */
+/** The first thing that a message quotes, such as a rule. */
+const subjectOf = ({ message }: Judged): Prose => message.filter((part) => typeof part !== "string").slice(0, 1);
+
+/** Findings that say the same of different rules or files share a row. Those that do not block keep their examples. */
 function rowsOf(findings: Judged[], items: Items): string[] {
-  const subjectOf = ({ message }: Judged): Prose => message.filter((part) => typeof part !== "string").slice(0, 1);
   function allButSubject(finding: Judged): unknown {
-    const { message, status, severity, file, principal, example, alsoIn, fix, waiver } = finding;
-    const [subject] = subjectOf(finding);
-    if (!subject || status === "reported" || items.get(finding)?.form !== "sentence") return finding;
-    const rest = message.filter((part) => part !== subject);
+    const { message, status, severity, file, example, alsoIn, fix, waiver } = finding;
+    if ((example && status === "reported") || items.get(finding)?.form !== "sentence") return finding;
+    const rest = message.filter((part) => part !== subjectOf(finding)[0]);
     const others = alsoIn?.map((place) => place.file);
-    const decisions = [example?.before, example?.after];
-    return JSON.stringify([rest, severity, file, principal, decisions, others, fix?.advice, waiver]);
+    const call = example && [file, example.before, example.after, circumstancesOf(example)];
+    return JSON.stringify([rest, status, severity, call, others, fix?.advice, waiver]);
+  }
+  function difference(finding: Judged, first: Judged): string {
+    const [subject, firstSubject] = [finding, first].map((each) => markdownText(subjectOf(each)));
+    const place = `in ${items.get(finding)?.place}`;
+    return subject === firstSubject ? place : finding.file === first.file ? `${subject}` : `${subject} ${place}`;
   }
   const shown = findings.filter((finding) => items.has(finding));
   return [...groupBy(shown, allButSubject).values()].map(([first, ...alike]) => {
-    const names = alike.map((finding) => markdownText(subjectOf(finding)));
-    return `${items.get(first)?.text}${names.length > 0 ? `\\\nLikewise ${names.join(", ")}.` : ""}`;
+    const differences = alike.map((finding) => difference(finding, first));
+    return `${items.get(first)?.text}${alike.length > 0 ? `\\\nLikewise ${differences.join(", ")}.` : ""}`;
   });
 }
 
