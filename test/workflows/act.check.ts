@@ -17,7 +17,7 @@ const REUSABLE = ".github/workflows/permdiff.yml";
 const SHIPPED = readFileSync(REUSABLE, "utf8");
 
 const composite = (command) =>
-  `name: Stub\ndescription: Stub\nruns:\n  using: composite\n  steps:\n    - shell: bash\n      run: ${command}\n`;
+  `name: Stub\ndescription: Stub\ninputs: { repository: {}, ref: {}, path: {} }\nruns:\n  using: composite\n  steps:\n    - shell: bash\n      run: ${command}\n`;
 
 /** The reader's copy has another name. */
 const renamed = (text) => text.replaceAll("YOUR_ORG/claude-permdiff", "acme/guard");
@@ -114,7 +114,10 @@ async function calling(stage, reusable) {
 
 scenario.for([
   // act leaves these two fields empty, so they are filled in as GitHub would.
-  ["public", SHIPPED.replaceAll("job.workflow_repository", "'acme/guard'").replaceAll("job.workflow_sha", "'v1'")],
+  [
+    "public",
+    SHIPPED.replaceAll("job.workflow_repository", "format('acme/guard')").replaceAll("job.workflow_sha", "'v1'"),
+  ],
   ["private", documented("workflow_call")],
 ])("a renamed %s copy of the reusable workflow is blocked, approved and blocked again", async ([, text], { stage }) => {
   const scene = await calling(stage, text);
