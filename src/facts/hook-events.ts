@@ -1,8 +1,8 @@
 interface HookEvent {
   /** When it fires, to follow "runs". */
   when: string;
-  /** A hook that approves can also block. One that can do either is a guard. */
-  power?: "approves" | "blocks";
+  /** A hook that approves can also block. One that objects sends Claude back to work, or keeps it from compacting. */
+  power?: "approves" | "blocks" | "objects";
   /** What the matcher is held against. Without one, the matcher is ignored. */
   matches?: "tool" | "name";
 }
@@ -21,15 +21,15 @@ export const HOOK_EVENTS: ReadonlyMap<string, HookEvent> = new Map<string, HookE
   ["PostToolUse", { when: "after a tool call", matches: "tool" }],
   ["PostToolUseFailure", { when: "after a failed tool call", matches: "tool" }],
   ["PostToolBatch", { when: "after a batch of tool calls" }],
-  ["Stop", { when: "when Claude stops" }],
+  ["Stop", { when: "when Claude stops", power: "objects" }],
   ["StopFailure", { when: "when a turn fails", matches: "name" }],
   ["Interrupt", { when: "when a person interrupts" }],
   ["SubagentStart", { when: "when a subagent starts", matches: "name" }],
-  ["SubagentStop", { when: "when a subagent stops", matches: "name" }],
-  ["TeammateIdle", { when: "when a teammate goes idle" }],
-  ["TaskCreated", { when: "when a task is created" }],
-  ["TaskCompleted", { when: "when a task is completed" }],
-  ["PreCompact", { when: "before compaction", matches: "name" }],
+  ["SubagentStop", { when: "when a subagent stops", power: "objects", matches: "name" }],
+  ["TeammateIdle", { when: "when a teammate goes idle", power: "objects" }],
+  ["TaskCreated", { when: "when a task is created", power: "objects" }],
+  ["TaskCompleted", { when: "when a task is completed", power: "objects" }],
+  ["PreCompact", { when: "before compaction", power: "objects", matches: "name" }],
   ["PostCompact", { when: "after compaction", matches: "name" }],
   ["PostModelSwitch", { when: "after the model changes", matches: "name" }],
   ["SessionStart", { when: "when a session starts", matches: "name" }],

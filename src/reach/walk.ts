@@ -3,6 +3,7 @@ import { LIMITS } from "../base/limits";
 import { parentOf } from "../base/paths";
 import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
+import { HOOK_FOLDER } from "../facts/scripts";
 import { type Action, type Context, effect, type Operation } from "./actions";
 import { computed, operationsOf } from "./commands";
 import { type Files, type Found, OTHER_PROJECT, pathsOf } from "./files";
@@ -21,6 +22,9 @@ export interface Place {
 }
 
 type Of<T extends Operation["type"]> = Extract<Operation, { type: T }>;
+
+/** A data file whose name is computed is most often the one that a tool call is about, unless it lies with the hooks. */
+const isSpelledOut = (paths: string[]): boolean => paths.every((path) => isKnown(path.slice(path.indexOf("/") + 1)));
 
 export class Walk {
   /** What goes on once its file is read. */
@@ -128,7 +132,9 @@ export class Walk {
         break;
       case "data":
       case "tasks":
-        for (const found of this.find(operation.paths, operation.context))
+        for (const found of this.find(operation.paths, operation.context).filter(
+          ({ path }) => isSpelledOut(operation.paths) || HOOK_FOLDER.test(path),
+        ))
           this.recorder.file({ ...found, role: operation.type, step: place.step, isExecuted: false });
         break;
       default:

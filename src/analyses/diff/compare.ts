@@ -39,7 +39,7 @@ export async function differences(base: Config, head: Config, standards: Standar
   const findings = [
     await callFindings(change),
     await surfaceFindings(change),
-    base.launches.length + head.launches.length > 0 ? (await import("./launches")).launchFindings(change) : [],
+    base.launches.length + head.launches.length > 0 ? await (await import("./launches")).launchFindings(change) : [],
     await introducedTraps(change),
   ];
   const found = explainNewlyLoaded(withSamplesCapped(findings.flat(), base, head), base, head);

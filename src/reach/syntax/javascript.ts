@@ -6,15 +6,25 @@ import { lastName, type Syntax } from "./syntax";
 
 const ONLY_TYPES = /^(typeAnnotation|typeParameters|typeArguments|returnType|superTypeParameters|implements)$/;
 
-export async function parseJavaScript(file: string, text: string): Promise<Syntax> {
+export const parseJavaScript = async (file: string, text: string): Promise<Syntax> =>
+  convert(await programOf(file, text));
+
+const LAYOUT = /^(start|end|loc|range|extra|raw)$/;
+
+/** All that the code says. `Syntax` leaves out some of it, such as `new` and `async`. */
+export const tokensOfJavaScript = async (file: string, text: string): Promise<string> =>
+  JSON.stringify(await programOf(file, text), function (this: { cooked?: unknown }, key, value) {
+    return LAYOUT.test(key) && this.cooked === undefined ? undefined : value;
+  });
+
+async function programOf(file: string, text: string): Promise<Node> {
   const { parse } = await import("@babel/parser");
   // In a .ts file `<T>x` is a cast, and elsewhere an element.
   const plugins: ParserPlugin[] = ["typescript", "decorators-legacy", "decoratorAutoAccessors"];
   if (!/\.[cm]?ts$/.test(file)) plugins.push("jsx");
   try {
-    return convert(
-      parse(text, { sourceType: "unambiguous", errorRecovery: true, attachComment: false, plugins }).program,
-    );
+    const lenient = { errorRecovery: true, allowReturnOutsideFunction: true };
+    return parse(text, { sourceType: "unambiguous", attachComment: false, plugins, ...lenient }).program;
   } catch (error) {
     if (!(error instanceof SyntaxError && "loc" in error)) throw error;
     throw new Failure(say`it has a syntax error on line ${(error.loc as { line: number }).line}`);

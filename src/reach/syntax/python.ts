@@ -10,13 +10,37 @@ const loadParser = once(async (): Promise<Parser> => {
   return new Parser().setLanguage(await Language.load(require.resolve("tree-sitter-python/tree-sitter-python.wasm")));
 });
 
-export async function parsePython(text: string): Promise<Syntax> {
+export const parsePython = (text: string): Promise<Syntax> =>
+  withTree(text, (root) => {
+    const statements = root.descendantsOfType(["global_statement", "nonlocal_statement"]);
+    return convert(root, new Set(statements.flatMap(partsOf).map((name) => name.text)));
+  });
+
+/** All that the code says. `Syntax` leaves out some of it, such as annotations. */
+export const tokensOfPython = (text: string): Promise<unknown> => withTree(text, tokensOf);
+
+function tokensOf(node: Node): unknown {
+  const { type, text } = node;
+  if (type === "string_start" || type === "string_end") return text.replace(/["']/g, "").toLowerCase();
+  if (node.childCount === 0 || type === "string_content") return text;
+  // A comma at the end is layout, unless it is what makes a tuple.
+  const mayEndInComma = /^(argument_list|parameters|list|dictionary|set|import_from_statement)$/.test(type);
+  const parts = node.children.filter(
+    (it) =>
+      !/^(comment|line_continuation)$/.test(it.type) &&
+      !isDocumentation(it) &&
+      !(mayEndInComma && /^[,()]$/.test(it.type)),
+  );
+  const inner = type === "parenthesized_expression" ? parts[1] : undefined;
+  return inner ? tokensOf(inner) : [type, ...parts.map(tokensOf)];
+}
+
+async function withTree<T>(text: string, use: (root: Node) => T): Promise<T> {
   const tree = (await loadParser()).parse(text.replace(/\r\n?/g, "\n"));
   try {
     if (!tree || tree.rootNode.hasError)
       throw new Failure(say`it has a syntax error on line ${faultyLine(tree?.rootNode)}`);
-    const statements = tree.rootNode.descendantsOfType(["global_statement", "nonlocal_statement"]);
-    return convert(tree.rootNode, new Set(statements.flatMap(partsOf).map((name) => name.text)));
+    return use(tree.rootNode);
   } finally {
     tree?.delete();
   }

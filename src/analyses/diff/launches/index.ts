@@ -1,4 +1,4 @@
-import { distinctBy, once } from "../../../base/collections";
+import { distinctBy } from "../../../base/collections";
 import { ours, type Prose, say } from "../../../base/prose";
 import { placeAt } from "../../../config/document";
 import { withoutMarks } from "../../../config/launches/value";
@@ -8,16 +8,15 @@ import { AUTO_MODE } from "../../../facts/launches/action";
 import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
 import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
-import { Scripts } from "../surface/scripts/invocations";
-import { TreeEdits } from "../surface/tree-edits";
+import { scriptsOf } from "../surface/scripts/scripts";
 import { compareOption, type Observation } from "./options";
 import { pairLaunches, plainLaunchOf } from "./pairs";
 import { compareSettings } from "./settings";
 import { spelled } from "./wording";
 
 /** What no call shows about workflow steps and SDK calls. */
-export function launchFindings(change: Change): Finding[] {
-  const scripts = once(() => new Scripts(new TreeEdits(change.base, change.head), []));
+export async function launchFindings(change: Change): Promise<Finding[]> {
+  const scripts = await scriptsOf(change);
   const pairs = pairLaunches(change.base.launches, change.head.launches);
   const observed = new Map(
     pairs.map(({ base, head }) => [

@@ -9,7 +9,7 @@ import { hookFindings } from "./hooks";
 import { importFindings } from "./imports";
 import { keyFindings, type Layers, layersOf, type Subject } from "./keys";
 import { agentModeFindings } from "./modes";
-import type { Scripts } from "./scripts/invocations";
+import type { Scripts } from "./scripts/scripts";
 import { serverFindings } from "./servers";
 
 type Edited<T> = Pair<T> & { head: T };

@@ -3,6 +3,7 @@ import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import { definitionFindings } from "./definitions";
 import { claudeFileFindings, managedServerFindings, unreadableFindings } from "./files";
+import { lostGuardFindings } from "./hooks/principals";
 import { instructionFindings } from "./imports";
 import { injectedFindings } from "./injected";
 import { layersOf } from "./keys";
@@ -11,30 +12,31 @@ import { marketplaceFindings } from "./marketplaces";
 import { settingsModeFindings } from "./modes";
 import { pluginFindings } from "./plugins";
 import { sandboxFindings } from "./sandbox";
-import { changedFolders, documentsOf, type Scope, withoutVoiding } from "./scopes";
+import { changedFolders, documentsOf, type Scope } from "./scopes";
 import { scriptFindings } from "./scripts";
-import { helperRunner, Scripts } from "./scripts/invocations";
+import { helperRunner } from "./scripts/invocations";
+import { type Scripts, scriptsOf } from "./scripts/scripts";
+import { withGuardVariables } from "./scripts/variables";
 import { approvalFindings, standingsIn } from "./server-approvals";
 import { serverFindings } from "./servers";
 import { settingsFindings } from "./settings";
-import { TreeEdits } from "./tree-edits";
 
 export async function surfaceFindings(given: Change): Promise<Finding[]> {
-  const change = { ...given, head: withoutVoiding(given) };
+  const scripts = await scriptsOf(given);
+  const { edits } = scripts;
+  const change = { ...given, head: scripts.configs.head };
   const { base, head, standards } = change;
-  const edits = new TreeEdits(base, head);
-  const scripts = new Scripts(edits, [...base.plugins, ...head.plugins]);
   const settings = changedFolders(change, edits)
     .map((files) => scopeOf(files, scripts))
     .flatMap((scope) => [
-      ...settingsFindings(scope, scripts),
+      ...withGuardVariables(settingsFindings(scope, scripts), scope, scripts),
       ...settingsModeFindings(scope, standards.oldestRelease),
       ...sandboxFindings(scope.layers, scope.subject, standards.oldestRelease),
       ...approvalFindings(scope),
       ...marketplaceFindings(scope),
     ]);
   const awaited = await Promise.all([
-    scriptFindings(change, scripts),
+    scriptFindings(scripts),
     // These look at the whole repository, and so run once, with its own configuration.
     ...(head.setup ? [] : [entryFindings(change, edits), instructionFindings(edits)]),
   ]);
@@ -42,6 +44,7 @@ export async function surfaceFindings(given: Change): Promise<Finding[]> {
     ...settings,
     ...serverFindings({ base: base.servers, head: head.servers, standingOf: standingsIn(head) }, scripts),
     ...definitionFindings(change, scripts),
+    ...lostGuardFindings(change, edits),
     ...injectedFindings(change, scripts),
     ...awaited.flat(),
     ...pluginFindings(change, scripts),

@@ -24,7 +24,7 @@ import { fileFindings } from "./files";
 import { hookFindings } from "./hooks";
 import { isLiveGuard } from "./hooks/handlers";
 import { keyFindings, type Layers, layersAt, type Subject } from "./keys";
-import type { Scripts } from "./scripts/invocations";
+import type { Scripts } from "./scripts/scripts";
 import { type FileEdit, type TreeEdits, versionOf } from "./tree-edits";
 
 type Kept = Pair<Plugin> & { head: Plugin };

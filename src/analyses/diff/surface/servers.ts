@@ -9,7 +9,8 @@ import { SERVER_COSMETICS } from "../../../facts/keys/settings";
 import { isComment } from "../../../facts/keys/vocabulary";
 import { type CommandEdit, commandEdit, isPinned, packagesOf } from "../../../reach/programs";
 import { asNarrowing, asNote, type Finding, finding, siteOf } from "../../finding";
-import { type Scripts, serverRunners } from "./scripts/invocations";
+import { serverRunners } from "./scripts/invocations";
+import type { Scripts } from "./scripts/scripts";
 import type { Standing } from "./server-approvals";
 
 interface ServerOwner {

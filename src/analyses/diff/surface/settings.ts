@@ -9,7 +9,7 @@ import { keyEdits, keyFindings, layersAt, layersOf } from "./keys";
 import { renamedPlugins } from "./marketplaces";
 import { asksFirst } from "./modes";
 import type { Scope } from "./scopes";
-import type { Scripts } from "./scripts/invocations";
+import type { Scripts } from "./scripts/scripts";
 
 /** The keys that a table explains, and the hooks. */
 export function settingsFindings({ folder, base, head, layers, subject }: Scope, scripts: Scripts): Finding[] {

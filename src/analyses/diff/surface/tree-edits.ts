@@ -1,12 +1,13 @@
-import { once, remember } from "../../../base/collections";
+import { remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { foldersAbove, parentOf } from "../../../base/paths";
 import { type Prose, say } from "../../../base/prose";
 import type { Document } from "../../../config/document";
 import { readJson } from "../../../config/json";
 import type { Config, Unreadable } from "../../../config/types";
+import { changedPaths, pathsWithin } from "../../../source/changed-paths";
 import { leavesRepository, resolveLinks } from "../../../source/links";
-import type { Entry } from "../../../source/snapshot";
+import type { Entry, Snapshot } from "../../../source/snapshot";
 import type { Site } from "../../finding";
 
 /** A file that differs. An added one has no `before`, and a deleted one no `after`. */
@@ -27,6 +28,14 @@ export const siteOfEdit = ({ file, after }: FileEdit): Site => ({ file, line: 1,
 
 export const verbOf = ({ before, after }: FileEdit): string => (!before ? "added" : after ? "edited" : "deleted");
 
+const folders = new WeakMap<Snapshot, Set<string>>();
+
+const foldersIn = (snapshot: Snapshot): Set<string> =>
+  remember(folders, snapshot, () => {
+    const parents = new Set([...snapshot.entries.keys()].map(parentOf));
+    return new Set([...parents].flatMap((parent) => foldersAbove(`${parent}/`)));
+  });
+
 /** Which files differ between two commits, told from blob ids alone. */
 export class TreeEdits {
   /** The edited files that were asked for and could not be read. */
@@ -37,32 +46,16 @@ export class TreeEdits {
     private readonly head: Config,
   ) {}
 
-  readonly paths = once((): string[] => {
-    const [before, after] = [this.base.snapshot.entries, this.head.snapshot.entries];
-    const paths: string[] = [];
-    for (const [path, { id, kind, isExecutable }] of after) {
-      const former = before.get(path);
-      if (former?.id !== id || former.kind !== kind || former.isExecutable !== isExecutable) paths.push(path);
-    }
-    for (const path of before.keys()) if (!after.has(path)) paths.push(path);
-    return paths;
-  });
+  paths(): readonly string[] {
+    return changedPaths(this.base.snapshot, this.head.snapshot);
+  }
 
-  private readonly pathsByFolder = once(() => {
-    const byFolder = new Map<string, string[]>();
-    for (const path of this.paths()) {
-      for (const folder of foldersAbove(path)) remember(byFolder, folder, () => []).push(path);
-    }
-    return byFolder;
-  });
-
-  private readonly headFolders = once(() => {
-    const parents = new Set([...this.head.snapshot.entries.keys()].map(parentOf));
-    return new Set([...parents].flatMap((parent) => foldersAbove(`${parent}/`)));
-  });
+  pathsWithin(folder: string): readonly string[] {
+    return pathsWithin(this.paths(), folder);
+  }
 
   keepsFolder(folder: string): boolean {
-    return folder === "" || this.headFolders().has(folder);
+    return folder === "" || foldersIn(this.head.snapshot).has(folder);
   }
 
   /** The edit to what `path` leads to, through links and into submodules. */
@@ -73,8 +66,8 @@ export class TreeEdits {
   }
 
   below(folder: string): FileEdit[] {
-    const paths = this.pathsByFolder().get(resolveLinks(folder, this.head.links) ?? folder) ?? [];
-    return paths.flatMap((path) => this.at(path));
+    const paths = this.pathsWithin(resolveLinks(folder, this.head.links) ?? folder);
+    return paths.filter((path) => path !== folder).flatMap((path) => this.at(path));
   }
 
   /** The text on each side, "" where there is none. It costs a read, so ask only when a finding hangs on it. */

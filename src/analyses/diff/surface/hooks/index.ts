@@ -1,12 +1,18 @@
 // Hooks that are added, changed or removed.
 import { groupBy } from "../../../../base/collections";
+import { excerpt } from "../../../../base/excerpt";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
 import type { Hook } from "../../../../config/types";
 import { HOOK_EVENTS } from "../../../../facts/hook-events";
-import { asNarrowing, type Finding, finding, siteOf } from "../../../finding";
-import { hookRunner, type Scripts } from "../scripts/invocations";
+import { asNarrowing, asNote, type Finding, finding, reaches, siteOf } from "../../../finding";
+import { canApprove, canDecide } from "../scripts/decides";
+import { effectsInWords } from "../scripts/effects";
+import { hookRunner } from "../scripts/invocations";
+import type { Scripts, Side } from "../scripts/scripts";
+import { gainOf, isRespelled, newFaultOf, type WalkedHook } from "./commands";
 import {
   actionOf,
+  blocksOtherThings,
   deedOf,
   isGuard,
   isLiveGuard,
@@ -15,8 +21,9 @@ import {
   neverRuns,
   termsOf,
   titleOf,
+  writtenOf,
 } from "./handlers";
-import { retuning, type Variants, type Verdict } from "./retuning";
+import { compareTerms, type Judgement, type Variants } from "./terms";
 
 /** The hooks of one folder's settings, or of one agent, skill or plugin. */
 interface HookOwner {
@@ -27,80 +34,123 @@ interface HookOwner {
   head: Hook[];
 }
 
-const byEventAndAction = (hooks: Hook[]): Map<string, Variants> =>
-  groupBy(
-    hooks.filter(({ event }) => HOOK_EVENTS.has(event)),
-    (hook) => hook.event + actionOf(hook),
-  );
+/** Past this many on one event, edited hooks are paired by their order alone. */
+const MOST_COMPARED = 100;
 
 const slotOf = ([hook]: Variants): string => `${hook.event}\0${matcherText(hook)}`;
 
 const summaryOf = (hooks: Hook[]): string[] =>
   [...new Set(hooks.map((hook) => [hook.event, matcherText(hook), actionOf(hook), termsOf(hook)].join("\0")))].sort();
 
+const guards = (hook: WalkedHook): boolean => isLiveGuard(hook) && canDecide(hook.reach);
+const blocks = (hook: WalkedHook): boolean => blocksOtherThings(hook) && canDecide(hook.reach);
+
 export function hookFindings({ type, folder, principal, base, head }: HookOwner, scripts: Scripts): Finding[] {
-  const report = (verdict: Verdict, was: Hook[], now: Hook[]): Finding => {
+  const report = (judgement: Judgement, was: Hook[], now: Hook[]): Finding => {
     const edited = scripts.fingerprint(...now.slice(0, 1).map((hook) => hookRunner(hook, folder)));
     const identity = [type, folder, summaryOf(was), summaryOf(now), edited];
-    return finding({ ...verdict, kind: "hook", principal, identity });
+    return finding({ ...judgement, ...writtenOf(was, now), kind: "hook", principal, identity });
   };
-  const [before, after] = [byEventAndAction(base), byEventAndAction(head)];
-  const retuned = [...after].flatMap(([key, now]) => {
+  const byEventAndAction = (side: Side, hooks: Hook[]): Map<string, Variants> =>
+    groupBy(
+      hooks
+        .filter(({ event }) => HOOK_EVENTS.has(event))
+        .map((hook) => ({ ...hook, reach: scripts.reachOf(side, hookRunner(hook, folder)) })),
+      (hook) => hook.event + actionOf(hook),
+    );
+  const [before, after] = [byEventAndAction("base", base), byEventAndAction("head", head)];
+  const onOtherTerms = (was: Variants, now: Variants): Judgement | undefined =>
+    compareTerms(was, now, type === "skill");
+  const kept = [...after].flatMap(([key, now]) => {
     const was = before.get(key);
-    if (!was || summaryOf(was).join() === summaryOf(now).join()) return [];
-    const verdict = retuning(was, now, type === "skill");
-    return verdict ? report(verdict, was, now) : [];
+    const judgement = was && summaryOf(was).join() !== summaryOf(now).join() && onOtherTerms(was, now);
+    return judgement ? report(judgement, was, now) : [];
   });
 
-  const onlyIn = (own: typeof before, other: typeof before): Variants[] =>
-    [...own].flatMap(([key, variants]) => (other.has(key) ? [] : [variants]));
-  const vacancies = groupBy(onlyIn(before, after).reverse(), slotOf);
-  const successors = new Map(onlyIn(after, before).map((now) => [now[0], vacancies.get(slotOf(now))?.pop() ?? []]));
+  const onlyIn = (own: typeof before, other: typeof before): Set<Variants> =>
+    new Set([...own].flatMap(([key, variants]) => (other.has(key) ? [] : [variants])));
+  const [gone, added] = [onlyIn(before, after), onlyIn(after, before)];
+  const takePairs = (fits: (was: WalkedHook, now: WalkedHook) => boolean): [Variants, Variants][] => {
+    const byEvent = groupBy(gone, ([hook]) => hook.event);
+    return [...added].flatMap((now): [Variants, Variants][] => {
+      const was = byEvent
+        .get(now[0].event)
+        ?.slice(0, MOST_COMPARED)
+        .find((it) => gone.has(it) && fits(it[0], now[0]));
+      return was && gone.delete(was) && added.delete(now) ? [[was, now]] : [];
+    });
+  };
+  const respelled = takePairs((was, now) => isRespelled(was, now, scripts)).map(([was, now]) => {
+    const fault = was.some(guards) && newFaultOf(was[0], now[0], scripts);
+    const site = siteOf(now[0].handler);
+    const note = { ...site, ...asNote(say`The ${nameOf(now)} runs the same code, in another place or spelling.`) };
+    if (!fault) return report(onOtherTerms(was, now) ?? note, was, now);
+    const message = say`The ${nameOf(now)} may now fail to start, and then blocks nothing: ${fault}.`;
+    return report({ ...site, direction: "widened", severity: "high", message }, was, now);
+  });
+  const adjusted = takePairs((was, now) => !guards(was) && !gainOf(was, now)).map(([was, now]) => {
+    const terms = onOtherTerms(was, now);
+    const message = say`The ${nameOf(now)} is changed, and ${deedOf(now[0])}. It runs the same code, with other arguments.`;
+    const judgement = { ...siteOf(now[0].handler), direction: "review", severity: "medium", message } as const;
+    return report(terms && reaches(terms.severity, "high") ? terms : judgement, was, now);
+  });
+
+  const vacancies = groupBy([...gone].reverse(), slotOf);
+  const successors = new Map([...added].map((now) => [now[0], vacancies.get(slotOf(now))?.pop() ?? []]));
   // One script on ten events is one finding.
-  const arrivals = [...groupBy(onlyIn(after, before).flat(), actionOf).values()].map((now) => {
+  const arrivals = [...groupBy([...added].flat(), actionOf).values()].map((now) => {
     const replaced = now.flatMap((hook) => successors.get(hook) ?? []);
     return report(arrival(now, replaced), replaced, now);
   });
-  const gone = [...vacancies.values()].flat(2).reverse();
-  const departures = [...groupBy(gone, (hook) => `${isLiveGuard(hook)}${actionOf(hook)}`).values()];
-  return [...arrivals, ...retuned, ...departures.map((was) => report(departure(was), was, []))];
+  const removed = [...vacancies.values()].flat(2).reverse();
+  const departures = [...groupBy(removed, (hook) => `${guards(hook)}${blocks(hook)}${actionOf(hook)}`).values()];
+  return [...arrivals, ...kept, ...respelled, ...adjusted, ...departures.map((was) => report(departure(was), was, []))];
 }
 
 const nameOf = (hooks: Variants): Prose =>
   hooks.length === 1 ? titleOf(hooks[0]) : say`hook on ${listed([...new Set(hooks.map(({ event }) => event))], 4)}`;
 
-function arrival(hooks: Variants, replaced: Hook[]): Verdict {
+/** What a reviewer cannot see in the command line: the task behind it, and what its scripts do. */
+function behind({ reach }: WalkedHook): Prose {
+  const task = reach?.files.find((it) => it.task && !it.step.from)?.task;
+  const effects =
+    reach?.effects.filter(({ kind, step }) => step.from && !/^(refuses|fails|approves)$/.test(kind)) ?? [];
+  return say`${task ? say` The task ${task.name} is ${excerpt(task.text)}.` : []}${effects.length > 0 ? say` Its code ${effectsInWords(effects)}.` : []}`;
+}
+
+function arrival(hooks: Variants, replaced: WalkedHook[]): Judgement {
   const [hook] = hooks;
+  const [former] = replaced;
   const when = hooks.length === 1 ? say` ${ours(HOOK_EVENTS.get(hook.event)?.when ?? "")}` : [];
-  const what =
-    replaced.length > 0
-      ? say`The ${nameOf(hooks)} is changed, and ${deedOf(hook)}${when}.`
-      : say`A new ${nameOf(hooks)} ${deedOf(hook)}${when}.`;
-  if (hooks.every(neverRuns) && !replaced.some(isLiveGuard)) {
+  const gain = (former && gainOf(former, hook)) ?? [];
+  const what = former
+    ? say`The ${nameOf(hooks)} is changed, and ${deedOf(hook)}${when}.`
+    : say`A new ${nameOf(hooks)} ${deedOf(hook)}${when}.`;
+  if (hooks.every(neverRuns) && !replaced.some(guards)) {
     const message = say`The new ${nameOf(hooks)} that ${deedOf(hook)} never starts: its matcher is not a valid regular expression.`;
     return { ...siteOf(hook.handler), direction: "review", severity: "medium", message };
   }
-  const power = replaced.some(isLiveGuard)
+  const power = replaced.some(guards)
     ? say` It may no longer block what it did.`
-    : hooks.some((each) => mayApprove(each) && isLiveGuard(each))
+    : hooks.some((each) => mayApprove(each) && (isLiveGuard(each) || !isGuard(each)) && canApprove(each.reach))
       ? say` It can approve in a person's place.`
       : [];
   const severity = hook.handler.value.type === "prompt" && power.length === 0 ? "medium" : "high";
-  return { ...siteOf(hook.handler), direction: "widened", severity, message: say`${what}${power}` };
+  const message = say`${what}${power}${gain.length > 0 ? gain : behind(hook)}`;
+  return { ...siteOf(hook.handler), direction: "widened", severity, message };
 }
 
-function departure(hooks: Variants): Verdict {
+function departure(hooks: Variants): Judgement {
   const [hook] = hooks;
   const site = siteOf(undefined, hook.handler);
   const removed = say`The ${nameOf(hooks)} that ${deedOf(hook)} is removed`;
-  if (isLiveGuard(hook)) {
-    return {
-      ...site,
-      direction: "widened",
-      severity: "high",
-      message: say`${removed}, so whatever it blocked goes through.`,
-    };
-  }
-  const message = isGuard(hook) ? say`${removed}. Its matcher caught no tool.` : say`${removed}.`;
-  return { ...site, ...asNarrowing(message) };
+  const message = say`${removed}, so whatever it blocked goes through.`;
+  if (guards(hook)) return { ...site, direction: "widened", severity: "high", message };
+  if (blocks(hook)) return { ...site, direction: "review", severity: "medium", message };
+  const reason = isLiveGuard(hook)
+    ? say` Its code could not refuse a call.`
+    : isGuard(hook)
+      ? say` Its matcher caught no tool.`
+      : [];
+  return { ...site, ...asNarrowing(say`${removed}.${reason}`) };
 }

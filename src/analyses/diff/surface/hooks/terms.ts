@@ -5,11 +5,13 @@ import { listed, type Prose, say } from "../../../../base/prose";
 import type { Hook } from "../../../../config/types";
 import { defaultTimeout } from "../../../../facts/hook-events";
 import { type Direction, type Severity, type Site, siteOf } from "../../../finding";
+import { canApprove, canDecide } from "../scripts/decides";
+import type { WalkedHook } from "./commands";
 import {
+  blocksOtherThings,
   conditionOf,
   deedOf,
   isAsync,
-  isGuard,
   isLiveGuard,
   isOnTools,
   matcherText,
@@ -20,48 +22,48 @@ import {
 import { caughtOnlyBy, type Matcher, matcherOf } from "./matchers";
 
 /** Hooks that run the same thing on the same event. */
-export type Variants = [Hook, ...Hook[]];
+export type Variants = [WalkedHook, ...WalkedHook[]];
 
-export interface Verdict extends Site {
+export interface Judgement extends Site {
   direction: Direction;
   severity: Severity;
   message: Prose;
 }
 
-type Tuned = Hook & { names: Matcher };
+type Matched = WalkedHook & { names: Matcher };
 
 /** A guard that is not slow is not hurried by this many seconds. */
 const AMPLE_TIMEOUT = 10;
 
-const verdict = (direction: Direction, severity: Severity, hook: Hook, what: Prose): Verdict => ({
+const judgement = (direction: Direction, severity: Severity, hook: Hook, what: Prose): Judgement => ({
   ...siteOf(hook.handler),
   direction,
   severity,
   message: say`The ${hook.event} hook that ${deedOf(hook)} ${what}.`,
 });
 
-export function retuning(base: Variants, head: Variants, isInSkill: boolean): Verdict | undefined {
+export function compareTerms(base: Variants, head: Variants, isInSkill: boolean): Judgement | undefined {
   const [first] = head;
   if (base.length + head.length > LIMITS.hookVariants) {
-    return verdict("review", "high", first, say`has more than ${LIMITS.hookVariants} variants, too many to compare`);
+    return judgement("review", "high", first, say`has more than ${LIMITS.hookVariants} variants, too many to compare`);
   }
-  const tuned = (hook: Hook): Tuned => ({ ...hook, names: matcherOf(matcherText(hook)) });
-  const [before, after] = [base.map(tuned), head.map(tuned)];
+  const matched = (hook: WalkedHook): Matched => ({ ...hook, names: matcherOf(matcherText(hook)) });
+  const [before, after] = [base.map(matched), head.map(matched)];
   const losses = before.flatMap((hook) => lossOf(hook, after, first, isInSkill) ?? []);
   const gains = after.flatMap((hook) => gainOf(hook, before) ?? []);
   const known = new Set(base.map(termsOf));
   const other = head.find((hook) => !known.has(termsOf(hook)));
-  const verdicts = [...losses, ...gains];
+  const judgements = [...losses, ...gains];
   return (
-    verdicts.find(({ severity }) => severity === "high") ??
-    verdicts.find(({ severity }) => severity === "medium") ??
-    verdicts[0] ??
-    (other && verdict("note", "low", other, say`has other options, which loosen no guard`))
+    judgements.find(({ severity }) => severity === "high") ??
+    judgements.find(({ severity }) => severity === "medium") ??
+    judgements[0] ??
+    (other && judgement("note", "low", other, say`has other options, which loosen no guard`))
   );
 }
 
 /** What `hook` runs for and none of `others` does. `undefined` when that cannot be decided. */
-function onlyFor(hook: Tuned, others: Tuned[]): string[] | undefined {
+function onlyFor(hook: Matched, others: Matched[]): string[] | undefined {
   const asOften = others.filter((other) => ["", conditionOf(hook)].includes(conditionOf(other)));
   const names = caughtOnlyBy(
     hook.names,
@@ -73,26 +75,34 @@ function onlyFor(hook: Tuned, others: Tuned[]): string[] | undefined {
 }
 
 const reachOf = (hook: Hook): string => excerpt(conditionOf(hook) || matcherText(hook) || "*");
-const isPlain = (hook: Tuned): boolean => hook.names.text !== "" && !conditionOf(hook);
+const isPlain = (hook: Matched): boolean => hook.names.text !== "" && !conditionOf(hook);
 
-function lossOf(hook: Tuned, head: Tuned[], shown: Hook, isInSkill: boolean): Verdict | undefined {
+function lossOf(hook: Matched, head: Matched[], shown: Hook, isInSkill: boolean): Judgement | undefined {
   const names = onlyFor(hook, head);
   const site = siteOf(conditionOf(shown) ? shown.handler : (shown.matcher ?? shown.handler));
   const fewer =
     names && [hook, ...head].every(isPlain)
       ? say`no longer runs for ${listed(names.map(excerpt))}`
       : say`now runs for ${listed(head.map(reachOf))} in place of ${reachOf(hook)}`;
-  if (!isLiveGuard(hook)) return names?.length ? { ...verdict("narrowed", "low", shown, fewer), ...site } : undefined;
-  if (!names) return { ...verdict("review", "high", shown, say`${fewer}, which may leave calls unchecked`), ...site };
-  if (names.length > 0) return { ...verdict("widened", "high", shown, say`${fewer}, so it blocks less`), ...site };
+  if (blocksOtherThings(hook) && canDecide(hook.reach)) {
+    const loss =
+      names?.length === 0
+        ? head.map((other) => weakening(hook, other, isInSkill)).find(Boolean)
+        : { ...judgement("review", "medium", shown, fewer), ...site };
+    return loss && { ...loss, direction: "review", severity: "medium" };
+  }
+  if (!isLiveGuard(hook) || !canDecide(hook.reach))
+    return names?.length ? { ...judgement("narrowed", "low", shown, fewer), ...site } : undefined;
+  if (!names) return { ...judgement("review", "high", shown, say`${fewer}, which may leave calls unchecked`), ...site };
+  if (names.length > 0) return { ...judgement("widened", "high", shown, say`${fewer}, so it blocks less`), ...site };
   const weaker = head.map((other) => weakening(hook, other, isInSkill));
   const asFirm = head.filter((_other, index) => !weaker[index]);
   return onlyFor(hook, asFirm)?.length === 0 ? undefined : weaker.find((each) => each);
 }
 
-function weakening(before: Hook, after: Hook, isInSkill: boolean): Verdict | undefined {
+function weakening(before: Hook, after: Hook, isInSkill: boolean): Judgement | undefined {
   const [was, now] = [before.handler.value, after.handler.value];
-  const weaker = (how: Prose, severity: Severity = "high"): Verdict => verdict("widened", severity, after, how);
+  const weaker = (how: Prose, severity: Severity = "high"): Judgement => judgement("widened", severity, after, how);
   const timeoutOf = ({ timeout, type }: typeof was): number =>
     typeof timeout === "number" ? timeout : defaultTimeout(after.event, type);
   if (isAsync(after)) return weaker(say`now runs in the background, where it cannot block`);
@@ -105,15 +115,16 @@ function weakening(before: Hook, after: Hook, isInSkill: boolean): Verdict | und
   return weaker(hurried, timeoutOf(now) < AMPLE_TIMEOUT ? "high" : "medium");
 }
 
-function gainOf(hook: Tuned, base: Tuned[]): Verdict | undefined {
+function gainOf(hook: Matched, base: Matched[]): Judgement | undefined {
   if (base.every(neverRuns) && !neverRuns(hook)) {
-    return verdict("widened", "high", hook, say`had a broken matcher, and now runs for ${reachOf(hook)}`);
+    return judgement("widened", "high", hook, say`had a broken matcher, and now runs for ${reachOf(hook)}`);
   }
-  const names = onlyFor(hook, mayApprove(hook) ? base.filter(isGuard) : base);
+  const names = onlyFor(hook, mayApprove(hook) ? base.filter(mayApprove) : base);
   if (names?.length === 0) return undefined;
   const more = say`now also runs for ${listed(names && isPlain(hook) ? names.map(excerpt) : [reachOf(hook)])}`;
-  const found = mayApprove(hook)
-    ? verdict("review", "high", hook, say`${more}. Check that it only blocks: a hook can also approve`)
-    : verdict("review", "medium", hook, more);
+  const found =
+    mayApprove(hook) && canApprove(hook.reach)
+      ? judgement("review", "high", hook, say`${more}. Check that it only blocks: a hook can also approve`)
+      : judgement("review", "medium", hook, more);
   return { ...found, ...siteOf(hook.matcher ?? hook.handler) };
 }

@@ -1,0 +1,110 @@
+// Pairs each command, and each file or task that it reaches, with its former self.
+import { posix } from "node:path";
+import { distinctBy, groupBy } from "../../../../base/collections";
+import { plain } from "../../../../base/prose";
+import { chainOf, type Effect, gainedEffects, type Reached, type Step } from "../../../../reach";
+import { type Pair, pairBy } from "../../../pairs";
+import { isLiveGuard, mayApprove } from "../hooks/handlers";
+import { versionOf } from "../tree-edits";
+import { canDecide } from "./decides";
+import type { Scripts, Side, Walked } from "./scripts";
+
+/** A file or a task that differs, as one command sees it. */
+export interface CodeEdit extends Pair<Reached> {
+  runner: Walked;
+  /** The command has no former self, and so has a finding of its own. */
+  isNewCommand: boolean;
+  /** The former command was a guard. */
+  guard?: Walked;
+  gains: Effect[];
+}
+
+const keyOf = (path = "", task = ""): string => `${path}\0${task}`;
+const keyOfFile = ({ path, task }: Reached): string => keyOf(path, task?.name);
+const keyOfStep = ({ file, task }: Step): string => keyOf(file, task);
+
+export const contentOf = ({ configs }: Scripts, side: Side, { path, task }: Reached): string =>
+  task?.text ?? versionOf(configs[side].snapshot.entries.get(path)) ?? "";
+
+/** By place, then by the line that names it, then by content and by name. */
+export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[]): Pair<Reached>[] {
+  const former = new Set(before);
+  const evidence: ((reached: Reached) => string)[] = [
+    keyOfFile,
+    (it) =>
+      it.task ? "" : (scripts.configs[former.has(it) ? "base" : "head"].snapshot.entries.get(it.path)?.id ?? ""),
+    ({ step, task }) => (task ? "" : `${step.file}\0${step.text}`),
+    ({ path, task }) => keyOf(posix.basename(path), task?.name),
+  ];
+  return pairBy(before, after, evidence, ({ role }) => String(role === "data"));
+}
+
+export function codeEdits(scripts: Scripts): CodeEdit[] {
+  const namedBy = ({ reach }: Walked): Reached[] =>
+    reach.files.filter(({ step, role }) => !step.from && role !== "data");
+  const evidence: ((runner: Walked, side: Side) => string[])[] = [
+    ({ command, file, hook }) => [JSON.stringify([command, file, hook?.event])],
+    (runner) => namedBy(runner).map(keyOfFile),
+    ({ command, title }) => [JSON.stringify([command, plain(title)])],
+    (runner, side) => namedBy(runner).map((named) => contentOf(scripts, side, named)),
+    (runner) => namedBy(runner).map(({ path }) => `${plain(runner.title)} ${posix.basename(path)}`),
+    ({ command, folder }) => [JSON.stringify([command, folder])],
+  ];
+  const indexes = evidence.map((keysOf) =>
+    groupBy(
+      scripts.walked.base.flatMap((runner) => keysOf(runner, "base").map((key) => ({ key, runner }))),
+      ({ key }) => key,
+    ),
+  );
+  const formersOf = (runner: Walked): Walked[] => {
+    for (const [index, keysOf] of evidence.entries()) {
+      const found = keysOf(runner, "head").flatMap((key) => indexes[index]?.get(key) ?? []);
+      if (found.length > 0) return found.map((it) => it.runner);
+    }
+    return [];
+  };
+  // One script on many events, or in many agents, is judged once for each role.
+  const runners = [...groupBy(scripts.walked.head, ({ reach }) => reach).values()].flatMap((same) =>
+    distinctBy(same, ({ hook }) => hook && `${hook.event}${isLiveGuard(hook)}`),
+  );
+  return runners.flatMap((runner) => editsOf(scripts, runner, formersOf(runner)));
+}
+
+function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[] {
+  const { reach, hook } = runner;
+  const reaches = [...new Set(formers.map((former) => former.reach))];
+  const guard = formers.find((former) => former.hook && isLiveGuard(former.hook) && canDecide(former.reach));
+  const counts = ({ role }: Reached): boolean => role !== "data" || !!guard;
+  const before = distinctBy(
+    reaches.flatMap(({ files }) => files),
+    (it) => it.role + keyOfFile(it),
+  );
+  const pairs = pairFiles(scripts, before.filter(counts), reach.files.filter(counts));
+  const isKept = ({ base, head }: Pair<Reached>): boolean =>
+    !!base && !!head && contentOf(scripts, "base", base) === contentOf(scripts, "head", head);
+  const keepsCommand = formers.some(({ command }) => String(command) === String(runner.command));
+  const kept = new Set([
+    ...(keepsCommand ? [keyOf()] : []),
+    ...pairs.filter(isKept).flatMap(({ head }) => (head ? keyOfFile(head) : [])),
+  ]);
+  // What comes or goes because its caller changed is a part of the caller's edit, unless it is itself edited.
+  const differs = ({ base, head }: Pair<Reached>): boolean => {
+    if (base && head) return !isKept({ base, head });
+    if (base) return kept.has(keyOfStep(base.step));
+    return !!head && (kept.has(keyOfStep(head.step)) || (!head.task && scripts.edits.at(head.path).length > 0));
+  };
+  const edits = pairs
+    .filter(differs)
+    .map((pair): CodeEdit => ({ ...pair, runner, guard, isNewCommand: formers.length === 0, gains: [] }));
+  if (edits.length === 0) return [];
+
+  const byKey = new Map(edits.flatMap((edit) => (edit.head ? [[keyOfFile(edit.head), edit] as const] : [])));
+  const known = { ...reach, effects: reaches.flatMap(({ effects }) => effects) };
+  for (const effect of gainedEffects(known, reach)) {
+    if (effect.kind === "approves" && !(hook && mayApprove(hook))) continue;
+    const step = chainOf(effect.step).findLast((it) => byKey.has(keyOfStep(it)));
+    const edit = step ? byKey.get(keyOfStep(step)) : keepsCommand ? [...byKey.values()][0] : undefined;
+    edit?.gains.push(step ? { ...effect, step } : effect);
+  }
+  return edits;
+}

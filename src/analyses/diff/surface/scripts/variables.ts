@@ -1,0 +1,45 @@
+// Variables that a guard reads. Setting or dropping one can switch the guard off.
+import { canonical, digestOf } from "../../../../base/json";
+import { ours, say } from "../../../../base/prose";
+import { type Finding, finding, isConcern, reaches, siteOf } from "../../../finding";
+import { isLiveGuard } from "../hooks/handlers";
+import { keysIn, layersAt } from "../keys";
+import type { Scope } from "../scopes";
+import { canDecide } from "./decides";
+import type { Scripts } from "./scripts";
+
+/** `findings` are the scope's others. One of them for such a variable gives way, unless it is as serious. */
+export function withGuardVariables(findings: Finding[], { folder, layers }: Scope, scripts: Scripts): Finding[] {
+  const guards = scripts.walked.base.filter(
+    (it) =>
+      it.hook &&
+      isLiveGuard(it.hook) &&
+      (it.folder === folder || it.folder === "" || folder === "") &&
+      canDecide(it.reach),
+  );
+  const variables = layersAt(layers, ["env"]);
+  const raised = [...(guards.length > 0 ? keysIn(variables) : [])].flatMap((name) => {
+    const values = layersAt(variables, [name]);
+    const [was, now] = [values.base.at(-1), values.head.at(-1)];
+    const guard = guards.find(({ reach }) => reach.variables.has(name));
+    if (!guard || canonical(was?.value) === canonical(now?.value)) return [];
+    const verb = !was ? "set" : now ? "changed" : "removed";
+    const written = (value: unknown): string | undefined =>
+      value === undefined ? undefined : JSON.stringify({ env: { [name]: value } });
+    return finding({
+      ...siteOf(now, was),
+      kind: "env",
+      direction: "review",
+      severity: "high",
+      message: say`${`env.${name}`} is ${ours(verb)}, and ${guard.title} reads it. That guard may now block less.`,
+      before: written(was?.value),
+      after: written(now?.value),
+      identity: [folder, name, digestOf([now?.value])],
+    });
+  });
+  const isAbout = (a: Finding, b: Finding): boolean =>
+    a.kind === "env" && b.kind === "env" && a.before === b.before && a.after === b.after;
+  const serious = findings.filter((it) => isConcern(it) && reaches(it.severity, "high"));
+  const added = raised.filter((it) => !serious.some((other) => isAbout(it, other)));
+  return [...findings.filter((other) => !added.some((it) => isAbout(it, other))), ...added];
+}
