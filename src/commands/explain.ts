@@ -10,6 +10,7 @@ import type { Setup } from "../config/types";
 import { MODES, type Mode } from "../facts/modes";
 import { TOOLS } from "../facts/tools";
 import { explanationNotes, modelFinder } from "../pipeline/explain";
+import { commandNotes } from "../pipeline/explain-command";
 import { loadPolicy } from "../policy/load";
 import { standardsOf } from "../policy/standards";
 import { wantsColour } from "../report/colour";
@@ -93,7 +94,8 @@ export async function explain(args: string[]): Promise<Answer> {
   if (text !== undefined) {
     const call = { ...caller, mode, ...parseCall(text) };
     const model = await modelFor(call);
-    const explanation = { call, ruling: model.decide(call), notes: explanationNotes(model, call) };
+    const notes = [...commandNotes(model, call), ...explanationNotes(model, call)];
+    const explanation = { call, ruling: model.decide(call), notes };
     return { output: explanationText(explanation, wantsColour(process.stdout)) };
   }
   let output = "";

@@ -41,3 +41,11 @@ test("--policy brings its managed settings", () => {
   writeFileSync(policy, 'managed-settings: { permissions: { deny: ["Bash(tee *)"] } }');
   expect(explain(["--policy", policy, "Bash(tee f)"]).stdout).toMatch(/^deny/);
 });
+
+test.each([
+  ["ls && make x", "No rule allows the part `make x`"],
+  ["echo x | tee /etc/x", "`Bash(tee *)` matches `tee /etc/x`, but a path"],
+  ["echo x > /etc/x", "without its redirect: `/etc/x`"],
+])("says what makes %j ask", (command, note) => {
+  expect(explain(["--mode", "default", `Bash(${command})`]).stdout).toContain(note);
+});
