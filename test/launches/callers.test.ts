@@ -163,6 +163,27 @@ describe("a run step", () => {
   });
 });
 
+describe("an earlier step sets Claude Code up", () => {
+  const after = (...lines) =>
+    edited(
+      args("--mcp-config /tmp/mcp.json"),
+      "steps:",
+      `steps:\n      - run: |\n${lines.map((line) => `          ${line}\n`).join("")}`,
+    );
+  const base = after("npm ci", "cat > /tmp/mcp.json <<'EOF'", '{"mcpServers":{}}', "EOF");
+  test.each([
+    ["a file that it names", "{}", '{"db":{"command":"db"}}', 8],
+    ["a server", "npm ci", "claude mcp add db -- npx db", 7],
+    ["the user's settings", "npm ci", "cp ci/open.json ~/.claude/settings.json", 7],
+  ])("%s", async (_, from, to, line) => {
+    expect(await worstOf(base, edited(base, from, to))).toMatchObject({ verdict: "review high", line });
+  });
+
+  test("the rest of that step is its own", async () => {
+    expect(await reviewed(base, edited(base, "npm ci", "cat /tmp/mcp.json > out.txt"))).toEqual([]);
+  });
+});
+
 test("the action's defaults are not called edits", async () => {
   const findings = await reviewed(workflow(""), edited(workflow(""), "prompt: Label the issue", "model: a"));
   expect(findings.map(({ text }) => text).join()).toContain("the action itself sets the mode `acceptEdits`");

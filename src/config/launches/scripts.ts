@@ -11,6 +11,7 @@ import type { SourceFile } from "./lines";
 import { Imports, type Module, parseModule, specifierOf } from "./modules";
 import { readOtherLanguage } from "./other-languages";
 import { readSdkCalls } from "./sdk";
+import { addSetup } from "./setup";
 import { invocationsInShell, type Script } from "./shell";
 import { readSpawns } from "./spawn";
 import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
@@ -90,5 +91,7 @@ export async function launchesInCode(saved: Code, repository: Repository): Promi
       }),
   );
   refuseTooMany(commands.length);
+  for (const { options } of /^(shell|recipes|dockerfile|data)$/.test(code.format) ? commands : [])
+    addSetup(options, code.text, (line) => ({ file, line }));
   return [...sdkCalls, ...commands];
 }

@@ -7,9 +7,10 @@ import type { Repository } from "../../reach";
 import { readActionStep, usesAction, usesWrapper } from "./action-step";
 import { type Callers, type Route, stepsAlong } from "./callers";
 import { codeOf, readRunStep } from "./run-step";
+import { addSetup } from "./setup";
 import { isStartedFromOutside, surroundingsOf } from "./surroundings";
 import { toJson } from "./value";
-import { type Job, localName, type Step, stepsOf, usesOf, type Workflow } from "./workflow-file";
+import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "./workflow-file";
 import { refuseTooMany, type Written } from "./written";
 
 const nameOf = ({ workflow, id }: Job): string =>
@@ -26,6 +27,11 @@ export function withSurroundings(found: { launch: Written; route: Route }[]): Wr
     // Only the action asks whether the person behind an event has write access.
     if (/command|sdk/.test(launch.form) && routes.some(isStartedFromOutside))
       options.set("base action", { data: true, line: launch.line });
+    for (const { job, path, data } of new Set(routes.flatMap(stepsAlong).flatMap(stepsBefore))) {
+      const { file, lineOf } = job.workflow;
+      const run = stringOf(data.run);
+      addSetup(options, run, (line) => ({ file, line: lineOf([...path, "run"]) + (run.includes("\n") ? line : 0) }));
+    }
     const jobs = [...new Set(routes.flatMap(stepsAlong).map(({ job }) => nameOf(job)))];
     return { ...launch, options, jobs };
   });

@@ -23,6 +23,16 @@ export const SUBCOMMANDS = names(
   config respawn rm stop kill setup-token migrate-installer --version -v --help -h`,
 );
 
+/** Commands that change what later sessions load, and the files that do. */
+export const CONFIGURING_COMMAND = /\bclaude +(mcp +add|plugins? +(install|enable|marketplace +add)|config +(set|add))/;
+export const LOADED_FILES = [
+  ".claude/settings.json",
+  ".claude/settings.local.json",
+  ".claude.json",
+  ".mcp.json",
+  "managed-settings.json",
+];
+
 export const SHORT_FLAGS: ReadonlyMap<string, string> = new Map([
   ["p", "print"],
   ["c", "continue"],

@@ -59,6 +59,7 @@ export const OPTIONS: Readonly<Record<string, OptionFact>> = {
   extraArgs: changing("high", "passes any flag"),
   "...": changing("high", "may set any option"),
   "# comment": { ...changing("high", "may make the action drop all the flags after it"), isPublic: true },
+  setup: { ...changing("medium", "adds a server or a plugin, or writes settings that the session loads"), grave: /./ },
   conditions: changing("high", "decides how often the looser mode is used"),
   canUseTool: changing("medium", "answers each call that asks"),
   hooks: changing("medium", "runs code that can approve or block calls"),

@@ -84,7 +84,7 @@ function observe(base: Launch | undefined, head: Launch, change: Change): Observ
 }
 
 /** These follow from other options, or only hold a launch back. An approval of a new launch does not rest on them. */
-const DERIVED = new Set(["app token", "environment", "needs"]);
+const DERIVED = new Set(["app token", "environment", "needs", "setup"]);
 
 const callbackGone = (base: Launch): Observation => ({
   ...placeAt(base, "canUseTool"),

@@ -13,6 +13,7 @@ const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "# comment": "A `#` comment within a line of `claude_args`",
   "app token": "The Claude App's token, which the action takes with `id-token: write` and no `github_token`,",
   needs: "A condition of a job that this one needs",
+  setup: "A command that sets Claude Code up",
   conditions: "The condition before a mode",
 };
 
