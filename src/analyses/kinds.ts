@@ -29,7 +29,7 @@ export const KINDS = {
   import: "Import from outside the repository",
   "older-release": "Honoured by older releases",
   "unknown-key": "Unknown key",
-  launch: "Workflow step or SDK call",
+  launch: "How Claude Code is started",
   policy: "Policy",
   "own-workflow": "Workflow that runs this check",
   "dead-rule": "Rule that matches nothing",

@@ -15,7 +15,7 @@ Usage
   Without --head or --ref it reads the working tree, and history starts at HEAD.
   --base defaults to the default branch.
   FORMAT is text, markdown, json or sarif. For audit it may also be csv: the full inventory.
-  PRINCIPAL is main, agent:NAME, skill:NAME, workflow:NAME or sdk:NAME.
+  PRINCIPAL is main, agent:NAME, skill:NAME, workflow:NAME, script:NAME or sdk:NAME.
 
 Examples
   claude-permdiff diff                               what my work in progress widens

@@ -34,6 +34,17 @@ describe("a reusable workflow", () => {
     expect(await worstOf(base, head)).toMatchObject({ verdict, file, ...(line && { line }) });
   });
 
+  test.each([
+    ["inputs.tools != '' && format('--allowedTools ''{0},{1}''', inputs.tools, 'Glob') || ''", ["Grep", "Glob"]],
+    ["false || !(inputs.tools == 'GREP') && '--allowedTools Bash' || ''", []],
+    ["inputs.other || '--allowedTools Edit'", ["Edit"]],
+    ["vars.X && '--allowedTools Bash'", []],
+  ])("%s", async (expression, rules) => {
+    const [launch] = (await load(edited(base, "--allowedTools ${{ inputs.tools }}", `\${{ ${expression} }}`))).launches;
+    expect(launch.permissions[0].allow.map(({ value }) => value)).toEqual(rules);
+    expect("..." in launch.document.data).toBe(expression.startsWith("vars"));
+  });
+
   test("callers that pass the same are one launch", async () => {
     const { launches } = await load(files(caller("a"), caller("b")));
     expect(launches).toMatchObject([{ name: "claude/triage", jobs: ["ci/a", "claude/triage", "ci/b"] }]);
@@ -137,7 +148,7 @@ describe("a run step", () => {
   });
 
   test.each([
-    ["a trigger", running("npm run ask", "issue_comment"), "who started"],
+    ["a trigger", running("npm run ask", "issue_comment"), "write access"],
     ["a variable", running("npm run ask", "push", ", TOOLS: Bash"), "`Bash`"],
   ])("gives the script that it starts %s", async (_, head, words) => {
     const findings = await reviewed({ ...task, ...running("npm run ask") }, { ...task, ...head });

@@ -4,7 +4,8 @@ import { recordOf, stringOf } from "../../base/json";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import type { Route } from "./callers";
-import { type Entries, unread } from "./value";
+import { constantOf } from "./constant-expressions";
+import { type Entries, isUnread, unread } from "./value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "./workflow-file";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
@@ -71,14 +72,26 @@ export function expressionsOn({ step, caller, keepsDefaults }: Route): Expressio
     return [...defaults, typeof given === "string" ? outer?.expand(given) : given].filter(Boolean);
   }
 
+  function declarationOf(name: string): Record<string, unknown> {
+    const declared = declarations.flatMap((it) => Object.entries(recordOf(it)));
+    return recordOf(declared.find(([key]) => key.toLowerCase() === name)?.[1]);
+  }
+
   /** What the caller passes, or else the default. */
   function inputOf(name: string): string | undefined {
-    const declared = declarations.flatMap((it) => Object.entries(recordOf(it)));
-    const preset = recordOf(declared.find(([key]) => key.toLowerCase() === name)?.[1]).default;
+    const preset = declarationOf(name).default;
     const given = keepsDefaults && preset ? undefined : passed.get(name);
     if (given || !outer) return outer?.expand(given?.text ?? "");
     // A default that leads back to an input could loop.
     return /\b(inputs|env)\./.test(stringOf(preset)) ? undefined : expand(stringOf(preset));
+  }
+
+  function knownInput(reference: string): string | boolean | undefined {
+    const name = /^inputs\.(.*)/.exec(reference)?.[1]?.toLowerCase();
+    const value = name && inputOf(name);
+    if (!name || value === undefined || isUnread(value)) return undefined;
+    const { type } = declarationOf(name);
+    return type === "boolean" ? value === "true" : type === "number" ? undefined : value;
   }
 
   function markOf(expression: string): string {
@@ -106,7 +119,7 @@ export function expressionsOn({ step, caller, keepsDefaults }: Route): Expressio
       const value = env[name];
       if (context === "inputs") return inputOf(name.toLowerCase()) ?? markOf(expression);
       const isConstant = typeof value === "string" && !value.includes("env.") && exportersOf(name).length === 0;
-      return isConstant ? expand(value) : markOf(expression);
+      return isConstant ? expand(value) : ((outer && constantOf(expression, knownInput)) ?? markOf(expression));
     });
 
   const within = (text: string): string[] =>

@@ -33,7 +33,7 @@ export async function readLaunches(snapshot: Snapshot, options: LoadOptions): Pr
   const refusals = new Refusals(snapshot);
   for (const path of [...workflowPaths, ...sdkPaths, ...search.tooLarge.filter(isWanted)]) {
     if (!workflows.has(path) && !scripts.has(path))
-      refusals.add(path, say`it is larger than ${LIMITS.fileBytes} bytes`);
+      refusals.add(path, say`it is larger than ${LIMITS.fileBytes} bytes, or missing from this clone`);
   }
 
   // An unchanged workflow matters to a script that changes, and an unchanged script to a workflow that does.

@@ -22,8 +22,16 @@ const RESTRICTIONS = new Set(["disallowedTools", "strictMcpConfig"]);
 /** Options that allow most when they are absent. */
 const LIMITING = new Set(["tools"]);
 
+/** Options that decide calls, and so can hide each other. */
+const DECIDING =
+  /^((dis)?allowedTools|tools|permissionMode|dangerouslySkipPermissions|addDir|settings|settingSources)$/;
+
 const jsonOf = (value: Value): string => JSON.stringify(toJson(value));
-const sameOptions = (a: Entries, b: Entries): boolean => jsonOf({ data: a, line: 0 }) === jsonOf({ data: b, line: 0 });
+const decidesAlike = (a: Entries, b: Entries): boolean =>
+  [...a.keys(), ...b.keys()].every((key) => {
+    const [one, other] = [a, b].map((options) => jsonOf(options.get(key) ?? { data: null, line: 0 }));
+    return one === other || !DECIDING.test(key);
+  });
 
 function looseness(mode: Value | undefined): number {
   const name = String(mode?.data ?? "default");
@@ -72,7 +80,7 @@ export function launchesOf({
   const all = variants.flatMap((words) => optionsOfCommand(words) ?? []);
   if (all.length === 0) return [];
   const [least, most] = [bound(all, "least"), bound(all, "most")];
-  const isFixed = sameOptions(least, most);
+  const isFixed = decidesAlike(least, most);
   const modeOf = (options: Entries): string =>
     ["permissionMode", "dangerouslySkipPermissions"].map((key) => options.get(key)?.data).join();
   if (conditions && modeOf(least) !== modeOf(most)) most.set("conditions", { data: conditions(), line });
@@ -81,6 +89,11 @@ export function launchesOf({
     [...(env ?? [])].filter(([name, it]) => STEERING_VARIABLE.test(name) || isUnread(String(it.data))),
   );
   for (const options of data.size > 0 ? [least, most] : []) options.set("env", { data, line });
-  const launch = { form: "command", line, options: least } as const;
-  return isFixed ? [launch] : [launch, { ...launch, options: most, isOptional: true }];
+  const launch = { form: "command", line, options: most } as const;
+  return isFixed
+    ? [launch]
+    : [
+        { ...launch, options: least },
+        { ...launch, isOptional: true },
+      ];
 }

@@ -85,11 +85,11 @@ async function withCallers({ workflows, starting }: Sources, refusals: Refusals)
   return (await Promise.all(parsed)).flat();
 }
 
-/** Tells equal names apart: `x`, `x~2`, `x~3`. A launch with optional flags follows the one without, as `x+flags`. */
+/** Tells equal names apart: `x`, `x~2`, `x~3`. A launch with optional flags follows the one without, as `x+optional-flags`. */
 function numbered(written: Written[]): Written[] {
   const counts = new Map<string, number>();
   return written.map((launch) => {
-    const stem = launch.isOptional ? `${launch.name}+flags` : launch.name;
+    const stem = launch.isOptional ? `${launch.name}+optional-flags` : launch.name;
     const count = (counts.get(`${launch.kind}:${stem}`) ?? 0) + 1;
     counts.set(`${launch.kind}:${stem}`, count);
     return { ...launch, name: count === 1 ? stem : `${stem}~${count}` };

@@ -1,5 +1,7 @@
 // Turns one principal's changed clauses into findings, cause by cause.
+
 import { type Prose, say } from "../../../base/prose";
+import { isActionDefault } from "../../../config/launches/value";
 import type { Skill } from "../../../config/types";
 import { Budget, TOO_COMPLEX } from "../../../engine/patterns/budget";
 import { ApprovedCalls } from "../../approved/calls";
@@ -47,7 +49,9 @@ function extentOf({ assessments, breaches }: Result, { origin }: Cause): Extent 
 }
 
 const addedRuleOf = ({ origin, pair, changed: [{ how, row }] }: Cause): string | undefined =>
-  typeof origin !== "string" && how === "added" && row.name === "allow" && !pair.isReversed ? origin.value : undefined;
+  typeof origin !== "string" && how === "added" && row.name === "allow" && !pair.isReversed && !isActionDefault(origin)
+    ? origin.value
+    : undefined;
 
 export class CallFindings {
   readonly questions: Questions;

@@ -12,7 +12,7 @@ import { scriptsOf } from "../surface/scripts/scripts";
 import { compareOption, type Observation } from "./options";
 import { pairLaunches, plainLaunchOf } from "./pairs";
 import { compareSettings } from "./settings";
-import { spelled } from "./wording";
+import { newLaunchMessage, spelled } from "./wording";
 
 /** What no call shows about workflow steps and SDK calls. */
 export async function launchFindings(change: Change): Promise<Finding[]> {
@@ -74,10 +74,7 @@ function observe(base: Launch | undefined, head: Launch, change: Change): Observ
     ...placeAt(head),
     direction: "review",
     severity: "medium",
-    message:
-      head.form === "options"
-        ? say`These look like new options for the Agent SDK.`
-        : say`Claude Code is newly started here.`,
+    message: newLaunchMessage(head),
     identity: options.map(({ identity }) => identity).filter(([key]) => !DERIVED.has(String(key))),
   };
   return head.isOptional ? grave : [added, ...grave];

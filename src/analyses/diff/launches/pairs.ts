@@ -6,7 +6,7 @@ const grantsOf = ({ permissions }: Launch): string =>
   JSON.stringify(
     permissions.map(({ allow, deny, mode }) => [allow, deny, [mode]].map((list) => list.map((it) => it?.value))),
   );
-const stemOf = ({ name }: Launch): string => name.replace(/(\+flags)?(~\d+)?$/, "");
+const stemOf = ({ name }: Launch): string => name.replace(/(\+optional-flags)?(~\d+)?$/, "");
 const ofKind =
   (evidence: (launch: Launch) => string) =>
   (launch: Launch): string =>
@@ -16,9 +16,10 @@ const ofKind =
 const EVIDENCE: ((launch: Launch) => string)[] = [
   ofKind((launch) => `${launch.name}\0${contentOf(launch)}`),
   ofKind((launch) => `${stemOf(launch)}\0${contentOf(launch)}`),
-  ofKind((launch) => `${stemOf(launch)}\0${grantsOf(launch)}`),
-  ofKind((launch) => `${launch.name}\0${launch.jobs}`),
-  ofKind((launch) => `${stemOf(launch)}\0${launch.jobs}`),
+  ofKind((launch) => (launch.jobs.length > 1 ? `${launch.name}\0${launch.jobs}` : "")),
+  ofKind((launch) => `${stemOf(launch)}\0${launch.jobs}\0${grantsOf(launch)}`),
+  ofKind((launch) => (launch.permissions[0]?.allow.length ? `${stemOf(launch)}\0${grantsOf(launch)}` : "")),
+  ofKind((launch) => (launch.jobs.length > 1 ? `${stemOf(launch)}\0${launch.jobs}` : "")),
   ofKind(({ name }) => name),
   ofKind(stemOf),
   ofKind(contentOf),

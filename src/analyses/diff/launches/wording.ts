@@ -11,7 +11,6 @@ import { type Item, type OptionEdit, takesInputs } from "./option-edits";
 const DESCRIPTIONS: Readonly<Record<string, string>> = {
   checkout: "A checkout of the pull request's head",
   "# comment": "A `#` comment within a line of `claude_args`",
-  "app token": "The Claude App's token, which the action takes with `id-token: write` and no `github_token`,",
   needs: "A condition of a job that this one needs",
   setup: "A command that sets Claude Code up",
   conditions: "The condition before a mode",
@@ -44,7 +43,7 @@ function whatChanged({ fact, before, after, gained, lost, isIndirect, wasDefault
     const changes = [gained.length > 0 && say`gains ${names(gained)}`, lost.length > 0 && say`loses ${names(lost)}`];
     return listed(changes.filter((it) => it !== false));
   }
-  if (after.length === 0 && !fact.isModelled) return ours("is gone");
+  if (after.length === 0) return ours(fact.isModelled ? "loses a value that could not be read" : "is gone");
   return ours(before.length > 0 ? "changed" : fact.isModelled ? "has a new value" : "is new");
 }
 
@@ -57,7 +56,16 @@ export function messageOf(edit: OptionEdit, head: Launch, { cannotTell = false, 
     const who = ours(isOutside ? " Somebody without write access can cause that." : "");
     return say`${change}, which now starts Claude Code in ${head.name}.${who}`;
   }
-  const isDoubtful = cannotTell && (fact.isModelled || fact.widens !== "changing");
+  if (key === "app token") {
+    return gained.length > 0
+      ? say`With \`id-token: write\` and no \`github_token\`, Claude Code gets the Claude App's token. That ${ours(fact.effect)}.`
+      : say`Claude Code no longer gets the Claude App's token, which ${ours(fact.effect)}.`;
+  }
+  if (key === "permissions" && gained.length > 0 && gained[0]?.text !== DEFAULT_PERMISSIONS && !edit.wasDefault)
+    return say`Claude Code's job now has a token with ${names(gained)}.`;
+  if (key === "base action" && gained.length > 0 && !takesInputs(head))
+    return say`Nothing checks that whoever starts Claude Code here has write access. The action would, but a command does not.`;
+  const isDoubtful = cannotTell && gained.length > 0 && (fact.isModelled || fact.widens !== "changing");
   return say`${change}. It ${ours(fact.effect)}.${ours(isDoubtful ? " Its value cannot be read without running it." : "")}`;
 }
 
@@ -76,4 +84,13 @@ export function sidesOf({ key, fact, before, after }: OptionEdit): Pick<Finding,
       : JSON.stringify({ [key]: texts.length > 1 ? texts : texts[0] });
   };
   return { before: shown(before), after: shown(after) };
+}
+
+export function newLaunchMessage({ form, document: { data } }: Launch): Prose {
+  if (form === "options") return say`These look like new options for the Agent SDK.`;
+  const events = [data.on ?? []].flat().map(String);
+  const isOutside = events.some((event) => OUTSIDE_EVENTS.has(event));
+  const isChecked = form === "action" && !data["base action"] && !data.allowed_non_write_users;
+  const who = ours(isOutside && isChecked ? ", for people with write access" : "");
+  return say`Claude Code is newly started here${events.length > 0 ? say`, on ${listed(events)}` : []}${who}.`;
 }
