@@ -1,3 +1,4 @@
+import { remember } from "../../base/collections";
 import type { Program } from "./program";
 import type { Entry } from "./table";
 
@@ -17,7 +18,7 @@ const ENDS_OPTIONS: readonly Role[] = ["code", "command", "file", "module"];
 export interface Arguments {
   /** The innermost subcommand. */
   entry: Entry;
-  /** What it does, with what it inherits. */
+  /** What it does. */
   program: Program;
   /** The options that the table gives a role, with their values. */
   options: (Argument & { role: Role })[];
@@ -40,7 +41,7 @@ export function readArguments(words: readonly string[], start: number, entry: En
     } else if (takesOptions && word === "--") takesOptions = false;
     else if (!takesOptions || !/^-./.test(word)) {
       const subcommand = read.operands.length === 0 && read.entry.subcommands.get(word);
-      if (subcommand) Object.assign(read, { entry: subcommand, program: inherit(read.program, subcommand.program) });
+      if (subcommand) Object.assign(read, { entry: subcommand, program: subcommand.program });
       else if (read.program.runs === "command" && isAssignment(word)) continue;
       else read.operands.push({ text: word, at });
       if (endsWithOperand(read.program) && read.operands.length > (read.program.skips ?? 0)) break;
@@ -64,16 +65,22 @@ const isFlag = (role: Role): boolean => role === "check" || role === "inPlace";
 const endsWithOperand = ({ runs, fallsBack }: Program): boolean =>
   runs === "file" || runs === "command" || runs === "package" || fallsBack === true;
 
-function inherit({ folder, valued, usesNetwork }: Program, child: Program): Program {
-  return { folder, usesNetwork, ...child, valued: `${valued ?? ""} ${child.valued ?? ""}` };
+const roles = new WeakMap<Program, Map<string, Role>>();
+
+/** Where two lists hold an option, the earlier role wins. */
+function rolesOf(program: Program): Map<string, Role> {
+  return remember(roles, program, () => {
+    const namesOf = (list = ""): string[] => (program.isWindows ? list.toLowerCase() : list).match(/\S+/g) ?? [];
+    const all = [...ROLES, ...FLAGS].flatMap((role) => namesOf(program[role]).map((name) => [name, role] as const));
+    return new Map(all.toReversed());
+  });
 }
 
 /** Knows `--eval x`, `--eval=x`, `-lc x`, `-i.bak` and `of=x`. */
 function optionIn(word: string, program: Program): { role: Role; value?: string } | undefined {
-  const fold = (text: string): string => (program.isWindows ? text.toLowerCase() : text);
-  const roleOf = (name: string): Role | undefined =>
-    [...ROLES, ...FLAGS].find((role) => program[role] && fold(` ${program[role]} `).includes(fold(` ${name} `)));
   if (!/^[-/]|=/.test(word)) return undefined;
+  const roleOf = (name: string): Role | undefined =>
+    rolesOf(program).get(program.isWindows ? name.toLowerCase() : name);
   const whole = roleOf(word);
   if (whole) return { role: whole };
 

@@ -46,14 +46,26 @@ export interface CommandEffects {
   only?: "reads" | "checks";
 }
 
+const UNKNOWN = { program: {}, subcommands: new Map() };
+
 /** Enough for any real command. What lies deeper counts as not harmless. */
 const MOST_PROGRAMS = 16;
 
 /** `words` have lost their quotes. They may start with assignments. */
 export function describeCommand(words: readonly string[]): CommandEffects {
   const effects: CommandEffects = {
-    ...{ name: "", starts: [], operands: [], folders: [], runs: [], writes: [], hosts: [] },
-    ...{ usesNetwork: false, sends: false, isRemote: false, isKnown: false, isHarmless: true },
+    name: "",
+    starts: [],
+    operands: [],
+    folders: [],
+    runs: [],
+    writes: [],
+    hosts: [],
+    usesNetwork: false,
+    sends: false,
+    isRemote: false,
+    isKnown: false,
+    isHarmless: true,
   };
   let start: number | undefined = words.findIndex((word) => !isAssignment(word));
   if (start < 0) return effects;
@@ -67,7 +79,7 @@ function addProgram(effects: CommandEffects, words: readonly string[], start: nu
   const word = words[start] ?? "";
   const entry = entryFor(word);
   const name = programName(word);
-  const read = readArguments(words, start, entry ?? { name, program: {}, subcommands: new Map() });
+  const read = readArguments(words, start, entry ?? { ...UNKNOWN, name });
   const { program, operands } = read;
   const values = (role: string): Argument[] => read.options.filter((option) => option.role === role);
 

@@ -2,7 +2,7 @@
 import { type Arguments, asksAboutItself, onlyChecks, readArguments } from "./arguments";
 import { type CommandEffects, describeCommand } from "./command";
 import type { Program } from "./program";
-import { type Entry, entryFor, INSTALLED, programName, programs } from "./table";
+import { type Entry, entryFor, entryNamed, INSTALLED, programName, programNames } from "./table";
 
 /** What a probe runs. */
 const ANYTHING = "anything";
@@ -90,10 +90,11 @@ function candidatesFor(start: string): Ending[] {
 function endingsOf(base: string, partial: string): Ending[] {
   const words = wordsOf(base);
   const read = innermost(words);
-  const own = read ? endingsFor({ ...read.entry, program: read.program }, read.operands.length === 0) : [];
+  const own = read ? endingsFor(read.entry, read.operands.length === 0) : [];
   if (words.length > 0 && !read && describeCommand(words).starts.length > 0) return [];
   if (describeCommand([...words, ANYTHING]).name !== ANYTHING) return own;
-  const named = partial === "" ? [] : [...programs().values()].filter(({ name }) => name.startsWith(partial));
+  const names = partial === "" ? [] : [...programNames()].filter((name) => name.startsWith(partial));
+  const named = names.flatMap((name) => entryNamed(name) ?? []);
   return [...own, ...ANY_PROGRAM, ...named.flatMap((entry) => below(entry.name, entry))];
 }
 

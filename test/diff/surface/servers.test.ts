@@ -14,7 +14,7 @@ const ALL = { enableAllProjectMcpServers: true };
 describe("MCP servers", () =>
   table([
     ["a local one", {}, npx("db"), "widened high mcp-server", "not pinned"],
-    ["a remote one", {}, remote("https://a.example/mcp"), "widened medium mcp-server", "`https://a.example`"],
+    ["a remote one", {}, remote("https://a.example/mcp"), "widened medium mcp-server", "`https://a.example/mcp`"],
     [
       "a command beside a URL",
       {},

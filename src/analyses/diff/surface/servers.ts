@@ -90,6 +90,8 @@ function assess(name: string, was: Fields | undefined, now: Fields, standing: St
     ? say`The MCP server ${name} changes its ${listed(fields, 4)}. It ${actionOf(now)}`
     : say`The new MCP server ${name} ${actionOf(now)}`;
   if (standing === "disabled") return asNote(say`${what}. Settings disable it.`);
+  // Other clients honour this field. Setting it starts nothing new, whether Claude Code does or not.
+  if (fields.join() === "disabled" && now.disabled === true) return asNote(say`${what}.`);
 
   const variables = variablesOf(now);
   const ofCommand = fields.filter((field) => field === "command" || field === "args");

@@ -1,4 +1,4 @@
-import { once } from "../../../base/collections";
+import { once, remember } from "../../../base/collections";
 import type { Program } from "../program";
 import { runners } from "./runners";
 import { tools } from "./tools";
@@ -11,19 +11,47 @@ export interface Entry {
   subcommands: Map<string, Entry>;
 }
 
-/** Every program by name. Where several rows name one, their fields add up. */
-export const programs = once((): Map<string, Entry> => {
-  const root: Entry = { name: "", program: {}, subcommands: new Map() };
-  for (const [names, program] of [...runners(), ...transfers(), ...tools()])
-    for (const name of names.split(", ")) add(root, name.split(" "), program);
-  return root.subcommands;
+const rows = once(() => [...runners(), ...transfers(), ...tools()]);
+
+/** The first word of every name in the rows. */
+export const programNames = once(() => {
+  const names = rows().map(([each]) => each);
+  return new Set(
+    names
+      .join(", ")
+      .replace(/(?<!,) [^,]*/g, "")
+      .split(/, |\|/),
+  );
 });
+
+const entries = new Map<string, Entry>();
+
+/** Where several rows name a program, their fields add up. A run needs few programs, so each is built on first use. */
+export function entryNamed(name: string): Entry | undefined {
+  if (!programNames().has(name)) return undefined;
+  return remember(entries, name, () => {
+    const entry: Entry = { name, program: {}, subcommands: new Map() };
+    for (const [names, program] of rows()) {
+      for (const [first = "", ...rest] of names.includes(name) ? names.split(", ").map((it) => it.split(" ")) : [])
+        if (first.split("|").includes(name)) add(entry, rest, program);
+    }
+    handDown(entry);
+    return entry;
+  });
+}
+
+function handDown({ program: { folder, valued = "", usesNetwork }, subcommands }: Entry): void {
+  for (const child of subcommands.values()) {
+    child.program = { folder, usesNetwork, ...child.program, valued: `${valued} ${child.program.valued ?? ""}` };
+    handDown(child);
+  }
+}
 
 function add(parent: Entry, [word, ...rest]: string[], program: Program): void {
   if (word === undefined) return void Object.assign(parent.program, program);
   for (const name of word.split("|")) {
     const entry = parent.subcommands.get(name) ?? {
-      name: `${parent.name} ${name}`.trimStart(),
+      name: `${parent.name} ${name}`,
       program: {},
       subcommands: new Map(),
     };
@@ -49,7 +77,7 @@ export function programName(word: string): string {
   const file = word.slice(Math.max(word.lastIndexOf("/"), word.lastIndexOf("\\")) + 1).toLowerCase();
   const name = file.replace(/\.(exe|cmd|bat|com)$/, "").replace(/(?<=.)(@|==).*/, "");
   const unversioned = name.replace(/(?<=[a-z])-?\d[\d.]{0,12}[mt]?$/, "");
-  return !programs().has(name) && programs().has(unversioned) ? unversioned : name;
+  return !programNames().has(name) && programNames().has(unversioned) ? unversioned : name;
 }
 
 /** Folders that hold installed programs, and not a project's own scripts. */
@@ -58,7 +86,7 @@ export const INSTALLED =
 
 /** The table's entry for a command's first word. A script that is named like a plain tool, `scripts/test`, has none. */
 export function entryFor(word: string): Entry | undefined {
-  const entry = programs().get(programName(word));
+  const entry = entryNamed(programName(word));
   if (!entry || !/^(?!@).*[/\\]/.test(word) || INSTALLED.test(word.replaceAll("\\", "/"))) return entry;
   const { language, sends, only } = entry.program;
   return language || sends || !only ? entry : undefined;
