@@ -2,7 +2,7 @@
 import { once, remember } from "../base/collections";
 import { squeeze } from "../engine/patterns/command";
 import { accepts, charIn, type Language, repeat, sequence, union, without } from "../engine/patterns/language";
-import { FILLER, literal, type Pattern } from "../engine/patterns/pattern";
+import { FILLER, literalKey, type Pattern } from "../engine/patterns/pattern";
 import type { PatternSet } from "../engine/patterns/pattern-set";
 import { languageOf } from "../engine/patterns/regexp";
 import type { Clause, Subjects } from "../engine/table";
@@ -54,7 +54,8 @@ function universesOf({ subject, family }: Channel, pattern: Pattern): Language[]
 function findCommand<C extends Clause>(sets: readonly PatternSet<C>[], text: string): C | undefined {
   const squeezed = squeeze(text);
   let clause: C | undefined;
-  for (const key of [WHOLE_TOOL.key, literal(text).key]) for (const set of sets) clause ??= set.withKey(key);
+  for (const set of sets) clause ??= set.withKey(WHOLE_TOOL.key);
+  for (const set of sets) clause ??= set.withKey(literalKey(text));
   for (const set of sets) clause ??= set.find(squeezed, ({ pattern }) => !pattern.isLiteral || squeezed === text);
   return clause;
 }

@@ -1,4 +1,5 @@
 // A decision table: rows of clauses, of which the first that holds a subject decides it.
+import { remember } from "../base/collections";
 import type { Language } from "./patterns/language";
 import type { Pattern } from "./patterns/pattern";
 import type { PatternSet } from "./patterns/pattern-set";
@@ -35,12 +36,19 @@ export interface Subjects {
 
 /** The last row holds every subject. Two tables can be compared if they have the same rows in the same order. */
 export class Table<R extends Row> {
+  /** A search asks about each witness several times. */
+  private readonly matches = new Map<string, Match<R>>();
+
   constructor(
     readonly rows: readonly R[],
     readonly subjects: Subjects,
   ) {}
 
   match(subject: string): Match<R> {
+    return remember(this.matches, subject, () => this.firstMatch(subject));
+  }
+
+  private firstMatch(subject: string): Match<R> {
     const text = this.subjects.comparable(subject);
     for (const [index, row] of this.rows.entries()) {
       const clause = row.sets.length > 0 && this.subjects.find(row.sets, text);

@@ -3,7 +3,7 @@ import { ANYTHING, type Language, optional, sequence } from "./language";
 import { FILLER, literal, type Pattern, wildcard } from "./pattern";
 
 /** Rules with a wildcard see a run of blanks as one space. */
-export const squeeze = (command: string): string => command.replace(/[ \t]+/g, " ");
+export const squeeze = (command: string): string => command.replace(/[ \t]{2,}|\t/g, " ");
 
 export const anyArguments = (): Language => optional(sequence([" ", ANYTHING]));
 

@@ -74,8 +74,14 @@ export function sequence(parts: readonly (Language | string)[]): Language {
   }, EMPTY);
 }
 
+const byId = (a: Language, b: Language): number => a.id - b.id;
+
+// Most of a search's time goes here, so this is written out in plain loops.
 function combine(kind: "or" | "and", given: readonly Language[]): Language {
-  const [neutral, absorbing] = kind === "or" ? [NOTHING, ANYTHING] : [ANYTHING, NOTHING];
+  const isUnion = kind === "or";
+  const neutral = isUnion ? NOTHING : ANYTHING;
+  const absorbing = isUnion ? ANYTHING : NOTHING;
+  if (given.length <= 1) return given[0] ?? neutral;
   const distinct = new Set<Language>();
   for (const language of given) {
     if (language === absorbing) return absorbing;
@@ -83,13 +89,17 @@ function combine(kind: "or" | "and", given: readonly Language[]): Language {
     else if (language !== neutral) distinct.add(language);
   }
   spend(distinct.size);
-  const parts = [...distinct].sort((a, b) => a.id - b.id);
+  const parts = [...distinct].sort(byId);
   if (parts.length <= 1) return parts[0] ?? neutral;
-  if (parts.some(({ shape }) => shape.kind === "not" && distinct.has(shape.inner))) return absorbing;
-  const pick = kind === "or" ? Math.min : Math.max;
-  const hasEmpty = kind === "or" ? parts.some((part) => part.hasEmpty) : parts.every((part) => part.hasEmpty);
-  const shortest = parts.reduce((length, part) => pick(length, part.shortest), neutral.shortest);
-  return share(kind + parts.map(({ id }) => id), { kind, parts }, hasEmpty, shortest);
+  let { hasEmpty, shortest } = neutral;
+  let key: string = kind;
+  for (const part of parts) {
+    if (part.shape.kind === "not" && distinct.has(part.shape.inner)) return absorbing;
+    hasEmpty = isUnion ? hasEmpty || part.hasEmpty : hasEmpty && part.hasEmpty;
+    shortest = isUnion ? Math.min(shortest, part.shortest) : Math.max(shortest, part.shortest);
+    key += `,${part.id}`;
+  }
+  return share(key, { kind, parts }, hasEmpty, shortest);
 }
 
 export const union = (parts: readonly Language[]): Language => combine("or", parts);
@@ -109,7 +119,7 @@ export const without = (whole: Language, part: Language): Language => intersecti
 export function after(language: Language, code: number): Language {
   const { shape } = language;
   if (shape.kind === "char") {
-    return shape.ranges.some(([low, high]) => low <= code && code <= high) === shape.isNegated ? NOTHING : EMPTY;
+    return shape.ranges.some((range) => range[0] <= code && code <= range[1]) === shape.isNegated ? NOTHING : EMPTY;
   }
   if (shape.kind === "text" && shape.text.charCodeAt(0) !== code) return NOTHING;
   if (language === ANYTHING) return ANYTHING;

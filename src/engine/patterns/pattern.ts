@@ -35,9 +35,11 @@ export interface Pattern {
 
 export const EVERYTHING: Pattern = { key: "*", prefix: "", literals: [], sample: FILLER, language: () => ANYTHING };
 
+export const literalKey = (text: string): string => `=${text}`;
+
 export function literal(text: string): Pattern {
   const language = once(() => sequence([text]));
-  return { key: `=${text}`, prefix: text, literals: [text], isLiteral: true, sample: text, language };
+  return { key: literalKey(text), prefix: text, literals: [text], isLiteral: true, sample: text, language };
 }
 
 /** The texts in order, with anything at all between each two. */

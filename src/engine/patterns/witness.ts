@@ -1,5 +1,6 @@
+import { once } from "../../base/collections";
 import { spend } from "./budget";
-import { accepts, after, type Language, NOTHING, sequence, without } from "./language";
+import { ANYTHING, accepts, after, intersection, type Language, NOTHING, sequence, without } from "./language";
 
 /** Tried first, so that a witness reads well wherever any character would do. */
 const PLAIN = [..."xyz0"].map((char) => char.charCodeAt(0));
@@ -19,11 +20,37 @@ function addBoundaries(language: Language, codes: Set<number>, seen: Set<Languag
   }
 }
 
+/** Past this many states off the straight way, a search is more likely to end in a proof than in a word. */
+const FEW_STATES = 16;
+
+/**
+ * Whether some of these languages already share no word. Each joins only once it has ruled a word out.
+ * Two or three usually settle it, and their automaton is far smaller than that of all of them.
+ */
+function areDisjoint(parts: readonly Language[]): boolean {
+  const narrowestFirst = parts.toSorted((a, b) => b.shortest - a.shortest);
+  for (let shared = ANYTHING; ; ) {
+    const word = search(shared, () => false);
+    if (word === undefined) return true;
+    const lacking = narrowestFirst.find((part) => !accepts(part, word));
+    if (!lacking) return false;
+    shared = intersection([shared, lacking]);
+  }
+}
+
 /** A short word of the language, or `undefined` as proof that it has none. */
 export function witness(language: Language): string | undefined {
+  const { shape } = language;
+  return search(
+    language,
+    once(() => shape.kind === "and" && shape.parts.length > 2 && areDisjoint(shape.parts)),
+  );
+}
+
+function search(language: Language, isEmpty: () => boolean): string | undefined {
   const reached = new Map([[language, ""]]);
   const queues: Language[][] = [[language]];
-  for (let cost = 0; cost < queues.length; ) {
+  for (let cost = 0, visited = 0; cost < queues.length; ) {
     const state = queues[cost]?.shift();
     if (!state) {
       cost++;
@@ -31,6 +58,7 @@ export function witness(language: Language): string | undefined {
     }
     const word = reached.get(state) ?? "";
     if (state.hasEmpty) return word;
+    if (++visited > FEW_STATES + language.shortest && isEmpty()) return undefined;
     const codes = new Set(PLAIN);
     addBoundaries(state, codes, new Set());
     spend(codes.size);
