@@ -1,4 +1,4 @@
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { LIMITS } from "../../src/base/limits";
 import { plain } from "../../src/base/prose";
 import { loadConfig } from "../../src/config/load";
@@ -54,13 +54,27 @@ test("an unchanged file is the same object in both snapshots", async () => {
 });
 
 test.each([
-  [1, { ...settings({}), ...agent("w"), other: { symlink: "x" } }],
+  [1, { ...settings({}), ...agent("w"), ".github/workflows/a.yml": "on: push", other: { symlink: "x" } }],
   [2, { ".claude": { symlink: "conf" }, "conf/settings.json": "{}", "conf/agents/w.md": AGENT }],
 ])("reads in %i rounds", async (rounds, files) => {
-  const snapshot = snapshotOf(files);
-  const read = vi.spyOn(snapshot, "bytes");
-  await loadConfig(snapshot);
-  expect(read.mock.calls.filter(([paths]) => paths.length > 0)).toHaveLength(rounds);
+  const { entries, blobs } = snapshotOf(files);
+  // As in a real store, reads that start together share a request, and a blob is fetched once.
+  const fetched = new Set();
+  const requests = new Set();
+  let request: Promise<unknown> | undefined;
+  const read = async (ids) => {
+    if (ids.some((id) => !fetched.has(id))) {
+      request ??= new Promise(setImmediate).then(() => {
+        request = undefined;
+      });
+      requests.add(request);
+      await request;
+    }
+    for (const id of ids) fetched.add(id);
+    return blobs.read(ids);
+  };
+  await loadConfig(new Snapshot("memory", entries, { read }));
+  expect(requests.size).toBe(rounds);
 });
 
 describe("links", () => {
