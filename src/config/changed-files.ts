@@ -2,7 +2,14 @@
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
-import { JSON_FILE, MARKDOWN_FILE, NEVER_CONFIGURATION, OTHER_TOOLS, PROVISIONING_FILE } from "../facts/lookalikes";
+import {
+  ATTRIBUTES_FILE,
+  JSON_FILE,
+  MARKDOWN_FILE,
+  NEVER_CONFIGURATION,
+  OTHER_TOOLS,
+  PROVISIONING_FILE,
+} from "../facts/lookalikes";
 import { changedPaths } from "../source/changed-paths";
 import { MissingObject, type Snapshot } from "../source/snapshot";
 import type { Config, LoadOptions } from "./types";
@@ -25,7 +32,7 @@ export async function readChangedFiles(
   { isIgnored }: LoadOptions,
 ): Promise<ChangedFile[]> {
   const isWanted = (path: string): boolean =>
-    [JSON_FILE, MARKDOWN_FILE, PROVISIONING_FILE].some((kind) => kind.test(path)) &&
+    [JSON_FILE, MARKDOWN_FILE, PROVISIONING_FILE, ATTRIBUTES_FILE].some((kind) => kind.test(path)) &&
     !NEVER_CONFIGURATION.test(path) &&
     !OTHER_TOOLS.test(path) &&
     !isIgnored?.(path);

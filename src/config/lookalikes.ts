@@ -4,7 +4,14 @@ import { arrayOf, canonical, isRecord, listOf, recordOf, withSortedKeys } from "
 import { newlinesIn } from "../base/text";
 import { FILE_BYTES } from "../facts/definitions";
 import { HOOK_EVENTS } from "../facts/hook-events";
-import { JSON_FILE, MARKDOWN_FILE, PERMISSION_KEYS, SETTINGS_TARGET, TELLTALE_KEYS } from "../facts/lookalikes";
+import {
+  JSON_FILE,
+  MARKDOWN_FILE,
+  PERMISSION_KEYS,
+  SETTINGS_TARGET,
+  TELLTALE_KEYS,
+  USER_STATE_FILE,
+} from "../facts/lookalikes";
 import { MODES } from "../facts/modes";
 import { TOOLS } from "../facts/tools";
 import { splitToolList } from "./definitions";
@@ -45,9 +52,18 @@ const hasHooks = ({ hooks }: Document["data"]): boolean =>
   );
 
 function inJson(path: string, text: string): Lookalike | undefined {
+  if (text.includes('"claudeCode.')) return lookalike("editor", editorOptionsIn(path, text));
+  if (USER_STATE_FILE.test(path)) return lookalike("user state", readJson(path, text).document);
   if (!PERMISSION_KEYS.settings.some((key) => text.includes(`"${key}"`))) return undefined;
   const { document, fault } = readJson(path, text);
   return asSettings(fault ? pickedOut(path, text) : document);
+}
+
+/** They may stand at any depth, as in `devcontainer.json`, and among comments. */
+function editorOptionsIn(file: string, text: string): Document {
+  const options = [...text.matchAll(/"(claudeCode\.\w+)"\s*:\s*(\[[^\]]{0,9999}\]|"[^"\n]*"|\w+)/g)];
+  const data = Object.fromEntries(options.map(([, key, value]) => [key, value]));
+  return { file, data, lineOf: ([key]) => newlinesIn(text.slice(0, text.indexOf(`"${key}"`))) + 1 };
 }
 
 function asSettings(document: Document): Lookalike | undefined {
@@ -59,6 +75,8 @@ function asSettings(document: Document): Lookalike | undefined {
     disableBypassPermissionsMode !== undefined ||
     hasHooks(data) ||
     TELLTALE_KEYS.some((key) => key in data) ||
+    (/claude|settings/.test(document.file) &&
+      Object.keys(recordOf(data.env)).some((name) => /^(ANTHROPIC|CLAUDE_CODE)_/.test(name))) ||
     String(data.$schema).includes("claude-code-settings");
   return isSettings ? lookalike("settings", document) : undefined;
 }

@@ -1,8 +1,12 @@
 // What tells a file that is meant for Claude Code from other files, wherever it lies.
 
 /** Templates keep the extension before their own, as in `settings.json.tmpl`. */
-export const JSON_FILE = /\.jsonc?(\.[\w-]+)?$/i;
+export const JSON_FILE = /\.(jsonc?(\.[\w-]+)?|code-workspace)$/i;
 export const MARKDOWN_FILE = /\.md(\.[\w-]+)?$/i;
+
+/** `~/.claude.json`, as a dotfiles repository names it. */
+export const USER_STATE_FILE = /(^|\/)(\.|(private_)?dot[_-])claude\.json[^/]*$/;
+export const ATTRIBUTES_FILE = /(^|\/)\.gitattributes$/;
 
 /** Files that set up a machine, and may write settings as they do. */
 export const PROVISIONING_FILE =
@@ -18,7 +22,7 @@ export const NEVER_CONFIGURATION =
 
 /** The folders of other coding agents, several of which have copied Claude Code's formats. */
 export const OTHER_TOOLS =
-  /(^|\/)(\.|dot[_-])(agents?|amazonq|augment|cline|clinerules|codebuddy|codex|continue|copilot|cursor|factory|gemini|junie|kilocode|kiro|opencode|qoder|qwen|roo|trae|vscode|windsurf|zed)(-plugin)?\/|(^|\/)\.github\/(agents|chatmodes|hooks|instructions|prompts|skills)\//;
+  /(^|\/)(\.|dot[_-])(agents?|amazonq|augment|cline|clinerules|codebuddy|codex|continue|copilot|cursor|factory|gemini|junie|kilocode|kiro|opencode|qoder|qwen|roo|trae|windsurf|zed)(-plugin)?\/|(^|\/)\.github\/(agents|chatmodes|hooks|instructions|prompts|skills)\//;
 
 /** A new file here is a sample for readers. */
 export const DOCUMENTATION = /(^|\/)(docs?|documentation)\//;
@@ -28,15 +32,24 @@ export const TELLTALE_KEYS = [
   "allowManagedHooksOnly",
   "allowManagedMcpServersOnly",
   "allowManagedPermissionRulesOnly",
+  "apiKeyHelper",
   "disableAllHooks",
   "enableAllProjectMcpServers",
   "enabledPlugins",
+  "extraKnownMarketplaces",
   "strictKnownMarketplaces",
 ];
 
 /** The keys that hold each kind's permissions. */
 export const PERMISSION_KEYS = {
-  settings: ["permissions", "hooks", "sandbox", ...TELLTALE_KEYS],
+  settings: ["permissions", "hooks", "sandbox", "env", ...TELLTALE_KEYS],
+  "user state": ["mcpServers", "projects"],
+  editor: [
+    "allowDangerouslySkipPermissions",
+    "claudeProcessWrapper",
+    "environmentVariables",
+    "initialPermissionMode",
+  ].map((key) => `claudeCode.${key}`),
   agent: ["tools", "disallowedTools", "permissionMode", "hooks", "mcpServers"],
   skill: ["allowed-tools", "disallowed-tools", "hooks"],
 };

@@ -29,6 +29,8 @@ export const PLUGIN_SCRIPTS = {
   workflows: WORKFLOW,
 };
 
+export const EDITED_PROGRAM = widens("medium", "The plugin puts it on the PATH, and its code shows no new ability");
+
 /** The fields of a language server or a monitor that do not decide what runs. */
 export const PROGRAM_LABELS =
   "name description extensionToLanguage startupTimeout shutdownTimeout restartOnCrash maxRestarts diagnostics".split(

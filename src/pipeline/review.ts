@@ -35,7 +35,7 @@ export async function findChanges(
   const unloaded = loadedByNone(changedFiles, [...before, ...after]);
   const ofConfig = worstFirst([
     ...(await compareAll(before, after, standards)),
-    ...(unloaded.length > 0 ? (await import("../analyses/diff/unloaded")).unloadedFindings(unloaded, head) : []),
+    ...(unloaded.length > 0 ? (await import("../analyses/diff/unloaded")).unloadedFindings(unloaded, after[0]) : []),
   ]);
   if (policy.repairs && ofConfig.some(isConcern)) {
     const cure = say`This change repairs it, but has other edits that only a valid policy can judge. Repair it first.`;

@@ -29,6 +29,7 @@ const script = (text) => ({
 const server = { db: { command: "db-server" } };
 const serverFile = { ".mcp.json": json({ mcpServers: server }) };
 const lsp = (rest) => ({ ".lsp.json": json({ go: { command: "gopls", ...rest } }) });
+const program = (line) => ({ "bin/x": { executable: `#!/bin/sh\n${line}\n` } });
 const entry = (rest = {}) => marketplace({ name: "kit", source: "./kit", ...rest });
 const GAINS_BASH = "widened high agent-tools";
 
@@ -98,6 +99,14 @@ describe("a plugin that nothing enables", () =>
       "monitor",
     ],
     ["a program on the PATH", plugin(), plugin({ "bin/git": "1" }), "widened high plugin", "PATH"],
+    ["a routine edit to one", plugin(program("echo 1")), plugin(program("echo 2")), "widened medium plugin"],
+    [
+      "one that newly uses the network",
+      plugin(program("echo 1")),
+      plugin(program("curl a.example")),
+      "widened high plugin",
+    ],
+    ["one that is compiled", plugin({ "bin/x": "\0a" }), plugin({ "bin/x": "\0b" }), "widened high plugin"],
     ["a main agent", plugin(), plugin({ "settings.json": json({ agent: "a" }) }), "review high plugin"],
     ["a dependency", plugin(), plugin({}, { dependencies: ["other"] }), "widened high plugin", "other"],
     ["removed with its guard", plugin(hooks(guards)), {}, "review medium plugin"],

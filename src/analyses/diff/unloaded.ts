@@ -3,12 +3,15 @@ import { groupBy } from "../../base/collections";
 import { listed, ours, say } from "../../base/prose";
 import type { ChangedFile } from "../../config/changed-files";
 import { type Lookalike, lookalikeOf } from "../../config/lookalikes";
-import { DOCUMENTATION } from "../../facts/lookalikes";
-import type { Snapshot } from "../../source/snapshot";
+import type { Config } from "../../config/types";
+import { ATTRIBUTES_FILE, DOCUMENTATION } from "../../facts/lookalikes";
 import { type Finding, finding } from "../finding";
+import { attributeFindings } from "./attributes";
 
 const SHAPES: Record<Lookalike["kind"], string> = {
   settings: "seems to hold Claude Code's settings",
+  "user state": "seems to be a person's own list of servers and projects",
+  editor: "configures Claude Code's editor extension",
   agent: "looks like an agent",
   skill: "looks like a skill or a command",
 };
@@ -40,16 +43,24 @@ function editOf({ path, ...sides }: ChangedFile, deleted: ReadonlySet<string>): 
   return [{ file: path, line, kind, keys, isNew: !sides.base, permissions: permissionsOf(head) }];
 }
 
+const BY_POLICY = say`Claude Code does not load it from there, so it was not judged. If it gets installed, name it under ${"treat-as"} in the policy. If not, list it in ${"ignore-paths"}.`;
+const BY_HAND = say`This check does not model that file, so see what the new value permits, or list the file in ${"ignore-paths"}.`;
+
 const COMMON = { kind: "unloaded", direction: "review", severity: "medium" } as const;
 
 /** One finding for each shape, however many of the files have it. */
-export function unloadedFindings(others: ChangedFile[], snapshot: Snapshot): Finding[] {
+export function unloadedFindings(others: ChangedFile[], head: Config): Finding[] {
+  const { snapshot } = head;
   const kept = others.filter(({ path }) => snapshot.entries.has(path));
   const gone = others.filter(({ path }) => !snapshot.entries.has(path));
   const deleted = new Set(gone.map(({ path, base }) => traceOf(path, lookalikeOf(path, base))));
   const edits = kept.flatMap((file) => editOf(file, deleted));
   return [
     ...[...groupBy(edits, ({ kind }) => kind).values()].map(shapeFinding),
+    ...attributeFindings(
+      kept.filter(({ path }) => ATTRIBUTES_FILE.test(path)),
+      head,
+    ),
     ...kept
       .filter(({ isMissing }) => isMissing)
       .map(({ path }) => {
@@ -66,7 +77,7 @@ function shapeFinding(edits: [Edit, ...Edit[]]): Finding {
     ...COMMON,
     file,
     line,
-    message: say`${edit} Claude Code does not load it from there, so it was not judged. If it gets installed, name it under ${"treat-as"} in the policy. If not, list it in ${"ignore-paths"}.`,
+    message: say`${edit} ${kind === "editor" || kind === "user state" ? BY_HAND : BY_POLICY}`,
     alsoIn: others.length > 0 ? others.map((other) => ({ file: other.file, line: other.line })) : undefined,
     identity: edits.map((each) => [each.file, each.permissions]),
   });

@@ -47,7 +47,7 @@ export async function surfaceFindings(given: Change): Promise<Finding[]> {
     ...lostGuardFindings(change, edits),
     ...injectedFindings(change, scripts),
     ...awaited.flat(),
-    ...pluginFindings(change, scripts),
+    ...(await pluginFindings(change, scripts)),
     ...claudeFileFindings(head, edits),
     ...managedServerFindings(base, head),
     ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable], standards.forbid.length > 0),

@@ -12,11 +12,10 @@ import {
   MOD,
   PLUGIN_DEPENDENCIES,
   PLUGIN_MANIFEST,
-  PLUGIN_SCRIPTS,
   PLUGIN_SETTINGS,
   PROGRAM_LABELS,
 } from "../../../facts/project-files";
-import { MODULE_FILE, PROSE_FILE, TEST_FILE } from "../../../facts/scripts";
+import { MODULE_FILE, TEST_FILE } from "../../../facts/scripts";
 import type { Change } from "../../change";
 import { asNarrowing, type Finding, finding, siteOf } from "../../finding";
 import { type Pair, pairBy } from "../../pairs";
@@ -24,29 +23,30 @@ import { fileFindings } from "./files";
 import { hookFindings } from "./hooks";
 import { isLiveGuard } from "./hooks/handlers";
 import { keyFindings, type Layers, layersAt, type Subject } from "./keys";
+import { pluginScriptFindings } from "./plugin-scripts";
 import type { Scripts } from "./scripts/scripts";
 import { type FileEdit, type TreeEdits, versionOf } from "./tree-edits";
 
 type Kept = Pair<Plugin> & { head: Plugin };
 
-export function pluginFindings(change: Change, scripts: Scripts): Finding[] {
+export async function pluginFindings(change: Change, scripts: Scripts): Promise<Finding[]> {
   const { edits } = scripts;
   const evidence = [({ name }: Plugin) => name, ({ root }: Plugin) => `/${root}`];
-  return pairBy(change.base.plugins, change.head.plugins, evidence, ({ folder }) => folder).flatMap(
-    ({ base, head }) => {
-      const folder = (head ?? base)?.folder ?? "";
-      if (!head && !edits.keepsFolder(folder)) return [];
-      const hooks = hookFindings({ type: "plugin", folder, base: base?.hooks ?? [], head: head?.hooks ?? [] }, scripts);
-      if (!head) return hooks;
-      return [
-        ...hooks,
-        ...(base ? loadingFindings(base, head) : selfEnabling(head, edits)),
-        ...manifestFindings({ base, head }, edits),
-        ...programFindings({ base, head }, change.head),
-        ...scriptFindings({ base, head }, change),
-      ];
-    },
-  );
+  const pairs = pairBy(change.base.plugins, change.head.plugins, evidence, ({ folder }) => folder);
+  const findings = pairs.map(async ({ base, head }) => {
+    const folder = (head ?? base)?.folder ?? "";
+    if (!head && !edits.keepsFolder(folder)) return [];
+    const hooks = hookFindings({ type: "plugin", folder, base: base?.hooks ?? [], head: head?.hooks ?? [] }, scripts);
+    if (!head) return hooks;
+    return [
+      ...hooks,
+      ...(base ? loadingFindings(base, head) : selfEnabling(head, edits)),
+      ...manifestFindings({ base, head }, edits),
+      ...programFindings({ base, head }, change.head),
+      ...(await pluginScriptFindings({ base, head }, change)),
+    ];
+  });
+  return (await Promise.all(findings)).flat();
 }
 
 /** A manifest in a skill's folder makes it a plugin, with no setting to show for it. */
@@ -138,25 +138,4 @@ function programFindings({ base, head }: Kept, { snapshot }: Config): Finding[] 
       }),
     ),
   ];
-}
-
-/** Files are matched by their path inside the plugin, so moving the plugin edits none. */
-function scriptFindings(plugins: Kept, configs: Pick<Change, "base" | "head">): Finding[] {
-  return (["bin", "workflows"] as const).flatMap((kind) => {
-    const filesOn = (side: "base" | "head"): Map<string, { file: string; version?: string }> =>
-      new Map(
-        plugins[side]?.scripts[kind]
-          .filter(({ path }) => !PROSE_FILE.test(path))
-          .map(({ path, file }) => [
-            path.slice(plugins[side]?.root.length).replace(/^\//, ""),
-            { file, version: versionOf(configs[side].snapshot.entries.get(file)) },
-          ]),
-      );
-    const [before, after] = [filesOn("base"), filesOn("head")];
-    const edits = [...new Map([...before, ...after])].flatMap(([path, { file }]) => {
-      const edit = { file, before: before.get(path)?.version, after: after.get(path)?.version };
-      return edit.before === edit.after ? [] : [edit];
-    });
-    return fileFindings(edits, PLUGIN_SCRIPTS[kind], "plugin");
-  });
 }
