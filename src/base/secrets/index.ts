@@ -1,6 +1,6 @@
 // Finds the secrets in a text that may be a rule, a command, a URL, JSON or some lines of a program.
 import { secretsOfCommand } from "./arguments";
-import { namesProgramWithSecret } from "./programs";
+import { mayHoldSecret } from "./hints";
 import { secretsByShape } from "./shapes";
 import { readShell } from "./shell";
 import { readStrings } from "./strings";
@@ -18,14 +18,6 @@ const LISTS_RULES = /^(?:[\w-]+: |[ \t]*- )[^"'\n]{0,500}\b(?:Bash|PowerShell)\(
 const LINES = /^[ \t]*(?:#+|\/\/)?(?<line>.+)/dgm;
 const COMMENTS = /(?:^|[ \t])(?:#+|\/\/) ?(?<line>.+)/dgm;
 const JSON_START = /^\s*(?:\{\s*"|\[\s*["{]|"[\w-]+":)/;
-
-const HINT =
-  /[=@"'|<]|: |:\/\/| -h\b|pass|pw|token|secret|key|auth|cred|cookie|bearer|basic|jwt|salt|set | --(?:pat|sig|header|session|code|pin|dsn)/i;
-const LONG_WORD = /(?=[A-Za-z]{0,15}\d)[A-Za-z\d]{12}|[A-Za-z]{20}|[A-Z]{16}/;
-
-/** Most texts are plain rules, paths and ids, which are not worth a search. */
-const mayHoldSecret = (text: string): boolean =>
-  !/^[\da-f]+$/.test(text) && (HINT.test(text) || LONG_WORD.test(text) || namesProgramWithSecret(text));
 
 /** Each way to read a text may reach the same part of it, which is then searched once. */
 export function secretsIn(source: Substring, depth = 0, seen = new Set<string>()): Secret[] {

@@ -42,9 +42,7 @@ export const usages = once(() =>
   USAGES.map(([word, secret]) => ({ word: new RegExp(`^(?:${word})$`), secret: new RegExp(secret, "dm") })),
 );
 
-const ANY_WORD = new RegExp(`\\b(?:${USAGES.map(([word]) => word).join("|")})\\b`);
-
-export const namesProgramWithSecret = (text: string): boolean => text.includes(" ") && ANY_WORD.test(text);
+export const PROGRAM_WORDS = USAGES.map(([word]) => word).join("|");
 
 /** A command with one of these words stores the value of each `NAME=VALUE` as a secret. */
 export const STORES_SECRETS = /^(?:secrets?(?::set)?|kv)$/;
