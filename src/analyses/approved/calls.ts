@@ -1,5 +1,6 @@
 // The tasks and scripts that an allow rule approves, and what each of them reaches.
 import { remember } from "../../base/collections";
+import { foldersAbove, joined } from "../../base/paths";
 import { fixedStart, probesOf } from "../../claude/command-effects";
 import { PROJECT } from "../../claude/places";
 import type { Config } from "../../config/types";
@@ -22,15 +23,34 @@ export interface RuleAt {
   folder: string;
 }
 
-/** A cheap test of a rule's text. It fails for most rules, and for none that can lead to a task or a script. */
-export const mayRunCode = (text: string): boolean =>
-  text
-    .replace(/^Bash\(|:?\*?\)$/g, "")
-    .split(/[;&|]+/)
-    .some((command) => {
-      const { name, runs } = describeCommand([...command.trim().split(/\s+/), FILLER]);
-      return /^(npm|pnpm|yarn|bun)\b/.test(name) || runs.some(({ kind }) => kind !== "package");
-    });
+const TASK_FILES = ["package.json", "Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", ".justfile"].concat([
+  "Taskfile.yml",
+  "Taskfile.yaml",
+  "deno.json",
+  "deno.jsonc",
+  "composer.json",
+]);
+
+/** A cheap test, which reads no file. It fails for most rules, and for none that leads to the repository's code. */
+export function mayRunCode(command: string, folder: string, { snapshot: { entries }, links }: Config): boolean {
+  const parts = command
+    .replace(/:\*$/, " *")
+    .replaceAll("*", FILLER)
+    .split(/[;&|]+/);
+  const staysPut = !/\b(cd|pushd) /.test(command);
+  const hasTasks = (): boolean =>
+    [folder, ...foldersAbove(folder)].some((above) => TASK_FILES.some((name) => entries.has(joined(above, name))));
+  const isAbsent = (path: string): boolean =>
+    /^[\w./-]+\.\w+$/.test(path) && !path.includes(FILLER) && !entries.has(joined(folder, path)) && links.size === 0;
+  return parts.some((part) => {
+    const { name, runs, folders } = describeCommand(part.trim().split(/\s+/));
+    const isHere = staysPut && folders.length === 0;
+    // An option may name another file of tasks, or a workspace.
+    if (/^(npm|pnpm|yarn|bun)\b/.test(name) || runs.some(({ kind }) => kind === "task"))
+      return !isHere || / -|\./.test(part) || hasTasks();
+    return runs.some(({ kind, text }) => kind !== "package" && !(kind === "file" && isHere && isAbsent(text)));
+  });
+}
 
 /** The walk has no spelling for the repository's own place, which a skill's variables stand for. */
 const startOf = (command: string, folder: string): Start => ({
@@ -48,7 +68,7 @@ export class ApprovedCalls {
   of({ pattern, folder }: RuleAt): Promise<ApprovedCall[]> {
     return remember(this.known, `${folder}\0${pattern.key}`, async () => {
       // Where any command runs already, a task adds nothing.
-      if (!mayRunCode(pattern.sample) || probesOf(pattern).runs.length > 0) return [];
+      if (!mayRunCode(pattern.sample, folder, this.config) || probesOf(pattern).runs.length > 0) return [];
       const lines = (await this.linesOf(pattern, folder)).filter(({ command }) => matches(pattern, command));
       const starts = lines.map(({ command, takesMore }) => startOf(takesMore ? `${command} "$@"` : command, folder));
       const reaches = await walk(this.config, starts);

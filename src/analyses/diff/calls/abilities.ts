@@ -35,7 +35,7 @@ function runsAnyCommand(permissions: Permissions): boolean {
 }
 
 /** Whether the principal can write the absolute `path` with no prompt, by any means. */
-export const canWrite = (permissions: Permissions, path: string): boolean =>
+const canWrite = (permissions: Permissions, path: string): boolean =>
   WAYS_TO_WRITE.some((name) => approves(permissions, channelNamed(name), path)) || runsAnyCommand(permissions);
 
 /** Any file of the project stands for the others. */
@@ -56,6 +56,10 @@ function openPaths(permissions: Permissions, tools: readonly string[], near: Pat
     return granted.map((pattern) => withoutExceptions(pattern, guards));
   });
 }
+
+/** Whether the call writes a path that Write or Edit could already write with no prompt. */
+export const wasOpen = ({ changed, subject }: Witness, before: Permissions): boolean =>
+  changed.channel.family === "write" && FILE_TOOLS.some((tool) => approves(before, channelNamed(tool), subject));
 
 /** `target`, less the paths that Write or Edit could already write with no prompt. */
 export function lessOpenPaths(target: Target, before: Permissions): Target {

@@ -1,5 +1,5 @@
 // An edit to a task or script that an allow rule approves. No call moves, but an approved one now does more.
-import { distinctBy } from "../../../base/collections";
+import { distinctBy, remember } from "../../../base/collections";
 import { excerpt } from "../../../base/excerpt";
 import { ours, type Prose, say } from "../../../base/prose";
 import type { Permissions } from "../../../claude/permissions";
@@ -30,12 +30,11 @@ const GAINS: Partial<Record<Effect["kind"], string>> = {
 };
 
 /** Most configurations approve no code, so their rules are not even compiled for this. */
-export function grantsOfCode({ head }: Change, models: Models): Grant[] {
+function grantsOfCode({ head }: Change, models: Models): Grant[] {
   const known = new Map<string, boolean>();
-  const approvesCode = ({ value }: RuleText): boolean => {
-    if (!known.has(value)) known.set(value, value.startsWith("Bash(") && mayRunCode(value));
-    return known.get(value) === true;
-  };
+  const approvesCode = ({ value }: RuleText, folder: string): boolean =>
+    value.startsWith("Bash(") &&
+    remember(known, `${folder}\0${value}`, () => mayRunCode(value.slice("Bash(".length, -1), folder, head));
   const holders = [
     ...head.settings.map(({ folder, permissions }) => ({ as: "main", folder, rules: permissions.allow })),
     ...head.skills.map(({ folder, name, allowedTools }) => ({ as: `skill:${name}`, folder, rules: allowedTools })),
@@ -46,7 +45,7 @@ export function grantsOfCode({ head }: Change, models: Models): Grant[] {
     })),
   ];
   return holders.flatMap(({ as, folder, rules }) => {
-    const texts = new Set(rules.filter(approvesCode).map(({ value }) => value));
+    const texts = new Set(rules.filter((rule) => approvesCode(rule, folder)).map(({ value }) => value));
     const lists = texts.size > 0 ? (models.head.permissionsOf(as, { cwd: folder })?.lists.allow ?? []) : [];
     const clauses = (as.startsWith("skill:") ? lists.slice(-1) : lists).flatMap((list) => list.scoped("Bash").items);
     return clauses.flatMap((clause) => (texts.has(clause.source?.value ?? "") ? { as, folder, clause } : []));

@@ -3,7 +3,7 @@ import { distinctBy, once, remember } from "../../../base/collections";
 import { listed, type Prose, say } from "../../../base/prose";
 import { type Channel, comparable } from "../../../claude/channels";
 import type { Order } from "../../../claude/order";
-import { routesTo } from "../../../claude/routes";
+import { mayHaveRoutes, routesTo } from "../../../claude/routes";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import { ANY_COMMAND, builtInTargets, ruleTarget, type Target, targetWords } from "../../../claude/targets";
 import { Budget } from "../../../engine/patterns/budget";
@@ -13,7 +13,7 @@ import type { ApprovedCalls } from "../../approved/calls";
 import { chainTo, stepsTo, targetsIn } from "../../approved/targets";
 import type { Standards } from "../../change";
 import { NEEDS_NOBODY, type Witness } from "../../witness";
-import { lessOpenPaths } from "./abilities";
+import { lessOpenPaths, wasOpen } from "./abilities";
 import type { Cause } from "./cause";
 import { newlyApproved } from "./programs";
 
@@ -76,20 +76,23 @@ export class Breaches {
 
   /** What a rule names tells most, so indirect routes are looked for only where it names no target. */
   private async approvalBreach(cause: Cause): Promise<Omit<Breach, "kind">> {
-    const targets = this.approvals().map((target) => lessOpenPaths(target, cause.pair.before));
+    const { before } = cause.pair;
     // Skills list the read tools out of habit. The cause's own finding shows how far that reaches.
     const [{ clause, channel }] = cause.changed;
     const isHabit = cause.pair.skill !== undefined && clause.isWholeTool && channel.family === "read";
     const isReading = ({ family }: Channel): boolean => family === "read";
-    const named = targets.flatMap((target) => {
-      const { rise } = cause.reaches(target, { skips: isHabit && target.isBuiltIn ? isReading : undefined });
+    const named = this.approvals().flatMap((target) => {
+      const options = { skips: isHabit && target.isBuiltIn ? isReading : undefined };
+      const first = cause.reaches(target, options).rise;
+      const rise = first && wasOpen(first, before) ? cause.reaches(lessOpenPaths(target, before), options).rise : first;
       return rise ? hitOf(target, rise) : [];
     });
     const hits = named.length > 0 ? named : this.askHits(cause);
     // A rule that runs any command leads to every target, and its own finding says so.
     if (hits.length > 0 || cause.reaches(ANY_COMMAND, { byProbes: true }).rise) return { hits };
-    const routes = targets.flatMap((target) => {
-      const { rise } = cause.reaches(indirect(target, cause), { byProbes: true });
+    const mayLead = cause.changed.some((it) => it.how === "removed" || mayHaveRoutes(it.channel, it.clause.pattern));
+    const routes = (mayLead ? this.approvals() : []).flatMap((target) => {
+      const { rise } = cause.reaches(indirect(lessOpenPaths(target, before), cause), { byProbes: true });
       return rise ? hitOf(target, rise) : [];
     });
     return { hits: routes.length > 0 ? routes : await this.taskHits(cause), isIndirect: true };
