@@ -26,6 +26,7 @@ export interface RuleAt {
 const TASK_FILES = ["package.json", "Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", ".justfile"].concat([
   "Taskfile.yml",
   "Taskfile.yaml",
+  "taskfile.yml",
   "deno.json",
   "deno.jsonc",
   "composer.json",

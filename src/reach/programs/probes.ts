@@ -1,5 +1,5 @@
 // What a rule with a wildcard could let a program do. Each probe is a call that would show it.
-import { type Arguments, asksAboutItself, onlyChecks, readArguments } from "./arguments";
+import { type Arguments, asksAboutItself, isAssignment, onlyChecks, readArguments } from "./arguments";
 import { type CommandEffects, describeCommand } from "./command";
 import type { Program } from "./program";
 import { type Entry, entryFor, entryNamed, INSTALLED, programName, programNames } from "./table";
@@ -48,6 +48,8 @@ interface Ending {
 /** The probes that start with `start`, a rule's text up to its first wildcard. Only Claude Code's rules can tell whether one is approved. */
 export function probesFor(start: string): Probes {
   const probes: Probes = { runs: [], writes: [], sends: [], escapes: [] };
+  const first = /^([\w.-]+) [^;&|]*$/.exec(start)?.[1];
+  if (first !== undefined && !entryFor(first)) return probes;
   for (const { effect, text, entry } of candidatesFor(start)) {
     const found = probes[effect];
     if (found.length < MOST_PROBES && !found.includes(text) && shows(effect, effectsOf(text), entry)) found.push(text);
@@ -91,8 +93,8 @@ function endingsOf(base: string, partial: string): Ending[] {
   const words = wordsOf(base);
   const read = innermost(words);
   const own = read ? endingsFor(read.entry, read.operands.length === 0) : [];
-  if (words.length > 0 && !read && describeCommand(words).starts.length > 0) return [];
-  if (describeCommand([...words, ANYTHING]).name !== ANYTHING) return own;
+  const awaitsProgram = read ? describeCommand([...words, ANYTHING]).name === ANYTHING : words.every(isAssignment);
+  if (!awaitsProgram) return own;
   const names = partial === "" ? [] : [...programNames()].filter((name) => name.startsWith(partial));
   const named = names.flatMap((name) => entryNamed(name) ?? []);
   return [...own, ...ANY_PROGRAM, ...named.flatMap((entry) => below(entry.name, entry))];
@@ -129,12 +131,14 @@ function endingsFor(entry: Entry, withSubcommands: boolean): Ending[] {
 function running({ runs, code, command, module, file, skips, isRemote, startsWith }: Program): string[] {
   if (startsWith) return [startsWith.example];
   const byOption = [code, command, module, file].flatMap((names) => names?.replace(/ .*|$/, ` ${ANYTHING}`) ?? []);
-  const byOperand = [ANYTHING, ...(skips ? [`${isRemote ? "host" : "1"} ${ANYTHING}`] : [])];
+  const own = skips ? [`${isRemote ? "host" : "1"} ${ANYTHING}`] : [];
+  const byOperand = runs && runs !== "task" ? [ANYTHING, ...own] : [];
   return runs === "file" ? [...byOption, ...byOperand] : [...byOperand, ...byOption];
 }
 
 /** `a b` and `b`, for `a b`. */
-const tailsOf = (text = ""): string[] => text.split(" ").map((_word, index, words) => words.slice(index).join(" "));
+const tailsOf = (text = ""): string[] =>
+  (text === "" ? [] : text.split(" ")).map((_word, index, words) => words.slice(index).join(" "));
 
 function shows(effect: Effect, { name, runs, writes, hosts }: CommandEffects, entry?: Entry): boolean {
   if (effect === "writes") return writes.includes(PATH);

@@ -1,6 +1,6 @@
 // What a principal could already do with no prompt. A grant that adds nothing to that is no new ability.
 import { remember } from "../../../base/collections";
-import { type Channel, callOf, channelNamed } from "../../../claude/channels";
+import { channelNamed } from "../../../claude/channels";
 import { probesOf } from "../../../claude/command-effects";
 import type { Permissions } from "../../../claude/permissions";
 import type { Clauses } from "../../../claude/rule-list";
@@ -15,15 +15,17 @@ const FILE_TOOLS = ["Write", "Edit"];
 /** With the shell's redirects, they are one ability. */
 const WAYS_TO_WRITE = [...FILE_TOOLS, "ShellWrite"];
 
-const approves = (permissions: Permissions, channel: Channel, subject: string): boolean =>
-  permissions.decide(callOf(channel, subject, permissions.places.cwd)).decision === "allow";
+const opens = (permissions: Permissions, tool: string, path: string): boolean =>
+  permissions.ruling(tool, path).decision === "allow";
 
 const anyCommand = new WeakMap<Permissions, boolean>();
 
 function runsAnyCommand(permissions: Permissions): boolean {
   const bash = channelNamed("Bash");
   const isOpen = ({ pattern }: { pattern: Pattern }): boolean =>
-    probesOf(pattern).runs.some((probe) => approves(permissions, bash, probe));
+    probesOf(pattern).runs.some(
+      (probe) => permissions.decide({ tool: "Bash", input: { command: probe } }).decision === "allow",
+    );
   return remember(anyCommand, permissions, () =>
     permissions
       .order(bash)
@@ -36,7 +38,7 @@ function runsAnyCommand(permissions: Permissions): boolean {
 
 /** Whether the principal can write the absolute `path` with no prompt, by any means. */
 const canWrite = (permissions: Permissions, path: string): boolean =>
-  WAYS_TO_WRITE.some((name) => approves(permissions, channelNamed(name), path)) || runsAnyCommand(permissions);
+  WAYS_TO_WRITE.some((name) => opens(permissions, name, path)) || runsAnyCommand(permissions);
 
 /** Any file of the project stands for the others. */
 export const canWriteInProject = (permissions: Permissions): boolean =>
@@ -59,7 +61,7 @@ function openPaths(permissions: Permissions, tools: readonly string[], near: Pat
 
 /** Whether the call writes a path that Write or Edit could already write with no prompt. */
 export const wasOpen = ({ changed, subject }: Witness, before: Permissions): boolean =>
-  changed.channel.family === "write" && FILE_TOOLS.some((tool) => approves(before, channelNamed(tool), subject));
+  changed.channel.family === "write" && FILE_TOOLS.some((tool) => opens(before, tool, subject));
 
 /** `target`, less the paths that Write or Edit could already write with no prompt. */
 export function lessOpenPaths(target: Target, before: Permissions): Target {
