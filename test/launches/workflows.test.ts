@@ -109,6 +109,12 @@ describe("silence", () => {
     expect(await changes(base, head)).toEqual([]);
   });
 
+  test("a renamed file and job whose trigger is reworded is not new", async () => {
+    const before = args("--allowedTools Bash");
+    const text = `${before[WORKFLOW].replace("triage:", "sort:")}          trigger_phrase: /sort\n`;
+    expect((await changes(before, { ".github/workflows/sort.yml": text })).filter(blocks)).toEqual([]);
+  });
+
   test("two steps that change places", async () => {
     const step = (tools) =>
       `      - uses: anthropics/claude-code-base-action@v1\n        with: { claude_args: --allowedTools ${tools} }\n`;

@@ -1,24 +1,26 @@
 // The lines of a script on which a value depends, for a mark that changes when they do. It goes by text alone.
+import { remember } from "../../base/collections";
 import { LOOSER_MODE } from "../../facts/launches/command-line";
 import type { Snapshot } from "../../source/snapshot";
 
 /** A name that is assigned, read into or looped over. */
 const DEFINED = /(?<![\w-])\w+(?= ?[+:?]?=(?!=))|(?<=\b(for|read|mapfile|readarray)( -\w+){0,4} )\w+/g;
 
+/** How far above a line its condition is looked for. */
+const BLOCK_LINES = 100;
+
 const linesOf = (code: string): string[] => code.split("\n").filter((line) => !/^\s*(#|\/\/|$)/.test(line));
 
 /** `texts`, and each line that sets a variable or defines a function which they use, and so on. */
 function withDefinitions(texts: string[], lines: string[]): string[] {
   const definitions = new Map<string, string[]>();
-  for (const [at, line] of lines.entries()) {
+  let body: string[] | undefined;
+  for (const line of lines) {
     const [, name] = /^(?:function\s+)?(\w+)\s*\(\)/.exec(line) ?? [];
-    const end = name ? lines.findIndex((later, index) => index >= at && /^\}|\}$/.test(later.replace(/^\s.*/, ""))) : 0;
-    if (name) definitions.set(name, lines.slice(at, end + 1));
-    for (const [variable] of line.matchAll(DEFINED)) {
-      const known = definitions.get(variable) ?? [];
-      definitions.set(variable, known);
-      known.push(line);
-    }
+    if (name) body = remember(definitions, name, () => []);
+    body?.push(line);
+    if (/^\}/.test(line) || (name && line.endsWith("}"))) body = undefined;
+    for (const [variable] of line.matchAll(DEFINED)) remember(definitions, variable, () => []).push(line);
   }
   const found = new Set(texts);
   for (const text of found) {
@@ -49,7 +51,9 @@ export function conditionsIn(code: string): string[] {
   const conditions = lines.flatMap((line, at) => {
     if (!LOOSER_MODE.test(line)) return [];
     const [own] = /^.*(&&|\|\||\bthen\b|\) \{)|\$\{\w+:?[-+][^}]*\}|\b(if|unless) .*/.exec(line) ?? [];
-    return own ?? lines.findLast((above, index) => index < at && depthOf(above) < depthOf(line)) ?? [];
+    return (
+      own ?? lines.slice(Math.max(0, at - BLOCK_LINES), at).findLast((above) => depthOf(above) < depthOf(line)) ?? []
+    );
   });
   return withDefinitions(conditions, lines);
 }

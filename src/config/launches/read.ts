@@ -38,7 +38,7 @@ export async function launchesAmong(sources: Sources, refusals: Refusals): Promi
     workflows.map((workflow) => refusals.around(workflow.file, () => readWorkflow(workflow, callers, sources))),
   );
   const readable = sources.followsScripts ? workflows.filter(({ file }) => !refusals.has(file)) : [];
-  const starts = await startedFiles(readable, callers, sources);
+  const starts = await startedFiles(readable, callers, sources, refusals);
   const started = await textsOf(snapshot, [...starts.keys()].filter(sources.isWanted));
   const inScripts = await Promise.all(
     [...new Map([...scripts, ...started])]

@@ -1,8 +1,8 @@
 // The commands of a shell script that may start Claude Code, as the walk's reader sees them.
 import { groupBy } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
-import { SAVED_COMMAND, STEERING_VARIABLE } from "../../facts/launches/command-line";
-import { COMMAND_MENTION } from "../../facts/launches/mentions";
+import { PROGRAM, SAVED_COMMAND, STEERING_VARIABLE } from "../../facts/launches/command-line";
+import { COMMAND_MENTION, DISTINCTIVE_FLAG } from "../../facts/launches/mentions";
 import type { Repository } from "../../reach";
 import type { Action, RunCommand } from "../../reach/actions";
 import { filesOf } from "../../reach/files";
@@ -15,6 +15,7 @@ import type { Invocation } from "./invocation";
 import { locatorIn, type SourceFile } from "./lines";
 import { FROM_ROOT } from "./modules";
 import { type Entries, unread } from "./value";
+import { refuseTooMany } from "./written";
 
 /** Shell code within a file. */
 export interface Script {
@@ -61,8 +62,14 @@ export async function invocationsInShell(script: Script, repository: Repository,
     .filter(({ line }) => line > before.length)
     .map((action) => ({ ...action, line: script.line + action.line - before.length - 1 }));
 
-  const commands = actions.filter((action) => action.type === "command");
-  const invocations = [...groupBy(commands, ({ line, text }) => `${line} ${text}`).values()].map((same): Invocation => {
+  const mayLaunch = (word: string): boolean => PROGRAM.test(word) || DISTINCTIVE_FLAG.test(word);
+  const groups = groupBy(
+    actions.filter((action) => action.type === "command"),
+    ({ line, text }) => `${line} ${text}`,
+  );
+  const commands = [...groups.values()].filter((same) => same.some(({ words }) => words.some(mayLaunch)));
+  refuseTooMany(commands.length);
+  const invocations = commands.map((same): Invocation => {
     const [{ line, text }] = same;
     const locate = locatorIn([script.source, ...sourced], line, text, script.env);
     const wordOf = (value: string): Word => {

@@ -3,11 +3,11 @@ import { remember } from "../../base/collections";
 import { stringOf } from "../../base/json";
 import { joined } from "../../base/paths";
 import { SIGN_IN_MENTION } from "../../facts/launches/mentions";
-import { walk } from "../../reach";
-import type { Snapshot } from "../../source/snapshot";
+import { type Repository, walk } from "../../reach";
 import { type Callers, type Route, stepsAlong } from "./callers";
+import type { Refusals } from "./refusals";
 import { runSetting } from "./run-step";
-import { localName, stepsOf, type Workflow } from "./workflow-file";
+import { type Job, localName, type Step, stepsOf, type Workflow } from "./workflow-file";
 
 export interface Start {
   route: Route;
@@ -19,14 +19,19 @@ export interface Start {
 export async function startedFiles(
   workflows: Workflow[],
   callers: Callers,
-  repository: { snapshot: Snapshot; links: ReadonlyMap<string, string> },
+  repository: Repository,
+  refusals: Refusals,
 ): Promise<Map<string, Start[]>> {
+  const known = new Map<Job, boolean>();
   const signsIn = (route: Route): boolean =>
-    stepsAlong(route).some(({ job }) => SIGN_IN_MENTION.test(JSON.stringify([job.data, job.workflow.data.env])));
-  const steps = workflows.flatMap(stepsOf).filter(({ data }) => stringOf(data.run) !== "");
-  const running = steps
-    .map((step) => ({ step, routes: callers.routesTo(step).filter(signsIn) }))
-    .filter(({ routes }) => routes.length > 0);
+    stepsAlong(route).some(({ job }) =>
+      remember(known, job, () => SIGN_IN_MENTION.test(JSON.stringify([job.data, job.workflow.data.env]))),
+    );
+  const stepsIn = async (workflow: Workflow): Promise<{ step: Step; routes: Route[] }[]> =>
+    stepsOf(workflow)
+      .map((step) => ({ step, routes: step.data.run ? callers.routesTo(step).filter(signsIn) : [] }))
+      .filter(({ routes }) => routes.length > 0);
+  const running = (await Promise.all(workflows.map((it) => refusals.around(it.file, () => stepsIn(it))))).flat();
   const reaches = await walk(
     repository,
     running.map(({ step }) => ({

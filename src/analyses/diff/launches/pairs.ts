@@ -26,7 +26,8 @@ const EVIDENCE: ((launch: Launch) => string)[] = [
   ofKind(({ document }) => document.file),
   // A step that moves into a script, a composite action or a reusable workflow is still started by the same job.
   ({ jobs }) => jobs[0] ?? "",
-  // Functions in unrelated files often share a name.
+  // A renamed file may also rename its job, and reword a trigger.
+  ofKind((launch) => (launch.permissions[0]?.allow.length || launch.permissions[0]?.mode ? grantsOf(launch) : "")),
   ofKind(({ name, kind, document }) => (kind === "script" ? document.file : name).split(/[/#]/).at(-1) ?? ""),
 ];
 
