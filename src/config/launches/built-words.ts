@@ -37,7 +37,7 @@ export class WordBuilder {
   constructor(private readonly evaluator: Evaluator) {}
 
   /** Replaces each numbered mark by one that follows all that the value depends on. */
-  readonly exactly = (text: string): string =>
+  private readonly exactly = (text: string): string =>
     text.replace(/«unread:n(\d+)»/g, (_whole, number: string) => this.marks[Number(number)]?.() ?? "");
 
   variantsOf(args: Syntax[]): Built[] {

@@ -1,150 +1,141 @@
-// Languages that we have no parser for. Their statements are split into strings and words, which is enough to
-// follow a list of arguments from where it is built to where it is run.
+// Follows a list of arguments from where it is built to where it is run, in a language that we have no parser for.
+import { Failure } from "../../base/failure";
+import { LIMITS } from "../../base/limits";
+import { say } from "../../base/prose";
 import { ARGUMENTS_NAME, PROGRAM, PROGRAM_VARIABLE, SPAWNER } from "../../facts/launches/command-line";
-import { COMMAND_KEY } from "../../facts/launches/files";
-import { lineFinder } from "../../reach/lines";
+import { COMMAND_KEY, TEST_FILE } from "../../facts/launches/files";
 import type { Snapshot } from "../../source/snapshot";
 import { isDistinctive, type Word } from "./command-line";
 import { conditionsIn, dependenciesOf } from "./dependencies";
 import type { Invocation } from "./invocation";
 import type { SourceFile } from "./lines";
-import type { Script } from "./shell";
+import { type Statement, type Style, statementsOf, type Token } from "./statements";
 import { unread } from "./value";
 
-interface Token {
-  text: string;
-  line: number;
-  isString: boolean;
-}
-
-interface Statement {
-  tokens: Token[];
-  /** How many blocks are open around it. */
-  depth: number;
-}
-
-const STRING = /"""[\s\S]*?"""|'''[\s\S]*?'''|''\n[\s\S]*?''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/.source;
-/** A comment, a string, or anything else. In a console language such as PowerShell, a bare word is an argument. */
-const TOKENS = {
-  console: `((?<!\\S)(?:#.*|::.*|[rR][eE][mM] .*|[\`^\\\\]\\r?\\n)|<#[\\s\\S]*?#>)|(${STRING})|[+]?=|@?\\(|-[^\\s,(){};|"']+|[^\\s,(){};|=+"']+|[^ \\t\\r,]`,
-  code: `((?<![\\w:])//.*|(?<!\\S)#(?!\\{).*|/\\*[\\s\\S]*?\\*/)|(${STRING}|\`[^\`]*\`)|[:+]?=|<<|[$@]?\\w+|[^ \\t\\r]`,
-};
-
-function statementsOf(text: string, style: keyof typeof TOKENS): Statement[] {
-  const lineAt = lineFinder(text);
-  const statements: Statement[] = [{ tokens: [], depth: 0 }];
-  const open: string[] = [];
-  for (const { 0: whole, 1: comment, 2: string, index } of text.matchAll(new RegExp(TOKENS[style], "g"))) {
-    const { tokens, depth } = statements.at(-1) as Statement;
-    const last = tokens.at(-1)?.text ?? "";
-    const isBlock = whole === "{" ? !/^(string|\]|=)$/.test(last) : whole === "}" && open.at(-1) !== "list";
-    const continues = open.at(-1) === "list" || /^[,+.=]$/.test(last) || /^\s*\./.test(text.slice(index, index + 80));
-    if (comment) continue;
-    if (/^(@?\(|[[{])$/.test(whole)) open.push(isBlock ? "block" : "list");
-    if (/^[)\]}]$/.test(whole)) open.pop();
-    if (isBlock || /^[;|]$/.test(whole) || (whole === "\n" && !continues))
-      statements.push({ tokens: [], depth: depth + (whole === "{" ? 1 : whole === "}" ? -1 : 0) });
-    else if (whole !== "\n") {
-      const content = string?.replace(/^("""|'''|''(?=\n)|["'`])([\s\S]*)\1$/, "$2").replace(/\\(["'])/g, "$1");
-      tokens.push({ text: content ?? whole, line: lineAt(index), isString: !!string });
-    }
-  }
-  return statements.filter(({ tokens }) => tokens.length > 0);
-}
+type ListedWord = Word & { isOptional?: boolean };
 
 /** The words that a variable holds, or that a statement runs. */
 interface WordList {
-  name?: string;
+  name: string;
   line: number;
   depth: number;
-  words: (Word & { isOptional?: boolean })[];
+  words: ListedWord[];
   isRun: boolean;
-  isUsed?: boolean;
 }
 
-const APPENDS = /^(\+=|<<|args?|add\w*|append|push|extend|concat|ArgumentList)$/i;
-const DECLARES = /^(let|mut|var|val|const|def|my|local|set|final|static|private|public|String|ExecStart)$/;
+const APPENDS = /^(\+=|<<|args?|add\w*|append|push|extend|concat)$/i;
+const DECLARES = /^(let|mut|var|val|const|def|my|local|set|final|static|private|public|ArgumentList)$/;
+/** In a console language, these are not among the program's arguments. */
+const SYNTAX = /^(@?\(|[)&+=]|ExecStart|-(ArgumentList|FilePath|Wait|NoNewWindow))$/i;
+const INTERPOLATION = /[$#]\{([\w.]+)\}|\$(\w+)|%(\w+)%/g;
+
 const variableName = (text: string): string => text.replace(/^[$@%]|%$/g, "").toLowerCase();
+const startsClaude = ({ words, isRun }: WordList): boolean =>
+  isRun && words.length > 1 && PROGRAM.test(words[0]?.text ?? "");
 
-export function readOtherLanguage(
-  source: SourceFile,
-  style: keyof typeof TOKENS,
-  snapshot: Snapshot,
-): { invocations: Invocation[]; scripts: Script[] } {
-  const text = source.lines.join("\n");
-  const variables = new Map<string, WordList>();
-  const lists: WordList[] = [];
-  const scripts: Script[] = [];
+/** The variable that a statement sets or adds to, and the tokens after the operator. */
+function assignmentIn({ tokens }: Statement, style: Style): { name: string; operator: string; rest: Token[] } {
+  const end = tokens.findIndex(({ isString }) => isString);
+  const start = tokens.slice(0, end < 0 ? 12 : Math.min(end, 12)).map(({ text }) => text);
+  const at = start.findIndex(
+    (word, index) => /^([:+]?=|<<)$/.test(word) || (start[index - 1] === "." && APPENDS.test(word)),
+  );
+  const target = start.slice(0, Math.max(at, 0)).findLast((word) => /\w/.test(word) && !DECLARES.test(word));
+  const isAssignment = target !== undefined && (style === "code" || /^(\$|set$)/i.test(start[0] ?? ""));
+  return isAssignment
+    ? { name: variableName(target), operator: start[at] ?? "", rest: tokens.slice(at + 1) }
+    : { name: "", operator: "", rest: tokens };
+}
 
-  function wordsOf(token: Token, previous: Word | undefined): WordList["words"] {
-    const locate = (): { file: string; line: number } => ({ file: source.file, line: token.line });
-    const exactly = (): string => unread(dependenciesOf(token.text, undefined, text, snapshot));
-    const isName = !token.isString && (style === "code" ? /\w/ : /^[$@%]\w/).test(token.text);
-    const known = isName ? variables.get(variableName(token.text)) : undefined;
-    if (known?.words.length) return Object.assign(known, { isUsed: true }).words;
-    if (isName && !previous && PROGRAM_VARIABLE.test(token.text) && token.text.length > 6)
-      return [{ text: "claude", locate }];
-    if (isName) return previous?.text.startsWith("-") ? [{ text: unread(""), locate, exactly, isPassedIn: true }] : [];
-    if (
-      !token.isString &&
-      (style === "code" || /^(@?\(|[)&+]|-(ArgumentList|FilePath|Wait|NoNewWindow))$/i.test(token.text))
-    )
-      return [];
-    const filled = token.text.replace(/[$#]\{([\w.]+)\}|\$(\w+)|%(\w+)%/g, (whole, ...names: string[]) => {
-      const words = variables.get(variableName(names.slice(0, 3).join("")))?.words;
-      return words?.length ? words.map((word) => word.text).join(" ") : unread(whole);
+class WordLists {
+  readonly all: WordList[] = [];
+  private readonly variables = new Map<string, WordList>();
+  private size = 0;
+
+  constructor(
+    private readonly file: string,
+    private readonly style: Style,
+    private readonly markOf: (name: string) => string,
+  ) {}
+
+  add(statement: Statement): void {
+    const { tokens, depth } = statement;
+    const { name, operator, rest } = assignmentIn(statement, this.style);
+    const bare = tokens.flatMap(({ text, isString }) => (isString ? [] : text));
+    const isItself = ({ text, isString }: Token): boolean => !isString && variableName(text) === name;
+    const former = this.variables.get(name);
+    const isAppend = !!former && (APPENDS.test(operator) || rest.some(isItself));
+    const words: ListedWord[] = [];
+    for (const token of rest) if (!(isAppend && isItself(token))) words.push(...this.wordsOf(token, words.at(-1)));
+
+    const isRun =
+      this.style === "console"
+        ? !name || !rest[0]?.isString
+        : bare.some((word) => SPAWNER.test(word)) || COMMAND_KEY.test(name) || !!rest[0]?.isCommand;
+    if (isAppend) {
+      const isOptional = depth > former.depth || bare.includes("if");
+      former.words = former.words.concat(words.map((word) => ({ isOptional, ...word })));
+      return;
+    }
+    const list = { name, line: tokens[0]?.line ?? 1, depth, words, isRun };
+    this.all.push(list);
+    if (name) this.variables.set(name, list);
+  }
+
+  /** A variable that holds a process, or its output, holds no words. */
+  private valueOfVariable(name: string): ListedWord[] {
+    const list = this.variables.get(variableName(name));
+    const words = list && !startsClaude(list) ? list.words : [];
+    this.size += words.reduce((sum, { text }) => sum + text.length + 1, 0);
+    if (this.size > LIMITS.totalBytes >> 4) throw new Failure(say`its variables are too long to follow`);
+    return words;
+  }
+
+  private wordsOf({ text, line, isString }: Token, previous: Word | undefined): ListedWord[] {
+    const locate = (): { file: string; line: number } => ({ file: this.file, line });
+    const isName = !isString && (this.style === "code" ? /\w/ : /^[$@%]\w/).test(text);
+    if (isName) {
+      const words = this.valueOfVariable(text);
+      if (
+        words.some((word) => word.text.startsWith("-")) ||
+        (words.length > 0 && (!previous || previous.text.startsWith("-") || this.style === "console"))
+      )
+        return words;
+      if (!previous && PROGRAM_VARIABLE.test(text) && text.toLowerCase() !== "claude")
+        return [{ text: "claude", locate }];
+      const exactly = (): string => this.markOf(text);
+      return previous?.text.startsWith("-") ? [{ text: unread(""), locate, exactly, isPassedIn: true }] : [];
+    }
+    if (!isString && (this.style === "code" || SYNTAX.test(text))) return [];
+    const filled = text.replace(INTERPOLATION, (whole, ...names: string[]) => {
+      const words = this.valueOfVariable(names.slice(0, 3).join(""));
+      return words.length > 0 ? words.map((word) => word.text).join(" ") : unread(whole);
     });
     return [{ text: filled, locate }];
   }
+}
 
-  for (const { tokens, depth } of statementsOf(text, style)) {
-    const bare = tokens.map((token) => (token.isString ? "" : token.text));
-    const operator = bare
-      .slice(0, 8)
-      .findIndex((word, at) => /^([:+]?=|<<)$/.test(word) || (bare[at - 1] === "." && APPENDS.test(word)));
-    const target = bare.slice(0, Math.max(operator, 0)).findLast((word) => /\w/.test(word) && !DECLARES.test(word));
-    const hasTarget = target !== undefined && (style === "code" || /^(\$|set$)/i.test(bare[0] ?? ""));
-    const isSpawn = bare.some((word) => SPAWNER.test(word) || (word === target && COMMAND_KEY.test(word)));
-    const name =
-      hasTarget && !tokens.slice(0, operator).some(({ isString }) => isString) ? variableName(target) : undefined;
-    const former = variables.get(name ?? "");
-    const isAppend = !!former && (APPENDS.test(bare[operator] ?? "") || bare.lastIndexOf(target ?? "") > operator);
-    const words: WordList["words"] = [];
-    for (const token of tokens.slice(name ? operator + 1 : bare[0] === "ExecStart" ? 2 : 0)) {
-      if (!isAppend || token.isString || variableName(token.text) !== name) words.push(...wordsOf(token, words.at(-1)));
-    }
-    const line = tokens[0]?.line ?? 1;
-    const isOptional = (former && depth > former.depth) || bare.includes("if") || undefined;
-    if (former && isAppend) former.words.push(...words.map((word) => ({ isOptional, ...word })));
-    else {
-      const list = {
-        name,
-        line,
-        depth,
-        words,
-        isRun: isSpawn || (style === "console" && !tokens[operator + 1]?.isString) || (style === "console" && !name),
-      };
-      lists.push(list);
-      if (name) variables.set(name, list);
-    }
-    const isCommandLine = isSpawn || source.lines[line - 1]?.includes("`claude ");
-    for (const word of isCommandLine ? words : []) {
-      if (/\s/.test(word.text)) scripts.push({ source, code: word.text, line: word.locate("").line });
-    }
-  }
+export function invocationsInOtherLanguage(source: SourceFile, style: Style, snapshot: Snapshot): Invocation[] {
+  const text = source.lines.join("\n");
+  const lists = new WordLists(source.file, style, (name) => unread(dependenciesOf(name, undefined, text, snapshot)));
+  for (const statement of statementsOf(text, style)) lists.add(statement);
 
-  const invocations = lists.flatMap(({ name = "", line, words, isRun, isUsed }): Invocation[] => {
+  const run = lists.all.filter(({ isRun, words }) => isRun && words[0] && !words[0].text.startsWith("-"));
+  const isRunHere = new Set(run.filter(startsClaude).flatMap(({ words }) => words.map(({ locate }) => locate)));
+  // Words that are built here and run in another file. A test only compares them.
+  const built = lists.all.filter((list) => {
+    const flag = list.words.find(isDistinctive);
+    if (!flag || run.includes(list) || isRunHere.has(flag.locate) || TEST_FILE.test(source.file)) return false;
+    return ARGUMENTS_NAME.test(list.name) && !!isRunHere.add(flag.locate);
+  });
+  return [...run, ...built].map(({ line, words }) => {
     const [first] = words;
-    const hasProgram = PROGRAM.test(first?.text ?? "");
-    const isBuilt = !isUsed && words.some(isDistinctive) && (hasProgram || ARGUMENTS_NAME.test(name));
-    if (!first || !(isBuilt || (isRun && !isUsed))) return [];
     // `Start-Process claude -ArgumentList "-p --verbose"` splits its string.
-    const split = /^start-process$/i.test(first.text)
+    const split = /^start-process$/i.test(first?.text ?? "")
       ? words.flatMap((word) => word.text.split(" ").map((part) => ({ ...word, text: part })))
       : words;
-    const all = isBuilt && first.text.startsWith("-") ? [{ ...first, text: "claude" }, ...split] : split;
-    const variants = [all, all.filter((word) => !("isOptional" in word && word.isOptional))];
-    return [{ variants, line, conditions: () => unread(conditionsIn(text)) }];
+    const all = first?.text.startsWith("-") ? [{ ...first, text: "claude", isOptional: false }, ...split] : split;
+    const variants = [all, all.filter(({ isOptional }) => !isOptional)];
+    return { variants, line, conditions: () => unread(conditionsIn(text)) };
   });
-  return { invocations, scripts };
 }

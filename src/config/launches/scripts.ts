@@ -9,11 +9,11 @@ import { Evaluator } from "./evaluate";
 import { type Invocation, launchesOf } from "./invocation";
 import type { SourceFile } from "./lines";
 import { Imports, type Module, parseModule, specifierOf } from "./modules";
-import { readOtherLanguage } from "./other-languages";
+import { invocationsInOtherLanguage } from "./other-languages";
 import { readSdkCalls } from "./sdk";
 import { addSetup } from "./setup";
-import { invocationsInShell, type Script } from "./shell";
-import { readSpawns } from "./spawn";
+import { invocationsInShell, type Script, scriptsIn } from "./shell";
+import { invocationsInModule } from "./spawn";
 import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
 import { type Entries, toJson } from "./value";
 import { refuseTooMany, type Written } from "./written";
@@ -55,7 +55,8 @@ async function readModule(
   const callsSdk = mayCall && (isSdkFile || (await usesSdk(module, text, imports, repository)));
   return imports.following(() => {
     const sdkCalls = callsSdk ? readSdkCalls(module, imports, !!isSdkFile) : [];
-    const { invocations = [], scripts = [] } = maySpawn ? readSpawns(new Evaluator(module, imports), source) : {};
+    const invocations = maySpawn ? invocationsInModule(new Evaluator(module, imports)) : [];
+    const scripts = invocations.flatMap((invocation) => scriptsIn(invocation, source));
     // Marks are made on demand, and only making them shows which files they need.
     for (const { options, line } of [...sdkCalls, ...invocations.flatMap(launchesOf)]) toJson({ data: options, line });
     return { sdkCalls, invocations, scripts };
@@ -70,7 +71,8 @@ async function read(code: Code, source: SourceFile, repository: Repository): Pro
   if (format === "recipes") return { scripts: scriptsInRecipes(source) };
   if (format === "dockerfile") return { scripts: scriptsInDockerfile(source) };
   if (format === "data") return { scripts: await scriptsInData(source) };
-  return readOtherLanguage(source, format, repository.snapshot);
+  const invocations = LAUNCH_FLAG.test(text) ? invocationsInOtherLanguage(source, format, repository.snapshot) : [];
+  return { invocations, scripts: invocations.flatMap((invocation) => scriptsIn(invocation, source)) };
 }
 
 export async function launchesInCode(saved: Code, repository: Repository): Promise<Written[]> {

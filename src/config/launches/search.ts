@@ -31,6 +31,9 @@ export interface Search {
 /** Few enough that one read stays far below the limit on its bytes. */
 const BATCH = 1_000;
 
+/** A source file of this size among the output of a build is a bundle, which may hold the whole SDK. */
+const BUNDLE_BYTES = 256 * 1024;
+
 /** Most files hold none of this, and one pass over them tells. */
 const ANY_MENTION = /claude|tool|permission|Bash|Edit|Web(Fetch|Search)|mcp__|dontAsk|Write/i;
 
@@ -71,6 +74,7 @@ async function scan(paths: string[], sides: Snapshot[]): Promise<Omit<Search, "u
       for (const path of batch) {
         const content = contents.get(path);
         if (!content && sides[side]?.entries.get(path)?.kind === "file") found.tooLarge.add(path);
+        if (content && content.length > BUNDLE_BYTES && isSource(path) && BUILD_OUTPUT.test(path)) continue;
         const text = content?.toString(content[0] === 0xff ? "utf16le" : "latin1") ?? "";
         if (!ANY_MENTION.test(text)) continue;
         if (isProgramFile(path, sides) && mayHoldLaunch(path, text)) found.paths.add(path);

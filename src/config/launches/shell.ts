@@ -1,5 +1,5 @@
 // The commands of a shell script that may start Claude Code, as the walk's reader sees them.
-import { groupBy } from "../../base/collections";
+import { distinctBy, groupBy } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { PROGRAM, SAVED_COMMAND, STEERING_VARIABLE } from "../../facts/launches/command-line";
 import { COMMAND_MENTION, DISTINCTIVE_FLAG } from "../../facts/launches/mentions";
@@ -26,8 +26,6 @@ export interface Script {
   owner?: string;
   /** What its environment is known to hold. */
   env?: Entries;
-  /** Completes the marks that were put into the code. */
-  exactly?: (text: string) => string;
 }
 
 /** Command lines within command lines, as in `ssh host "bash -c 'claude …'"`. */
@@ -79,10 +77,7 @@ export async function invocationsInShell(script: Script, repository: Repository,
       return {
         text: marked(unread("")),
         locate,
-        exactly: (flag) => {
-          const exact = marked(unread(dependenciesOf(written, flag, code, repository.snapshot)));
-          return script.exactly?.(exact) ?? exact;
-        },
+        exactly: (flag) => marked(unread(dependenciesOf(written, flag, code, repository.snapshot))),
         isPassedIn: isWhole && (/^\$\{?[\w@*]+(\[[@*]\])?\}?$/.test(written) || /^\$\([A-Z_]+\)$/.test(written)),
         isSpread: isWhole && /[@*]/.test(written),
       };
@@ -121,7 +116,20 @@ function codeIn(action: Action): string[] {
   return isSaved ? [action.value] : [];
 }
 
-function codeGivenTo({ words, input }: RunCommand): string[] {
+/** The shell code in a command that another language runs: the whole of it, or the word after `sh -c`. */
+export function scriptsIn({ variants, line, owner }: Invocation, source: SourceFile): Script[] {
+  const scripts = variants.flatMap((words) => {
+    if (!words.some(({ text }) => /\s/.test(text) && COMMAND_MENTION.test(text))) return [];
+    const texts = words.map(({ text }) => text);
+    return (/\s/.test(texts[0] ?? "") ? texts.slice(0, 1) : codeGivenTo({ words: texts })).map((code) => {
+      const word = words.find(({ text }) => text === code);
+      return { source, code: word?.exactly?.(undefined) ?? code, line: word?.locate("").line ?? line, owner };
+    });
+  });
+  return distinctBy(scripts, ({ code }) => code);
+}
+
+function codeGivenTo({ words, input }: Pick<RunCommand, "words" | "input">): string[] {
   const { runs, starts, name, isRemote } = describeCommand(words);
   const isShell = (language: string | undefined): boolean => language === "shell" || language === "powershell";
   const piped = input && "text" in input ? [input.text] : [];

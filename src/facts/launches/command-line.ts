@@ -59,6 +59,9 @@ export const PRINTERS =
 export const SPAWNER =
   /^(\$|sh|bat|pwsh|powershell|shell|system|popen\w*|exec\w*|spawn\w*|run\w*|call|check_(call|output)|get(status)?output|create_subprocess_\w+|capture\w*|command\w*|process\w*|passthru|shell_exec|proc_open|sendText|cmd|start)$/i;
 
+/** A project's own functions that may run a list of words. */
+export const RUNNING_FUNCTION = /claude|run|exec|spawn|launch|cmd|command|process/i;
+
 /** Calls that compare or print their arguments. */
 export const NOT_SPAWNER =
   /^(to[A-Z]|assert|expect|mock|log|print|debug|info|warn|error|add_argument|option$|includes$|has$|test$|it$|describe$)|equal/i;
