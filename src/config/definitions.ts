@@ -1,3 +1,4 @@
+import { stringOf } from "../base/json";
 import { listed, type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
 import { FILE_BYTES, IGNORED_IN_PLUGIN_AGENTS, isAgentName, MEMORY_SCOPES, TRUE_SPELLINGS } from "../facts/definitions";
@@ -7,11 +8,11 @@ import { object, onlyIf } from "../facts/schema/shape";
 import { DEFAULT_AGENT } from "../facts/tools";
 import { asText, type Declared, type Document, declaredAt, isText, itemsOf } from "./document";
 import { misfitFault } from "./faults";
-import { frontmatterOf, readMarkdown } from "./frontmatter";
+import { frontmatterOf, type Markdown, readMarkdown } from "./frontmatter";
 import { hooksMisfit, readHooks } from "./hooks";
 import { readServers } from "./servers";
 import { readMode } from "./settings";
-import type { Agent, Dropped, Fault, RuleText, Skill, Skipped, Source } from "./types";
+import type { Agent, Definition, Fault, RuleText, Skill, Skipped, Source } from "./types";
 
 /** A definition's file, and the name that its place gives it: `g:c` for `commands/g/c.md`. */
 type Placed = Source & { name: string; plugin?: string };
@@ -22,52 +23,74 @@ export const splitToolList = (list: string): string[] =>
 
 /** A `*` among the entries stands for the whole list. */
 export function readToolList(list: Declared<unknown>): RuleText[] {
+  if (list.value === undefined) return [];
   const items = [list, ...itemsOf(list)].filter(isText);
-  const entries = items.flatMap((item) => splitToolList(item.value).map((value) => ({ ...item, value })));
+  const entries = items.flatMap(({ value, document, path }) =>
+    splitToolList(value).map((entry) => ({ value: entry, document, path })),
+  );
   const star = entries.find(({ value }) => value === "*");
   return star ? [star] : entries;
 }
 
+const HOOKS_ARE_KEYED = object({ hooks: onlyIf(Boolean, object({})) });
+
 function guardFault(document: Document): Fault | undefined {
-  const hooksAreKeyed = object({ hooks: onlyIf(Boolean, object({})) });
-  return misfitFault(document, hooksAreKeyed(document.data) ?? hooksMisfit(document.data, FREE_FORM_KEYS.frontmatter));
+  return misfitFault(
+    document,
+    HOOKS_ARE_KEYED(document.data) ?? hooksMisfit(document.data, FREE_FORM_KEYS.frontmatter),
+  );
 }
 
 /** In a plugin, a `name` replaces only the last part of the name that the file's place gives. */
 const renamed = (placed: string, name: string): string => placed.slice(0, placed.lastIndexOf(":") + 1) + name;
 
-export function readAgent({ file, ...placed }: Placed, text: string): Agent | Skipped {
-  const read = readMarkdown(file, text, FILE_BYTES.agent);
-  if ("file" in read) return read;
-  const { fault, ...markdown } = read;
+/** What agents and skills share. Its fields are spelled out, since spreading them costs more than parsing the file. */
+function definitionOf({ folder, path, id, name, plugin }: Placed, markdown: Markdown): Definition {
+  const { document, body, bodyLine, cutAt } = markdown;
+  const description = stringOf(document.data.description);
+  return {
+    folder,
+    path,
+    id,
+    name,
+    plugin,
+    document,
+    body,
+    bodyLine,
+    cutAt,
+    description,
+    hooks: [],
+    disallowedTools: [],
+    dropped: [],
+  };
+}
+
+export function readAgent(placed: Placed, text: string): Agent | Skipped {
+  const { file } = placed;
+  const markdown = readMarkdown(file, text, FILE_BYTES.agent);
+  if ("file" in markdown) return markdown;
   const at = (key: string): Declared<unknown> => declaredAt(markdown.document, key);
   const name = asText(at("name"))?.value;
   const memory = asText(at("memory"));
-  const dropped: Dropped[] = [];
-  const drop = (key: string, why: Prose): void => {
-    if (at(key).value) dropped.push({ at: at(key), what: say`this agent's ${key}`, why });
-  };
-  if (!MEMORY_SCOPES.includes(memory?.value ?? "")) drop("memory", say`it must be one of ${listed(MEMORY_SCOPES)}`);
-  const agent: Agent = {
-    ...placed,
-    ...markdown,
-    description: asText(at("description"))?.value ?? "",
+  const agent: Agent = Object.assign(definitionOf(placed, markdown), {
     tools: at("tools").value === undefined ? undefined : readToolList(at("tools")),
     disallowedTools: readToolList(at("disallowedTools")),
     memory: memory && MEMORY_SCOPES.includes(memory.value) ? memory : undefined,
-    hooks: [],
     servers: [],
-    dropped,
+  });
+  const drop = (key: string, why: () => Prose): void => {
+    if (at(key).value) agent.dropped.push({ at: at(key), what: say`this agent's ${key}`, why: why() });
   };
+  if (!agent.memory) drop("memory", () => say`it must be one of ${listed(MEMORY_SCOPES)}`);
   // A plugin's agent needs no frontmatter.
   if (placed.plugin) {
-    for (const key of IGNORED_IN_PLUGIN_AGENTS) drop(key, say`an agent in a plugin cannot set it`);
-    return name ? { ...agent, name: renamed(placed.name, name) } : agent;
+    for (const key of IGNORED_IN_PLUGIN_AGENTS) drop(key, () => say`an agent in a plugin cannot set it`);
+    return name ? Object.assign(agent, { name: renamed(placed.name, name) }) : agent;
   }
 
   const skipped = (key: string, reason: Prose): Skipped => ({
     file,
-    fault: fault ?? { line: markdown.document.lineOf([key]), reason },
+    fault: markdown.fault ?? { line: markdown.document.lineOf([key]), reason },
   });
   if (!frontmatterOf(text)) return skipped("", say`it has no frontmatter between two ${"---"} lines at its very start`);
   if (!name) return skipped("name", say`it has no ${"name"} that is a string`);
@@ -76,39 +99,36 @@ export function readAgent({ file, ...placed }: Placed, text: string): Agent | Sk
   const brokenGuard = guardFault(markdown.document);
   if (brokenGuard) return { file, fault: brokenGuard };
   const mode = readMode(at("permissionMode"));
-  if (!mode) drop("permissionMode", say`it must be one of ${listed(MODES)}`);
-  return {
-    ...agent,
+  if (!mode) drop("permissionMode", () => say`it must be one of ${listed(MODES)}`);
+  return Object.assign(agent, {
     name,
     mode,
-    hooks: readHooks(at("hooks"), dropped),
+    hooks: readHooks(at("hooks"), agent.dropped),
     servers: itemsOf(at("mcpServers")).flatMap((servers) => readServers(placed.folder, servers)),
-  };
+  });
 }
 
-export function readSkill({ file, ...placed }: Placed & Pick<Skill, "kind">, text: string): Skill | Skipped {
-  const markdown = readMarkdown(file, text, FILE_BYTES[placed.kind]);
+export function readSkill(placed: Placed & Pick<Skill, "kind">, text: string): Skill | Skipped {
+  const { file, kind } = placed;
+  const markdown = readMarkdown(file, text, FILE_BYTES[kind]);
   if ("file" in markdown) return markdown;
   const at = (key: string): Declared<unknown> => declaredAt(markdown.document, key);
   const fault = markdown.fault ?? guardFault(markdown.document);
-  const alias = placed.kind === "skill" ? asText(at("name"))?.value : undefined;
+  const alias = kind === "skill" ? asText(at("name"))?.value : undefined;
   const limits = at("disallowed-tools");
   const isHidden = at("disable-model-invocation").value;
-  const dropped: Dropped[] = [];
-  return {
-    ...placed,
-    ...markdown,
+  const definition = definitionOf(placed, markdown);
+  return Object.assign(definition, {
+    kind,
     fault,
-    dropped,
     alias: alias && placed.plugin ? renamed(placed.name, alias) : alias,
-    description: asText(at("description"))?.value ?? "",
-    hooks: fault ? [] : readHooks(at("hooks"), dropped),
+    hooks: fault ? [] : readHooks(at("hooks"), definition.dropped),
     allowedTools: fault ? [] : readToolList(at("allowed-tools")),
     disallowedTools: readToolList(limits.value === undefined || limits.value === null ? at("disallowedTools") : limits),
     modelMayInvoke: typeof isHidden === "object" || !TRUE_SPELLINGS.includes(String(isHidden).trim().toLowerCase()),
     forkedAs: readFork(markdown.document),
     injected: injectedCommands(markdown.body, markdown.bodyLine),
-  };
+  });
 }
 
 function readFork(document: Document): Declared<string> | undefined {

@@ -9,7 +9,7 @@ import { parseLooseYaml } from "./loose-yaml";
 import { outlineOf } from "./outline";
 import type { Definition, Fault, Skipped } from "./types";
 
-type Markdown = Pick<Definition, "document" | "body" | "bodyLine" | "cutAt"> & { fault?: Fault };
+export type Markdown = Pick<Definition, "document" | "body" | "bodyLine" | "cutAt"> & { fault?: Fault };
 
 /** Frontmatter ends at the first `---`, wherever that stands. */
 export function frontmatterOf(text: string): { block: string; start: number; end: number } | undefined {

@@ -30,7 +30,14 @@ function nameOf(root: string, found: Found, { plugin }: Owner, byFolder = false)
 
 export const agentsIn = (reader: Reader, root: string, owner: Owner): Agent[] =>
   reader.tree.find(root, MARKDOWN).flatMap((found) => {
-    const placed = { ...found, ...owner, name: nameOf(root, found, owner) };
+    const placed = {
+      path: found.path,
+      file: found.file,
+      id: found.id,
+      folder: owner.folder,
+      plugin: owner.plugin,
+      name: nameOf(root, found, owner),
+    };
     return reader.parse<typeof placed, Agent>("agent", placed, readAgent);
   });
 
@@ -50,7 +57,15 @@ export const skillsIn = (reader: Reader, root: string, owner: Owner, files = rea
   });
 
 export function skillAt(reader: Reader, kind: Skill["kind"], found: Found, owner: Owner, name: string): Skill[] {
-  const placed = { ...found, ...owner, name, kind };
+  const placed = {
+    path: found.path,
+    file: found.file,
+    id: found.id,
+    folder: owner.folder,
+    plugin: owner.plugin,
+    name,
+    kind,
+  };
   return reader.parse<typeof placed, Skill>(kind, placed, readSkill);
 }
 

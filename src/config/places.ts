@@ -40,10 +40,10 @@ export function placesAmong(paths: readonly string[]): Record<PlaceKind, Set<str
   const places = { project: new Set<string>(), plugin: new Set(), marketplace: new Set(), managed: new Set() };
   for (const path of paths) {
     if (path.search(FIRST_NAME) < 0) continue;
-    const names = path.split("/", LIMITS.pathNames + 1);
+    const start = path.length > LIMITS.pathNames ? path.split("/", LIMITS.pathNames).join("/") : path;
     // The loader then reports that this path is too long to follow.
-    if (names.length > LIMITS.pathNames) places.project.add(names.slice(0, -1).join("/"));
-    for (const { index } of names.slice(0, LIMITS.pathNames).join("/").matchAll(FIRST_NAME)) {
+    if (start !== path) places.project.add(start);
+    for (const { index } of start.matchAll(FIRST_NAME)) {
       const folder = path.slice(0, Math.max(0, index - 1));
       for (const { kind, matches } of MATCHERS) {
         if (!places[kind].has(folder) && matches(path.slice(index))) places[kind].add(folder);

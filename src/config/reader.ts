@@ -1,10 +1,8 @@
-import { remember } from "../base/collections";
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
 import type { Snapshot } from "../source/snapshot";
 import type { Document } from "./document";
-import { frontmatterOf } from "./frontmatter";
 import { readJson } from "./json";
 import { listingOf } from "./places";
 import { type Found, Tree } from "./tree";
@@ -13,7 +11,10 @@ import type { Config, LoadOptions, Skipped } from "./types";
 /** Held weakly, so that an entry lasts as long as some configuration uses it. */
 const parsedFiles = new Map<string, WeakRef<object>>();
 const forget = new FinalizationRegistry<string>((key) => parsedFiles.get(key)?.deref() ?? parsedFiles.delete(key));
-const frontmatterLengths = new WeakMap<Buffer, number>();
+
+/** Counted on the bytes, so that a file which is already parsed need not be decoded. */
+const frontmatterLength = (content: Buffer): number =>
+  content.subarray(0, 6).includes("---") ? Math.max(0, content.indexOf("---", 6)) : 0;
 
 /** How a blob starts when a checkout replaces it by other text. */
 const FILTERED = /^(version https:\/\/git-lfs|\0GITCRYPT)/;
@@ -103,7 +104,7 @@ export class Reader {
       if (FILTERED.test(content.toString("latin1", 0, 32))) {
         return this.tree.refuse(source.path, source.id, say`Git LFS or git-crypt holds its real text`) ?? [];
       }
-      this.frontmatter += remember(frontmatterLengths, content, () => frontmatterOf(`${content}`)?.block.length ?? 0);
+      this.frontmatter += frontmatterLength(content);
       const parsed = cached(`${role}\0${Object.values(source).join("\0")}`, () => read(source, decode(content)));
       if (!isSkipped(parsed)) return [parsed];
       this.found.skipped.push(parsed);

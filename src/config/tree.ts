@@ -53,10 +53,11 @@ export class Tree {
       } else if (within.includes(file) || within.length > LIMITS.linkHops) {
         this.refuse(seenAt, file, say`it is a link that loops`);
       } else if (wanted && matches(wanted.folder, relative)) {
+        const folders = [...within, file];
         for (const child of this.pathsBelow(file)) {
           const name = inFolder(relative, file ? child.slice(file.length + 1) : child);
           const mayBeFolder = this.snapshot.entries.get(child)?.kind !== "file" && matches(wanted.folder, name);
-          if (mayBeFolder || matches(wanted.file, name)) visit(name, child, [...within, file]);
+          if (mayBeFolder || matches(wanted.file, name)) visit(name, child, folders);
         }
       }
     };
