@@ -8,8 +8,13 @@ export function changedPaths(base: Snapshot, head: Snapshot): readonly string[] 
   const byHead = remember(known, base, () => new WeakMap<Snapshot, readonly string[]>());
   return remember(byHead, head, () => {
     const paths: string[] = [];
-    for (const [path, entry] of head.entries) if (!isSameEntry(entry, base.entries.get(path))) paths.push(path);
-    for (const path of base.entries.keys()) if (!head.entries.has(path)) paths.push(path);
+    let kept = 0;
+    head.entries.forEach((entry, path) => {
+      const former = base.entries.get(path);
+      if (former) kept++;
+      if (entry !== former && !isSameEntry(entry, former)) paths.push(path);
+    });
+    if (kept < base.entries.size) for (const path of base.entries.keys()) if (!head.entries.has(path)) paths.push(path);
     return paths.sort();
   });
 }
