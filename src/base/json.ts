@@ -1,5 +1,5 @@
 // Parsed JSON or YAML, whose shape nobody has checked yet.
-import { createHash } from "node:crypto";
+import type { Hash } from "node:crypto";
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -12,9 +12,11 @@ export const stringOf = (value: unknown): string => (typeof value === "string" ?
 export const withSortedKeys = (value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
+/** The module is loaded on first use, since a run with no finding needs none of it. */
+export const sha256 = (text: string): Hash => require("node:crypto").createHash("sha256").update(text);
+
 /** Approvals and waivers hold on to a digest, so it must not be open to collisions. */
-export const digestOf = (value: unknown): string =>
-  createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 32);
+export const digestOf = (value: unknown): string => sha256(JSON.stringify(value)).digest("hex").slice(0, 32);
 
 /** JSON that the order of keys leaves alone. */
 export const canonical = (value: unknown): string => JSON.stringify(value, (_key, item) => withSortedKeys(item)) ?? "";

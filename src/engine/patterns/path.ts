@@ -1,6 +1,6 @@
 // Gitignore patterns as Claude Code applies them: without case, and a matched folder covers all below it.
-import { createHash } from "node:crypto";
 import { once } from "../../base/collections";
+import { sha256 } from "../../base/json";
 import {
   ANYTHING,
   anyCharBut,
@@ -64,7 +64,7 @@ export interface Exceptions {
 }
 
 export function except(glob: Glob, later: Exceptions | undefined): Exceptions {
-  const digest = createHash("sha256").update(`${keyOf(glob)}\0${later?.key}`);
+  const digest = sha256(`${keyOf(glob)}\0${later?.key}`);
   return { key: digest.digest("base64"), glob, later };
 }
 
