@@ -183,7 +183,7 @@ test("lists what is writable once, and nothing that a guard or protection holds"
 });
 
 test("lists what runs by itself", async () => {
-  const { automatic } = await audited({
+  const { entries } = await audited({
     ...settings(
       {},
       {
@@ -198,8 +198,9 @@ test("lists what runs by itself", async () => {
     }),
     ...skill("s", "", "!`date`"),
   });
-  expect(automatic.map(({ kind }) => kind)).toEqual(["hook", "mcp-server", "helper", "plugin", "injected-command"]);
-  expect(JSON.stringify(automatic)).not.toContain("hunter2");
+  const running = entries.filter(({ automatic }) => automatic);
+  expect(running.map(({ kind }) => kind)).toEqual(["hook", "helper", "plugin", "mcp-server", "injected-command"]);
+  expect(JSON.stringify(running.map(({ automatic }) => automatic))).not.toContain("hunter2");
 });
 
 describe("the policy", () => {
@@ -207,7 +208,7 @@ describe("the policy", () => {
 
   test.for([
     ["nothing", {}, []],
-    ["a wider rule", settings({ allow: ["Bash(c*)"] }), [".claude/settings.json"]],
+    ["a wider rule", settings({ allow: ["Bash(c*)"] }), [".claude/settings.json", ".claude/settings.json"]],
     ["a rule that an ask rule holds", settings({ allow: ["Bash(curl a *)"], ask: ["Bash(curl *)"] }), []],
     ["a mode", agent("a", "permissionMode: auto"), [".claude/agents/a.md", ".claude/agents/a.md"]],
     ["a rule behind a wrapper", settings({ allow: ["Bash(/usr/bin/curl *)"] }), [".claude/settings.json"]],

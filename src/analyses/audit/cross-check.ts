@@ -119,7 +119,7 @@ export function answersTo(question: Question, principals: Principal[], approving
     const { as, cwd, setup } = principal.who;
     const keyOf = (...who: string[]): string => (setup ? JSON.stringify(setup) : "") + who.join("\0");
     const isKnown = (): boolean => [keyOf("main", cwd), keyOf(as, cwd), keyOf(as, "")].some((key) => open.has(key));
-    if (principal.isRepeat && (!needsNobody(answer) || isKnown())) continue;
+    if ((principal.isRepeat || setup) && (!needsNobody(answer) || isKnown())) continue;
     if (needsNobody(answer)) open.add(keyOf(as, cwd));
     const { holder, unattended, furthest, guarded, hooks } = answer;
     const { step, source } = furthest?.ruling ?? {};

@@ -28,14 +28,17 @@ export const ANSWER_COLUMNS = ["Held by", "Unattended", "Who", "Why"];
 
 const hookName = (hook: Hook): Prose => say`the ${titleOf(hook)} at ${placeName(placeOf(hook.handler))}`;
 
-/** The default prompt needs no example, and neither does a missing tool. */
-const hasExample = ({ holder, furthest, guarded, approvedBy }: Answer): boolean =>
-  holder !== "absent" && !approvedBy && (furthest?.ruling.step !== "prompt" || !!guarded);
+const holdsItself = (call: RuledCall | undefined, target: string): boolean =>
+  call?.ruling.step === "ask" && call.ruling.source?.value === target;
+
+/** The default prompt needs no example. Neither does a missing tool, or an ask rule that is its own target. */
+const needsExample = ({ holder, furthest, guarded }: Answer, target: string): boolean =>
+  holder !== "absent" && (furthest?.ruling.step !== "prompt" || !!guarded) && !holdsItself(furthest, target);
 
 function detailsOf(answer: Answer, target: string): Prose[] {
   const { furthest, guarded, approvedBy } = answer;
   if (approvedBy) return [say`Unless it refuses, ${hookName(approvedBy)} approves the call.`];
-  if (!furthest || !hasExample(answer)) return [];
+  if (!furthest || !needsExample(answer, target)) return [];
   const { ruling } = furthest;
   const verb = ours(needsNobody(answer) ? "is let through by" : "is held by");
   const why = ruling.source ? say` ${verb} ${sourceOf(ruling)}` : say`: ${sourceOf(ruling)}`;
@@ -55,7 +58,7 @@ export function answerRows(answers: Answer[], target: string, most = 3): Row[] {
   return shown.map((answer) => {
     const { holder, unattended, principals, hooks, approvedBy } = answer;
     const who =
-      shown.length === 1 && principals.length > most && !principals.some(({ setup }) => setup)
+      shown.length === 1 && principals.length > most  && !principals.some(({ setup }) => setup)
         ? ours(answers.length === 1 ? "everybody" : "all with the tool")
         : listed(principals.map(whoName), most);
     const heldBy = HELD_BY[holder] + (hooks.length > 0 && !approvedBy ? " + hook" : "");
@@ -70,8 +73,9 @@ export function hookNote(answers: Answer[]): Prose | undefined {
 }
 
 /** Targets whose answers have equal keys share their rows. One rule that lets many through is shown once. */
-function keyOf({ answers }: TargetRow): string {
-  const causeOf = (call?: RuledCall): unknown => call && [call.ruling.step, call.ruling.source?.value];
+function keyOf({ target, answers }: TargetRow): string {
+  const causeOf = (call?: RuledCall): unknown =>
+ holdsItself(call, target.name) ? "itself" : call && [call.ruling.step, call.ruling.source?.value];
   const shown = withTheTool(answers);
   return JSON.stringify(
     shown.map(({ holder, unattended, principals, hooks, furthest, guarded }) => [
