@@ -9,7 +9,7 @@ import { ANY_COMMAND, builtInTargets, ruleTarget, type Target } from "../../clau
 import type { Hook } from "../../config/types";
 import type { Standards } from "../change";
 import { NEEDS_NOBODY } from "../witness";
-import { channelsOf, type Furthest, type RuledCall, type Searcher } from "./furthest";
+import { channelsOf, type Furthest, type RuledCall, type Searcher, spells } from "./furthest";
 import { hooksOn } from "./guard-hooks";
 import type { Principal, Who } from "./principals";
 
@@ -41,8 +41,9 @@ export interface Question {
   furthest(permissions: Permissions, channels: readonly Channel[]): Furthest;
 }
 
-export const targetQuestion = (target: Target, searcher: Searcher): Question => ({
-  channels: channelsOf(target),
+/** An ask rule is about its own tools. It never claimed to hold a program that writes the same path. */
+export const targetQuestion = (target: Target, searcher: Searcher, origin?: TargetRow["origin"]): Question => ({
+  channels: channelsOf(target).filter((channel) => origin !== "ask-rule" || spells(target, channel)),
   furthest: (permissions, channels) => searcher.furthest(permissions, target, channels),
 });
 
@@ -81,9 +82,8 @@ function approverOf({ call, ruling }: RuledCall, principal: Principal, approving
   );
 }
 
-function answerOf(question: Question, principal: Principal, approving: ReadonlySet<Hook>): Answer {
+function answerOf(question: Question, byRules: Furthest, principal: Principal, approving: ReadonlySet<Hook>): Answer {
   const { permissions, hasCallback } = principal;
-  const byRules = question.furthest(permissions, question.channels);
   const isHeld = approving.size > 0 && level(byRules.furthest?.ruling ?? ABSENT) < NEEDS_NOBODY;
   // A hook sees only some tools, so each way of making the call is put to it.
   for (const channel of isHeld ? question.channels : []) {
@@ -111,10 +111,15 @@ function answerOf(question: Question, principal: Principal, approving: ReadonlyS
 /** `approving` are the hooks that approve whatever they do not refuse. */
 export function answersTo(question: Question, principals: Principal[], approving: ReadonlySet<Hook>): Answer[] {
   const answers = new Map<string, Answer>();
+  const plain = new Map<Furthest, Answer>();
   const open = new Set<string>();
   const ids = new Map<Hook, number>();
   for (const principal of principals) {
-    const answer = answerOf(question, principal, approving);
+    // Thousands of principals get the same call, and have no hook of their own to tell them apart.
+    const byRules = question.furthest(principal.permissions, question.channels);
+    const make = (): Answer => answerOf(question, byRules, principal, approving);
+    const isPlain = principal.hooks.length === 0 && !principal.hasCallback;
+    const answer = isPlain ? remember(plain, byRules, make) : make();
     // In another folder, mode or setup, a principal is listed again only where it is the first to need no person.
     const { as, cwd, setup } = principal.who;
     const keyOf = (...who: string[]): string => (setup ? JSON.stringify(setup) : "") + who.join("\0");

@@ -36,7 +36,7 @@ const higher = (a: RuledCall | undefined, b: RuledCall | undefined): RuledCall |
 const PLAIN_RULE = literal(FILLER);
 const channelsOfTargets = new WeakMap<Target, Channel[]>();
 
-const spells = (target: Target, channel: Channel): boolean => target.patternsOn(channel, PLAIN_RULE).length > 0;
+export const spells = (target: Target, channel: Channel): boolean => target.patternsOn(channel, PLAIN_RULE).length > 0;
 
 /** A command or an MCP tool can write a path too. */
 export const channelsOf = (target: Target): Channel[] =>
@@ -73,6 +73,9 @@ export class Searcher {
   private readonly budget = new Budget();
   private readonly known = new WeakMap<Order, Map<Target, Furthest>>();
   private readonly hosts = new WeakMap<Permissions, Permissions>();
+  private readonly hostsByKey = new Map<string, Permissions>();
+  private readonly ids = new Map<object, number>();
+  private readonly ofHosts = new WeakMap<Target, WeakMap<readonly Channel[], Map<Permissions, Furthest>>>();
 
   /** The call that gets furthest of those that the clause decides. */
   decidedBy(
@@ -91,12 +94,36 @@ export class Searcher {
     return { call: rise.call, ruling: byPath?.decision === rise.after.decision ? byPath : rise.after };
   }
 
-  /** Outside its own grants a skill decides as it would with none, so it searches only those. */
+  /** The principal without its own grants. Those that are equal but for their grants share one. */
+  hostOf(permissions: Permissions): Permissions {
+    return remember(this.hosts, permissions, () => {
+      const { session, actor } = permissions;
+      const { mode, switchedTo, limits, deny } = actor;
+      const key = JSON.stringify([this.idOf(session), this.idOf(mode), this.idOf(deny), switchedTo, limits]);
+      return remember(this.hostsByKey, key, () => new Permissions(session, { ...actor, allow: undefined }));
+    });
+  }
+
+  private idOf(object: object | undefined): number | undefined {
+    return object && remember(this.ids, object, () => this.ids.size);
+  }
+
+  /** Outside its own grants a skill decides as its host does, so it searches only those. Equal answers are one object. */
   furthest(permissions: Permissions, target: Target, channels: readonly Channel[] = channelsOf(target)): Furthest {
-    const { session, actor } = permissions;
-    const host = actor.allow
-      ? remember(this.hosts, permissions, () => new Permissions(session, { ...actor, allow: undefined }))
-      : permissions;
+    const host = this.hostOf(permissions);
+    const byChannels = remember(remember(this.ofHosts, target, () => new WeakMap()), channels, () => new Map());
+    const shared = remember(byChannels, host, () => this.ofHost(host, target, channels));
+    let { furthest } = shared;
+    for (const channel of permissions.actor.allow ? channels : []) {
+      if (furthest?.ruling.decision === "allow") break;
+      const meets = (set: Clauses): boolean => meetings(target, channel, set, permissions.places.cwd).length > 0;
+      const own = permissions.ownClauses(channel).filter(meets);
+      if (own.length > 0) furthest = this.highest(permissions, channel, target, own, furthest);
+    }
+    return furthest === shared.furthest ? shared : { ...shared, furthest };
+  }
+
+  private ofHost(host: Permissions, target: Target, channels: readonly Channel[]): Furthest {
     const found: Furthest = {};
     for (const channel of channels) {
       const answers = remember(this.known, host.order(channel), () => new Map<Target, Furthest>());
@@ -106,11 +133,6 @@ export class Searcher {
       }));
       found.guarded ??= shared.guarded;
       found.furthest = higher(found.furthest, shared.furthest);
-      const own = permissions
-        .ownClauses(channel)
-        .filter((set) => meetings(target, channel, set, session.places.cwd).length > 0);
-      if (host !== permissions && own.length > 0)
-        found.furthest = this.highest(permissions, channel, target, own, found.furthest);
     }
     return found;
   }

@@ -89,7 +89,7 @@ export async function inventoryOf(configs: Configs, standards: Standards): Promi
   const rows = targetsOf(own, standards).map((row) => {
     // An ask rule speaks only for the repository's own sessions.
     const asked = row.origin === "ask-rule" ? principals.filter(({ who }) => !who.setup) : principals;
-    return { ...row, answers: answersTo(targetQuestion(row.target, searcher), asked, approving) };
+    return { ...row, answers: answersTo(targetQuestion(row.target, searcher, row.origin), asked, approving) };
   });
   const writable = writablePaths(principals, searcher);
   const unconfigured = new Model(fromNothing(own.config, standards).base);
@@ -106,7 +106,7 @@ export async function inventoryOf(configs: Configs, standards: Standards): Promi
     principals: principals.filter(({ isRepeat }) => !isRepeat).length,
     targets: rows.filter(({ origin }) => origin !== "forbid"),
     forbidden: rows.filter(({ origin }) => origin === "forbid"),
-    subagents: subagentsOf(principals, standards),
+    subagents: subagentsOf(principals, standards, searcher),
     writable,
     entries: models.flatMap(entriesOf),
     findings: withOwnIds(findings),

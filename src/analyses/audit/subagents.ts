@@ -1,4 +1,6 @@
 // What each subagent really has.
+import { remember } from "../../base/collections";
+import type { Searcher } from "./furthest";
 import type { Prose } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
 import type { Permissions } from "../../claude/permissions";
@@ -26,8 +28,10 @@ export interface Subagent extends Who {
   claudeMd: "yes" | "no" | "older-releases";
 }
 
-const toolsIn = (permissions: Permissions | undefined): string[] =>
-  [...TOOLS.keys()].filter((tool) => permissions?.has(channelNamed(tool)));
+const known = new WeakMap<Permissions, string[]>();
+
+const toolsIn = (permissions: Permissions): string[] =>
+  remember(known, permissions, () => [...TOOLS.keys()].filter((tool) => permissions.has(channelNamed(tool))));
 
 function mcpToolsOf(permissions: Permissions): string[] {
   const { only } = permissions.actor.limits;
@@ -35,10 +39,11 @@ function mcpToolsOf(permissions: Permissions): string[] {
   return only?.filter((name) => isMcpTool(name) && name !== "mcp__*") ?? ["*"];
 }
 
-export function subagentsOf(principals: Principal[], { oldestRelease }: Standards): Subagent[] {
+export function subagentsOf(principals: Principal[], { oldestRelease }: Standards, searcher: Searcher): Subagent[] {
   return principals
     .filter(({ who, isRepeat }) => who.as.startsWith("agent:") && !isRepeat)
-    .map(({ who, model, permissions }) => {
+    .map(({ who, model, permissions: own }) => {
+ const permissions = searcher.hostOf(own);
       const name = who.as.slice("agent:".length);
       const agent = permissions.session.project.agents.get(name);
       const writers = writingToolsOf(permissions);
@@ -48,7 +53,7 @@ export function subagentsOf(principals: Principal[], { oldestRelease }: Standard
         ...who,
         place: agent && placeAt(agent, "tools"),
         foreground: toolsIn(permissions),
-        background: toolsIn(model.permissionsOf(who.as, { ...who, background: true })),
+        background: toolsIn(searcher.hostOf(model.permissionsOf(who.as, { ...who, background: true }) ?? own)),
         mcp: mcpToolsOf(permissions),
         routeToWriting: writers.length > 0 ? routeToWriting(writers) : undefined,
         claudeMd: optsOut ? whenOptedOut : !agent && BUILT_IN_AGENTS.get(name)?.skipsClaudeMd ? "no" : "yes",
