@@ -92,10 +92,6 @@ export const INSTRUCTIONS = /(^|\/)((CLAUDE(\.local)?|AGENTS)\.md|\.claude\/.+\.
 /** Keys that people invent to limit an agent or a skill. */
 export const SOUNDS_LIKE_A_LIMIT = /permi|deny|denied|allow|forbid|restrict|read.?only|sandbox|approv|block|^tools$/i;
 
-/** Variables that guides promise to hooks, and that Claude Code never sets. The call comes on standard input. */
-export const NEVER_SET =
-  /^(CLAUDE_)?(TOOL_(INPUT|NAME|ARGS|PARAMS|USE|OUTPUT|RESULT|CALL)\w*)$|^CLAUDE_(FILE(_PATHS?)?|(BASH_)?COMMAND|HOOK_(INPUT|DATA))$/;
-
 /** How an agent or a skill says that it is read-only. "Use read-only queries" and "never edits tests" say less. */
 export const READ_ONLY_CLAIMS = {
   name: /read-?only/i,

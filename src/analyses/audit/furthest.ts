@@ -111,7 +111,11 @@ export class Searcher {
   /** Outside its own grants a skill decides as its host does, so it searches only those. Equal answers are one object. */
   furthest(permissions: Permissions, target: Target, channels: readonly Channel[] = channelsOf(target)): Furthest {
     const host = this.hostOf(permissions);
-    const byChannels = remember(remember(this.ofHosts, target, () => new WeakMap()), channels, () => new Map());
+    const byChannels = remember(
+      remember(this.ofHosts, target, () => new WeakMap()),
+      channels,
+      () => new Map(),
+    );
     const shared = remember(byChannels, host, () => this.ofHost(host, target, channels));
     let { furthest } = shared;
     for (const channel of permissions.actor.allow ? channels : []) {

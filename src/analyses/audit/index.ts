@@ -12,6 +12,7 @@ import { readOnlyBreaches } from "../diff/calls/agent-tools";
 import { unreadableFindings } from "../diff/surface/files";
 import { type Finding, finding } from "../finding";
 import { fromNothing, trapsOf } from "../traps";
+import { approvingHooks } from "../traps/guards";
 import { forbiddenGrants, skippedApprovals } from "./breaches";
 import {
   type Answer,
@@ -79,7 +80,8 @@ async function actorsOf([own, ...others]: Configs): Promise<Actors> {
     new Model(own),
     ...others.filter((it) => !isEnabled(it)).map((it) => new Model(it)),
   ];
-  return { models, principals: models.flatMap(principalsOf), approving: new Set() };
+  const approving = await Promise.all(models.map(({ config }) => approvingHooks(config)));
+  return { models, principals: models.flatMap(principalsOf), approving: new Set(approving.flat()) };
 }
 
 export async function inventoryOf(configs: Configs, standards: Standards): Promise<Inventory> {

@@ -1,6 +1,5 @@
 // What each subagent really has.
 import { remember } from "../../base/collections";
-import type { Searcher } from "./furthest";
 import type { Prose } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
 import type { Permissions } from "../../claude/permissions";
@@ -13,6 +12,7 @@ import { mayPredate, SINCE } from "../../facts/release";
 import { BUILT_IN_AGENTS, TOOLS } from "../../facts/tools";
 import type { Standards } from "../change";
 import { routeToWriting } from "../diff/calls/agent-tools";
+import type { Searcher } from "./furthest";
 import type { Principal, Who } from "./principals";
 
 export interface Subagent extends Who {
@@ -43,7 +43,7 @@ export function subagentsOf(principals: Principal[], { oldestRelease }: Standard
   return principals
     .filter(({ who, isRepeat }) => who.as.startsWith("agent:") && !isRepeat)
     .map(({ who, model, permissions: own }) => {
- const permissions = searcher.hostOf(own);
+      const permissions = searcher.hostOf(own);
       const name = who.as.slice("agent:".length);
       const agent = permissions.session.project.agents.get(name);
       const writers = writingToolsOf(permissions);

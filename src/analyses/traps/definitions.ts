@@ -10,6 +10,7 @@ import { leakyDenies } from "./denies";
 import { cutFrontmatter, duplicateAgents, localSettings, notLoaded, skippedFiles } from "./files";
 import { hookTraps } from "./hooks";
 import { keyTraps } from "./keys";
+import { newerPins } from "./releases";
 import { type Lists, newRules, ruleTraps } from "./rules";
 import { shadowedRules } from "./shadows";
 import { type Context, keyOf, type Trap } from "./trap";
@@ -63,12 +64,13 @@ const inSkill: Search<Skill> = (skill, context, former) => [
   ...droppedTraps(skill.dropped),
 ];
 
-const inLaunch: Search<Launch> = ({ kind, name, permissions, settings }, context) => [
+const inLaunch: Search<Launch> = ({ kind, name, permissions, settings, dropped }, context) => [
   ...permissions.flatMap((lists) => [
     ...ruleTraps(lists, context),
     ...leakyDenies(lists.deny, `${kind}:${name}`, "", context),
   ]),
   ...hookTraps(settings.flatMap(({ hooks }) => hooks)),
+  ...droppedTraps(dropped),
 ];
 
 const inPlugin: Search<Plugin> = ({ hooks, dropped, fault, manifest }) => [
@@ -79,7 +81,7 @@ const inPlugin: Search<Plugin> = ({ hooks, dropped, fault, manifest }) => [
 
 const inConfig: Search<Config> = (config) => [
   ...duplicateAgents(config),
-  ...[...skippedFiles(config), ...droppedTraps(config.dropped)].map((trap) => ({
+  ...[...skippedFiles(config), ...droppedTraps(config.dropped), ...newerPins(config)].map((trap) => ({
     ...trap,
     about: trap.file + trap.about,
   })),

@@ -1,4 +1,5 @@
 // Configuration that does not do what it says. `audit` lists every trap, and `diff` those that a change brings in.
+import { posix } from "node:path";
 import { distinctBy } from "../../base/collections";
 import { Model } from "../../claude/model";
 import { emptyConfig } from "../../config/reader";
@@ -6,9 +7,11 @@ import type { Config } from "../../config/types";
 import { Budget } from "../../engine/patterns/budget";
 import { changedPaths } from "../../source/changed-paths";
 import type { Change, Standards } from "../change";
+import { commandLineOf } from "../diff/surface/hooks/handlers";
 import { type Finding, finding } from "../finding";
 import type { Pair } from "../pairs";
 import { trapsInDefinitions } from "./definitions";
+import { type OwnedHook, ownedHooks } from "./owned-hooks";
 import { replacementOf } from "./suggestions";
 import { textTraps } from "./texts";
 import { type Context, keyOf, type Trap } from "./trap";
@@ -22,18 +25,42 @@ function contextsOf({ base, head, standards }: Change): Record<"base" | "head", 
 const kept = (paths: readonly string[], { isIgnored }: Standards): readonly string[] =>
   isIgnored ? paths.filter((path) => !isIgnored(path)) : paths;
 
+/** A hook is looked at again when its file changes, or a file that its command names. */
+async function introducedGuardTraps({ base, head }: Change, paths: readonly string[]): Promise<Trap[]> {
+  const hooks = ownedHooks(head);
+  const changed = new Set(hooks.length > 0 ? paths.flatMap((path) => [path, posix.basename(path)]) : []);
+  const isTouched = ({ hook }: OwnedHook): boolean =>
+    [hook.handler.document.file, ...commandLineOf(hook).split(/[\s/"';&|]+/)].some((name) => changed.has(name));
+  const touched = hooks.filter(isTouched);
+  if (touched.length === 0) return [];
+  const { guardTraps } = await import("./guards");
+  const traps = await guardTraps(head, touched);
+  const known = new Set(
+    traps.length > 0 ? (await guardTraps(base, ownedHooks(base).filter(isTouched))).map(keyOf) : [],
+  );
+  return traps.filter((trap) => !known.has(keyOf(trap)));
+}
+
 export async function introducedTraps(change: Change): Promise<Finding[]> {
   const { base, head, standards } = change;
   const paths = kept(changedPaths(base.snapshot, head.snapshot), standards);
-  const traps = [...trapsInDefinitions(change, contextsOf(change)), ...(await textTraps(paths, head, base.snapshot))];
+  const traps = [
+    ...trapsInDefinitions(change, contextsOf(change)),
+    ...(await introducedGuardTraps(change, paths)),
+    ...(await textTraps(paths, head, base.snapshot)),
+  ];
   return findingsOf(traps, head, standards);
 }
 
 /** Every trap is new to a repository that had no configuration. */
 export async function trapsOf(config: Config, standards: Standards): Promise<Finding[]> {
-  const change = fromNothing(config, standards);
+  const [{ guardTraps }, change] = [await import("./guards"), fromNothing(config, standards)];
   const paths = kept(config.setup ? config.files : [...config.snapshot.entries.keys()], standards);
-  const traps = [...trapsInDefinitions(change, contextsOf(change)), ...(await textTraps(paths, config))];
+  const traps = [
+    ...trapsInDefinitions(change, contextsOf(change)),
+    ...(await guardTraps(config, ownedHooks(config))),
+    ...(await textTraps(paths, config)),
+  ];
   // `diff` has a finding of its own for such a key.
   const unread = [
     ...config.settings.flatMap(({ document, layer, isContext }) => (isContext ? [] : unreadSettings(document, layer))),

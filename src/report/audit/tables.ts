@@ -18,7 +18,15 @@ const SPELLED_OUT = 3;
 const MOST_LISTED = 30;
 
 /** These kinds come before the others, in this order. */
-const URGENT_TRAPS: readonly Kind[] = ["credential", "hidden-text", "not-loaded", "dead-matcher", "leaky-deny"];
+const URGENT_TRAPS: readonly Kind[] = [
+  "credential",
+  "hidden-text",
+  "not-loaded",
+  "broken-guard",
+  "approves-all",
+  "dead-matcher",
+  "leaky-deny",
+];
 
 const CLAUDE_MD: Record<Subagent["claudeMd"], string> = { yes: "yes", no: "no", "older-releases": "on older releases" };
 

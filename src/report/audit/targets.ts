@@ -58,7 +58,7 @@ export function answerRows(answers: Answer[], target: string, most = 3): Row[] {
   return shown.map((answer) => {
     const { holder, unattended, principals, hooks, approvedBy } = answer;
     const who =
-      shown.length === 1 && principals.length > most  && !principals.some(({ setup }) => setup)
+      shown.length === 1 && principals.length > most && !principals.some(({ setup }) => setup)
         ? ours(answers.length === 1 ? "everybody" : "all with the tool")
         : listed(principals.map(whoName), most);
     const heldBy = HELD_BY[holder] + (hooks.length > 0 && !approvedBy ? " + hook" : "");
@@ -75,7 +75,7 @@ export function hookNote(answers: Answer[]): Prose | undefined {
 /** Targets whose answers have equal keys share their rows. One rule that lets many through is shown once. */
 function keyOf({ target, answers }: TargetRow): string {
   const causeOf = (call?: RuledCall): unknown =>
- holdsItself(call, target.name) ? "itself" : call && [call.ruling.step, call.ruling.source?.value];
+    holdsItself(call, target.name) ? "itself" : call && [call.ruling.step, call.ruling.source?.value];
   const shown = withTheTool(answers);
   return JSON.stringify(
     shown.map(({ holder, unattended, principals, hooks, furthest, guarded }) => [

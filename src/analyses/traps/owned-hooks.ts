@@ -1,0 +1,20 @@
+import type { Config, Hook } from "../../config/types";
+
+export interface OwnedHook {
+  hook: Hook;
+  folder: string;
+  principal?: string;
+}
+
+/** Every hook that runs a command. */
+export function ownedHooks({ settings, plugins, agents, skills, launches }: Config): OwnedHook[] {
+  const of = ({ hooks, folder }: { hooks: Hook[]; folder: string }, principal?: string): OwnedHook[] =>
+    hooks.filter(({ handler }) => handler.value.type === "command").map((hook) => ({ hook, folder, principal }));
+  const hasHooks = ({ hooks }: { hooks: Hook[] }): boolean => hooks.length > 0;
+  return [
+    ...[...settings.filter(({ isContext }) => !isContext), ...plugins].flatMap((owner) => of(owner)),
+    ...agents.filter(hasHooks).flatMap((agent) => of(agent, `agent:${agent.name}`)),
+    ...skills.filter(hasHooks).flatMap((skill) => of(skill, `skill:${skill.name}`)),
+    ...launches.flatMap(({ kind, name, settings: own }) => own.flatMap((file) => of(file, `${kind}:${name}`))),
+  ];
+}
