@@ -16,7 +16,10 @@ const markdown = source
 
 // GitHub colours a diff's lines after it has rendered them.
 const coloured = (diff) =>
-  diff.replace(/^[-+].*/gm, (line) => `<span class="pl-${line[0] === "-" ? "md" : "mi1"}">${line}</span>`);
+  diff.replace(
+    /^[-+@].*/gm,
+    (line) => `<span class="pl-${{ "-": "md", "+": "mi1", "@": "mdr" }[line[0]]}">${line}</span>`,
+  );
 const html = execFileSync("cmark-gfm", ["--unsafe", "--extension", "table"], {
   input: markdown,
   encoding: "utf8",

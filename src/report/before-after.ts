@@ -27,7 +27,7 @@ function fitted(line: string, other = ""): string {
   return shortened(head, ROW_WIDTH * 2) + shortened(middle, LONGEST_LINE) + shortened(tail, ROW_WIDTH * 2);
 }
 
-const WRAP = new RegExp(`.{1,${ROW_WIDTH}}$|.{${ROW_WIDTH / 2},${ROW_WIDTH}} |.{${ROW_WIDTH}}`, "gu");
+const WRAP = new RegExp(`.{1,${ROW_WIDTH}}$|.{8,${ROW_WIDTH}} |.{${ROW_WIDTH}}`, "gu");
 const shown = (line: string): string => visible(line.replaceAll("\t", "  "));
 
 function rowsOf({ mark, key, value }: ChangedLine, other: ChangedLine | undefined): string[] {
@@ -39,9 +39,23 @@ function rowsOf({ mark, key, value }: ChangedLine, other: ChangedLine | undefine
   );
 }
 
+/** In two long lines that are nearly the same, the few words that differ are hard to find. */
+function differingWords(removed: ChangedLine, added: ChangedLine): string[] {
+  const [was, now] = [removed.value.split(" "), added.value.split(" ")];
+  const [start, end] = commonEnds(was, now);
+  const [from, to] = [was, now].map((words) => words.slice(start, words.length - end).join(" ") || "(nothing)");
+  const row = shown(`@@ ${from} → ${to} @@`);
+  return added.value.length > ROW_WIDTH && from !== to && row.length <= ROW_WIDTH ? [row] : [];
+}
+
 function allRows(lines: ChangedLine[]): string[] {
   const sides = groupBy(lines, ({ mark, key }) => mark + key);
-  const rows = lines.flatMap((line) => rowsOf(line, sides.get((line.mark === "-" ? "+" : "-") + line.key)?.[0]));
+  const rows = lines.flatMap((line) => {
+    const [removed = [], added = []] = [sides.get(`-${line.key}`), sides.get(`+${line.key}`)];
+    const other = (line.mark === "-" ? added : removed)[0];
+    const isOneEdit = line.mark === "+" && other && removed.length + added.length === 2;
+    return [...rowsOf(line, other), ...(isOneEdit ? differingWords(other, line) : [])];
+  });
   const excess = rows.length - MOST_ROWS;
   return excess > 0 ? rows.toSpliced(MOST_ROWS / 2, excess, `@@ ${excess} more lines @@`) : rows;
 }

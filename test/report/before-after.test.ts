@@ -38,6 +38,11 @@ test("what the message quotes is not shown twice", () => {
   expect(Math.max(...rows.map((row) => row.length))).toBeLessThan(110);
 });
 
+test("the words that differ in a long line are picked out", () => {
+  const command = (version) => `npx guard@${version} ${"--option value ".repeat(10)}`;
+  expect(shown(command(1), command(2)).rows.at(-1)).toBe("@@ guard@1 → guard@2 @@");
+});
+
 test("padding on both sides cannot hide what differs", () => {
   const padded = (command) => `${"true; ".repeat(3000)}${command}; ${"true; ".repeat(3000)}`;
   const { rows } = shown(padded("ls"), padded("reboot"));
