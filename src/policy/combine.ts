@@ -1,3 +1,4 @@
+import { newerOldestRelease } from "../analyses/traps/releases";
 import { say } from "../base/prose";
 import { mayPredate } from "../facts/release";
 import {
@@ -41,6 +42,7 @@ export function combine(organisation: Terms | undefined, repository: Terms, fail
   const joined = <K extends "approval-targets" | "forbid" | "read-only-agents" | "sdk-files">(
     key: K,
   ): NonNullable<Terms[K]> => [...(organisation?.[key] ?? []), ...(repository[key] ?? [])] as NonNullable<Terms[K]>;
+  const oldest = isLater(ours, theirs) ? theirs : (ours ?? theirs);
   const treatedAs = (key: keyof TreatAs): string[] =>
     [organisation, repository].flatMap((terms) => terms?.["treat-as"]?.[key] ?? []);
   const selfApprovers = selfApproversOf({
@@ -72,10 +74,13 @@ export function combine(organisation: Terms | undefined, repository: Terms, fail
       forbid: joined("forbid"),
       "read-only-agents": joined("read-only-agents"),
       "sdk-files": joined("sdk-files"),
-      "min-claude-version": isLater(ours, theirs) ? theirs : (ours ?? theirs),
+      "min-claude-version": oldest,
       "ignore-paths": leading["ignore-paths"] ?? [],
       waivers: leading.waivers ?? [],
     },
-    notices: overruled.map((what) => say`${what} has no effect, because a stricter setting applies.`),
+    notices: [
+      ...overruled.map((what) => say`${what} has no effect, because a stricter setting applies.`),
+      ...newerOldestRelease(oldest),
+    ],
   };
 }

@@ -2,7 +2,7 @@ import { once } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 
-const minimatch = (): typeof import("minimatch") => require("minimatch");
+const minimatch = once((): typeof import("minimatch") => require("minimatch"));
 
 const OPTIONS = { dot: true, noext: true, nonegate: true, nocomment: true, platform: "linux" } as const;
 
