@@ -72,7 +72,7 @@ export function unloadedFindings(others: ChangedFile[], head: Config): Finding[]
 
 function shapeFinding(edits: [Edit, ...Edit[]]): Finding {
   const [{ file, line, kind, keys, isNew }, ...others] = edits;
-  const edit = say`${file} ${ours(SHAPES[kind])}, and ${ours(isNew ? "sets" : "changes its")} ${listed(keys)}.`;
+  const edit = say`This file ${ours(SHAPES[kind])}, and ${ours(isNew ? "sets" : "changes its")} ${listed(keys)}.`;
   return finding({
     ...COMMON,
     file,

@@ -1,4 +1,6 @@
 // What an agent's or a skill's file changes, apart from its tool lists.
+import { canonical } from "../../../base/json";
+import { ours, say } from "../../../base/prose";
 import { declaredAt, isText, itemsOf } from "../../../config/document";
 import type { Agent, Definition } from "../../../config/types";
 import { AGENT_KEYS, AGENT_SERVER_NAMES, SKILL_KEYS } from "../../../facts/keys/frontmatter";
@@ -43,10 +45,18 @@ const subjectOf = (type: string, { folder, name }: Definition): Subject => ({
 
 function sharedFindings(type: "agent" | "skill", { base, head }: Edited<Definition>, scripts: Scripts): Finding[] {
   const subject = subjectOf(type, head);
-  const table = (type === "agent" ? AGENT_KEYS : SKILL_KEYS)[base ? "edited" : "added"];
+  const all = (type === "agent" ? AGENT_KEYS : SKILL_KEYS)[base ? "edited" : "added"];
+  // `context: fork` and `agent` usually come together, and are then one edit.
+  const hasOtherAgent =
+    type === "skill" && canonical(base?.document.data.agent) !== canonical(head.document.data.agent);
+  const table = hasOtherAgent ? { ...all, keys: { ...all.keys, context: null } } : all;
+  const named = (each: Finding): Finding => ({
+    ...each,
+    message: say`In the ${ours(type)} ${head.name}, ${each.message}`,
+  });
   const hooks = { type, folder: head.folder, principal: subject.principal, base: base?.hooks ?? [], head: head.hooks };
   return [
-    ...keyFindings(table, layersOf(base ? [base.document] : [], [head.document]), subject),
+    ...keyFindings(table, layersOf(base ? [base.document] : [], [head.document]), subject).map(named),
     ...hookFindings(hooks, scripts),
   ];
 }
