@@ -3,7 +3,7 @@ import type { Declared } from "../config/document";
 import { isDisabled } from "../config/project";
 import { EVERYTHING, literal } from "../engine/patterns/pattern";
 import type { Mode } from "../facts/modes";
-import { BUILT_IN_AGENTS, canWrite, TOOLS } from "../facts/tools";
+import { BUILT_IN_AGENTS, SEARCH_TOOLS, TOOLS } from "../facts/tools";
 import { CHANNELS, type Channel, channelNamed, PARAMETER_CHANNELS, subjectOf } from "./channels";
 import { type Decision, RANK, type Ruling, type ToolCall } from "./decision";
 import { compile, type Order } from "./order";
@@ -34,6 +34,23 @@ export const ABSENT: Ruling = { decision: "absent", step: "tools" };
 
 const lower = (a: Ruling, b: Ruling): Ruling => (RANK[b.decision] < RANK[a.decision] ? b : a);
 
+/** The sets of `lists` that a channel's table is built from. */
+function setsOn({ tool, ruleTool, subject }: Channel, lists: RuleList[]): Clauses[] {
+  const isPath = subject === "path";
+  // A bare Read deny also stops writing. A bare Bash deny takes Monitor away, and brings Glob and Grep.
+  const tools = new Set([
+    tool,
+    ...(tool === "Write" || tool === "Edit" ? ["Read"] : []),
+    ...(tool === "Monitor" || SEARCH_TOOLS.includes(tool) ? ["Bash"] : []),
+  ]);
+  const sets: Clauses[] = [];
+  for (const list of lists) {
+    for (const name of tools) sets.push(list.whole(name));
+    for (const name of isPath ? ["Read", "Edit"] : [ruleTool]) sets.push(list.scoped(name));
+  }
+  return sets.filter(({ items }) => items.length > 0);
+}
+
 /** The decisions for one principal. */
 export class Permissions {
   readonly mode: Mode;
@@ -63,17 +80,31 @@ export class Permissions {
   }
 
   /** What a skill's own rules say on the channel. For any other call, a skill decides as its host does. */
-  ownClauses({ tool, ruleTool, subject }: Channel): Clauses[] {
+  ownClauses(channel: Channel): Clauses[] {
     const { allow, deny } = this.actor;
-    if (!allow && !deny) return [];
-    const scopes = subject === "path" ? ["Read", "Edit"] : [ruleTool];
-    const tools = tool === "Monitor" ? [tool, "Bash"] : [tool];
-    return [allow, deny]
-      .flatMap((list) =>
-        list ? [...tools.map((each) => list.whole(each)), ...scopes.map((each) => list.scoped(each))] : [],
-      )
-      .filter((set) => set.items.length > 0);
+    return allow || deny ? setsOn(channel, [allow ?? [], deny ?? []].flat()) : [];
   }
+
+  /** Whether the two have equal tables on the channel, as far as that is plain without building either. */
+  decidesAs(other: Permissions, channel: Channel): boolean {
+    if (this.summary() !== other.summary() || channel.subject === "name") return false;
+    if (
+      this.everyList().length === other.everyList().length &&
+      this.everyList().every((list, index) => list === other.everyList()[index])
+    )
+      return true;
+    const [own, theirs] = [setsOn(channel, this.everyList()), setsOn(channel, other.everyList())];
+    return own.length === theirs.length && own.every((set, index) => set === theirs[index]);
+  }
+
+  private readonly everyList = once(() =>
+    [...this.lists.allow, ...this.lists.ask, ...this.lists.deny].filter(({ texts }) => texts.length > 0),
+  );
+
+  /** All that its tables depend on, but for its rules and the names of agents and skills. */
+  private readonly summary = once(() =>
+    JSON.stringify([this.mode, this.hasClassifier, this.actor.limits, this.session.summary()]),
+  );
 
   /** Whether the channel's tool exists here at all. */
   has(channel: Channel): boolean {
@@ -163,7 +194,3 @@ export class Permissions {
 export function toolsOf(permissions: Permissions): string[] {
   return CHANNELS.filter((channel) => TOOLS.has(channel.name) && permissions.has(channel)).map(({ name }) => name);
 }
-
-/** The tools that keep a principal from being read-only. One that does not load has none. */
-export const writingToolsOf = (permissions: Permissions | undefined): string[] =>
-  (permissions ? toolsOf(permissions) : []).filter((tool) => canWrite(TOOLS.get(tool)?.power ?? "none"));

@@ -79,6 +79,13 @@ export class Session {
   readonly ask = once(() => this.guards("ask"));
   readonly deny = once(() => this.guards("deny"));
 
+  /** What the path tables depend on, beside the rules. */
+  readonly summary = once(() => {
+    const { cwd, directories } = this.context;
+    const fences = [this.fences.read(), this.fences.write()].map(({ items }) => items[0]?.pattern.key);
+    return JSON.stringify([cwd, directories, fences]);
+  });
+
   private guards(name: "ask" | "deny"): RuleList[] {
     return this.ruleSources.flatMap((source) =>
       source[name].length > 0 ? sharedList([source[name]], name, this.context) : [],

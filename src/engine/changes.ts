@@ -1,6 +1,6 @@
 // A subject that is in no changed clause meets the same rows on both sides, so its level cannot move.
 import { remember } from "../base/collections";
-import { Budget } from "./patterns/budget";
+import type { Budget } from "./patterns/budget";
 import { includes } from "./patterns/pattern";
 import { PatternSet } from "./patterns/pattern-set";
 import type { Clause, ClauseOf, Row, Subjects, Table } from "./table";
@@ -23,9 +23,10 @@ const NONE: Clauses = new PatternSet([]);
 
 /** Compares tables. Many tables share their sets, so it remembers the difference of each pair of sets. */
 export class Differ {
-  private readonly budget = new Budget();
   private readonly differences = new WeakMap<Clauses, WeakMap<Clauses, Clauses>>();
   private readonly widests = new WeakMap<Clauses, Clauses>();
+
+  constructor(private readonly budget: Budget) {}
 
   /**
    * A subject rises from `before` to `after` only if one of these clauses holds it.

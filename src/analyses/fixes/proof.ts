@@ -2,7 +2,7 @@
 import { remember } from "../../base/collections";
 import { emptyDocument } from "../../config/document";
 import type { Config, Launch, PermissionSettings, RuleText, Settings, Skill } from "../../config/types";
-import type { Change } from "../change";
+import type { Change, Standards } from "../change";
 import { callFindings } from "../diff/calls";
 import type { Finding } from "../finding";
 
@@ -16,6 +16,7 @@ export interface Proposal {
   deny: string[];
 }
 
+const forProofs = new WeakMap<Standards, Standards>();
 const grantless = new WeakMap<Config, Config>();
 
 const withoutGrants = (permissions: PermissionSettings): PermissionSettings => ({
@@ -39,12 +40,18 @@ const guardsOf = (head: Config): Config =>
  * All that the proposal widens, where it is the only grant. No other rule can then hide or excuse what it allows, so
  * fixes hold together in any combination. The cost does not grow with the number of allow rules.
  */
-export function findingsUnder(proposal: Proposal, owner: Owner, { head, standards }: Change): Promise<Finding[]> {
+export function findingsUnder(
+  proposal: Proposal,
+  owner: Owner,
+  { head, standards: inForce }: Change,
+): Promise<Finding[]> {
   const document = emptyDocument("");
   const declared = (list: keyof Proposal): RuleText[] =>
     proposal[list].map((value, index) => ({ value, document, path: [list, index] }));
   const added = { allow: declared("allow"), ask: declared("ask"), deny: declared("deny"), directories: [] };
   const base = guardsOf(head);
+  // Proofs have a work limit of their own.
+  const standards = remember(forProofs, inForce, () => ({ ...inForce }));
   const compare = (before: Partial<Config>, after: Partial<Config>): Promise<Finding[]> =>
     callFindings({ base: { ...base, ...before }, head: { ...base, ...after }, agents: [], skills: [], standards });
 

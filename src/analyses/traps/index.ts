@@ -4,8 +4,8 @@ import { distinctBy } from "../../base/collections";
 import { Model } from "../../claude/model";
 import { emptyConfig } from "../../config/reader";
 import type { Config } from "../../config/types";
-import { Budget } from "../../engine/patterns/budget";
 import { changedPaths } from "../../source/changed-paths";
+import { budgetFor } from "../budgets";
 import type { Change, Standards } from "../change";
 import { commandLineOf } from "../diff/surface/hooks/handlers";
 import { type Finding, finding } from "../finding";
@@ -18,7 +18,7 @@ import { type Context, keyOf, type Trap } from "./trap";
 import { droppedTraps, unreadFrontmatter, unreadSettings } from "./unread";
 
 function contextsOf({ base, head, standards }: Change): Record<"base" | "head", Context> {
-  const budget = new Budget();
+  const budget = budgetFor("traps", standards);
   return { base: { model: new Model(base), standards, budget }, head: { model: new Model(head), standards, budget } };
 }
 

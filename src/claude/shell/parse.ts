@@ -1,4 +1,5 @@
 import type { Command, CommandExpansionPart, SyntaxNode, Word } from "unbash";
+import { once } from "../../base/collections";
 import { KNOWN_VARIABLES, STEERING_ASSIGNMENT } from "../../facts/shell";
 
 export interface ShellWord {
@@ -65,6 +66,8 @@ const NOT_PLAIN = /^(if|then|elif|else|fi|for|in|while|until|do|done|case|esac|s
 
 const asWritten = (text: string): ShellWord => ({ text, value: text.trim() });
 
+const unbash = once((): typeof import("unbash") => require("unbash"));
+
 let last: { source: string; script: Script } | undefined;
 
 /** A call is decided on the base and then on the head, so the last answer is kept. */
@@ -80,7 +83,7 @@ function parsed(source: string): Script {
     const words = source.trim().split(/(?<! ) /);
     return { ...script, commands: [{ assignments: [], words: words.map(asWritten) }] };
   }
-  const { parse, forEachChild }: typeof import("unbash") = require("unbash");
+  const { parse, forEachChild } = unbash();
   const pending: [node: SyntaxNode, depth: number, parent?: SyntaxNode][] = [[parse(source), 0]];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, depth, parent] = next;

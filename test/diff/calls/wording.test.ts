@@ -21,7 +21,7 @@ test.each([
     rules({ ask: ["Bash(make *)"], allow: ["Bash(make *)"] }),
     rules({ allow: ["Bash(make *)"] }),
   ],
-  ["pushing. The file had a fault before, so none of it applied.", broken(pushes), pushes],
+  ["pushing. The file did not load before.", broken(pushes), pushes],
   ["Guards lost: the `PreToolUse` hook on `Bash`.", twoGuards, broken(twoGuards)],
   ["other tools, so it is no longer read-only.", agent("a", "tools: Read"), agent("a")],
   ["New agent `a`, with every tool.", {}, agent("a")],

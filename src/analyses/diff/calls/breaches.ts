@@ -6,11 +6,11 @@ import type { Order } from "../../../claude/order";
 import { mayHaveRoutes, routesTo } from "../../../claude/routes";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import { ANY_COMMAND, builtInTargets, ruleTarget, type Target, targetWords } from "../../../claude/targets";
-import { Budget } from "../../../engine/patterns/budget";
 import { matches, overlaps, type Pattern } from "../../../engine/patterns/pattern";
 import { PatternSet } from "../../../engine/patterns/pattern-set";
 import type { ApprovedCalls } from "../../approved/calls";
 import { chainTo, stepsTo, targetsIn } from "../../approved/targets";
+import { budgetFor } from "../../budgets";
 import type { Standards } from "../../change";
 import { NEEDS_NOBODY, type Witness } from "../../witness";
 import { lessOpenPaths, wasOpen } from "./abilities";
@@ -44,8 +44,6 @@ const indirect = (target: Target, { pair }: Cause): Target => ({
 const askRules = (order: Order): Clauses[] => order.rows.flatMap(({ name, sets }) => (name === "ask" ? sets : []));
 
 export class Breaches {
-  /** No number of other rules can use up the steps that `forbid` needs. */
-  private readonly forbidBudget = new Budget();
   private readonly lifted = new WeakMap<Order, WeakMap<Order, Clauses>>();
   private readonly forbidden = once(() =>
     this.standards.forbid.map(({ rule, except }) => ruleTarget(rule, { except })),
@@ -61,7 +59,7 @@ export class Breaches {
 
   async of(cause: Cause): Promise<Breach[]> {
     const forbidden = this.forbidden().flatMap((target) => {
-      const budget = this.forbidBudget;
+      const budget = budgetFor("forbid", this.standards);
       const { rise, refuted, isTooComplex } = cause.reaches(target, { budget });
       const shown = rise ?? cause.reaches(indirect(target, cause), { budget, byProbes: true }).rise;
       return shown || isTooComplex || refuted.some((each) => cause.mayHide(each)) ? hitOf(target, shown) : [];

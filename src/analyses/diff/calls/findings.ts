@@ -3,10 +3,12 @@
 import { type Prose, say } from "../../../base/prose";
 import { isActionDefault } from "../../../config/launches/value";
 import type { Skill } from "../../../config/types";
-import { Budget, TOO_COMPLEX } from "../../../engine/patterns/budget";
+import { type Budget, TOO_COMPLEX } from "../../../engine/patterns/budget";
 import { ApprovedCalls } from "../../approved/calls";
+import { budgetFor } from "../../budgets";
 import type { Change } from "../../change";
 import { DIRECTIONS, type Finding, finding, isConcern, reaches, SEVERITIES, type Severity } from "../../finding";
+import type { Changed } from "../../witness";
 import { approvedEditFindings } from "./approved-edits";
 import { type Assessment, assessNarrowing, assessWidening, note, tooComplex } from "./assessment";
 import { askThatHolds, type Breach, Breaches, breachSentence } from "./breaches";
@@ -55,7 +57,7 @@ const addedRuleOf = ({ origin, pair, changed: [{ how, row }] }: Cause): string |
 
 export class CallFindings {
   readonly questions: Questions;
-  private readonly budget = new Budget();
+  private readonly budget: Budget;
   private readonly repeats = new Repeats();
   private readonly approved: ApprovedCalls;
   private readonly breaches: Breaches;
@@ -65,7 +67,8 @@ export class CallFindings {
     private readonly change: Change,
     private readonly models: Models,
   ) {
-    this.questions = new Questions(models);
+    this.budget = budgetFor("calls", change.standards);
+    this.questions = new Questions(models, budgetFor("repeats", change.standards));
     this.approved = new ApprovedCalls(change.head);
     this.breaches = new Breaches(change.standards, this.approved);
     this.identities = new Identities(this.questions, models);
@@ -89,23 +92,21 @@ export class CallFindings {
 
   private async report(pair: PrincipalPair, resultOf: (cause: Cause) => Promise<Result>): Promise<Finding[]> {
     const questions = this.questions.of(pair);
-    // A list of tools is always the principal's own edit, however many others make the same one.
-    const changed = questions.flatMap((it) =>
-      it.isAnswered ? it.changed.filter(({ row }) => row.name === "tools") : it.changed,
-    );
+    const changed = questions.flatMap(({ open }) => open);
     const fork = pair.skill?.head?.forkedAs?.value;
     const host = !this.questions.hostsOf(pair) ? pair.as : fork === undefined ? "main" : `agent:${fork}`;
     const findings: Finding[] = [];
-    const ownChannels = new Set<unknown>();
+    const isInherited = pair.as === "main" || pair.as === DEFAULT_SUBAGENT;
+    const answered = new Set<Changed>();
     for (const cause of causesOf(pair, changed, this.budget)) {
       const result = await resultOf(cause);
-      if (result.assessments.length === 0 || this.repeats.isRepeat(cause, host, extentOf(result, cause))) continue;
-      findings.push(...this.findingsOf(result, cause));
-      if (cause.origin !== "tools") for (const { after } of cause.changed) ownChannels.add(after);
+      const isNew = result.assessments.length > 0 && !this.repeats.isRepeat(cause, host, extentOf(result, cause));
+      if (isNew) findings.push(...this.findingsOf(result, cause));
+      // A list of tools or a mode may be the next principal's own edit, however many others make the same one.
+      const isAnswered = cause.origin !== "tools" && (isInherited || (!isNew && cause.origin !== "mode"));
+      if (isAnswered) for (const each of cause.changed) answered.add(each);
     }
-    const isInherited = pair.as === "main" || pair.as === DEFAULT_SUBAGENT;
-    for (const question of questions)
-      question.isAnswered ||= isInherited || !ownChannels.has(question.changed[0]?.after);
+    if (answered.size > 0) for (const it of questions) it.open = it.open.filter((each) => !answered.has(each));
     return findings;
   }
 
@@ -141,7 +142,7 @@ export class CallFindings {
   async severityOfGrants(skill: Skill, cwd: string): Promise<Severity> {
     const models = { base: this.models.head, head: this.models.head };
     const pair = pairOf(models, { as: `skill:${skill.name}`, was: "main", cwd, skill: { head: skill } });
-    const changed = pair ? new Questions(models).of(pair).flatMap((question) => question.changed) : [];
+    const changed = pair ? new Questions(models, this.budget).of(pair).flatMap((question) => question.changed) : [];
     let worst: Severity = "low";
     for (const cause of pair ? causesOf(pair, changed, this.budget) : []) {
       const { assessments, breaches } = await this.widening(cause);

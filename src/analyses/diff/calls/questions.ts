@@ -8,6 +8,7 @@ import { RANK } from "../../../claude/decision";
 import type { Order } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
 import { Differ } from "../../../engine/changes";
+import type { Budget } from "../../../engine/patterns/budget";
 import type { Changed } from "../../witness";
 import { isNeverWidening } from "./not-widening";
 import type { Models, Principal, PrincipalPair } from "./principals";
@@ -17,19 +18,24 @@ const ALL_CHANNELS = [...CHANNELS, ...PARAMETER_CHANNELS];
 /** Two tables of one channel. */
 export interface Question {
   changed: Changed[];
-  /** Whatever these clauses move has been reported for somebody from whom the others inherit it. */
-  isAnswered?: boolean;
+  /** Those still to ask about. Whatever the others move was reported for somebody whom the rest inherit from. */
+  open: Changed[];
 }
 
 type Sides = Pick<PrincipalPair, "before" | "after">;
 
 export class Questions {
-  private readonly differ = new Differ();
+  private readonly differ: Differ;
   private readonly shared = new WeakMap<Order, WeakMap<Order, Question>>();
   private readonly grantsOnly = new WeakMap<Permissions, WeakMap<Permissions, boolean>>();
   private count = 0;
 
-  constructor(private readonly models: Models) {}
+  constructor(
+    private readonly models: Models,
+    budget: Budget,
+  ) {
+    this.differ = new Differ(budget);
+  }
 
   /** Outside its own clauses a skill decides as its host does. So if the host is asked too, only those are left. */
   of(pair: PrincipalPair): Question[] {
@@ -39,7 +45,7 @@ export class Questions {
 
   on(channel: Channel, { before, after }: Sides, onlyOwn = false): Question | undefined {
     const own = onlyOwn ? [...before.ownClauses(channel), ...after.ownClauses(channel)] : undefined;
-    if (own?.length === 0 || !after.has(channel)) return undefined;
+    if (own?.length === 0 || after.decidesAs(before, channel) || !after.has(channel)) return undefined;
     const [from, to] = [before.order(channel), after.order(channel)];
     const known = remember(this.shared, to, () => new WeakMap<Order, Question>());
     return remember(known, from, () => {
@@ -47,7 +53,8 @@ export class Questions {
       this.count += all.length;
       if (this.count > LIMITS.changedRules)
         throw new Failure(say`it changes more than ${LIMITS.changedRules} rules, counted for each tool and principal`);
-      return { changed: all.filter((changed) => !isNeverWidening(changed)) };
+      const changed = all.filter((each) => !isNeverWidening(each));
+      return { changed, open: changed };
     });
   }
 

@@ -48,7 +48,7 @@ export function withVoidedFiles({ base, head }: Change, findings: Finding[]): Fi
   const faulty = new Set(base.settings.flatMap(({ document, fault }) => (fault ? document.file : [])));
   return rest.map((each) =>
     faulty.has(each.file) && (each.cause || reaches(each.severity, "high"))
-      ? { ...each, message: say`${each.message} The file had a fault before, so none of it applied.` }
+      ? { ...each, message: say`${each.message} The file did not load before.` }
       : each,
   );
 }
