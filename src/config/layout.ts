@@ -28,16 +28,16 @@ function nameOf(root: string, found: Found, { plugin }: Owner, byFolder = false)
   return `${plugin ? `${plugin}:` : ""}${name.replaceAll("/", ":")}`;
 }
 
+const placedAs = <K>(
+  { path, file, id }: Found,
+  { folder, plugin }: Owner,
+  name: string,
+  kind: K,
+): Found & Owner & { name: string; kind: K } => ({ path, file, id, folder, plugin, name, kind });
+
 export const agentsIn = (reader: Reader, root: string, owner: Owner): Agent[] =>
   reader.tree.find(root, MARKDOWN).flatMap((found) => {
-    const placed = {
-      path: found.path,
-      file: found.file,
-      id: found.id,
-      folder: owner.folder,
-      plugin: owner.plugin,
-      name: nameOf(root, found, owner),
-    };
+    const placed = placedAs(found, owner, nameOf(root, found, owner), "agent");
     return reader.parse<typeof placed, Agent>("agent", placed, readAgent);
   });
 
@@ -57,15 +57,7 @@ export const skillsIn = (reader: Reader, root: string, owner: Owner, files = rea
   });
 
 export function skillAt(reader: Reader, kind: Skill["kind"], found: Found, owner: Owner, name: string): Skill[] {
-  const placed = {
-    path: found.path,
-    file: found.file,
-    id: found.id,
-    folder: owner.folder,
-    plugin: owner.plugin,
-    name,
-    kind,
-  };
+  const placed = placedAs(found, owner, name, kind);
   return reader.parse<typeof placed, Skill>(kind, placed, readSkill);
 }
 

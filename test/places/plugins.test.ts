@@ -266,3 +266,8 @@ test.each([
   expect(findings).toMatchObject([{ kind: "unreadable" }]);
   expect(messagesOf(findings)).toContain(what);
 });
+
+test("the approval of a hook does not move to another plugin", async () => {
+  const idIn = async (name) => (await concerns({}, plugin(hooks(guards), { name }, name)))[0].id;
+  expect(await idIn("x")).not.toBe(await idIn("y"));
+});

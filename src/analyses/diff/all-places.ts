@@ -86,28 +86,41 @@ function keysOf({ file, line, side, kind, direction, id, example }: Finding): st
   return marks.map((mark) => [file, line, side, kind, direction, mark].join("\0"));
 }
 
+interface Compared {
+  config: Config;
+  findings: Finding[];
+}
+
+/** One edit in many plugins gets one id. It names them all, so that an approval does not move to another plugin. */
+function idsAcross(compared: Compared[]): (id: string, config: Config) => string {
+  const inPlugins = compared.flatMap(({ config, findings }) =>
+    config.setup?.plugin ? findings.map(({ id }) => ({ id, name: config.plugins[0]?.name })) : [],
+  );
+  const namesById = new Map(
+    [...groupBy(inPlugins, ({ id }) => id)].map(([id, group]) => [
+      id,
+      digestOf([...new Set(group.map(({ name }) => name))].sort()),
+    ]),
+  );
+  return (id, config) => digestOf([id, kindOf(config), config.setup?.plugin ? namesById.get(id) : folderOf(config)]);
+}
+
 /** The repository's own finding keeps its id, on which waivers rest, and takes the words of a graver repeat. */
-function withoutRepeats(
-  own: Finding[],
-  elsewhere: { config: Config; findings: Finding[] }[],
-  serverFiles: Set<string>,
-): Finding[] {
+function withoutRepeats(own: Finding[], elsewhere: Compared[], serverFiles: Set<string>): Finding[] {
   const byKey = new Map(own.flatMap((each) => keysOf(each).map((key) => [key, each] as const)));
   const isMisread = ({ kind, file }: Finding): boolean => kind === "mcp-server" && serverFiles.has(file);
   const replacements = new Map<Finding, Finding>();
-  const unrepeated = elsewhere.flatMap(({ config, findings }) => {
-    // One edit in many plugins is one finding. Approving it elsewhere must not cover another set of machines.
-    const reach = config.setup?.plugin ? "plugin" : folderOf(config);
-    const idOf = (id: string): string => digestOf([id, kindOf(config), reach]);
-    return findings.flatMap((each) => {
+  const idOf = idsAcross(elsewhere);
+  const unrepeated = elsewhere.flatMap(({ config, findings }) =>
+    findings.flatMap((each) => {
       const first = keysOf(each).flatMap((key) => byKey.get(key) ?? [])[0];
-      if (!first) return [{ ...each, id: idOf(each.id), cause: each.cause && idOf(each.cause) }];
+      if (!first) return [{ ...each, id: idOf(each.id, config), cause: each.cause && idOf(each.cause, config) }];
       if (isMisread(first) || weightOf(each) > weightOf(replacements.get(first) ?? first)) {
         replacements.set(first, { ...each, id: first.id, principal: first.principal, cause: first.cause });
       }
       return [];
-    });
-  });
+    }),
+  );
   // Several entries of a marketplace may list one file.
   const distinct = distinctBy(unrepeated, ({ id, file, line }) => `${id}\0${file}\0${line}`);
   return merged([...own.flatMap((each) => replacements.get(each) ?? (isMisread(each) ? [] : each)), ...distinct]);
