@@ -59,7 +59,7 @@ test.each(["medium", "critical"])("a skipped approval and its %s cause share a r
 test("blocking findings that differ only in their rule share a row, and each keeps its id", () => {
   const findings = [...many(3), widening("other", { file: "app/.claude/settings.json" })];
   const [rows, waivable] = comment(outcomeOf(findings)).split("Other ways to pass");
-  expect(rows).toContain("`Bash(tool0 *)` is allowed.\\\n  Likewise `Bash(tool1 *)`, `Bash(tool2 *)`.\n");
+  expect(rows).toContain("`Bash(tool0 *)` is allowed.\\\n  Likewise `Bash(tool1 *)` and `Bash(tool2 *)`.\n");
   expect(rows).toContain("Bash(other x)");
   for (const { id } of findings) expect(waivable).toContain(id);
 });

@@ -72,14 +72,17 @@ export function markdownReport(whole: Outcome, options: MarkdownOptions = {}): s
   const { maxBytes = SUMMARY_BYTES, repositoryUrl, linkCommits = outcome, notices = [] } = options;
   const treeOf = (side: keyof Links): string => `${repositoryUrl}/blob/${linkCommits[side]}`;
   const links = repositoryUrl ? { base: treeOf("base"), head: treeOf("head") } : undefined;
-  const top = paragraphs(...statusOf(outcome), ...quoted([...notices, ...outcome.policy.notices]));
+  const top = paragraphs(
+    ...statusOf(outcome),
+    ...howToFix(outcome).map(markdownText),
+    ...quoted([...notices, ...outcome.policy.notices]),
+  );
   const foot = `<sub>${markdownText(comparedProse(outcome))}</sub>`;
   const { items, ids } = fit(outcome.findings, whole.findings, maxBytes - bytesOf(top + foot) - FRAME_BYTES, links);
   return `${paragraphs(
     top,
     body(outcome, items),
     leftOut(outcome, items),
-    ...howToFix(outcome).map(markdownText),
     outcome.findings.some(isWaivable) &&
       fold(
         "Nobody to approve? Other ways to pass",

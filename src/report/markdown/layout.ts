@@ -43,6 +43,8 @@ export function withoutRepeatedCauses(findings: Judged[]): Judged[] {
   return findings.filter((finding) => SECTIONS[finding.kind] || !isRepeated(finding));
 }
 
+const joined = (texts: string[]): string => [texts.slice(0, -1).join(", "), texts.at(-1)].filter(Boolean).join(" and ");
+
 /** The first thing that a message quotes, such as a rule. */
 const subjectOf = ({ message }: Judged): Prose => message.filter((part) => typeof part !== "string").slice(0, 1);
 
@@ -64,7 +66,7 @@ function rowsOf(findings: Judged[], items: Items): string[] {
   const shown = findings.filter((finding) => items.has(finding));
   return [...groupBy(shown, allButSubject).values()].map(([first, ...alike]) => {
     const differences = alike.map((finding) => difference(finding, first));
-    return `${items.get(first)?.text}${alike.length > 0 ? `\\\nLikewise ${differences.join(", ")}.` : ""}`;
+    return `${items.get(first)?.text}${alike.length > 0 ? `\\\nLikewise ${joined(differences)}.` : ""}`;
   });
 }
 
