@@ -25,6 +25,12 @@ describe.each(Object.entries(PLACES))("in a %s", (_place, write) => {
 
 test.each([
   'API_KEY = "§"',
+  'const token: string = "§";',
+  "const token = `§`;",
+  'get("https://a.example/?key=§",timeout=5,verify="ca")',
+  'get(url, auth=("me", "§"))',
+  'smtp.login("me", "§")',
+  "TOKEN := §",
   '    password="§",',
   'get(url, headers={"Authorization": f"Bearer §"})',
   "const client = connect({ host, password: '§' });",

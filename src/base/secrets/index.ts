@@ -47,7 +47,8 @@ export function secretsIn(source: Substring, depth = 0, seen = new Set<string>()
   const starts = new Set(commands.flatMap(({ words: [first] }) => (isValid && first ? first.startOf(0) : [])));
   return [
     ...commands.flatMap((command) => [...secretsOfCommand(command)]),
-    ...within([...words.filter((word) => word.text !== word.written), ...hereDocuments]),
+    // In another language, what the shell takes for one quoted word is several strings.
+    ...within([...words.filter((word) => isValid && word.text !== word.written), ...hereDocuments]),
     ...loose.filter(({ value }) => !runsIntoCommand(value, starts)),
   ];
 }

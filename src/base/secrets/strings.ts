@@ -3,7 +3,9 @@ import type { Command, Word } from "./shell";
 import { type Substring, slice, unescaped } from "./substring";
 import { namedSecrets, type Secret } from "./values";
 
-const TOKENS = /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\w$.-]+|[=!]==?|=>|:=|\|\||\?\?|\S/g;
+// Between backticks, only one word with a digit is taken for a string. In a shell it would be a command.
+const TOKENS =
+  /(?<=[=:] )`(?=[\w-]*\d)[\w-]+`|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[\w$.-]+|[=!]==?|=>|:=|\|\||\?\?|\S/g;
 const ESCAPES = { "\\n": "\n", "\\t": "\t", "\\r": "\r" };
 
 /** Any value in these maps may be a credential, whatever its name. */
@@ -24,7 +26,10 @@ interface Bracket {
 }
 
 /** The name that the tokens before a string give it: `name: `, `"name" = `, `env["NAME"] = ` or SQL's `PASSWORD `. */
-function nameBefore([third = "", second = "", last = ""]: string[]): string | undefined {
+function nameBefore([fourth = "", third = "", second = "", last = ""]: string[]): string | undefined {
+  if (last === "=" && third === ":" && /^str(?:ing)?$/.test(second)) return fourth;
+  // `auth=("me", ` and `login("me", `
+  if (last === "," && third === "(" && /(?:auth|login)$/i.test(fourth)) return "password";
   if (/^(?:[:=]|=>|:=|\|\||\?\?)$/.test(last)) return second === "]" ? third : second;
   if (last === "," && third === "(" && /^[A-Z\d_]+$|^[A-Z][\w-]+$/.test(second)) return second;
   return /^password$/i.test(last) || /^identified by$/i.test(`${second} ${last}`) ? "password" : undefined;
@@ -33,13 +38,13 @@ function nameBefore([third = "", second = "", last = ""]: string[]): string | un
 export function readStrings(source: Substring): Strings {
   const strings: Strings = { all: [], secrets: [], lists: [] };
   const open: Bracket[] = [];
-  let recent = ["", "", ""];
+  let recent = ["", "", "", ""];
   for (const { 0: token, index } of source.text.matchAll(TOKENS)) {
     // The prefix of a Python string.
     if (/^[bfr]["']/.test(source.text.slice(index, index + 2))) continue;
     const [name, bracket] = [nameBefore(recent), open.at(-1)];
     let text = token;
-    if (token.length > 1 && /^["']/.test(token) && token.endsWith(token.charAt(0))) {
+    if (token.length > 1 && /^["'`]/.test(token) && token.endsWith(token.charAt(0))) {
       const value = unescaped(slice(source, index + 1, index + token.length - 1), /\\["'\\/ntr]/g, ESCAPES);
       const word = { ...value, written: value.text };
       strings.all.push(value);
@@ -56,7 +61,8 @@ export function readStrings(source: Substring): Strings {
       if (outer && bracket.name === "args") outer.command = [...outer.command.slice(0, 1), ...bracket.words];
       strings.lists.push({ words: token === "]" ? bracket.words : bracket.command, input: [] });
     }
-    recent = [...recent.slice(1), text];
+    // In `auth=(`, the name stands for the bracket.
+    recent = token === "(" && recent[3] === "=" ? ["", ...recent.slice(1, 3), token] : [...recent.slice(1), text];
   }
   return strings;
 }
