@@ -18,3 +18,15 @@ scenario("launches keep a pull request that leaves the configuration alone withi
   expect(passed).toBe(true);
   expect(requests.length).toBeLessThanOrEqual(8);
 });
+
+scenario("a pull request that edits 200 source files takes at most 8 requests", async ({ stage }) => {
+  const edited = Object.fromEntries(sources.map(([path, text]) => [path, `${text} // edited`]));
+  const { check } = await stage({
+    shared: { ...workflow(""), ...Object.fromEntries(sources) },
+    base: {},
+    head: edited,
+  });
+  const { passed, requests } = await check();
+  expect(passed).toBe(true);
+  expect(requests.length).toBeLessThanOrEqual(8);
+});

@@ -65,6 +65,7 @@ export class WordBuilder {
     this.nodes.push(node);
     const piece = this.built(node) ?? this.evaluated(node);
     this.open.delete(node);
+    this.steps += piece.words.length;
     return piece;
   }
 
@@ -106,13 +107,16 @@ export class WordBuilder {
   private variable(name: Syntax): Piece | undefined {
     const { scopes } = this.evaluator.module;
     const variable = scopes.variableOf(name);
-    const [first, ...later] = variable.bindings;
+    const [first] = variable.bindings;
     if (!first || !/^(declare|assign)$/.test(first.kind) || first.children[0]?.kind !== "name") return undefined;
     if (first.children[1]?.kind === "import" || this.open.has(first)) return undefined;
     this.open.add(first);
     this.nodes.push(first);
     const depth = scopes.conditionsOf(first).length;
-    const changes = [...later, ...scopes.mutationsOf(variable).map(({ node }) => node)].sort((a, b) => a.line - b.line);
+    const changes = [...variable.bindings.slice(1), ...scopes.mutationsOf(variable).map(({ node }) => node)].sort(
+      (a, b) => a.line - b.line,
+    );
+    this.steps += changes.length;
     let piece = first.children[1] && this.read(first.children[1]);
     for (const change of changes) {
       const [target, ...values] = change.children;
@@ -165,8 +169,7 @@ export class WordBuilder {
       const exact = (): string => (typeof data === "function" ? data() : JSON.stringify(toJson(item)));
       const text = `«unread:n${this.marks.push(exact) - 1}»`;
       const isParameter =
-        node.kind === "name" &&
-        scopes.variableOf(node).bindings.some(({ kind }) => kind !== "declare" && kind !== "assign");
+        node.kind === "name" && !/^(declare|assign)$/.test(scopes.variableOf(node).bindings[0]?.kind ?? "declare");
       const isPassedIn = isParameter || data === null || descendants(node).some((part) => lastName(part) === "argv");
       return { text, locate, exactly: exact, isPassedIn };
     });

@@ -11,7 +11,7 @@ import { type Entries, unread } from "./value";
 
 const VARIABLE_KEYS = ["variables", "vars", "env", "environment"];
 /** A container's command may be spread over these. */
-const COMMAND_PARTS = ["entrypoint", "command", "args"];
+const COMMAND_PARTS = ["entry", "entrypoint", "command", "args"];
 /** Under these, every key is a task. */
 const TASKS_KEY = /^(scripts|tasks|\w+Command)$/;
 /** `{{ name }}` in its several spellings, and Azure's `$(name)`. */
@@ -53,7 +53,7 @@ function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: Key
     );
     const env = variables.length > 0 ? new Map([...outer, ...variables]) : outer;
     const given = COMMAND_PARTS.filter((key) => value[key] !== undefined);
-    const parts = given.length > 1 && !/\s/.test(stringOf(value[given[0] ?? ""])) ? given : [];
+    const parts = given.length > 1 && !stringOf(value[given[0] ?? ""]).includes("\n") ? given : [];
     const words = parts.flatMap((key) => (Array.isArray(value[key]) ? value[key].map(quoted) : stringOf(value[key])));
     const holdsTasks = TASKS_KEY.test(String(path.at(-1)));
     return [

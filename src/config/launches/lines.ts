@@ -59,3 +59,15 @@ export function locatorIn(files: SourceFile[], line: number, command: string, en
     return { file, line };
   };
 }
+
+/** The lines of the here-document that a command on `line` opens, with the one that closes it. */
+export function hereDocumentOf(command: string, lines: readonly string[], line: number): string[] {
+  const delimiter = /<<-? ?["']?(\w+)/.exec(command)?.[1];
+  if (!delimiter) return [];
+  let end = line;
+  while (end < lines.length && lines[end]?.trim() !== delimiter) end++;
+  return lines.slice(line, end + 1);
+}
+
+/** Blank lines in front give code the line numbers that it has in its file. */
+export const onLine = (line: number, code: string): string => "\n".repeat(line - 1) + code;

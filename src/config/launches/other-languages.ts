@@ -26,7 +26,7 @@ interface WordList {
 const APPENDS = /^(\+=|<<|args?|add\w*|append|push|extend|concat)$/i;
 const DECLARES = /^(let|mut|var|val|const|def|my|local|set|final|static|private|public|ArgumentList)$/;
 /** In a console language, these are not among the program's arguments. */
-const SYNTAX = /^(@?\(|[)&+=]|ExecStart|-(ArgumentList|FilePath|Wait|NoNewWindow))$/i;
+const SYNTAX = /^(@?\(|[)&+=]|ExecStart|commands?|-(ArgumentList|FilePath|Wait|NoNewWindow))$/i;
 const INTERPOLATION = /[$#]\{([\w.]+)\}|\$(\w+)|%(\w+)%/g;
 
 const variableName = (text: string): string => text.replace(/^[$@%]|%$/g, "").toLowerCase();
@@ -71,10 +71,13 @@ class WordLists {
     const isRun =
       this.style === "console"
         ? !name || !rest[0]?.isString
-        : bare.some((word) => SPAWNER.test(word)) || COMMAND_KEY.test(name) || !!rest[0]?.isCommand;
+        : bare.some((word) => SPAWNER.test(word)) ||
+          COMMAND_KEY.test(name) ||
+          !!rest[0]?.isCommand ||
+          (this.file.endsWith(".toml") && /^(npx .*)?claude\S* -/.test(rest[0]?.text ?? ""));
     if (isAppend) {
       const isOptional = depth > former.depth || bare.includes("if");
-      former.words = former.words.concat(words.map((word) => ({ isOptional, ...word })));
+      for (const word of words) former.words.push({ isOptional, ...word });
       return;
     }
     const list = { name, line: tokens[0]?.line ?? 1, depth, words, isRun };
@@ -93,7 +96,7 @@ class WordLists {
 
   private wordsOf({ text, line, isString }: Token, previous: Word | undefined): ListedWord[] {
     const locate = (): { file: string; line: number } => ({ file: this.file, line });
-    const isName = !isString && (this.style === "code" ? /\w/ : /^[$@%]\w/).test(text);
+    const isName = !isString && (this.style === "code" ? /\w/ : /^[$@%]\w[^/]*$/).test(text);
     if (isName) {
       const words = this.valueOfVariable(text);
       if (

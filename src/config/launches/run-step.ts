@@ -6,7 +6,7 @@ import type { Repository } from "../../reach";
 import type { KeyPath } from "../document";
 import type { Route } from "./callers";
 import { expressionsOn } from "./expressions";
-import { wordFinder } from "./lines";
+import { onLine, wordFinder } from "./lines";
 import { launchesInCode } from "./scripts";
 import { append, type Entries, unread } from "./value";
 import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "./workflow-file";
@@ -53,8 +53,7 @@ export async function readRunStep(route: Route, repository: Repository): Promise
   const written: Written[] = [];
   for (const { path, text, format } of codeOf(step)) {
     const line = wordFinder(lines, lineOf([...step.path, ...path]))(text.split("\n", 1)[0]?.slice(0, 20) ?? "");
-    // Blank lines in front give the code the line numbers that it has in the workflow.
-    const code = { file, format, text: "\n".repeat(line - 1) + expand(text), env: environmentOf(route, text) };
+    const code = { file, format, text: onLine(line, expand(text)), env: environmentOf(route, text) };
     const launches = await launchesInCode(code, repository);
     // The runner pastes an expression into the code before the shell reads it.
     for (const data of within(text).filter((it) => UNTRUSTED_TEXT.test(it))) {

@@ -1,4 +1,5 @@
 // The launches in a script or a source file, in whichever language.
+import { Failure } from "../../base/failure";
 import { LAUNCH_FLAG } from "../../facts/launches/command-line";
 import type { Format } from "../../facts/launches/files";
 import { COMMAND_MENTION, OPTION_MENTION, SDK_IMPORT } from "../../facts/launches/mentions";
@@ -6,13 +7,14 @@ import { SDK_MENTION, SDK_MODULE } from "../../facts/launches/sdk";
 import type { Repository } from "../../reach";
 import { scriptsInData } from "./data-files";
 import { Evaluator } from "./evaluate";
+import { scriptsIn } from "./inner-code";
 import { type Invocation, launchesOf } from "./invocation";
-import type { SourceFile } from "./lines";
+import { onLine, type SourceFile } from "./lines";
 import { Imports, type Module, parseModule, specifierOf } from "./modules";
 import { invocationsInOtherLanguage } from "./other-languages";
 import { readSdkCalls } from "./sdk";
 import { addSetup } from "./setup";
-import { invocationsInShell, type Script, scriptsIn } from "./shell";
+import { readShellScript, type Script } from "./shell";
 import { invocationsInModule } from "./spawn";
 import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
 import { type Entries, toJson } from "./value";
@@ -37,6 +39,8 @@ interface Found {
 /** Whether a file imports the SDK, or sets its options and imports a file that does. */
 async function usesSdk(module: Module, text: string, imports: Imports, repository: Repository): Promise<boolean> {
   const specifiers = [...new Set(module.scopes.nodes.flatMap((node) => specifierOf(node) ?? []))];
+  // The syntax tree leaves out an import of types alone.
+  for (const [, specifier = ""] of text.matchAll(/\bfrom ["']([^"'\n]*)/g)) specifiers.push(specifier);
   if (specifiers.some((specifier) => SDK_MODULE.test(specifier))) return true;
   const files = OPTION_MENTION.test(text) ? specifiers.flatMap((it) => imports.fileOf(module, it) ?? []) : [];
   return [...(await repository.snapshot.read(files)).values()].some((imported) => SDK_IMPORT.test(imported));
@@ -50,7 +54,11 @@ async function readModule(
   const maySpawn = COMMAND_MENTION.test(text) && LAUNCH_FLAG.test(text);
   const mayCall = isSdkFile ? SDK_MENTION.test(text) : SDK_IMPORT.test(text) || OPTION_MENTION.test(text);
   if (!maySpawn && !mayCall) return {};
-  const module = await parseModule(file, text, format);
+  const module = await parseModule(file, text, format).catch((error) => {
+    // Other tools have options of the same names, and code that we cannot parse.
+    if (!(error instanceof Failure) || maySpawn || isSdkFile || SDK_IMPORT.test(text)) throw error;
+  });
+  if (!module) return {};
   const imports = new Imports(repository);
   const callsSdk = mayCall && (isSdkFile || (await usesSdk(module, text, imports, repository)));
   return imports.following(() => {
@@ -75,23 +83,39 @@ async function read(code: Code, source: SourceFile, repository: Repository): Pro
   return { invocations, scripts: invocations.flatMap((invocation) => scriptsIn(invocation, source)) };
 }
 
+/** Code within code, as in `ssh host "bash -c 'claude …'"`. */
+const DEEPEST = 4;
+
+/** What was found, with what lies in its scripts in their place. */
+async function withScripts(found: Found, env: Entries, repository: Repository, depth = 0): Promise<Found[]> {
+  const inner = (depth < DEEPEST ? (found.scripts ?? []) : []).map(async (script) => {
+    const { source, code, line, language } = script;
+    const within = new Map([...env, ...(script.env ?? [])]);
+    const reading = language
+      ? readModule({ file: source.file, text: onLine(line, code), format: language }, source, repository)
+      : readShellScript({ ...script, env: within }, repository);
+    return withScripts(await reading, within, repository, depth + 1);
+  });
+  const invocations = found.invocations?.map((invocation) => ({ env, ...invocation }));
+  return [{ ...found, invocations }, ...(await Promise.all(inner)).flat()];
+}
+
 export async function launchesInCode(saved: Code, repository: Repository): Promise<Written[]> {
   const code = { ...saved, text: saved.text.replaceAll("\r\n", "\n") };
   const { file, env = new Map() } = code;
-  const {
-    invocations = [],
-    scripts = [],
-    sdkCalls = [],
-  } = await read(code, { file, lines: code.text.split("\n") }, repository);
-  const inShell = scripts.map((it) =>
-    invocationsInShell({ ...it, env: new Map([...env, ...(it.env ?? [])]) }, repository),
+  const found = await withScripts(
+    await read(code, { file, lines: code.text.split("\n") }, repository),
+    env,
+    repository,
   );
-  const commands = [...invocations.map((it) => ({ env, ...it })), ...(await Promise.all(inShell)).flat()].flatMap(
-    (invocation) =>
-      launchesOf(invocation).map((launch): Written => {
-        return { ...launch, kind: "script", file, name: [file, invocation.owner].filter(Boolean).join("#") };
-      }),
-  );
+  const sdkCalls = found.flatMap((it) => it.sdkCalls ?? []);
+  const commands = found
+    .flatMap(({ invocations = [] }) => invocations)
+    .sort((a, b) => a.line - b.line)
+    .flatMap((invocation) => {
+      const name = [file, invocation.owner].filter(Boolean).join("#");
+      return launchesOf(invocation).map((launch): Written => ({ ...launch, kind: "script", file, name }));
+    });
   refuseTooMany(commands.length);
   for (const { options } of /^(shell|recipes|dockerfile|data)$/.test(code.format) ? commands : [])
     addSetup(options, code.text, (line) => ({ file, line }));

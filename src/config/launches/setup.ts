@@ -1,10 +1,12 @@
 // Commands that configure Claude Code before a launch: they install a server or a plugin, or write a file that it loads.
 import { posix } from "node:path";
 import { CONFIGURING_COMMAND, LOADED_FILES } from "../../facts/launches/command-line";
+import { logicalLines } from "../../reach/tasks/tasks";
 import { pathsIn } from "./json-options";
+import { hereDocumentOf } from "./lines";
 import { append, type Entries, unread, type Value } from "./value";
+import { refuseTooMany } from "./written";
 
-const STATEMENT = /^(?:.*\\\n)*(?:.*<<-? ?["']?(\w+)["']?.*\n(?:.*\n){0,500}?[ \t]*\1$|.*)/gm;
 const WRITTEN = /(?:>|\b(?:tee|cp|mv|ln|install|-o)\s)(.*)/;
 
 /** Adds a mark for each such command in `code`. What it configures is not read, so a change to it is reviewed. */
@@ -13,12 +15,15 @@ export function addSetup(options: Entries, code: string, place: (line: number) =
     /\.json$/.test(name),
   );
   if (!CONFIGURING_COMMAND.test(code) && !files.some((name) => code.includes(name))) return;
-  for (const { 0: statement, index } of code.matchAll(STATEMENT)) {
-    const [first = ""] = statement.replaceAll("\\\n", " ").split("\n", 1);
-    const target = WRITTEN.exec(first)?.[1] ?? "";
-    const installs = CONFIGURING_COMMAND.test(first) && !/^\s*(echo|printf)\b/.test(first);
-    if (/^\s*#/.test(first) || !(installs || files.some((name) => target.includes(name)))) continue;
-    const data = unread(statement.replace(/\\\n|\s+/g, ""));
-    append(options, "setup", { data, ...place(code.slice(0, index).split("\n").length) });
+  const lines = code.split("\n");
+  const commands = logicalLines(code).filter(({ text }) => {
+    const target = WRITTEN.exec(text)?.[1] ?? "";
+    const installs = CONFIGURING_COMMAND.test(text) && !/^\s*(echo|printf)\b/.test(text);
+    return !/^\s*#/.test(text) && (installs || files.some((name) => target.includes(name)));
+  });
+  refuseTooMany(commands.length);
+  for (const { text, line } of commands) {
+    const data = unread([text, ...hereDocumentOf(text, lines, line)].join("").replace(/\s+/g, ""));
+    append(options, "setup", { data, ...place(line) });
   }
 }

@@ -1,35 +1,34 @@
 // The commands of a shell script that may start Claude Code, as the walk's reader sees them.
 import { distinctBy, groupBy } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
-import { PROGRAM, SAVED_COMMAND, STEERING_VARIABLE } from "../../facts/launches/command-line";
-import { COMMAND_MENTION, DISTINCTIVE_FLAG } from "../../facts/launches/mentions";
+import { PROGRAM, STEERING_VARIABLE } from "../../facts/launches/command-line";
+import { COMMAND_MENTION, DISTINCTIVE_FLAG, SDK_IMPORT } from "../../facts/launches/mentions";
 import type { Repository } from "../../reach";
-import type { Action, RunCommand } from "../../reach/actions";
+import type { Action } from "../../reach/actions";
 import { filesOf } from "../../reach/files";
-import { describeCommand } from "../../reach/programs";
 import { readShell } from "../../reach/shell/read";
 import { ARGUMENTS, inRepository, ROOT, shown, UNKNOWN } from "../../reach/values";
 import type { Word } from "./command-line";
 import { conditionsIn, dependenciesOf } from "./dependencies";
+import { codeIn } from "./inner-code";
 import type { Invocation } from "./invocation";
 import { locatorIn, type SourceFile } from "./lines";
 import { FROM_ROOT } from "./modules";
 import { type Entries, unread } from "./value";
 import { refuseTooMany } from "./written";
 
-/** Shell code within a file. */
+/** Code within a file. */
 export interface Script {
   source: SourceFile;
   code: string;
+  /** Absent for a shell. */
+  language?: "javascript" | "python";
   /** The line of the file on which the code starts. */
   line: number;
   owner?: string;
   /** What its environment is known to hold. */
   env?: Entries;
 }
-
-/** Command lines within command lines, as in `ssh host "bash -c 'claude …'"`. */
-const DEEPEST = 3;
 
 function actionsOf({ source, env }: Script, code: string): Action[] {
   const variables = Object.fromEntries([...(env ?? [])].map(([name, { data }]) => [name, [String(data)]]));
@@ -49,9 +48,14 @@ async function sourcedBy(actions: Action[], { source }: Script, repository: Repo
   return [...texts].map(([file, text]) => ({ file, lines: text.split("\n") }));
 }
 
-export async function invocationsInShell(script: Script, repository: Repository, depth = 0): Promise<Invocation[]> {
+/** Its commands that may start Claude Code, and the code that it hands to another shell or interpreter. */
+export async function readShellScript(
+  script: Script,
+  repository: Repository,
+): Promise<{ invocations: Invocation[]; scripts: Script[] }> {
   const given = [...(script.env?.values() ?? [])].map(({ data }) => data);
-  if (depth > DEEPEST || !COMMAND_MENTION.test([script.code, ...given].join("\n"))) return [];
+  if (!COMMAND_MENTION.test([script.code, ...given].join("\n")) && !SDK_IMPORT.test(script.code))
+    return { invocations: [], scripts: [] };
   const own = actionsOf(script, script.code);
   const sourced = await sourcedBy(own, script, repository);
   const before = sourced.flatMap(({ lines }) => lines);
@@ -92,55 +96,19 @@ export async function invocationsInShell(script: Script, repository: Repository,
   });
 
   const inner = actions.flatMap((action) =>
-    codeIn(action).map((nested) => ({ ...script, code: nested, line: action.line })),
+    codeIn(action).map(({ code: text, language }): Script => {
+      // A here-document starts on the line after its command.
+      const line = action.line + Number(action.type === "command" && action.text.includes("<<"));
+      return { ...script, code: language ? shown(text) : text, language, line };
+    }),
   );
-  const distinct = [...groupBy(inner, ({ code: nested, line }) => `${line} ${nested}`).values()];
-  const nested = await Promise.all(distinct.map(([each]) => invocationsInShell(each, repository, depth + 1)));
-  return [...invocations, ...nested.flat()].sort((a, b) => a.line - b.line);
+  return { invocations, scripts: distinctBy(inner, ({ code: text, line }) => `${line} ${text}`) };
 }
 
 /** The reader sums up the variants past its limit in one that says nothing. */
 function withinLimits(variants: string[][]): string[][] {
   const listed = variants.filter((words) => !words.some((word) => shown(word) === "…"));
   return listed.length > 0 ? listed : variants;
-}
-
-/** Text that a command hands to a shell, now or later. */
-function codeIn(action: Action): string[] {
-  if (action.type === "inline") return [action.code];
-  if (action.type === "command") return codeGivenTo(action);
-  if (action.type !== "string") return [];
-  if (action.text.startsWith("alias ")) return [action.value.replace(/^[\w-]+=/, "")];
-  const isSaved =
-    SAVED_COMMAND.test(action.value) && (!/^(echo|printf) /.test(action.text) || />|\btee\b/.test(action.text));
-  return isSaved ? [action.value] : [];
-}
-
-/** The shell code in a command that another language runs: the whole of it, or the word after `sh -c`. */
-export function scriptsIn({ variants, line, owner }: Invocation, source: SourceFile): Script[] {
-  const scripts = variants.flatMap((words) => {
-    if (!words.some(({ text }) => /\s/.test(text) && COMMAND_MENTION.test(text))) return [];
-    const texts = words.map(({ text }) => text);
-    return (/\s/.test(texts[0] ?? "") ? texts.slice(0, 1) : codeGivenTo({ words: texts })).map((code) => {
-      const word = words.find(({ text }) => text === code);
-      return { source, code: word?.exactly?.(undefined) ?? code, line: word?.locate("").line ?? line, owner };
-    });
-  });
-  return distinctBy(scripts, ({ code }) => code);
-}
-
-function codeGivenTo({ words, input }: Pick<RunCommand, "words" | "input">): string[] {
-  const { runs, starts, name, isRemote } = describeCommand(words);
-  const isShell = (language: string | undefined): boolean => language === "shell" || language === "powershell";
-  const piped = input && "text" in input ? [input.text] : [];
-  const innermost = words[starts.at(-1) ?? 0] ?? "";
-  return [
-    ...runs.flatMap(({ kind, text, language }) =>
-      !isShell(language) ? [] : kind === "code" ? text : kind === "input" ? piped : [],
-    ),
-    ...(isRemote && /\s/.test(innermost) ? [innermost] : []),
-    ...(name === "ssh" ? piped : []),
-  ];
 }
 
 /** The variables that steer Claude Code, where the script exports them or sets them for this command. */

@@ -2,7 +2,7 @@
 import { readJustfile } from "../../reach/tasks/just";
 import { readMakefile } from "../../reach/tasks/make";
 import { logicalLines } from "../../reach/tasks/tasks";
-import type { SourceFile } from "./lines";
+import { hereDocumentOf, type SourceFile } from "./lines";
 import type { Script } from "./shell";
 import type { Entries } from "./value";
 
@@ -24,13 +24,15 @@ export function scriptsInRecipes(source: SourceFile): Script[] {
 export function scriptsInDockerfile(source: SourceFile): Script[] {
   const env: Entries = new Map();
   const scripts: Script[] = [];
+  let lastRead = 0;
   let entrypoint: Script | undefined;
   for (const { text, line } of logicalLines(source.lines.join("\n"))) {
+    if (line <= lastRead) continue;
     const [, keyword = "", rest = ""] = /^\s*(?:ONBUILD\s+)?(\w+)\s+(?:--\S+\s+)*(.*)/is.exec(text) ?? [];
     const instruction = keyword.toUpperCase();
     const isList = /^\[\s*"/.test(rest);
-    const delimiter = /<<-?["']?(\w+)/.exec(rest)?.[1];
-    const body = delimiter ? source.lines.slice(line, source.lines.indexOf(delimiter, line) + 1) : [];
+    const body = hereDocumentOf(rest, source.lines, line);
+    lastRead = line + body.length;
     const code = isList
       ? (rest.match(/"(?:[^"\\]|\\.)*"/g) ?? [])
           .map((word) => quoted(word.slice(1, -1).replace(/\\(.)/g, "$1")))

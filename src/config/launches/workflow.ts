@@ -1,8 +1,8 @@
 // The launches in workflows and composite actions, each with the ways in which it comes to run.
 import { posix } from "node:path";
 import { distinctBy, groupBy } from "../../base/collections";
-import { stringOf } from "../../base/json";
-import { COMMAND_MENTION } from "../../facts/launches/mentions";
+import { recordOf, stringOf } from "../../base/json";
+import { COMMAND_MENTION, SDK_IMPORT } from "../../facts/launches/mentions";
 import type { Repository } from "../../reach";
 import { readActionStep, usesAction, usesWrapper } from "./action-step";
 import { type Callers, type Route, stepsAlong } from "./callers";
@@ -50,14 +50,19 @@ async function launchesOfStep(step: Step, callers: Callers, repository: Reposito
   return withSurroundings(found);
 }
 
+const variablesOf = ({ data, job }: Step): unknown[] =>
+  [data, job.data, job.workflow.data].flatMap(({ env }) => Object.values(recordOf(env)));
+
 /** Steps that use the action come first in each job, so that they keep their names when others join them. */
 export async function readWorkflow(workflow: Workflow, callers: Callers, repository: Repository): Promise<Written[]> {
   const written: Written[] = [];
   for (const job of workflow.jobs) {
     const actions = job.steps.filter(usesAction);
     const runsClaude = (step: Step): boolean =>
-      codeOf(step).some(({ text }) => text !== "") &&
-      COMMAND_MENTION.test(JSON.stringify([step.data, job.data.env, workflow.data.env]).replaceAll("\\n", " "));
+      codeOf(step).some(
+        ({ text }) =>
+          SDK_IMPORT.test(text) || (text !== "" && COMMAND_MENTION.test([text, ...variablesOf(step)].join(" "))),
+      );
     const others = job.steps.filter((step) => (usesWrapper(step) ? !isSeenInto(step, callers) : runsClaude(step)));
     for (const step of distinctBy([...actions, ...others], (it) => it)) {
       const id = (usesAction(step) ? actions : [...actions, ...others]).length > 1 && stringOf(step.data.id);

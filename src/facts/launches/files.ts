@@ -10,7 +10,7 @@ export const FORMATS: readonly (readonly [RegExp, Format])[] = [
   [/^(gnu)?makefile$|\.(mk|just)$|^\.?justfile$|^procfile$/i, "recipes"],
   [/^(docker|container|earth)file(\.(?!md$)|$)|\.dockerfile$/i, "dockerfile"],
   [/\.(ya?ml|jsonc?)$/, "data"],
-  [/\.(psm?1|bat|cmd|fish|nu|service|cron)$|^crontab$/i, "console"],
+  [/\.(psm?1|bat|cmd|fish|nu|service|cron|ini)$|^crontab$/i, "console"],
   [/\.(go|rs|rb|rake|java|kts?|groovy|gradle|cs|php|swift|lua|exs?|pl|dart|scala|nix|tf|toml)$/, "code"],
   [/^(jenkinsfile|rakefile|vagrantfile|tiltfile)/i, "code"],
 ];
@@ -40,7 +40,7 @@ export const TASK_JSON = /(^|\/)\.?(package|deno|composer|project|tasks|devconta
 
 /** The keys of CI systems and task runners under which a string is a command. */
 export const COMMAND_KEY =
-  /^(run|sh|bash|pwsh|powershell|shell|entry|entrypoint|exec|args|inline|tasks|install|deploy)$|(script|command|cmd)s?$/i;
+  /(^|\.)(run|sh|bash|pwsh|powershell|shell|entry|entrypoint|exec|args|inline|tasks|install|deploy)$|(script|command|cmd)s?$/i;
 
 /** A list of tools that a script may read. */
 export const LIST_FILE = /(tool|allow|den|perm|claude)[^/]*\.(txt|env|conf|list)$|(^|\/)\.env[^/]*$/i;

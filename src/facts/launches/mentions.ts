@@ -2,9 +2,9 @@
 export const WORKFLOW_FILE = /^\.github\/workflows\/[^/]+\.ya?ml$/;
 export const ACTION_FILE = /(^|\/)action\.ya?ml$/;
 
-/** A file without this uses no action or workflow that starts Claude Code. An escape in `uses:` could spell any. */
+/** A file without this uses no action, workflow or SDK that starts Claude Code. An escape in `uses:` could spell any. */
 export const ACTION_MENTION =
-  /claude[-_]args|uses"?:\s*([>|]-?\s+)?(\S{0,200}claude(?!-permdiff)|"[^"]{0,200}\\)|claude-code(-base)?-action/i;
+  /claude[-_]args|uses"?:\s*([>|]-?\s+)?(\S{0,200}claude(?!-permdiff)|"[^"]{0,200}\\)|claude-code(-base)?-action|claude[-_]agent[-_]sdk/i;
 
 /** A job without this neither installs Claude Code nor signs it in. */
 export const SIGN_IN_MENTION =
