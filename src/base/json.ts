@@ -32,3 +32,12 @@ export const listOf = (value: unknown): unknown[] => [value ?? []].flat();
 
 export const without = (record: Record<string, unknown>, isLeftOut: (key: string) => boolean): typeof record =>
   Object.fromEntries(Object.entries(record).filter(([key]) => !isLeftOut(key)));
+
+/** The map or list that a text is, if it is JSON. */
+export function jsonIn(text: string): object | undefined {
+  try {
+    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}

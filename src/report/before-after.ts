@@ -74,7 +74,9 @@ export function beforeAndAfter({ message, before, after }: Finding): { message: 
   const lines = changedLines(before, after).filter((line) => isEdit || !isIdle(line));
   const quotes = message.flatMap((part) => (typeof part === "string" ? [] : part.quoted));
   const shortQuotes = quotes.filter(({ length }) => length <= LONGEST_QUOTE).map(spaced);
-  const isQuoted = ({ value }: ChangedLine): boolean => shortQuotes.some((quote) => quote.includes(spaced(value)));
+  const quotesText = (text: string): boolean => shortQuotes.some((quote) => quote.includes(spaced(text)));
+  const isQuoted = ({ key, value }: ChangedLine): boolean =>
+    quotesText(value) && (/^(?:command|args|url|)$/.test(key) || quotesText(key));
   if (lines.every((line) => line.mark === " " || (!isEdit && isQuoted(line)))) return { message, rows: [] };
 
   const current = spaced(lines.flatMap(({ mark, value }) => (mark === "-" && isEdit ? [] : value)).join(" "));

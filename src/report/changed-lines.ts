@@ -1,10 +1,13 @@
 // Two texts compared line by line, and masked. JSON gets a line for each value, so that its layout does not matter.
 import { groupBy } from "../base/collections";
 import { commandLine } from "../base/excerpt";
-import { isRecord, textOf } from "../base/json";
+import { isRecord, jsonIn, textOf } from "../base/json";
 import { redact } from "../base/redact";
 
 const MOST_UNCHANGED = 6;
+
+/** More removed lines than these go last, so that they do not push the added ones out of sight. */
+const FEW_LINES = 6;
 
 interface Line {
   /** In JSON, the path to the value. */
@@ -26,14 +29,6 @@ function fieldsOf(value: unknown, key = ""): [key: string, value: string][] {
   return value.flatMap((item) => fieldsOf(item, key));
 }
 
-function jsonFields(text: string): [string, string][] | undefined {
-  try {
-    return /^\s*[[{]/.test(text) ? fieldsOf(JSON.parse(text)) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 const plainLines = (text: string): [string, string][] =>
   text
     .replace(/\r?\n$/, "")
@@ -43,7 +38,10 @@ const plainLines = (text: string): [string, string][] =>
 /** The text is masked whole, because the names around a value tell whether it is a secret. */
 function linesOf(text: string | undefined): Line[] {
   if (!text) return [];
-  const [written, masked] = [text, redact(text)].map((each) => jsonFields(each) ?? plainLines(each));
+  const [written, masked] = [text, redact(text)].map((each) => {
+    const json = jsonIn(each);
+    return json ? fieldsOf(json) : plainLines(each);
+  });
   return (masked ?? []).map(([key, value], index) => ({ key, value, written: String(written?.[index]) }));
 }
 
@@ -70,10 +68,11 @@ function changesOf(before: Line[], after: Line[], key: string): ChangedLine[] {
     ];
   }
   const [start, end] = commonEnds(was, now);
+  const removed = marked(before.slice(start, before.length - end), "-");
+  const added = marked(after.slice(start, after.length - end), "+");
   return [
     ...marked(after.slice(Math.max(0, start - 2), start), " "),
-    ...marked(before.slice(start, before.length - end), "-"),
-    ...marked(after.slice(start, after.length - end), "+"),
+    ...(removed.length > FEW_LINES ? [...added, ...removed] : [...removed, ...added]),
     ...marked(after.slice(after.length - end).slice(0, 2), " "),
   ];
 }

@@ -38,6 +38,15 @@ test("what the message quotes is not shown twice", () => {
   expect(Math.max(...rows.map((row) => row.length))).toBeLessThan(110);
 });
 
+test("a field is not hidden because the command holds its value", () => {
+  const server = json({ command: "db", args: ["./a.so"], env: { LD_PRELOAD: "./a.so" } });
+  expect(shown(undefined, server, say`It runs ${"db ./a.so"}.`).rows).toContain("+ env.LD_PRELOAD: ./a.so");
+});
+
+test("many removed lines come after the added ones", () => {
+  expect(shown("ls\n".repeat(50), "reboot\n").rows[0]).toBe("+ reboot");
+});
+
 test("the words that differ in a long line are picked out", () => {
   const command = (version) => `npx guard@${version} ${"--option value ".repeat(10)}`;
   expect(shown(command(1), command(2)).rows.at(-1)).toBe("@@ guard@1 → guard@2 @@");

@@ -25,6 +25,9 @@ describe.each(Object.entries(PLACES))("in a %s", (_place, write) => {
 
 test.each([
   'API_KEY = "§"',
+  '[ "a" = b ] && sshpass -p § ssh host',
+  'Client(a), Login(password="§")',
+  "allowed-tools: Bash(ls), WebFetch(https://a.example/?key=§)",
   'const token: string = "§";',
   "const token = `§`;",
   'get("https://a.example/?key=§",timeout=5,verify="ca")',

@@ -1,4 +1,5 @@
 // Finds the secrets in a text that may be a rule, a command, a URL, JSON or some lines of a program.
+import { jsonIn } from "../json";
 import { secretsOfCommand } from "./arguments";
 import { mayHoldSecret } from "./hints";
 import { secretsByShape } from "./shapes";
@@ -12,12 +13,11 @@ const DEEPEST = 5;
 
 /** A rule, or each rule of a list such as `allowed-tools`. A mistyped one may lack its closing bracket. */
 const RULES =
-  /(?:^[A-Z]\w+|^mcp__[\w-]+|\bBash|\bPowerShell)\((?<specifier>.*?)(?::\*)?(?:\)(?=\]?$|,? ?[A-Z]\w+(?:[(,\]]|$))|$)/dgs;
+  /(?<![\w-])(?:[A-Z]\w+|mcp__[\w-]+)\((?<specifier>.*?)(?::\*)?(?:\)(?=\]?$|,? ?[A-Z]\w+(?:[(,\]]|$))|$)/dgs;
 const IS_RULE = /^(?:[A-Z]\w+|mcp__[\w-]+)\(/;
-const LISTS_RULES = /^(?:[\w-]+: |[ \t]*- )[^"'\n]{0,500}\b(?:Bash|PowerShell)\(/;
+const LISTS_RULES = /^(?:[\w-]*[Tt]ools: |[ \t]*- )\[?(?:[A-Zm][\w*-]*[, ] ?){0,50}[A-Z]\w+\(/;
 const LINES = /^[ \t]*(?:#+|\/\/)?(?<line>.+)/dgm;
 const COMMENTS = /(?:^|[ \t])(?:#+|\/\/) ?(?<line>.+)/dgm;
-const JSON_START = /^\s*(?:\{\s*"|\[\s*["{]|"[\w-]+":)/;
 
 /** Each way to read a text may reach the same part of it, which is then searched once. */
 export function secretsIn(source: Substring, depth = 0, seen = new Set<string>()): Secret[] {
@@ -37,7 +37,7 @@ export function secretsIn(source: Substring, depth = 0, seen = new Set<string>()
     ...strings.lists.flatMap((list) => [...secretsOfCommand(list)]),
     ...within(strings.all),
   ];
-  if (JSON_START.test(text) && !/^\s*\[\s*"\$/.test(text)) return quoted;
+  if (jsonIn(text)) return quoted;
 
   const { commands, hereDocuments, isValid } = readShell(source);
   const words = commands.flatMap(({ words, input }) => [...words, ...input]);
