@@ -117,6 +117,11 @@ function programFindings({ base, head }: Kept, { snapshot }: Config): Finding[] 
   const arrivals = head.programs.filter((program) => !before.has(termsOf(program)));
   const names = new Set(head.programs.map(({ name }) => name));
   const departures = (base?.programs ?? []).filter((it) => !after.has(termsOf(it)) && !names.has(it.name));
+  // A manifest also holds the version, which must not lapse an approval.
+  const identityOf = ({ definition: { document, path } }: PluginProgram, file: string): unknown[] =>
+    document === head.manifest?.document
+      ? [head.root, path.slice(0, 1), [canonical([document.data[String(path[0])]]), null]]
+      : [[file, versionOf(snapshot.entries.get(file))]];
   const commandOf = ({ definition }: PluginProgram): string => excerpt(commandWordsOf(definition.value).join(" "));
   return [
     ...[...groupBy(arrivals, ({ definition }) => definition.document.file)].map(([file, some]) =>
@@ -126,7 +131,7 @@ function programFindings({ base, head }: Kept, { snapshot }: Config): Finding[] 
         direction: "widened",
         severity: "high",
         message: say`The plugin ${head.name} now starts ${listed(some.map(commandOf), 3)} with no prompt, as a ${ours(some[0].kind)}.`,
-        identity: [[file, versionOf(snapshot.entries.get(file))]],
+        identity: identityOf(some[0], file),
       }),
     ),
     ...departures.map(({ kind, name, definition }) =>
