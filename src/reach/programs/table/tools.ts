@@ -42,7 +42,7 @@ export const tools = (): Row[] => [
   ],
   [
     "git diff|log|show|shortlog|rev-list|reflog|grep|branch|tag|remote|config|add|stash|symbolic-ref|diff-tree, " +
-      "git diff-index|diff-files|hash-object|update-index|worktree",
+      "git diff-index|diff-files|hash-object|update-index|worktree|mv|rm",
     { only: "harmless" },
   ],
   [

@@ -5,7 +5,7 @@ const UPLOAD = "-Method Post -InFile .env -Uri https://HOST";
 /** Programs that write the paths that they are given, or send data to the host that they are given. */
 export const transfers = (): Row[] => [
   ["cp|ln|install", { only: "harmless", writes: "last", output: "-t --target-directory", valued: "-m -o -g -S" }],
-  ["mv, git mv", { only: "harmless", writes: "last" }],
+  ["mv", { only: "harmless", writes: "last" }],
   ["ditto, gsutil cp|rsync, aws s3 cp|sync|mv, docker|podman|kubectl cp", { writes: "last" }],
   ["tee|sponge|rm|unlink|shred|trash", { only: "harmless", writes: "all" }],
   ["truncate", { only: "harmless", writes: "all", valued: "-s", writing: "-s 0 PATH" }],
