@@ -74,6 +74,7 @@ export class Searcher {
   private readonly known = new WeakMap<Order, Map<Target, Furthest>>();
   private readonly hosts = new WeakMap<Permissions, Permissions>();
   private readonly hostsByKey = new Map<string, Permissions>();
+  private readonly grants = new Map<Channel, Map<Permissions, Clauses[]>>();
   private readonly ids = new Map<object, number>();
   private readonly ofHosts = new WeakMap<Target, WeakMap<readonly Channel[], Map<Permissions, Furthest>>>();
 
@@ -121,7 +122,12 @@ export class Searcher {
     for (const channel of permissions.actor.allow ? channels : []) {
       if (furthest?.ruling.decision === "allow") break;
       const meets = (set: Clauses): boolean => meetings(target, channel, set, permissions.places.cwd).length > 0;
-      const own = permissions.ownClauses(channel).filter(meets);
+      const all = remember(
+        remember(this.grants, channel, () => new Map()),
+        permissions,
+        () => permissions.ownClauses(channel),
+      );
+      const own = all.filter(meets);
       if (own.length > 0) furthest = this.highest(permissions, channel, target, own, furthest);
     }
     return furthest === shared.furthest ? shared : { ...shared, furthest };
@@ -151,6 +157,7 @@ export class Searcher {
   ): RuledCall | undefined {
     let best = known;
     for (const row of rowsToSearch(permissions, channel)) {
+      if (best && level(best.ruling) >= row.level) return best;
       const sets = row.sets.filter((set) => only?.includes(set) ?? true);
       const pairs = sets.flatMap((set) => [
         ...listedTools(permissions, channel, target, set),
@@ -158,12 +165,17 @@ export class Searcher {
       ]);
       for (const [clause, region] of pairs) {
         if (best && level(best.ruling) >= row.level) return best;
+        if (isHeldAbove(permissions.order(channel), row, region)) continue;
         best = higher(best, this.decidedBy(permissions, channel, row, clause, { region, examples: target.examples }));
       }
     }
     return best;
   }
 }
+
+/** An earlier row that names the very same calls leaves none for this one, as an ask rule does for its own target. */
+const isHeldAbove = ({ rows }: Order, row: Step, { key }: Pattern): boolean =>
+  rows.slice(0, rows.indexOf(row)).some(({ sets }) => sets.some((set) => set.withKey(key)));
 
 /** The target's MCP tools among those that an agent lists, which no rule need name. */
 function listedTools({ actor }: Permissions, channel: Channel, target: Target, set: Clauses): [Clause, Pattern][] {

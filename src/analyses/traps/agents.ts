@@ -41,8 +41,12 @@ function takingAway(agent: Agent, writers: string[]): Pick<Trap, "file" | "line"
   };
 }
 
+/** The phrases take long to compile, and most texts have none of their words. */
+const claims = (part: keyof typeof READ_ONLY_CLAIMS, text: string): boolean =>
+  /only|never|専用|オンリー/i.test(text) && READ_ONLY_CLAIMS[part].test(text);
+
 function falseReadOnly(agent: Agent, context: Context): Trap[] {
-  const claim = (["description", "body", "name"] as const).find((part) => READ_ONLY_CLAIMS[part].test(agent[part]));
+  const claim = (["description", "body", "name"] as const).find((part) => claims(part, agent[part]));
   const taken = toolNames(agent.disallowedTools);
   if (!claim && !(taken.includes("Write") && taken.includes("Edit"))) return [];
   const writers = openWriters(agent, context);
@@ -65,8 +69,8 @@ function falseReadOnly(agent: Agent, context: Context): Trap[] {
 
 export function grantsTakenForLimits(skill: Skill, { model }: Context): Trap[] {
   const { name, folder, description, body, allowedTools, disallowedTools, hooks } = skill;
-  const isClaimed = READ_ONLY_CLAIMS.description.test(description) || READ_ONLY_CLAIMS.skill.test(body);
-  if (allowedTools.length === 0 || disallowedTools.length + hooks.length > 0 || !isClaimed) return [];
+  if (allowedTools.length === 0 || disallowedTools.length + hooks.length > 0) return [];
+  if (!claims("description", description) && !claims("skill", body)) return [];
   const isGranted = toolNames(allowedTools).some((tool) => TOOLS.get(tool)?.power === "writes");
   const writers = writingToolsOf(model.permissionsOf(`skill:${name}`, { cwd: folder }));
   if (isGranted || !writers.includes("Write")) return [];
@@ -77,7 +81,7 @@ export function grantsTakenForLimits(skill: Skill, { model }: Context): Trap[] {
 
 function cannotAsk({ tools = [], body, bodyLine, document }: Agent): Trap[] {
   const entry = tools.find(({ value }) => value === "AskUserQuestion");
-  const told = TOLD_TO_ASK.exec(body);
+  const told = /ask|[^\0-\x7f]/i.test(body) && TOLD_TO_ASK.exec(body);
   const common = { kind: "cannot-ask", advice: say`Tell it to stop and report the open question instead.` } as const;
   const traps: Trap[] = [];
   if (entry) {

@@ -11,7 +11,7 @@ import { cutFrontmatter, duplicateAgents, localSettings, notLoaded, skippedFiles
 import { hookTraps } from "./hooks";
 import { keyTraps } from "./keys";
 import { newerPins } from "./releases";
-import { type Lists, newRules, ruleTraps } from "./rules";
+import { type Lists, newRules, ruleTraps, suspects } from "./rules";
 import { shadowedRules } from "./shadows";
 import { type Context, keyOf, type Trap } from "./trap";
 import { droppedTraps } from "./unread";
@@ -26,6 +26,7 @@ const programOf = ({ value }: RuleText): string => {
 
 /** A deny can start to leak when it is new, or when an allow rule for its program is. */
 function deniesAtStake({ allow, deny = [] }: Lists, former: Lists = {}): readonly RuleText[] {
+  if (deny.length === 0) return deny;
   const opened = new Set(newRules(allow, former.allow).map(programOf));
   if (opened.has("Bash ")) return deny;
   const fresh = new Set(newRules(deny, former.deny));
@@ -99,7 +100,9 @@ export function trapsInDefinitions(change: Change, contexts: Record<"base" | "he
     return pairs.flatMap(({ base: former, head: item }) => {
       const traps = item ? search(item, contexts.head, former) : [];
       if (!item || traps.length === 0) return [];
-      const known = new Set(former && search(former, contexts.base).map(keyOf));
+      const known = new Set(
+        former && search(former, { ...contexts.base, only: new Set(traps.map(({ rule }) => rule)) }).map(keyOf),
+      );
       return traps
         .filter((trap) => !known.has(keyOf(trap)))
         .map((trap) => ({ ...trap, principal: principalOf?.(item) }));
@@ -116,7 +119,11 @@ export function trapsInDefinitions(change: Change, contexts: Record<"base" | "he
   );
   const granting = [...settings, ...skills] as Pair<Settings | Skill>[];
   const inGrants: Search<Settings | Skill> = (owner, context, former) =>
-    shadowedRules(newRules(grantsOf(owner), hasNewGuard ? [] : grantsOf(former)), owner.folder, context);
+    shadowedRules(
+      suspects(newRules(grantsOf(owner), hasNewGuard ? [] : grantsOf(former)), context),
+      owner.folder,
+      context,
+    );
 
   return [
     introduced(changed(settings), inSettings),

@@ -8,7 +8,7 @@ import { placeOf } from "../../config/document";
 import type { RuleText } from "../../config/types";
 import { wildcard } from "../../engine/patterns/pattern";
 import { type RuledCall, Searcher } from "../audit/furthest";
-import { spellingOf, whyUseless } from "./rules";
+import { spellingOf, suspects, whyUseless } from "./rules";
 import { type Spelling, spellingsOf } from "./spellings";
 import { swap } from "./suggestions";
 import type { Context, Trap } from "./trap";
@@ -46,6 +46,7 @@ function leakOf(rule: RuleText, spelling: Spelling, { call, ruling }: RuledCall)
     kind: "leaky-deny",
     ...placeOf(rule),
     about: spellingOf(rule),
+    rule: spellingOf(rule),
     message: say`The deny rule ${rule.value} misses ${ours(how)}: ${shown} ${onlyPrompts ? say`only asks` : approval}.`,
     advice: isTheUsualOne ? say`Write ${cure}.` : say`Deny ${cure} too, or approve less.`,
     edit: isTheUsualOne ? swap(rule.value, cure) : undefined,
@@ -53,9 +54,10 @@ function leakOf(rule: RuleText, spelling: Spelling, { call, ruling }: RuledCall)
 }
 
 /** `as` is the principal whose rules these are. Each rule's first leak is shown. */
-export function leakyDenies(rules: readonly RuleText[], as: string, cwd: string, { model }: Context): Trap[] {
+export function leakyDenies(rules: readonly RuleText[], as: string, cwd: string, context: Context): Trap[] {
+  const { model } = context;
   const searcher = new Searcher();
-  return rules.flatMap((rule): Trap[] => {
+  return suspects(rules, context).flatMap((rule): Trap[] => {
     const spellings = spellingsOf(rule.value);
     const permissions = spellings.length > 0 && !whyUseless(rule.value, "deny") && model.permissionsOf(as, { cwd });
     if (!permissions) return [];

@@ -103,7 +103,11 @@ function answerFault(found: ReadHook): Fault | undefined {
   const mayExit2 = does(found, "refuses") && GUARDS.MAY_EXIT_2.test(code);
   const answers = /permissionDecision|\b(decision|behavior|continue)\\?["']? *[:=]/.test(code);
   if (hook.event === "PreToolUse" && isAsync(hook) && /\bexit[ (]+2\b|permissionDecision\W{1,8}deny/.test(code)) {
-    const isMeant = hook.handler.value.asyncRewake === true;
+    // A script that is told what to do by an argument refuses only for some of its hooks.
+    const isShared = found.reach.files.some(
+      ({ path, step }) => !step.file && !step.text.replace(/["']$/, "").endsWith(posix.basename(path)),
+    );
+    const isMeant = hook.handler.value.asyncRewake === true || isShared;
     return isMeant
       ? undefined
       : {

@@ -1,6 +1,6 @@
 // Configuration that does not do what it says. `audit` lists every trap, and `diff` those that a change brings in.
 import { posix } from "node:path";
-import { distinctBy } from "../../base/collections";
+import { distinctBy, lowerBound } from "../../base/collections";
 import { Model } from "../../claude/model";
 import { emptyConfig } from "../../config/reader";
 import type { Config } from "../../config/types";
@@ -10,12 +10,9 @@ import type { Change, Standards } from "../change";
 import { commandLineOf } from "../diff/surface/hooks/handlers";
 import { type Finding, finding } from "../finding";
 import type { Pair } from "../pairs";
-import { trapsInDefinitions } from "./definitions";
 import { type OwnedHook, ownedHooks } from "./owned-hooks";
 import { replacementOf } from "./suggestions";
-import { textTraps } from "./texts";
 import { type Context, keyOf, type Trap } from "./trap";
-import { droppedTraps, unreadFrontmatter, unreadSettings } from "./unread";
 
 function contextsOf({ base, head, standards }: Change): Record<"base" | "head", Context> {
   const budget = budgetFor("traps", standards);
@@ -44,17 +41,22 @@ async function introducedGuardTraps({ base, head }: Change, paths: readonly stri
 export async function introducedTraps(change: Change): Promise<Finding[]> {
   const { base, head, standards } = change;
   const paths = kept(changedPaths(base.snapshot, head.snapshot), standards);
-  const traps = [
-    ...trapsInDefinitions(change, contextsOf(change)),
-    ...(await introducedGuardTraps(change, paths)),
-    ...(await textTraps(paths, head, base.snapshot)),
-  ];
+  const traps = await introducedGuardTraps(change, paths);
+  // Most changes touch no configuration, and need none of the code below.
+  const isConfigured = ({ files, launches, pins = [] }: Config): boolean =>
+    launches.length + pins.length > 0 || files.some((file) => paths[lowerBound(paths, file)] === file);
+  if (isConfigured(head) || isConfigured(base) || paths.some((path) => /claude|AGENTS|\.json$/i.test(path))) {
+    const [{ trapsInDefinitions }, { textTraps }] = await Promise.all([import("./definitions"), import("./texts")]);
+    traps.push(...trapsInDefinitions(change, contextsOf(change)), ...(await textTraps(paths, head, base.snapshot)));
+  }
   return findingsOf(traps, head, standards);
 }
 
 /** Every trap is new to a repository that had no configuration. */
 export async function trapsOf(config: Config, standards: Standards): Promise<Finding[]> {
-  const [{ guardTraps }, change] = [await import("./guards"), fromNothing(config, standards)];
+  const [{ trapsInDefinitions }, { guardTraps }, { textTraps }, { droppedTraps, unreadFrontmatter, unreadSettings }] =
+    await Promise.all([import("./definitions"), import("./guards"), import("./texts"), import("./unread")]);
+  const change = fromNothing(config, standards);
   const paths = kept(config.setup ? config.files : [...config.snapshot.entries.keys()], standards);
   const traps = [
     ...trapsInDefinitions(change, contextsOf(change)),

@@ -18,14 +18,29 @@ export type Lists = Partial<Record<ListName, readonly RuleText[]>>;
 const LISTS = ["allow", "ask", "deny"] as const;
 
 /** One spelling for `Bash(x:*)` and `Bash(x *)`, and for `Read(./x)` and `Read(x)`. */
-export const spellingOf = ({ value }: Pick<RuleText, "value">): string =>
-  value.replace(/^([^*]*[^* ]):\*\)$/, "$1 *)").replace(/^(?!Bash)(\w+\()\.\//, "$1");
+export function spellingOf({ value }: Pick<RuleText, "value">): string {
+  const spaced = value.endsWith(":*)") ? value.replace(/^([^*]*[^* ]):\*\)$/, "$1 *)") : value;
+  return spaced.includes("(./") ? spaced.replace(/^(?!Bash)(\w+\()\.\//, "$1") : spaced;
+}
+
+const added = new WeakMap<readonly RuleText[], WeakMap<readonly RuleText[], readonly RuleText[]>>();
 
 /** The rules that `former` lacks, in any spelling. */
 export function newRules(rules: readonly RuleText[] = [], former: readonly RuleText[] = []): readonly RuleText[] {
-  const known = new Set(former.map(spellingOf));
-  return known.size === 0 ? rules : rules.filter((rule) => !known.has(spellingOf(rule)));
+  if (former.length === 0) return rules;
+  return remember(
+    remember(added, rules, () => new WeakMap()),
+    former,
+    () => {
+      const known = new Set(former.map(spellingOf));
+      return rules.filter((rule) => !known.has(spellingOf(rule)));
+    },
+  );
 }
+
+/** On the base, only the rules that are traps on the head need a look. */
+export const suspects = (rules: readonly RuleText[], { only }: Context): readonly RuleText[] =>
+  only ? rules.filter((rule) => only.has(spellingOf(rule))) : rules;
 
 export const toolMeantBy = (name: string): string | undefined =>
   meantBy(name, [...TOOLS.keys(), ...TOOL_ALIASES.keys()]);
@@ -100,12 +115,12 @@ const LIFTS_GUARD = say` The path that it literally names then loses its guard, 
 export function ruleTraps(lists: Lists, context: Context, former: Lists = {}): Trap[] {
   return LISTS.flatMap((list) => {
     const present = once(() => new Set(lists[list]?.map(spellingOf)));
-    return newRules(lists[list], former[list]).flatMap((rule): Trap[] => {
+    return suspects(newRules(lists[list], former[list]), context).flatMap((rule): Trap[] => {
       const mistake = deadRule(rule, list) ?? singleSlash(rule, context);
       if (!mistake || isInnocent(rule)) return [];
       const { kind, what, meant } = mistake;
       const message = say`The ${ours(list)} rule ${rule.value} ${what}.`;
-      const trap = { kind, ...placeOf(rule), about: `${list} ${spellingOf(rule)}`, message };
+      const trap = { kind, ...placeOf(rule), about: `${list} ${spellingOf(rule)}`, rule: spellingOf(rule), message };
       if (meant === undefined) return [{ ...trap, advice: say`Rewrite it or remove it.` }];
       if (!present().has(spellingOf({ value: meant }))) {
         const widens =

@@ -70,6 +70,7 @@ export function shadowedRules(rules: readonly RuleText[], folder: string, { mode
           kind: "shadowed-rule",
           ...placeOf(rule),
           about: spellingOf(rule),
+          rule: spellingOf(rule),
           message: say`The allow rule ${rule.value} approves ${scope}: all that it matches is decided first by ${listed(names, 3)}.`,
           advice: say`Remove it. Narrowing the other rule instead would be a widening.`,
         },

@@ -10,6 +10,8 @@ export interface Trap extends Place {
   kind: Kind;
   /** What tells it from its file's other traps of that kind. A respelling leaves it alone. */
   about: string;
+  /** The spelling of the rule at fault. */
+  rule?: string;
   /** The key that is not read. Of two traps about one key, the first says more. */
   key?: string;
   /** What else must be equal for the traps of two agents or skills to be one note. */
@@ -28,6 +30,8 @@ export interface Context {
   model: Model;
   standards: Standards;
   budget: Budget;
+  /** The spellings of the rules to look at, if not all. */
+  only?: ReadonlySet<string | undefined>;
 }
 
 export const keyOf = ({ kind, about }: Trap): string => `${kind} ${about}`;
