@@ -16,6 +16,8 @@ import { type Compare, withProvedTrapFixes } from "./trap-fixes";
 
 export type Audit = Omit<Unjudged, "findings"> & { findings: Judged[] };
 
+const ENTRIES_PER_PROOF = 1000;
+
 /** Only JSON shows the edit that fixes a trap, and each costs a proof. */
 export async function auditOf(snapshot: Snapshot, policy: Policy, { showsEdits = true } = {}): Promise<Audit> {
   const standards = standardsOf(policy);
@@ -26,13 +28,10 @@ export async function auditOf(snapshot: Snapshot, policy: Policy, { showsEdits =
     unsearched &&
     say`${unsearched} scripts and source files were not searched for launches. Name those that use the Agent SDK in ${"sdk-files"}.`;
   const ref = snapshot.name;
+  // Each proof reads all the configuration again, so a large one gets fewer.
+  const proofs = Math.floor(LIMITS.provedTrapFixes / Math.ceil((inventory.entries.length + 1) / ENTRIES_PER_PROOF));
   const compare: Compare = (from, to) => findChanges(from, to, policy);
-  const proved = await withProvedTrapFixes(
-    inventory.findings,
-    snapshot,
-    compare,
-    showsEdits ? LIMITS.provedTrapFixes : 0,
-  );
+  const proved = await withProvedTrapFixes(inventory.findings, snapshot, compare, showsEdits ? proofs : 0);
   const { blocks, findings } = decide({ findings: proved, policy, base: ref, head: ref, now: new Date() });
   return {
     ...inventory,

@@ -6,7 +6,7 @@ import { level, type Ruling, type ToolCall } from "../../claude/decision";
 import type { Model } from "../../claude/model";
 import { ABSENT, type Permissions } from "../../claude/permissions";
 import { ANY_COMMAND, builtInTargets, ruleTarget, type Target } from "../../claude/targets";
-import type { Hook } from "../../config/types";
+import type { Hook, Setup } from "../../config/types";
 import type { Standards } from "../change";
 import { NEEDS_NOBODY } from "../witness";
 import { channelsOf, type Furthest, type RuledCall, type Searcher, spells } from "./furthest";
@@ -108,29 +108,40 @@ function answerOf(question: Question, byRules: Furthest, principal: Principal, a
   };
 }
 
+/** In another folder, mode or setup, a principal is listed again only where it is the first to need no person. */
+function repeatFilter(): (principal: Principal, answer: Answer) => boolean {
+  const open = new Map<Setup | undefined, Map<string, Set<string>>>();
+  return ({ who: { as, cwd, setup }, isRepeat }, answer) => {
+    if (!needsNobody(answer)) return !isRepeat && !setup;
+    const folders = remember(open, setup, () => new Map<string, Set<string>>());
+    const here = remember(folders, cwd, () => new Set<string>());
+    if ((isRepeat || setup) && (here.has("main") || here.has(as) || folders.get("")?.has(as))) return false;
+    here.add(as);
+    return true;
+  };
+}
+
 /** `approving` are the hooks that approve whatever they do not refuse. */
 export function answersTo(question: Question, principals: Principal[], approving: ReadonlySet<Hook>): Answer[] {
   const answers = new Map<string, Answer>();
-  const plain = new Map<Furthest, Answer>();
-  const open = new Set<string>();
   const ids = new Map<Hook, number>();
-  for (const principal of principals) {
-    // Thousands of principals get the same call, and have no hook of their own to tell them apart.
-    const byRules = question.furthest(principal.permissions, question.channels);
-    const make = (): Answer => answerOf(question, byRules, principal, approving);
-    const isPlain = principal.hooks.length === 0 && !principal.hasCallback;
-    const answer = isPlain ? remember(plain, byRules, make) : make();
-    // In another folder, mode or setup, a principal is listed again only where it is the first to need no person.
-    const { as, cwd, setup } = principal.who;
-    const keyOf = (...who: string[]): string => (setup ? JSON.stringify(setup) : "") + who.join("\0");
-    const isKnown = (): boolean => [keyOf("main", cwd), keyOf(as, cwd), keyOf(as, "")].some((key) => open.has(key));
-    if ((principal.isRepeat || setup) && (!needsNobody(answer) || isKnown())) continue;
-    if (needsNobody(answer)) open.add(keyOf(as, cwd));
+  function keyed(byRules: Furthest, principal: Principal): [key: string, Answer] {
+    const answer = answerOf(question, byRules, principal, approving);
     const { holder, unattended, furthest, guarded, hooks } = answer;
     const { step, source } = furthest?.ruling ?? {};
     const why = holder === "absent" ? [] : [step, source?.value, guarded?.ruling.source?.value];
-    const key = [holder, unattended, hooks.map((hook) => remember(ids, hook, () => ids.size)), ...why].join("\0");
-    remember(answers, key, () => answer).principals.push(principal.who);
+    return [[holder, unattended, hooks.map((hook) => remember(ids, hook, () => ids.size)), ...why].join("\0"), answer];
+  }
+  // Thousands of principals get the same call, and have no hook of their own to tell them apart.
+  const shared = new Map<Furthest, [string, Answer]>();
+  const isListed = repeatFilter();
+  for (const principal of principals) {
+    const byRules = question.furthest(principal.permissions, question.channels);
+    const isPlain = principal.hooks.length === 0 && !principal.hasCallback;
+    const [key, answer] = isPlain
+      ? remember(shared, byRules, () => keyed(byRules, principal))
+      : keyed(byRules, principal);
+    if (isListed(principal, answer)) remember(answers, key, () => answer).principals.push(principal.who);
   }
   return [...answers.values()].sort((a, b) => HOLDERS.indexOf(a.holder) - HOLDERS.indexOf(b.holder));
 }

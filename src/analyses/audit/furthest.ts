@@ -36,7 +36,16 @@ const higher = (a: RuledCall | undefined, b: RuledCall | undefined): RuledCall |
 const PLAIN_RULE = literal(FILLER);
 const channelsOfTargets = new WeakMap<Target, Channel[]>();
 
-export const spells = (target: Target, channel: Channel): boolean => target.patternsOn(channel, PLAIN_RULE).length > 0;
+const plainOfTargets = new WeakMap<Target, Map<Channel, readonly Pattern[]>>();
+
+const plainPatterns = (target: Target, channel: Channel): readonly Pattern[] =>
+  remember(
+    remember(plainOfTargets, target, () => new Map()),
+    channel,
+    () => target.patternsOn(channel, PLAIN_RULE),
+  );
+
+export const spells = (target: Target, channel: Channel): boolean => plainPatterns(target, channel).length > 0;
 
 /** A command or an MCP tool can write a path too. */
 export const channelsOf = (target: Target): Channel[] =>
@@ -54,7 +63,7 @@ const indirect = new WeakMap<Clauses, Clause[]>();
  * Clauses that approve, in a session at `cwd`, are also held against the target's other spellings.
  */
 export function meetings(target: Target, channel: Channel, set: Clauses, cwd?: string): [Clause, Pattern][] {
-  const plain = target.patternsOn(channel, PLAIN_RULE);
+  const plain = plainPatterns(target, channel);
   const direct = plain.flatMap((region) => set.meeting(region).map((clause): [Clause, Pattern] => [clause, region]));
   const isIndirect = ({ pattern }: Clause): boolean => mayRespell(channel, pattern) || mayHaveRoutes(channel, pattern);
   const others = (cwd === undefined ? [] : remember(indirect, set, () => set.items.filter(isIndirect))).flatMap(
@@ -74,7 +83,7 @@ export class Searcher {
   private readonly known = new WeakMap<Order, Map<Target, Furthest>>();
   private readonly hosts = new WeakMap<Permissions, Permissions>();
   private readonly hostsByKey = new Map<string, Permissions>();
-  private readonly grants = new Map<Channel, Map<Permissions, Clauses[]>>();
+  private readonly grants = new Map<Permissions, Map<Channel, Clauses[]>>();
   private readonly ids = new Map<object, number>();
   private readonly ofHosts = new WeakMap<Target, WeakMap<readonly Channel[], Map<Permissions, Furthest>>>();
 
@@ -119,15 +128,12 @@ export class Searcher {
     );
     const shared = remember(byChannels, host, () => this.ofHost(host, target, channels));
     let { furthest } = shared;
-    for (const channel of permissions.actor.allow ? channels : []) {
+    const grants = permissions.actor.allow && remember(this.grants, permissions, () => grantsByChannel(permissions));
+    if (!grants) return shared;
+    for (const channel of channels) {
       if (furthest?.ruling.decision === "allow") break;
       const meets = (set: Clauses): boolean => meetings(target, channel, set, permissions.places.cwd).length > 0;
-      const all = remember(
-        remember(this.grants, channel, () => new Map()),
-        permissions,
-        () => permissions.ownClauses(channel),
-      );
-      const own = all.filter(meets);
+      const own = grants.get(channel)?.filter(meets) ?? [];
       if (own.length > 0) furthest = this.highest(permissions, channel, target, own, furthest);
     }
     return furthest === shared.furthest ? shared : { ...shared, furthest };
@@ -172,6 +178,13 @@ export class Searcher {
     return best;
   }
 }
+
+const grantsByChannel = (permissions: Permissions): Map<Channel, Clauses[]> =>
+  new Map(
+    CHANNELS.map((channel) => [channel, permissions.ownClauses(channel)] as const).filter(
+      ([, sets]) => sets.length > 0,
+    ),
+  );
 
 /** An earlier row that names the very same calls leaves none for this one, as an ask rule does for its own target. */
 const isHeldAbove = ({ rows }: Order, row: Step, { key }: Pattern): boolean =>

@@ -15,7 +15,8 @@ export const HEADER = { version: 1, modelledRelease: MODELLED_RELEASE };
 
 /** A principal that starts in a folder is written `main@folder`. What it needs first follows in brackets. */
 export function whoText(who: Who): string {
-  const { as, cwd, mode } = who;
+  const { as, cwd, mode, setup } = who;
+  if (!cwd && !mode && !setup) return as;
   const installed = installedFor(who);
   const needs = [mode && `${mode} mode`, installed && `with ${installed}`].filter(Boolean).join(", ");
   return `${as}${cwd && `@${cwd}`}${needs && ` (${needs})`}`;
