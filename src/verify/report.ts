@@ -46,7 +46,10 @@ function rowOf(trial: Trial, isFirst: boolean, hasBase: boolean): Row {
       whoName({ as, cwd, mode, setup: trial }),
       say`${callText(trial)}`,
     ],
-    details: sentences(guard && ours(GUARD_SENTENCES[guard]), !!detail && say`It said ${detail}.`),
+    details: sentences(
+      guard && (guard !== "passed" || got === "allow") && ours(GUARD_SENTENCES[guard]),
+      !!detail && say`It said ${detail}.`,
+    ),
     isAlarming: isWrong,
   };
 }
