@@ -7,7 +7,18 @@ import { COPYING_CALLS, PERMISSION_NAME, RECORD_CALLS, TELLING_OPTIONS } from ".
 import type { Scopes, Variable } from "../../reach/syntax/scopes";
 import { descendants, lastName, type Syntax } from "../../reach/syntax/syntax";
 import type { Imports, Module } from "./modules";
-import { append, coreOf, type Entries, entriesIn, REST, toJson, unread, unreadWithCore, type Value } from "./value";
+import {
+  append,
+  coreOf,
+  type Entries,
+  entriesIn,
+  REST,
+  toJson,
+  unread,
+  unreadWithCore,
+  type Value,
+  withoutCores,
+} from "./value";
 
 const namesPermission = (value: unknown): boolean => typeof value === "string" && PERMISSION_NAME.test(value);
 
@@ -62,7 +73,7 @@ export class Evaluator {
   /** A mark that changes with `sources`, and with all that they depend on. */
   markOf(sources: Syntax[], former?: unknown): string {
     const earlier = JSON.stringify(former ?? null);
-    const all = [former, this.outline(sources, "all")];
+    const all = [JSON.parse(withoutCores(earlier)), this.outline(sources, "all")];
     return this.options.isStrict ? unread(all) : unreadWithCore(all, [coreOf(earlier), this.outline(sources, "core")]);
   }
 

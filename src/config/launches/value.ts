@@ -29,6 +29,9 @@ export const unreadWithCore = (sources: unknown, core: unknown): string =>
 /** The text as far as the cores of its marks go. */
 export const coreOf = (text: string): string => text.replace(/«unread:[\da-f]+_/g, "«unread:");
 
+/** The text with only the first digest of each mark, which already covers the core. */
+export const withoutCores = (text: string): string => text.replace(/(«unread:[\da-f]+)_[\da-f]+/g, "$1");
+
 export const isUnread = (text: string): boolean => text.includes("«unread:");
 
 export const withoutMarks = (text: string): string => text.replace(/«unread:\w*»?/g, "…");

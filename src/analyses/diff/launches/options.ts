@@ -1,6 +1,6 @@
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
-import { isUnread, whereWritten } from "../../../config/launches/value";
+import { isUnread, whereWritten, withoutCores } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
 import { EVERYTHING, INPUTS, OUTSIDE_EVENTS } from "../../../facts/launches/action";
 import type { Direction, Draft, Severity } from "../../finding";
@@ -24,6 +24,8 @@ function isOpenToAnybody(launch: Launch): boolean {
 function isRedundant({ key, after, gained, lost }: OptionEdit, base: Launch | undefined, head: Launch): boolean {
   // The action's own inputs say nothing of a command that takes its place.
   if (Object.hasOwn(INPUTS, key)) return !takesInputs(head) && after.length === 0;
+  if (key === "app token")
+    return [base, head].some((launch) => String(launch?.document.data.permissions).includes("write-all"));
   const isOnBothSides = (event: string): boolean => eventsOf(base).includes(event) && eventsOf(head).includes(event);
   return key === "types" && !!base && ![...gained, ...lost].some(({ text }) => isOnBothSides(text.split(":")[0] ?? ""));
 }
@@ -61,7 +63,7 @@ export function compareOption(key: string, base: Launch | undefined, head: Launc
     direction,
     severity,
     message: messageOf(edit, head, { cannotTell, isOpen }),
-    identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => text).sort())],
+    identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutCores(text)).sort())],
     ...(fact.isModelled && cannotTell && { fix: { advice: ours("Write it as a literal, or as a constant.") } }),
   };
 }
