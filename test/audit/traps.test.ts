@@ -11,7 +11,7 @@ import { audited, policy } from "./support";
 const trapsIn = async (files) => trapsOf(await configOf(files), NO_STANDARDS);
 const kindsIn = async (files) => (await trapsIn(files)).map(({ kind }) => kind);
 const hooked = (matcher) =>
-  settings({}, { hooks: { PreToolUse: [{ matcher, hooks: [{ type: "command", command: "./guard" }] }] } });
+  settings({}, { hooks: { PreToolUse: [{ matcher, hooks: [{ type: "command", command: "guard" }] }] } });
 
 function withSuggestion(files, { file, line, fix }) {
   const lines = files[file].split("\n");
@@ -96,7 +96,7 @@ test.for([
     "a shell that a hook watches",
     agent(
       "a",
-      "description: Read-only analyst\ntools: Bash\nhooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: ./check",
+      "description: Read-only analyst\ntools: Bash\nhooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: check",
     ),
   ],
   ["a README among the agents", { ".claude/agents/README.md": "# Agents\n" }],
