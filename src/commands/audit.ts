@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
 import { worstFirst } from "../analyses/audit/summary";
 import { Failure } from "../base/failure";
 import { digestOf } from "../base/json";
@@ -138,6 +139,8 @@ async function auditOrganisation(request: Request, format: Format, can?: string)
 }
 
 export async function audit(args: string[]): Promise<Answer> {
+  // V8 lets a heap grow fourfold between collections. An audit makes much garbage, so that doubles what it takes.
+  setFlagsFromString("--heap-growing-percent=40");
   const options = { ref: TEXT, policy: TEXT, format: TEXT, org: TEXT, shard: TEXT, can: TEXT };
   const { values } = parseArgs({ args, options });
   const { ref, org, shard, can } = values;

@@ -4,6 +4,7 @@ import { CHANNELS, type Channel, callOf, channelNamed } from "../../claude/chann
 import { level, type Ruling, type ToolCall } from "../../claude/decision";
 import type { Order, Step } from "../../claude/order";
 import { Permissions } from "../../claude/permissions";
+import { isWithin, PROJECT } from "../../claude/places";
 import { mayHaveRoutes, routesTo } from "../../claude/routes";
 import type { Clause, Clauses } from "../../claude/rule-list";
 import { isMcpTool } from "../../claude/rules";
@@ -65,13 +66,16 @@ const indirect = new WeakMap<Clauses, Clause[]>();
 export function meetings(target: Target, channel: Channel, set: Clauses, cwd?: string): [Clause, Pattern][] {
   const plain = plainPatterns(target, channel);
   const direct = plain.flatMap((region) => set.meeting(region).map((clause): [Clause, Pattern] => [clause, region]));
+  // Only a home folder has other spellings among paths.
+  const isInProject = channel.subject === "path" && plain.every(({ prefix }) => isWithin(PROJECT, prefix));
   const isIndirect = ({ pattern }: Clause): boolean => mayRespell(channel, pattern) || mayHaveRoutes(channel, pattern);
-  const others = (cwd === undefined ? [] : remember(indirect, set, () => set.items.filter(isIndirect))).flatMap(
-    (clause) =>
-      [
-        ...target.patternsOn(channel, clause.pattern).filter((region) => !plain.includes(region)),
-        ...(target === ANY_COMMAND ? [] : routesTo(target, channel, clause.pattern, cwd ?? "")),
-      ].map((region): [Clause, Pattern] => [clause, region]),
+  const others = (
+    cwd === undefined || isInProject ? [] : remember(indirect, set, () => set.items.filter(isIndirect))
+  ).flatMap((clause) =>
+    [
+      ...target.patternsOn(channel, clause.pattern).filter((region) => !plain.includes(region)),
+      ...(target === ANY_COMMAND ? [] : routesTo(target, channel, clause.pattern, cwd ?? "")),
+    ].map((region): [Clause, Pattern] => [clause, region]),
   );
   return [...direct, ...others].filter(([clause, region]) => mayReach(region, clause.pattern));
 }
