@@ -160,6 +160,16 @@ describe("a run step", () => {
     ).toContain(words);
   });
 
+  test("a secret for the script is reported in the workflow", async () => {
+    const head = {
+      ...task,
+      ...running("npm run ask", "push", ', GH_TOKEN: "${{ secrets.T }}", N: "${{ github.run_id }}"'),
+    };
+    expect(await reviewed({ ...task, ...running("npm run ask") }, head)).toMatchObject([
+      { kind: "env", file: WORKFLOW, line: 6 },
+    ]);
+  });
+
   test("newly starts an unchanged script", async () => {
     const loose = edited(task, "Read", "Bash");
     expect(await worstOf(loose, { ...loose, ...running("npm run ask") })).toMatchObject({

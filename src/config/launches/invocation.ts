@@ -1,6 +1,6 @@
 // One place that runs a command, whose words may differ from run to run.
 import { distinctBy } from "../../base/collections";
-import { STEERING_VARIABLE } from "../../facts/launches/command-line";
+import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../facts/launches/command-line";
 import { MODES_LOOSEST_FIRST } from "../../facts/launches/options";
 import { optionsOfCommand, type Word } from "./command-line";
 import { type Entries, isUnread, itemsIn, toJson, type Value } from "./value";
@@ -86,7 +86,9 @@ export function launchesOf({
   if (conditions && modeOf(least) !== modeOf(most)) most.set("conditions", { data: conditions(), line });
   // Other variables are the script's own. A secret among them matters, since Claude's commands can read it.
   const data = new Map(
-    [...(env ?? [])].filter(([name, it]) => STEERING_VARIABLE.test(name) || isUnread(String(it.data))),
+    [...(env ?? [])].filter(
+      ([name, it]) => STEERING_VARIABLE.test(name) || (SECRET_VARIABLE.test(name) && isUnread(String(it.data))),
+    ),
   );
   for (const options of data.size > 0 ? [least, most] : []) options.set("env", { data, line });
   const launch = { form: "command", line, options: most } as const;

@@ -1,10 +1,11 @@
+import { groupBy } from "../../base/collections";
 import { isRecord } from "../../base/json";
 import type { Document, KeyPath } from "../document";
 import { readJson } from "../json";
 import { readServerFile } from "../servers";
 import { readSettings } from "../settings";
 import type { Server, Settings } from "../types";
-import { type Entries, itemsIn, REST, toJson, unread, type Value } from "./value";
+import { type Entries, entriesIn, itemsIn, REST, toJson, unread, type Value } from "./value";
 
 /** The files that options name, by the path as written. */
 export type NamedFiles = ReadonlyMap<string, { file: string; text: string }>;
@@ -43,19 +44,18 @@ export class JsonOptions {
     return settings;
   }
 
-  /** An option that means what the settings key of its name does. */
-  asSettings(key: string): Settings | undefined {
+  /** An option that means what the settings key of its name does: once for each file that writes a part of it. */
+  asSettings(key: string): Settings[] {
     const written = this.document.data[key];
-    if (!isRecord(written)) return undefined;
+    if (!isRecord(written)) return [];
     const { [REST]: rest = null, ...value } = written;
+    const entries = entriesIn(this.options.get(key));
+    const byFile = groupBy(Object.entries(value), ([name]) => entries.get(name)?.file ?? this.document.file);
     const lineOf = (path: KeyPath): number => this.document.lineOf(path);
-    const settings = readAsSettings({
-      file: this.document.file,
-      path: "",
-      text: JSON.stringify({ [key]: value }),
-      lineOf,
-    });
-    this.document.data[key] = settings.fault ? unread(written) : rest;
+    const settings = (byFile.size > 0 ? [...byFile] : [[this.document.file, []] as const]).map(([file, part]) =>
+      readAsSettings({ file, path: "", text: JSON.stringify({ [key]: Object.fromEntries(part) }), lineOf }),
+    );
+    this.document.data[key] = settings.some(({ fault }) => fault) ? unread(written) : rest;
     return settings;
   }
 

@@ -61,7 +61,7 @@ export function toLaunch(written: Written, files: NamedFiles): Launch {
     settingSources: (["project", "local"] as const).filter(loads),
     tools: hasEveryTool ? undefined : rules("tools"),
     prompts: options.has("canUseTool") && option("permissionPrompts").value !== "none" ? "canUseTool" : "refused",
-    settings: [own, loads("user") ? user : undefined, json.asSettings("env"), json.asSettings("sandbox")].filter(
+    settings: [own, loads("user") ? user : undefined, ...json.asSettings("env"), ...json.asSettings("sandbox")].filter(
       (it) => it !== undefined,
     ),
     servers: [...json.servers("mcpConfig"), ...json.servers("mcpServers")],

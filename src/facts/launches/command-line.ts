@@ -51,6 +51,8 @@ export const SAVED_COMMAND = /^#!.*sh\b|^\s*alias\s+[\w-]+=/m;
 /** Variables that a script may set to steer Claude Code. */
 export const STEERING_VARIABLE = /^(ANTHROPIC_\w+|CLAUDE_CODE_\w+|CLAUDE_CONFIG_DIR|IS_SANDBOX)$/;
 
+export const SECRET_VARIABLE = /TOKEN|KEY|SECRET|PASS|CREDENTIAL|AUTH|(^|_)PAT$/i;
+
 /** Programs that print, search or compare their words, such as `echo` and a script's own `log_info`. */
 export const PRINTERS =
   /^(echo|printf|print|cat|tee|[ef]?grep|rg|sed|awk|jq|p(grep|kill)|which|type|hash|man|git|gh|test|\[|:|rem|throw|write-\w+|(\w+_)?(log|info|warn|warning|error|err|fail|die|say|note|ok|pass|success|debug|msg|usage|assert|expect|print|echo)(_\w+)?)$/;
