@@ -205,6 +205,19 @@ describe("an earlier step sets Claude Code up", () => {
   });
 });
 
+test.each([
+  ["the step that builds them", "./flags", "./flags --all", "review high"],
+  ["a tool further away", "Read,Grep", "Read,Bash", "review high"],
+  ["a version further away", "pick@v1", "pick@v2", "review medium"],
+])("flags from a step's output: an edit to %s", async (_, from, to, verdict) => {
+  const steps = [
+    "{ id: pick, uses: acme/pick@v1, with: { tools: 'Read,Grep' } }",
+    "{ id: build, run: './flags ${{ steps.pick.outputs.tools }}' }",
+  ];
+  const base = edited(args("${{ steps.build.outputs.flags }}"), "steps:", ["steps:", ...steps].join("\n      - "));
+  expect(await worstOf(base, edited(base, from, to))).toMatchObject({ verdict });
+});
+
 test("the action's defaults are not called edits", async () => {
   const findings = await reviewed(workflow(""), edited(workflow(""), "prompt: Label the issue", "model: a"));
   expect(findings.map(({ text }) => text).join()).toContain("the action itself sets the mode `acceptEdits`");

@@ -3,9 +3,10 @@ import { Failure } from "../../base/failure";
 import { recordOf, stringOf } from "../../base/json";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
+import { PERMISSION_WORDS } from "../../facts/launches/files";
 import type { Route } from "./callers";
 import { constantOf } from "./constant-expressions";
-import { type Entries, isUnread, unread } from "./value";
+import { coreOf, type Entries, isUnread, unread, unreadWithCore, withoutCores } from "./value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "./workflow-file";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
@@ -103,8 +104,23 @@ export function expressionsOn({ step, caller, keepsDefaults }: Route): Expressio
         seen.add(reference);
       }
     }
+    // The core is what the expression itself refers to, and each further line that names a tool, a mode or a flag.
+    const direct = new Set(expression.match(REFERENCE)).size + 1;
+    const further = sources.slice(direct).flatMap((source) => source.split(/\\n|","/));
+    const core = [
+      ...sources.slice(0, direct),
+      ...further.filter((line) => PERMISSION_WORDS.test(line.replaceAll('\\"', '"'))),
+    ];
+    const all = sources.map(withoutCores);
+    const mark =
+      sources.length > direct
+        ? unreadWithCore(
+            all,
+            core.map((it) => coreOf(it).replace(/("uses":"[^@"]*)@[^"]*/g, "$1")),
+          )
+        : unread(all);
     // An expression that spells out a flag is more than the value of the flag before it.
-    return `${expression.includes("--") ? "--" : ""}${unread(sources)}`;
+    return `${expression.includes("--") ? "--" : ""}${mark}`;
   }
 
   const expanded = new Map<string, string>();
