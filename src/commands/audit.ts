@@ -140,7 +140,7 @@ async function auditOrganisation(request: Request, format: Format, can?: string)
 
 export async function audit(args: string[]): Promise<Answer> {
   // V8 lets a heap grow fourfold between collections. An audit makes much garbage, so that doubles what it takes.
-  setFlagsFromString("--heap-growing-percent=40");
+  setFlagsFromString("--heap-growing-percent=20");
   const options = { ref: TEXT, policy: TEXT, format: TEXT, org: TEXT, shard: TEXT, can: TEXT };
   const { values } = parseArgs({ args, options });
   const { ref, org, shard, can } = values;

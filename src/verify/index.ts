@@ -39,8 +39,9 @@ function withGuard(byRules: Decision, { guard, decision }: CallResult): Decision
 }
 
 function obstacleTo(question: Question, [{ launches }]: Configs): Prose | undefined {
-  const { tool, as } = question;
+  const { tool, as, touches } = question;
   if (TOOLS.get(tool)?.isOptional) return say`only some platforms and plans have ${tool}`;
+  if (touches) return say`the skill loads only after Claude has touched ${touches}`;
   if (!isPortable(question)) return say`the call depends on where the repository is on disk`;
   const exists = /^(main$|agent:|skill:)/.test(as) || launches.some(({ kind, name }) => as === `${kind}:${name}`);
   return exists ? undefined : say`this side has no such launch`;

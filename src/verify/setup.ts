@@ -62,6 +62,10 @@ async function filesOf(config: Config, questions: readonly Question[], runsHooks
     const content = isContext ? JSON.stringify(document.data) : contents.get(document.file);
     files[`${JAIL.managed}/managed-settings.d/${String(index).padStart(5, "0")}.json`] = content ?? "";
   }
+  // Claude Code passes over an additional directory that does not exist.
+  for (const { directory, cwd = "" } of questions) {
+    if (directory) files[posix.join(/^[/~]/.test(directory) ? "" : cwd, directory, ".keep")] = "";
+  }
   return files;
 }
 

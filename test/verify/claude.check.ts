@@ -89,12 +89,14 @@ test.for([
   ["a user's folder", policy("treat-as: { user-folder: [dot] }"), { "dot/settings.json": allow("Bash(just *)") }],
   ["a template", policy("treat-as: { project-folder: [t] }"), { "t/settings.json": allow("Bash(just *)") }],
   ["a workflow step", step("Read"), step("Read,Bash(just *)")],
-  [
-    "a rule behind plan mode",
-    settings({ defaultMode: "plan" }),
-    settings({ defaultMode: "plan", allow: ["Edit(/a/**)"] }),
-  ],
+  ["an additional directory", {}, settings({ additionalDirectories: ["/data/shared"] })],
 ])("repeats the example of %s", ([, base, edits]) => {
   const { status, moves } = verified({ ...base, ...edits }, { base });
   expect([status, moves.slice(0, 2)]).toEqual([0, ["base ask", "head allow"]]);
+});
+
+test("switches to the mode that an example names", () => {
+  const base = settings({ defaultMode: "dontAsk", deny: ["Bash(just *)"] });
+  const { status, moves, calls } = verified(settings({ defaultMode: "dontAsk" }), { base });
+  expect([status, moves, calls[0].mode]).toEqual([0, ["base deny", "head ask"], "default"]);
 });
