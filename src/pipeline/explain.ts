@@ -48,7 +48,8 @@ export function modelFinder(snapshot: Snapshot, options: LoadOptions): (call: Ca
 }
 
 function doubtAbout(principal: string, { config: own }: Model, others: Model[]): Prose | undefined {
-  const [, plugin, name] = principal.split(":");
+  const [kind, plugin, name] = principal.split(":");
+  if (kind === "script" && own.unsearched) return say`${own.unsearched} scripts and source files were not searched`;
   const configs = [own, ...others.map(({ config }) => config)];
   const isHeld = configs.some(({ plugins }) => plugins.some((held) => held.name === plugin));
   const [enabled] = own.settings
