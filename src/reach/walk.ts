@@ -3,7 +3,7 @@ import { LIMITS } from "../base/limits";
 import { parentOf } from "../base/paths";
 import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
-import { HOOK_FOLDER } from "../facts/scripts";
+import { CODE_FILE, HOOK_FOLDER } from "../facts/scripts";
 import { type Action, type Context, effect, type Operation } from "./actions";
 import { computed, operationsOf } from "./commands";
 import { type Files, type Found, OTHER_PROJECT, pathsOf } from "./files";
@@ -23,8 +23,7 @@ export interface Place {
 
 type Of<T extends Operation["type"]> = Extract<Operation, { type: T }>;
 
-/** A data file whose name is computed is most often the one that a tool call is about, unless it lies with the hooks. */
-const isSpelledOut = (paths: string[]): boolean => paths.every((path) => isKnown(path.slice(path.indexOf("/") + 1)));
+const namesOneFile = (value: string): boolean => isKnown(value.slice(value.indexOf("/") + 1));
 
 export class Walk {
   /** What goes on once its file is read. */
@@ -132,8 +131,9 @@ export class Walk {
         break;
       case "data":
       case "tasks":
+        // A file whose name is computed is most often the one that a tool call is about, unless it lies with the hooks.
         for (const found of this.find(operation.paths, operation.context).filter(
-          ({ path }) => isSpelledOut(operation.paths) || HOOK_FOLDER.test(path),
+          ({ path }) => operation.paths.every(namesOneFile) || HOOK_FOLDER.test(path),
         ))
           this.recorder.file({ ...found, role: operation.type, step: place.step, isExecuted: false });
         break;
@@ -169,7 +169,8 @@ export class Walk {
     const isExecuted = operation.type === "executable";
     const paths = isExecuted ? [operation.path] : operation.paths;
     const [written = ""] = paths;
-    const found = this.find(paths, operation.context);
+    const isScript = ({ path }: Found): boolean => paths.every(namesOneFile) || CODE_FILE.test(path) || !/\.\w+$/.test(path);
+    const found = this.find(paths, operation.context).filter(isScript);
     if (found.length === 0) {
       const [path] =
         isKnown(written) && (isExecuted || !operation.otherwise) ? pathsOf(written, operation.context, this.start) : [];

@@ -24,21 +24,17 @@ export function withGuardVariables(findings: Finding[], { folder, layers }: Scop
     const guard = guards.find(({ reach }) => reach.variables.has(name));
     if (!guard || canonical(was?.value) === canonical(now?.value)) return [];
     const verb = !was ? "set" : now ? "changed" : "removed";
-    const written = (value: unknown): string | undefined =>
-      value === undefined ? undefined : JSON.stringify({ env: { [name]: value } });
     return finding({
       ...siteOf(now, was),
       kind: "env",
       direction: "review",
       severity: "high",
       message: say`${`env.${name}`} is ${ours(verb)}, and ${guard.title} reads it. That guard may now block less.`,
-      before: written(was?.value),
-      after: written(now?.value),
       identity: [folder, name, digestOf([now?.value])],
     });
   });
   const isAbout = (a: Finding, b: Finding): boolean =>
-    a.kind === "env" && b.kind === "env" && a.before === b.before && a.after === b.after;
+    a.kind === "env" && b.kind === "env" && a.file === b.file && a.line === b.line && a.side === b.side;
   const serious = findings.filter((it) => isConcern(it) && reaches(it.severity, "high"));
   const added = raised.filter((it) => !serious.some((other) => isAbout(it, other)));
   return [...findings.filter((other) => !added.some((it) => isAbout(it, other))), ...added];
