@@ -2,6 +2,7 @@
 
 export const CODE_FILE =
   /\.(sh|bash|zsh|fish|py|[cm]?[jt]s|[jt]sx|rb|pl|php|lua|go|rs|ps1|bat|cmd|awk|jq|nu|exs|jar)$/i;
+export const DATA_FILE = /(\.(json|ya?ml|toml|ini|cfg|conf|txt|list|csv|rules|md)|\/[^./]+)$/i;
 export const PROSE_FILE = /(\.(mdx?|markdown|rst|adoc|log)|(^|\/)(README|LICEN[CS]E|CHANGELOG)(\.txt)?)$/i;
 
 export const MODULE_FILE = /\.(py|[cm]?[jt]s|[jt]sx|rb)$/;

@@ -1,6 +1,7 @@
 // What one simple command leads to, by the table of programs.
 import { CODE_FILE } from "../facts/scripts";
 import { type Context, effect, type Operation, type RunCommand } from "./actions";
+import { writing } from "./paths";
 import { approvalTargetsOf, type CommandEffects, describeCommand, programName, type Run } from "./programs";
 import { BUILT_INS } from "./shell/built-ins";
 import { taskOperations } from "./tasks/runners";
@@ -30,10 +31,13 @@ export function operationsOf(command: RunCommand): Operation[] {
       ? []
       : [effect("program", shown(described.name))];
   const isScript = described.runs.some(({ kind, at }) => kind === "file" && at === start) || startsUnknown(word);
+  const isCleaningUp =
+    words[0] === "rm" && described.operands.every(({ text }) => /^\/tmp\/[\w.-]*\w(\/(?!.*\.\.).*)?$/.test(text));
   const isOpen = !described.isKnown && !described.isRemote;
   const rest = [...own, ...filesGiven(words.slice(start + 1), described, context, isOpen)];
   return [
-    ...approvalTargetsOf(words.map(shown)).map((name) => effect("target", name)),
+    ...(isCleaningUp ? [] : approvalTargetsOf(words.map(shown))).map((name) => effect("target", name)),
+    ...described.writes.flatMap(writing),
     ...networkEffects(described),
     ...tasks,
     ...described.runs

@@ -6,7 +6,7 @@ import type { Command, Effect, Gap, Reach, Reached, Step } from "./types";
 import { shown } from "./values";
 
 /** The keys with which a hook answers, alone or in JSON. */
-const DECISION_KEY = /permissionDecision\b|(^|[{,"']\s*)(decision|behavior|continue)($|\\?["']?\s*:)/;
+const DECISION_KEY = /permissionDecision\b|(^|[{,"']\s*)(decision|behavior|continue)($|\\?["']?\s*:(?!\s*true))/;
 const answer = (words: string): RegExp => new RegExp(`^(${words})$|["'](${words})\\\\?["']|=(${words})$`);
 const [APPROVAL, REFUSAL] = [answer("allow|approve"), answer("deny|block|ask")];
 
@@ -20,6 +20,8 @@ export class Recorder {
   /** What strings suggest. It counts only beside other evidence. */
   private readonly hints: Effect[] = [];
   private decides?: Step;
+  /** In JavaScript and Python, a key and its value are two strings. */
+  private followsKey = false;
 
   file(reached: Reached): Reached {
     return remember(this.files, [reached.role, reached.path, reached.task?.name].join("\0"), () => reached);
@@ -51,8 +53,9 @@ export class Recorder {
         kind: "approves",
         detail: "",
         step,
-        isUnconditional: isUnconditional && DECISION_KEY.test(value),
+        isUnconditional: isUnconditional && (DECISION_KEY.test(value) || this.followsKey),
       });
+    this.followsKey = DECISION_KEY.test(value);
     if (REFUSAL.test(value)) this.hints.push({ kind: "refuses", detail: "", step });
     for (const host of /^\w+:\/\/\S*$/.test(value) ? hostsOfUrls(value) : [])
       this.hints.push({ kind: "host", detail: shown(host), step });

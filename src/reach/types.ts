@@ -33,7 +33,8 @@ export interface Reached {
   role: "code" | "task" | "tasks" | "data";
   /** Absent for data, and for code in a language that is not parsed. */
   language?: Language;
-  task?: { name: string; line: number; text: string };
+  /** `text` is as written. `expanded` has its variables filled in, and so may hold a secret that no report could mask. */
+  task?: { name: string; line: number; text: string; expanded: string };
   step: Step;
   /** It is found only while the shell stays in the folder where the session started. */
   isRelative: boolean;
@@ -42,7 +43,7 @@ export interface Reached {
 }
 
 export interface Command {
-  /** Variables are filled in where their value is known, and stay as written where it is not. */
+  /** Variables are filled in where their value is known. Show `step.text`, in which a secret keeps its name. */
   words: string[];
   step: Step;
 }

@@ -3,14 +3,15 @@ import { LIMITS } from "../base/limits";
 import { parentOf } from "../base/paths";
 import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
-import { CODE_FILE, HOOK_FOLDER } from "../facts/scripts";
+import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
 import { type Action, type Context, effect, type Operation } from "./actions";
 import { computed, operationsOf } from "./commands";
 import { type Files, type Found, OTHER_PROJECT, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
+import { reading } from "./paths";
 import { actionsOf, tasksIn } from "./read";
 import { Recorder } from "./recorder";
-import { selectTasks, textOfTask } from "./tasks/select";
+import { selectTasks, summaryOf } from "./tasks/select";
 import type { Reach, Start, Step } from "./types";
 import { ARGUMENTS, CURRENT, folderOf, inRepository, isKnown, joinedTo, shown } from "./values";
 
@@ -78,7 +79,13 @@ export class Walk {
   private follow(actions: Action[], where: Partial<Step> & { isOneLine?: boolean }, outer: Omit<Place, "step">): void {
     const { file, task, from, line: offset = 0, isOneLine } = where;
     for (const action of actions) {
-      const step = { file, task, from, line: isOneLine ? offset : offset + action.line, text: shown(action.text) };
+      const step = {
+        file,
+        task,
+        from,
+        line: isOneLine ? offset : offset + action.line,
+        text: where.text ?? shown(action.text),
+      };
       this.perform(action, {
         step,
         isConditional: outer.isConditional || !!action.isConditional,
@@ -131,9 +138,10 @@ export class Walk {
         break;
       case "data":
       case "tasks":
+        this.performAll(operation.paths.flatMap(reading), place);
         // A file whose name is computed is most often the one that a tool call is about, unless it lies with the hooks.
         for (const found of this.find(operation.paths, operation.context).filter(
-          ({ path }) => operation.paths.every(namesOneFile) || HOOK_FOLDER.test(path),
+          ({ path }) => operation.paths.every(namesOneFile) || (HOOK_FOLDER.test(path) && DATA_FILE.test(path)),
         ))
           this.recorder.file({ ...found, role: operation.type, step: place.step, isExecuted: false });
         break;
@@ -160,6 +168,7 @@ export class Walk {
     if (!this.isNew(place, language, code, context.args, step.file, step.line)) return;
     // Code in a string or a here-document ends about where its command does.
     const line = step.line + Math.max(0, newlinesIn(step.text) - newlinesIn(code)) - 1;
+    // The code has its variables filled in, so only the command that holds it may be shown.
     const where = { ...step, line: step.task ? step.line : line, isOneLine: !!step.task };
     this.waiting.push({ resume: async () => this.follow(await actionsOf(language, code, context), where, place) });
   }
@@ -169,7 +178,8 @@ export class Walk {
     const isExecuted = operation.type === "executable";
     const paths = isExecuted ? [operation.path] : operation.paths;
     const [written = ""] = paths;
-    const isScript = ({ path }: Found): boolean => paths.every(namesOneFile) || CODE_FILE.test(path) || !/\.\w+$/.test(path);
+    const isScript = ({ path }: Found): boolean =>
+      namesOneFile(written) || CODE_FILE.test(path) || !/\.\w+$/.test(path);
     const found = this.find(paths, operation.context).filter(isScript);
     if (found.length === 0) {
       const [path] =
@@ -239,14 +249,21 @@ export class Walk {
           this.recorder.file({
             ...common,
             role: "task",
-            task: { name: task.name, line: task.line, text: textOfTask(task) },
+            task: summaryOf(task),
           });
           const inner = {
             ...context,
             folders: task.folder ? folders.map((it) => joinedTo(it, task.folder ?? "")) : folders,
           };
-          for (const { line, text: code, language = "shell" } of task.code) {
-            const where = { file: path, task: task.name, from: step, line, isOneLine: true };
+          for (const { line, text: code, written = code, language = "shell" } of task.code) {
+            const where = {
+              file: path,
+              task: task.name,
+              from: step,
+              line,
+              isOneLine: true,
+              text: written === code ? undefined : written,
+            };
             this.follow(await actionsOf(language, code + (task.args ?? ""), inner), where, place);
           }
         }

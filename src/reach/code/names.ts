@@ -1,6 +1,8 @@
 // What the names in JavaScript or Python stand for.
+import { once } from "../../base/collections";
 import type { Scopes } from "../syntax/scopes";
 import { keyOf, lastName, type Syntax } from "../syntax/syntax";
+import { REPLACES_PROCESS, RUNS_LINE } from "./libraries";
 
 const literal = (value: string, line: number): Syntax => ({ kind: "literal", value, children: [], line });
 const member = (object: Syntax, key: string): Syntax => ({
@@ -60,12 +62,28 @@ export class Names {
     return origin;
   }
 
+  /** A global, or what `from os import *` brings. */
+  private unbound(name: string): string {
+    return (
+      this.wildcards()
+        .map((module) => `${module}.${name}`)
+        .find((origin) => RUNS_LINE.test(origin) || REPLACES_PROCESS.test(origin)) ?? name
+    );
+  }
+
+  private readonly wildcards = once(() =>
+    this.scopes.nodes
+      .filter(({ kind, value }) => kind === "import" && value === "*")
+      .map(({ children }) => children[0]?.value)
+      .filter((module) => module === "os" || module === "subprocess"),
+  );
+
   private findOrigin(node: Syntax): string {
     const [first, second, third] = node.children;
     if (isAwait(node)) return this.originOf(first);
     switch (node.kind) {
       case "name":
-        if (this.scopes.variableOf(node).bindings.length === 0) return String(node.value);
+        if (this.scopes.variableOf(node).bindings.length === 0) return this.unbound(String(node.value));
         return (
           this.sourcesOf(node)
             .map((source) => this.originOf(source))

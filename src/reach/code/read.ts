@@ -68,7 +68,9 @@ class Reader {
       case "import":
         return importOf(this.language, String(first?.value), this.context, String(node.value));
       case "member":
-        return isEnvironment(first) ? this.variables(second) : [];
+        return isEnvironment(first) && !library.GETS_VARIABLE.test(values.names.originOf(node))
+          ? this.variables(second)
+          : [];
       case "declare":
         return first?.kind !== "name" && isEnvironment(second)
           ? (first?.children ?? []).flatMap(({ children }) => this.variables(children[0]))

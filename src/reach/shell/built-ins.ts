@@ -5,7 +5,7 @@ import { folderOf, isKnown, joinedTo, nameOf, ROOT, unknown } from "../values";
 type BuiltIn = (args: string[], context: Context) => Operation[];
 
 const QUIET = `: [ test true false echo printf pwd popd dirs read mapfile readarray getopts set unset shopt export local declare
-  typeset readonly let break continue wait jobs disown umask ulimit type hash which alias unalias emulate setopt`;
+  typeset readonly let break continue wait jobs disown umask ulimit type hash which unalias emulate setopt`;
 
 /** A status that is computed may be 2. */
 export const exitWith = (status: string | undefined): Operation[] =>
@@ -21,6 +21,11 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>(
   [".", source],
   ["eval", (args, context) => [{ type: "inline", language: "shell", code: args.join(" "), context }]],
   ["trap", ([code = ""], context) => (/^-/.test(code) ? [] : [{ type: "inline", language: "shell", code, context }])],
+  [
+    "alias",
+    (args, context) =>
+      args.map((arg) => ({ type: "inline", language: "shell", code: arg.replace(/^[^=]*=?/, ""), context })),
+  ],
   ["exit", ([status]) => exitWith(status)],
   ["return", ([status]) => (status === "2" ? exitWith(status) : [])],
 ]);

@@ -5,12 +5,16 @@ import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { type Action, type Context, effect, type Operation, type RunCommand } from "../actions";
 import { lineFinder } from "../lines";
-import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, unknown } from "../values";
+import { writing } from "../paths";
+import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, shown, unknown } from "../values";
 import { outputOfCommand } from "./built-ins";
 import { type Shell, valuesOfWord } from "./words";
 
 const PLAIN_WORDS = /^(?!(if|for|while|until|case|select|function|coproc|time)\b)[\w./-]+( [\w ./@:+,=~-]*)?$/;
 const BRANCHES = new Set(["If", "Case", "While", "For", "Select", "ArithmeticFor"]);
+/** Variables with which a harmless program runs other code. */
+const LOADS_CODE =
+  /^(NODE_OPTIONS|BASH_ENV|LD_PRELOAD|DYLD_INSERT_LIBRARIES|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|GIT_(SSH(_COMMAND)?|EXTERNAL_DIFF|CONFIG_KEY_\d+))$/;
 const SET_BY_COMMAND = /^(read|mapfile|readarray|getopts)$/;
 const OUTSIDE: Readonly<Record<string, string>> = { HOME: "~", USERPROFILE: "~", TMPDIR: "/tmp" };
 
@@ -188,6 +192,7 @@ class Reader implements Shell {
         ? valuesOfWord(value, this, false)
         : this.wordsOf(value.elements).map((words) => words.join(GAP));
     for (const string of values) this.add({ type: "string", value: string });
+    if (LOADS_CODE.test(name)) this.add(effect("evaluates", `${name}=${shown(values.join())}`));
     const former = this.variables.get(name) ?? [""];
     this.assign(name, append ? concatenated([former, values], value.type === "Word" ? "" : GAP) : values);
   }
@@ -202,6 +207,7 @@ class Reader implements Shell {
     for (const value of node.target ? valuesOfWord(node.target, this, false) : []) {
       const [, host] = /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(value) ?? [];
       if (host !== undefined) for (const each of [effect("network"), effect("host", host)]) this.add(each);
+      if (node.operator.includes(">")) for (const each of writing(value)) this.add(each);
       if (node.type === "HereString") this.input = { text: value };
       else if (node.operator === "<") {
         this.input = { file: value };

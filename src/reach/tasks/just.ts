@@ -42,7 +42,7 @@ export function readJustfile(text: string): TaskFile {
       code.replace(/\{\{([^{}]*)\}\}/g, (whole, inner: string) =>
         names.includes(inner.trim()) ? ARGUMENTS : (variables.get(inner.trim()) ?? unknown(whole)),
       );
-    task.code = bodyOf(task.code.map(({ line, text: code }) => ({ line, text: fill(code) })));
+    task.code = bodyOf(task.code).map((piece) => ({ ...piece, text: fill(piece.text), written: piece.text }));
   }
   return { ...file, tasks: [...file.tasks, ...onLoad(immediate)] };
 }

@@ -52,13 +52,14 @@ export function readMakefile(text: string): TaskFile {
       variables.set("@", name);
       for (const piece of rule.recipe) {
         const code = expander.expand(piece.text).replace(/^[\s@+-]+/, "");
-        if (!code.startsWith("#") && code !== "") task.code.push({ line: piece.line, text: code });
+        if (!code.startsWith("#") && code !== "")
+          task.code.push({ line: piece.line, text: code, written: piece.text.trim() });
       }
     }
   }
   const [first] = [...wordsOf("$(.DEFAULT_GOAL)").filter((name) => tasks.has(name)), ...tasks.keys()];
   const code = immediate.flatMap(({ line, text: value }) =>
-    expander.commandsIn(value).map((command) => ({ line, text: command })),
+    expander.commandsIn(value).map((command) => ({ line, text: command, written: value })),
   );
   return {
     tasks: [...tasks.values(), ...onLoad(code)],

@@ -3,6 +3,7 @@ import { groupBy } from "../../base/collections";
 import { parentOf } from "../../base/paths";
 import type { Operation } from "../actions";
 import { fits } from "../files";
+import type { Reached } from "../types";
 import { isKnown, shown, unknown } from "../values";
 import { ON_LOAD, type Task, type TaskFile } from "./tasks";
 
@@ -13,11 +14,21 @@ interface Selection {
   elsewhere: { path: string; name: string; line: number }[];
 }
 
-/** All that a task runs, for telling whether it changed. */
-export const textOfTask = ({ code, needs, folder }: Task): string =>
-  [...(folder ? [`cd ${folder}`] : []), ...needs.map((name) => `(${name})`), ...code.map(({ text }) => text)]
-    .map(shown)
-    .join("\n");
+const linesOf = ({ needs, folder }: Task, code: string[]): string =>
+  [...(folder ? [`cd ${folder}`] : []), ...needs.map((name) => `(${name})`), ...code].map(shown).join("\n");
+
+export const summaryOf = (task: Task): Reached["task"] => ({
+  name: task.name,
+  line: task.line,
+  text: linesOf(
+    { ...task, folder: undefined },
+    task.code.map(({ text, written = text }) => written),
+  ),
+  expanded: linesOf(
+    task,
+    task.code.map(({ text }) => text),
+  ),
+});
 
 /** A filter that is more than a name or a folder may pick any workspace. */
 const picks = (filter: string, name: string | undefined, folder: string): boolean =>

@@ -44,7 +44,7 @@ export function readTaskfile(text: string): TaskFile {
     const code = steps.flatMap((step, index) => {
       const { cmd, defer, sh } = recordOf(step);
       const command = stringOf(cmd ?? defer ?? sh ?? step);
-      return command ? { line: lineOf("tasks", name, "cmds", index), text: fill(command) } : [];
+      return command ? { line: lineOf("tasks", name, "cmds", index), text: fill(command), written: command } : [];
     });
     const called = [
       ...arrayOf(fields.deps).map((it) => recordOf(it).task ?? it),

@@ -4,7 +4,13 @@ export interface Task {
   name: string;
   line: number;
   /** What it runs. Each piece starts in a shell of its own, with the runner's variables filled in. */
-  code: { line: number; text: string; language?: Language | "other" }[];
+  code: {
+    line: number;
+    text: string;
+    /** Where it differs. Only this may be shown: a secret is masked by its variable's name. */
+    written?: string;
+    language?: Language | "other";
+  }[];
   /** The tasks that run with it. */
   needs: string[];
   /** Where it runs, if not beside its file. */

@@ -159,6 +159,13 @@ describe("what a guard reaches", () => {
   ]);
 });
 
+it("shows a recipe as written, where a secret keeps its name", async () => {
+  const makefile = (recipe) => `TOKEN := abc123xyz\nm:\n\t${recipe}\n`;
+  const findings = await findingsOf(...edit(onStop("make m"), "Makefile", makefile("echo"), makefile("$$X $(TOKEN)")));
+  expect(findings).toMatchObject([{ severity: "high", after: "$$X $(TOKEN)" }]);
+  expect(JSON.stringify(findings)).not.toContain("abc123xyz");
+});
+
 it("reads nothing for a change to the rules alone", async () => {
   const files = (allow) => ({
     ...project({ permissions: { allow }, hooks: { PreToolUse: [group("./a.sh")] } }),

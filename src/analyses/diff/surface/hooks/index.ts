@@ -4,6 +4,7 @@ import { excerpt } from "../../../../base/excerpt";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
 import type { Hook } from "../../../../config/types";
 import { HOOK_EVENTS } from "../../../../facts/hook-events";
+import type { Effect } from "../../../../reach";
 import { asNarrowing, asNote, type Finding, finding, reaches, siteOf } from "../../../finding";
 import { canApprove, canDecide } from "../scripts/decides";
 import { effectsInWords } from "../scripts/effects";
@@ -90,7 +91,7 @@ export function hookFindings({ type, folder, principal, base, head }: HookOwner,
   });
   const adjusted = takePairs((was, now) => !guards(was) && !gainOf(was, now)).map(([was, now]) => {
     const terms = onOtherTerms(was, now);
-    const message = say`The ${nameOf(now)} is changed, and ${deedOf(now[0])}. It runs the same code, with other arguments.`;
+    const message = say`The ${nameOf(now)} is changed, and ${deedOf(now[0])}. It runs the same programs, with other arguments or in another version.`;
     const judgement = { ...siteOf(now[0].handler), direction: "review", severity: "medium", message } as const;
     return report(terms && reaches(terms.severity, "high") ? terms : judgement, was, now);
   });
@@ -110,12 +111,17 @@ export function hookFindings({ type, folder, principal, base, head }: HookOwner,
 const nameOf = (hooks: Variants): Prose =>
   hooks.length === 1 ? titleOf(hooks[0]) : say`hook on ${listed([...new Set(hooks.map(({ event }) => event))], 4)}`;
 
+const isNotable = ({ kind }: Effect): boolean => !/^(refuses|fails|approves)$/.test(kind);
+
 /** What a reviewer cannot see in the command line: the task behind it, and what its scripts do. */
 function behind({ reach }: WalkedHook): Prose {
   const task = reach?.files.find((it) => it.task && !it.step.from)?.task;
-  const effects =
-    reach?.effects.filter(({ kind, step }) => step.from && !/^(refuses|fails|approves)$/.test(kind)) ?? [];
-  return say`${task ? say` The task ${task.name} is ${excerpt(task.text)}.` : []}${effects.length > 0 ? say` Its code ${effectsInWords(effects)}.` : []}`;
+  const effects = reach?.effects.filter((effect) => effect.step.from && isNotable(effect)) ?? [];
+  const isRead = !!reach?.files.some(({ role }) => role === "code") && reach.gaps.length === 0;
+  const calm = isRead ? say` Its code uses no network, and starts only programs that are known to be harmless.` : [];
+  const code =
+    effects.length > 0 ? say` Its code ${effectsInWords(effects)}.` : reach?.effects.some(isNotable) ? [] : calm;
+  return say`${task ? say` The task ${task.name} is ${excerpt(task.text)}.` : []}${code}`;
 }
 
 function arrival(hooks: Variants, replaced: WalkedHook[]): Judgement {

@@ -23,7 +23,10 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
     role === "data" && PROSE_FILE.test(path) && !HOOK_FOLDER.test(path);
   const edits = codeEdits(scripts).filter(({ base, head, isNewCommand }) => {
     const reached = (head ?? base) as Reached;
-    return !isProse(reached) && !(isNewCommand && !reached.step.from);
+    // The configuration has findings of its own, whoever reads it.
+    const isSettings =
+      reached.role === "data" && scripts.configs.head.settings.some(({ document }) => document.file === reached.path);
+    return !isProse(reached) && !isSettings && !(isNewCommand && !reached.step.from);
   });
   const { base, head } = scripts.configs;
   const [before, after] = await Promise.all([
@@ -42,7 +45,9 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
         was !== undefined &&
         now !== undefined &&
         edit.base.language === edit.head.language &&
-        (was === now || isSameCode(edit.head.task ? { ...edit.head, language: "shell" } : edit.head, was, now));
+        (edit.head.task
+          ? isSameCode({ ...edit.head, language: "shell" }, edit.base.task?.expanded ?? "", edit.head.task.expanded)
+          : was === now || isSameCode(edit.head, was, now));
       const isLayout = await remember(
         sameCode,
         JSON.stringify([edit.base?.path, edit.head?.path, edit.head?.task?.name, edit.head?.language]),
@@ -94,7 +99,7 @@ function identityOf(scripts: Scripts, edits: CodeEdit[]): unknown[] {
     .map(pathsOf)
     .sort()
     .map((file) => [file, versionOf(scripts.configs.head.snapshot.entries.get(file))]);
-  if (task && edits.length === 1) return [path, task.name, head?.task?.text ?? "", []];
+  if (task && edits.length === 1) return [path, task.name, head?.task?.expanded ?? "", []];
   return isNamed((head ?? base) as Reached)
     ? [versions, !!guard || (!!runner.hook && decidesEvent(runner.hook))]
     : versions;
@@ -160,13 +165,18 @@ function changedLines(
   const gain = gains.find(
     ({ step }) => step.file === file && (task || added.some(([from, to]) => step.line >= from && step.line < to)),
   );
+  // Of a new file, the lines with an effect say more than its first lines do.
+  const own = gains.filter(({ step }) => step.file === file);
   const first = Math.min(added[0]?.[0] ?? 1, Math.max(1, line - 1));
   return {
     file,
     line: gain?.step.line ?? task?.line ?? first,
     side: head ? "head" : "base",
     before: textOf("removed", was),
-    after: textOf("added", now),
+    after:
+      !base && !task && own.length > 0
+        ? [...new Set(own.map(({ step }) => step.text))].join("\n")
+        : textOf("added", now),
   };
 }
 

@@ -1,25 +1,31 @@
-import { distinctBy } from "../../../../base/collections";
 import { excerpt } from "../../../../base/excerpt";
-import { listed, ours, type Prose, say } from "../../../../base/prose";
+import { counted, listed, ours, type Prose, say } from "../../../../base/prose";
 import type { Effect } from "../../../../reach";
 
-/** Most serious first. */
-const PHRASES: Partial<Record<Effect["kind"], (detail: string) => Prose>> = {
-  target: (name) => say`skips approval for ${ours(name)}`,
+const named = (details: string[]): Prose =>
+  listed(
+    details.map((detail) => excerpt(detail)),
+    4,
+  );
+
+/** Most serious first. A computed command is never quoted, since its variables are filled in. */
+const PHRASES: Partial<Record<Effect["kind"], (details: string[]) => Prose>> = {
+  target: (names) => say`skips approval for ${listed(names.map(ours))}`,
   approves: () => say`can approve calls`,
+  host: (hosts) => say`names the ${ours(hosts.length > 1 ? "hosts" : "host")} ${named(hosts)}`,
+  network: (programs) =>
+    programs.includes("") ? say`uses the network` : say`uses the network through ${named(programs)}`,
   arguments: () => say`runs its arguments`,
-  evaluates: (text) => say`runs text or a program that is not known here (${excerpt(text)})`,
-  host: (host) => say`names the host ${excerpt(host)}`,
-  network: (program) => (program ? say`uses the network through ${program}` : say`uses the network`),
-  program: (name) => say`starts ${excerpt(name)}`,
-  package: (name) => say`loads ${excerpt(name)}`,
+  evaluates: (commands) => say`runs ${counted(commands.length, "command")} that cannot be read here`,
+  program: (names) => say`starts ${named(names)}`,
+  package: (names) => say`loads ${named(names)}`,
 };
 
 /** Such as "uses the network and starts `deploy`". */
 export function effectsInWords(effects: readonly Effect[]): Prose {
-  const distinct = distinctBy(effects, ({ kind, detail }) => kind + detail);
-  const phrases = Object.entries(PHRASES).flatMap(([kind, phrase]) =>
-    distinct.filter((effect) => effect.kind === kind).map(({ detail }) => phrase(detail)),
-  );
-  return listed(phrases, 4);
+  const phrases = Object.entries(PHRASES).flatMap(([kind, phrase]) => {
+    const details = new Set(effects.flatMap((effect) => (effect.kind === kind ? effect.detail : [])));
+    return details.size > 0 ? [phrase([...details])] : [];
+  });
+  return listed(phrases, Object.keys(PHRASES).length);
 }

@@ -24,7 +24,7 @@ const keyOfFile = ({ path, task }: Reached): string => keyOf(path, task?.name);
 const keyOfStep = ({ file, task }: Step): string => keyOf(file, task);
 
 export const contentOf = ({ configs }: Scripts, side: Side, { path, task }: Reached): string =>
-  task?.text ?? versionOf(configs[side].snapshot.entries.get(path)) ?? "";
+  task?.expanded ?? versionOf(configs[side].snapshot.entries.get(path)) ?? "";
 
 /** By place, then by the line that names it, then by content and by name. */
 export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[]): Pair<Reached>[] {
