@@ -11,7 +11,11 @@ export function foldersAbove(path: string): string[] {
 }
 
 /** With `.` and `..` resolved, for paths that a file gives. */
-export const joined = (...parts: string[]): string => posix.join(...parts).replace(/^\.\/?$|\/$/, "");
+export function joined(...parts: string[]): string {
+  const path = parts.filter(Boolean).join("/");
+  // Most paths have nothing to resolve, and a walk over imports joins very many.
+  return /(?:^|\/)\.{0,2}(?:\/|$)/.test(path) ? posix.normalize(path).replace(/^\.\/?$|\/$/, "") : path;
+}
 
 /** As it is: `..` after a link means what only the link can tell. */
 export const inFolder = (folder: string, path: string): string =>

@@ -5,7 +5,7 @@ import { foldersAbove, inFolder, joined, parentOf } from "../base/paths";
 import { withoutBom } from "../base/text";
 import { CODE_FILE } from "../facts/scripts";
 import { resolveLinks } from "../source/links";
-import type { Snapshot } from "../source/snapshot";
+import type { Entry, Snapshot } from "../source/snapshot";
 import type { Context } from "./actions";
 import type { Start } from "./types";
 import { CURRENT, isAbsolute, isKnown, ROOT, shown, startsUnknown, UNKNOWN } from "./values";
@@ -52,6 +52,9 @@ export const filesOf = (repository: Repository): Files =>
 export class Files {
   private readonly texts = new Map<string, string>();
   private readonly sorted = once(() => [...this.repository.snapshot.entries.keys()].sort());
+  private readonly found = new WeakMap<readonly string[], Map<string, Found[]>>();
+  /** Links and submodules. Only through one can a path lead anywhere but to the file of that name. */
+  private readonly detours = once(() => new Set(this.sorted().filter((path) => this.kindOf(path) !== "file")));
   readonly manifests = once(() =>
     this.sorted().filter((path) => /\/package\.json$/.test(path) && !path.includes("node_modules/")),
   );
@@ -80,6 +83,14 @@ export class Files {
 
   /** The files that the first of `values` to name any stands for. An unknown part of a name stands for any text. */
   find(values: readonly string[], context: Context, start: Start): Found[] {
+    const search = (): Found[] => this.search(values, context, start);
+    if (start.installedFrom) return search();
+    // Walks that meet the same import hold the same list of values, and each has many candidates to try.
+    const known = remember(this.found, values, () => new Map<string, Found[]>());
+    return remember(known, [start.folder, context.self, ...context.folders].join("\0"), search);
+  }
+
+  private search(values: readonly string[], context: Context, start: Start): Found[] {
     for (const value of values) {
       for (const { path: pattern, isRelative } of pathsOf(value, context, start)) {
         const paths = isKnown(pattern) ? [pattern] : this.matching(pattern);
@@ -90,13 +101,25 @@ export class Files {
     return [];
   }
 
+  private kindOf(path: string): Entry["kind"] | undefined {
+    return this.repository.snapshot.entries.get(path)?.kind;
+  }
+
+  private passesDetour(path: string): boolean {
+    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
+      if (this.detours().has(path.slice(0, end))) return true;
+    }
+    return false;
+  }
+
   private fileAt(written: string): string | undefined {
     const { snapshot, links } = this.repository;
-    if (snapshot.entries.get(written)?.kind === "file") return written;
+    if (this.kindOf(written) === "file") return written;
+    if (!this.passesDetour(written)) return undefined;
     const path = resolveLinks(written, links) ?? written;
     if (snapshot.entries.has(path)) return path;
     // A link that leads nowhere, and a submodule, stand for what is behind them.
-    const holds = (above: string): boolean => (snapshot.entries.get(above)?.kind ?? "file") !== "file";
+    const holds = (above: string): boolean => (this.kindOf(above) ?? "file") !== "file";
     return foldersAbove(path).find(holds) ?? [written].find(holds);
   }
 

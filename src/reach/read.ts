@@ -20,13 +20,13 @@ import type { Language } from "./types";
 import { UNKNOWN, unknown } from "./values";
 
 /** `history` goes through many commits in one process, so what is kept has a bound. */
-const MOST_KEPT = 1_000;
+const MOST_KEPT = { trees: 1_000, results: 20_000 };
 const actions = new Map<string, Promise<Action[]>>();
 const syntax = new Map<string, Promise<Scopes>>();
 const taskFiles = new Map<string, TaskFile | Prose>();
 
 function kept<T>(map: Map<string, T>, key: unknown[], make: () => T): T {
-  if (map.size > MOST_KEPT) map.clear();
+  if (map.size > (map === syntax ? MOST_KEPT.trees : MOST_KEPT.results)) map.clear();
   return remember(map, JSON.stringify(key), make);
 }
 
