@@ -3,10 +3,11 @@ import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { camelCase } from "../../facts/launches/options";
-import { COPYING_CALLS, PERMISSION_NAME, RECORD_CALLS, TELLING_OPTIONS } from "../../facts/launches/sdk";
-import type { Scopes, Variable } from "../../reach/syntax/scopes";
+import { COPYING_CALLS, RECORD_CALLS, TELLING_OPTIONS } from "../../facts/launches/sdk";
+import type { Scopes } from "../../reach/syntax/scopes";
 import { descendants, lastName, type Syntax } from "../../reach/syntax/syntax";
 import type { Imports, Module } from "./modules";
+import { outlineOf } from "./outline";
 import {
   append,
   coreOf,
@@ -19,8 +20,6 @@ import {
   type Value,
   withoutCores,
 } from "./value";
-
-const namesPermission = (value: unknown): boolean => typeof value === "string" && PERMISSION_NAME.test(value);
 
 interface EvaluatorOptions {
   /** Picks out nodes that no unreadable value is taken to depend on. */
@@ -43,7 +42,7 @@ export class Evaluator {
   constructor(
     readonly module: Module,
     private readonly imports: Imports,
-    private readonly options: EvaluatorOptions = {},
+    readonly options: EvaluatorOptions = {},
     private readonly others = new Map<Module, Evaluator>(),
   ) {
     this.scopes = module.scopes;
@@ -73,12 +72,14 @@ export class Evaluator {
   /** A mark that changes with `sources`, and with all that they depend on. */
   markOf(sources: Syntax[], former?: unknown): string {
     const earlier = JSON.stringify(former ?? null);
-    const all = [JSON.parse(withoutCores(earlier)), this.outline(sources, "all")];
-    return this.options.isStrict ? unread(all) : unreadWithCore(all, [coreOf(earlier), this.outline(sources, "core")]);
+    const all = [JSON.parse(withoutCores(earlier)), outlineOf(this, sources, "all")];
+    return this.options.isStrict
+      ? unread(all)
+      : unreadWithCore(all, [coreOf(earlier), outlineOf(this, sources, "core")]);
   }
 
   /** The definition of what `node` imports, with the evaluator of its file. */
-  private imported(node: Syntax | undefined): { evaluator: Evaluator; node: Syntax } | undefined {
+  imported(node: Syntax | undefined): { evaluator: Evaluator; node: Syntax } | undefined {
     const found = node && this.imports.definitionOf(this.module, node);
     if (!found) return undefined;
     const { imports, options, others } = this;
@@ -219,62 +220,7 @@ export class Evaluator {
     return { line: node.line, data: once(() => this.markOf(sources, former && toJson(former))) };
   }
 
-  /**
-   * `sources` and all that they depend on. Variables are numbered, so a new name changes nothing.
-   * Imported constants are followed from file to file, and imported functions only from the first.
-   * The core is `sources`, what their own variables are set to, and each further part that names a tool or a mode.
-   */
-  private outline(sources: Syntax[], extent: "all" | "core", depth = 0): unknown[] {
-    const { isAside = () => false } = this.options;
-    const outline: unknown[] = [];
-    const pending = sources.map((nodes) => ({ nodes: [nodes], distance: depth }));
-    const followed = new Set<string>();
-    const numbers = new Map<Variable, number>();
-    const coreNumbers = new Map<Variable, number>();
-    const add = (nodes: Syntax[], distance: number): void => {
-      this.spend(nodes.length);
-      pending.push({ nodes, distance });
-    };
-    const visit = (node: Syntax, distance: number, isKept: boolean): void => {
-      this.spend(1);
-      const variable = node.kind === "name" ? this.scopes.variableOf(node) : undefined;
-      if (variable && !numbers.has(variable)) {
-        numbers.set(variable, numbers.size);
-        for (const it of variable.bindings) {
-          add([it, ...this.scopes.conditionsOf(it)], distance + 1);
-          add(this.scopes.argumentsFor(it), distance + 2);
-        }
-        for (const it of this.scopes.mutationsOf(variable)) add(this.scopes.sourcesOf(it), distance + 1);
-      }
-      const label =
-        variable?.bindings.length && isKept ? remember(coreNumbers, variable, () => coreNumbers.size) : undefined;
-      const number = extent === "all" && label !== undefined ? variable && numbers.get(variable) : label;
-      if (isKept) outline.push(node.kind, number ?? (node.kind === "function" ? "" : node.value));
-      const imported = depth < LIMITS.importDepth ? this.imported(node) : undefined;
-      if (imported && (depth === 0 || !imported.evaluator.isCode(imported.node))) {
-        const key = `${imported.evaluator.module.file}:${imported.node.line}:${imported.node.value}`;
-        const inner = followed.has(key) ? [] : imported.evaluator.outline([imported.node], extent, depth + 1);
-        if (inner.length > 0 && (isKept || inner.flat(LIMITS.importDepth).some(namesPermission))) outline.push(inner);
-        followed.add(key);
-      }
-      for (const child of node.children) if (!isAside(child)) visit(child, distance, isKept);
-      if (isKept) outline.push("end");
-    };
-    for (const { nodes, distance } of pending) {
-      const isKept =
-        extent === "all" ||
-        distance < 2 ||
-        nodes.flatMap((it) => descendants(it)).some(({ value }) => namesPermission(value));
-      for (const node of nodes) if (!isAside(node)) visit(node, distance, isKept);
-    }
-    return outline;
-  }
-
-  private isCode(node: Syntax): boolean {
-    return /^(function|class|call)$/.test((this.scopes.definitionOf(node) ?? node).kind);
-  }
-
-  private spend(steps: number): void {
+  spend(steps: number): void {
     this.steps += steps;
     if (this.steps > LIMITS.evaluationSteps)
       throw new Failure(say`its options take over ${LIMITS.evaluationSteps} steps to read`);
