@@ -160,6 +160,10 @@ describe("a run step", () => {
     ).toContain(words);
   });
 
+  test("that replaces the action with a program that we cannot read is no narrowing", async () => {
+    expect(await worstOf(action, running("npx acme-reviewer"))).toMatchObject({ verdict: "review medium" });
+  });
+
   test("a secret for the script is reported in the workflow", async () => {
     const head = {
       ...task,

@@ -5,56 +5,67 @@ import { withoutMarks } from "../../../config/launches/value";
 import { isDisabled, loadedBy } from "../../../config/project";
 import type { Config, Launch } from "../../../config/types";
 import { AUTO_MODE } from "../../../facts/launches/action";
+import { SIGN_IN_MENTION } from "../../../facts/launches/mentions";
 import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
 import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
 import { scriptsOf } from "../surface/scripts/scripts";
 import { compareOption, type Observation } from "./options";
-import { pairLaunches, plainLaunchOf } from "./pairs";
+import { pairLaunches } from "./pairs";
 import { compareSettings } from "./settings";
 import { newLaunchMessage, spelled } from "./wording";
 
-/** What no call shows about workflow steps and SDK calls. */
+/** What no call shows about launches. */
 export async function launchFindings(change: Change): Promise<Finding[]> {
   const scripts = await scriptsOf(change);
   const pairs = pairLaunches(change.base.launches, change.head.launches);
-  const observed = new Map(
-    pairs.map(({ base, head }) => [
-      head ?? base,
+  const gone = pairs.flatMap(({ base, head }) => (base && !head ? base : []));
+  const signingIn = await stillSigningIn(gone, change.head);
+  const observed = [
+    ...pairs.flatMap(({ base, head }) =>
       head
-        ? [...observe(base, head, change), ...compareSettings(base, head, change, scripts)]
-        : base
-          ? [removed(base)]
-          : [],
-    ]),
-  );
-  const findings = [...observed].flatMap(([launch, observations]) => {
-    if (!launch) return [];
+        ? [...observe(base, head, change), ...compareSettings(base, head, change, scripts)].map((it) => ({
+            ...it,
+            launch: head,
+          }))
+        : [],
+    ),
+    ...gone.map((launch) => ({ ...removed(launch, signingIn.has(launch.document.file)), launch })),
+  ];
+  // A trigger or a token is one edit, however many launches have it.
+  return distinctBy(observed, ({ file, line, side, severity, identity }) =>
+    JSON.stringify([file, line, side, severity, identity]),
+  ).map(({ launch, message, identity, ...rest }) => {
     const principal = `${launch.kind}:${launch.name}`;
-    // What a command does with or without its optional flags is said once.
-    const plain = launch.isOptional ? observed.get(plainLaunchOf(launch, change.head.launches)) : undefined;
-    const said = new Set(plain?.map(({ identity }) => JSON.stringify(identity)));
-    return observations
-      .filter(({ identity }) => !said.has(JSON.stringify(identity)))
-      .map(({ message, identity, ...rest }) =>
-        finding({ kind: "launch", ...rest, principal, message: unmarked(message), identity: [principal, ...identity] }),
-      );
+    return finding({
+      kind: "launch",
+      ...rest,
+      principal,
+      message: unmarked(message),
+      identity: [principal, ...identity],
+    });
   });
-  // A trigger or a token is one edit, however many launches in the workflow have it.
-  return distinctBy(findings, ({ file, line, side, severity, message }) =>
-    JSON.stringify([file, line, side, severity, message]),
-  );
+}
+
+/** The workflows that lose their last launch, and yet keep what Claude Code signs in with. */
+async function stillSigningIn(gone: Launch[], { snapshot, launches }: Config): Promise<Set<string>> {
+  const jobs = new Set(launches.flatMap((launch) => launch.jobs));
+  const stopped = gone.filter((launch) => launch.kind === "workflow" && !launch.jobs.some((job) => jobs.has(job)));
+  const files = stopped
+    .map(({ document }) => document.file)
+    .filter((file) => !launches.some(({ document }) => document.file === file));
+  return new Set([...(await snapshot.read(files))].flatMap(([file, text]) => (SIGN_IN_MENTION.test(text) ? file : [])));
 }
 
 const unmarked = (prose: Prose): Prose =>
   prose.map((part) => (typeof part === "string" ? part : { quoted: withoutMarks(part.quoted) }));
 
-const removed = (launch: Launch): Observation => ({
-  ...placeAt(launch),
-  side: "base",
-  ...asNarrowing(say`Claude Code is no longer started here.`),
-  identity: ["removed"],
-});
+function removed(launch: Launch, mayBeReplaced: boolean): Observation {
+  const place = { ...placeAt(launch), side: "base" as const, identity: ["removed"] };
+  if (!mayBeReplaced) return { ...place, ...asNarrowing(say`Claude Code is no longer started here.`) };
+  const message = say`This step is gone, but the workflow still has Claude's credentials. Another program may now start Claude Code, with options that cannot be read.`;
+  return { ...place, direction: "review", severity: "medium", message };
+}
 
 function observe(base: Launch | undefined, head: Launch, change: Change): Observation[] {
   const isCallbackGone = base?.prompts === "canUseTool" && head.prompts !== "canUseTool";

@@ -32,7 +32,7 @@ const EVIDENCE: ((launch: Launch) => string)[] = [
 ];
 
 /** The same command without its optional flags. */
-export const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undefined =>
+const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undefined =>
   all.slice(0, all.indexOf(optional)).findLast((it) => !it.isOptional && stemOf(it) === stemOf(optional));
 
 /** A command that gains its first optional flags is held against what it was. One that loses them is not gone. */
