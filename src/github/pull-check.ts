@@ -10,7 +10,7 @@ import type { Run } from "./run";
 
 const whyNoComment = (error: unknown): Prose =>
   refused(error, 403)
-    ? say`No comment was written, because the token is read-only. The job needs \`pull-requests: write\`; for a fork, add the \`workflow_run\` companion.`
+    ? say`No comment was written, because the token is read-only. The job needs \`pull-requests: write\`. For a fork, add the \`workflow_run\` companion.`
     : say`The comments on the pull request may be incomplete or out of date. ${reasonOf(error)}`;
 
 const noted = (answer: Answer, ...notices: Prose[]): Answer => ({

@@ -26,8 +26,8 @@ export interface Result {
   notices?: Prose[];
   findings?: Judged[];
   outputs?: Record<string, string | number | boolean>;
-  /** Written to files, whose paths become outputs. */
-  reports?: { json: string; sarif: string };
+  /** Written to files, whose paths become outputs. They can be large, so each is made only as it is written. */
+  reports?: Record<"json" | "sarif", () => string>;
 }
 
 export const blocks = (answer: Answer): boolean => "failure" in answer || answer.outcome.blocks;
@@ -46,7 +46,7 @@ export function resultOf(answer: Answer): Result {
     headline: say`Claude Code permissions: ${widened} widened, ${review} to review, ${narrowed} narrowed; ${blocking} blocking.`,
     findings: outcome.findings,
     outputs: { verdict: outcome.verdict, blocked: outcome.blocks, widened, review, narrowed, blocking, approved },
-    reports: { json: jsonReport(outcome), sarif: sarifReport(outcome.findings) },
+    reports: { json: () => jsonReport(outcome), sarif: () => sarifReport(outcome.findings) },
   };
 }
 
@@ -56,7 +56,7 @@ export const resultOfAudit = (audit: Audit): Result => ({
   summary: auditMarkdown(audit),
   findings: audit.findings,
   outputs: { blocked: audit.blocks, blocking: audit.findings.filter(isBlocking).length },
-  reports: { json: auditJson(audit), sarif: sarifReport(audit.findings) },
+  reports: { json: () => auditJson(audit), sarif: () => sarifReport(audit.findings) },
 });
 
 /** A runner shows ten annotations of each level. One is kept for the headline. */
@@ -92,9 +92,9 @@ export async function publish({
   for (const [name, value] of Object.entries(outputs)) setOutput(name, value);
   if (reports) {
     const folder = mkdtempSync(join(process.env.RUNNER_TEMP ?? tmpdir(), "claude-permdiff-"));
-    for (const [format, text] of Object.entries(reports)) {
+    for (const [format, render] of Object.entries(reports)) {
       const path = join(folder, `report.${format}`);
-      writeFileSync(path, text);
+      writeFileSync(path, render());
       setOutput(`${format}-report`, path);
     }
   }

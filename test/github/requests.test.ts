@@ -22,17 +22,17 @@ scenario("a small change takes at most 6 rounds and 8 requests, with its comment
 });
 
 scenario.for([
-  ["prose", { "notes.md": "Less" }, { "notes.md": "More" }, 4],
-  ["3 source files", sources(3, 1), sources(3, 2), 4],
-  ["200 source files", sources(200, 1), sources(200, 2), 8],
-  ["5,000 source files", sources(5000, 1), sources(5000, 2), 45],
-])("a change to %s alone takes at most 4 rounds", async ([, base, head, most], { stage }) => {
+  ["prose", { "notes.md": "Less" }, { "notes.md": "More" }, 4, 4],
+  ["3 source files", sources(3, 1), sources(3, 2), 4, 4],
+  ["200 source files", sources(200, 1), sources(200, 2), 8, 4],
+  // Only ten requests are under way at a time.
+  ["5,000 source files", sources(5000, 1), sources(5000, 2), 45, 7],
+])("a change to %s alone takes few requests and rounds", async ([, base, head, most, mostRounds], { stage }) => {
   const { check, comments } = await stage({ shared: configuration, base, head, checked: false });
   const { passed, rounds, requests } = await check(IN_ROUNDS);
   expect([passed, comments()]).toEqual([true, []]);
   expect(requests.length, rounds.join("\n")).toBeLessThanOrEqual(most);
-  // Only ten requests are under way at a time.
-  expect(rounds.length).toBeLessThanOrEqual(Math.max(4, 3 + most / 10));
+  expect(rounds.length).toBeLessThanOrEqual(mostRounds);
 });
 
 const agents = (tools) => many(300, (index) => agent(`agent-${index}`, `tools: ${tools}`));
