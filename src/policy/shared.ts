@@ -9,7 +9,7 @@ import type { Policy } from "./types";
 /** What `policy-from` is set to, without its ref. The text is enough, since a match only adds a check. */
 const POLICY_FROM = /\bpolicy-from["']?:[ \t]*["']?((?:\$\{\{[^}\n]*\}\}|[^\s"'@,}])+)/g;
 
-/** Those of `files` that a workflow here names as a policy. The name may be another repository's, so each must also read as one. */
+/** Those of `files` that a workflow names. It may mean another repository, so each must also read as a policy. */
 async function namedByWorkflows(base: Snapshot, files: string[]): Promise<string[]> {
   if (files.length === 0) return [];
   const workflows = await base.read([...base.entries.keys()].filter((path) => WORKFLOW_FILE.test(path)));

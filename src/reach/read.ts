@@ -20,13 +20,15 @@ import type { Language } from "./types";
 import { UNKNOWN, unknown } from "./values";
 
 /** `history` goes through many commits in one process, so what is kept has a bound. */
-const MOST_KEPT = { trees: 1_000, results: 20_000 };
+const MOST_KEPT = 20_000;
+/** Syntax trees are far larger than what is read from them. */
+const MOST_TREES = 1_000;
 const actions = new Map<string, Promise<Action[]>>();
 const syntax = new Map<string, Promise<Scopes>>();
 const taskFiles = new Map<string, TaskFile | Prose>();
 
-function kept<T>(map: Map<string, T>, key: unknown[], make: () => T): T {
-  if (map.size > (map === syntax ? MOST_KEPT.trees : MOST_KEPT.results)) map.clear();
+function kept<T>(map: Map<string, T>, key: unknown[], make: () => T, most = MOST_KEPT): T {
+  if (map.size > most) map.clear();
   return remember(map, JSON.stringify(key), make);
 }
 
@@ -53,7 +55,7 @@ async function parsed(language: Language | "other", code: string, context: Conte
   const text = code.replace(UNKNOWN, "_unknown_");
   const parse = async (): Promise<Scopes> =>
     new Scopes(language === "python" ? await parsePython(text) : await parseJavaScript(context.self ?? "", text));
-  return readCode(await kept(syntax, [language, context.self, id], parse), language, text, context);
+  return readCode(await kept(syntax, [language, context.self, id], parse, MOST_TREES), language, text, context);
 }
 
 /** Code that is not parsed is taken to use each file that it names, with or without its own extension. */
