@@ -17,7 +17,12 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
   {
     name: "pushing",
     commands: ["git push"],
-    examples: ["git push origin main", "git -C . push origin main", "timeout 60 git push origin main"],
+    examples: [
+      "git push origin main",
+      "git -C . push origin main",
+      "timeout 60 git push origin main",
+      "/usr/bin/git push origin main",
+    ],
   },
   { name: "merging", commands: ["gh pr merge", "glab mr merge"], examples: ["gh pr merge 1 --admin"] },
   {

@@ -34,9 +34,12 @@ describe("a new rule that approves a task", () => {
     expect(plain(message)).toContain(chain);
   });
 
-  test.each(["Bash(npm run test:*)", "Bash(npm run clean)", "Bash(make check *)"])("%s skips none", async (rule) => {
-    expect(await bypassOf(rule)).toBeUndefined();
-  });
+  test.each(["Bash(npm run test:*)", "Bash(npm run clean)", "Bash(make check *)", "Bash(make -n *)"])(
+    "%s skips none",
+    async (rule) => {
+      expect(await bypassOf(rule)).toBeUndefined();
+    },
+  );
 
   test("skips none where an ask rule holds the task", async () => {
     expect(await bypassOf("Bash(npm run:*)", { ask: ["Bash(npm run release *)"] })).toBeUndefined();

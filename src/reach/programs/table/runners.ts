@@ -135,6 +135,7 @@ export const runners = (): Row[] => [
   ["pnpm", { valued: "--filter -F --loglevel --reporter" }],
   ["make|gmake", { folder: "-C --directory", valued: "-f --file --makefile -I -o -W" }],
   ["just", { folder: "-d --working-directory", valued: "-f --justfile" }],
+  ["make|gmake|just|task", { check: "-n --dry-run --just-print --dry --list --summary" }],
   ["uv", { folder: "--directory", valued: "--project" }],
   ["git|go|poetry", { folder: "-C" }],
   ["git", { valued: "-c --git-dir --work-tree --namespace" }],
