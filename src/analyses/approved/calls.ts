@@ -12,8 +12,6 @@ import { describeCommand, type Run } from "../../reach/programs";
 /** A command line that a rule matches. */
 export interface ApprovedCall {
   command: string;
-  /** What the walk starts from, on either side. */
-  start: Start;
   reach: Reach;
 }
 
@@ -63,7 +61,11 @@ const startOf = (command: string, folder: string): Start => ({
 export class ApprovedCalls {
   private readonly known = new Map<string, Promise<ApprovedCall[]>>();
 
-  constructor(private readonly config: Config) {}
+  /** Following each task apart is costly. So it is done only if all the tasks together reach something that `matters`. */
+  constructor(
+    private readonly config: Config,
+    private readonly matters: (reach: Reach) => boolean = () => true,
+  ) {}
 
   /** Asking for many rules before awaiting any lets them share their reads. */
   of({ pattern, folder }: RuleAt): Promise<ApprovedCall[]> {
@@ -73,10 +75,7 @@ export class ApprovedCalls {
       const lines = (await this.linesOf(pattern, folder)).filter(({ command }) => matches(pattern, command));
       const starts = lines.map(({ command, takesMore }) => startOf(takesMore ? `${command} "$@"` : command, folder));
       const reaches = await walk(this.config, starts);
-      return reaches.flatMap((reach, index) => {
-        const [line, start] = [lines[index], starts[index]];
-        return line && start ? [{ command: line.command, start, reach }] : [];
-      });
+      return reaches.map((reach, index) => ({ command: lines[index]?.command ?? "", reach }));
     });
   }
 
@@ -101,7 +100,8 @@ export class ApprovedCalls {
   private async namesFor(kind: Run["kind"], before: string, typed: string, folder: string): Promise<string[]> {
     if (kind === "task") {
       const [all] = await walk(this.config, [startOf(`${before}"$@"`, folder)]);
-      const names = all?.files.flatMap(({ task, step }) => (task && step.file === undefined ? [task.name] : []));
+      if (!all || !this.matters(all)) return [];
+      const names = all.files.flatMap(({ task, step }) => (task && step.file === undefined ? [task.name] : []));
       return [...new Set(names)].filter((name) => name.startsWith(typed) && /^[\w:./-]+$/.test(name));
     }
     const path = typed.startsWith(PROJECT)

@@ -65,6 +65,7 @@ describe("an edit to what a rule approves", () => {
     ["tidying", tasks(), tasks({ build: "rm -rf dist && tsc" }), []],
     ["deleting the home folder", tasks(), tasks({ build: "rm -rf ~" }), ["critical approval-bypass"]],
     ["a step that pushes", tasks(), tasks({ postbuild: "git push" }), ["critical approval-bypass"]],
+    ["a second task that pushes", tasks({ a: "git push" }), tasks({ a: "git push", b: "git push" }), []],
     ["a push in other words", script("git push"), script("git push origin"), []],
     ["another program", script("true"), script("cargo build && unheard-of"), []],
     ["running its argument", script("true"), script('eval "$1"'), ["high script"]],

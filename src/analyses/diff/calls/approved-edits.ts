@@ -7,9 +7,9 @@ import type { Clause } from "../../../claude/rule-list";
 import type { Target } from "../../../claude/targets";
 import type { RuleText } from "../../../config/types";
 import { PROSE_FILE } from "../../../facts/scripts";
-import { type Effect, type Reach, type Step, walk } from "../../../reach";
+import type { Effect, Reach, Step } from "../../../reach";
 import { changedPaths } from "../../../source/changed-paths";
-import { type ApprovedCall, type ApprovedCalls, mayRunCode } from "../../approved/calls";
+import { type ApprovedCall, ApprovedCalls, mayRunCode } from "../../approved/calls";
 import { chainTo, stepsTo, targetsIn } from "../../approved/targets";
 import type { Change } from "../../change";
 import { type Finding, finding, SEVERITIES } from "../../finding";
@@ -55,29 +55,30 @@ function grantsOfCode({ head }: Change, models: Models): Grant[] {
 export async function approvedEditFindings(
   change: Change,
   models: Models,
-  approved: ApprovedCalls,
   named: readonly Target[],
 ): Promise<Finding[]> {
   const changed = new Set(changedPaths(change.base.snapshot, change.head.snapshot));
   const isCode = (path: string): boolean => !PROSE_FILE.test(path) && !/(^|\/)\.claude\/settings[\w.]*json$/.test(path);
   if (![...changed].some(isCode)) return [];
 
+  const isTouched = ({ files }: Reach): boolean => files.some(({ path, role }) => role !== "data" && changed.has(path));
+  const approved = new ApprovedCalls(change.head, isTouched);
   const grants = grantsOfCode(change, models);
   const calls = await Promise.all(grants.map(({ clause, folder }) => approved.of({ pattern: clause.pattern, folder })));
   const touched = grants.flatMap((grant, index) =>
     (calls[index] ?? []).flatMap((call) => {
-      const isTouched = call.reach.files.some(({ path, role }) => role !== "data" && changed.has(path));
-      const before = isTouched && approving(grant, call, models);
+      const before = isTouched(call.reach) && approving(grant, call, models);
       return before ? { grant, call, before } : [];
     }),
   );
-  const former = await walk(
-    change.base,
-    touched.map(({ call }) => call.start),
+  // A rule gains nothing through one task that it already had through another.
+  const onBase = new ApprovedCalls(change.base);
+  const former = await Promise.all(
+    touched.map(({ grant: { clause, folder } }) => onBase.of({ pattern: clause.pattern, folder })),
   );
   const findings = touched.flatMap(({ grant, call, before }, index) => {
-    const was = former[index];
-    const found = was ? new Edit(grant, call, was, changed).findings(named, before) : [];
+    const was = (former[index] ?? []).flatMap(({ command, reach }) => (approves(before, command) ? [reach] : []));
+    const found = new Edit(grant, call, was, changed).findings(named, before);
     const isSample = grant.as === "main" && isSampleFolder(grant.folder);
     return isSample ? found.map((each) => cappedAt(grant.folder, each)) : found;
   });
@@ -86,26 +87,29 @@ export async function approvedEditFindings(
   return distinctBy(worstFirst, ({ kind, file, line, targets }) => [kind, file, line, targets].join("\0"));
 }
 
+const approves = (side: Permissions | undefined, command: string): boolean =>
+  side?.decide({ tool: "Bash", input: { command } }).decision === "allow";
+
 /** The base's permissions, if both sides approve the call. A newly approved one is reported for its rule. */
 function approving({ as, folder }: Grant, { command }: ApprovedCall, models: Models): Permissions | undefined {
   const [before, after] = [models.base, models.head].map((model) => model.permissionsOf(as, { cwd: folder }));
-  const approves = (side?: Permissions): boolean =>
-    side?.decide({ tool: "Bash", input: { command } }).decision === "allow";
-  return approves(before) && approves(after) ? before : undefined;
+  return approves(before, command) && approves(after, command) ? before : undefined;
 }
 
 class Edit {
   constructor(
     private readonly grant: Grant,
     private readonly call: ApprovedCall,
-    private readonly was: Reach,
+    /** What each call that the rule approved on the base reached. */
+    private readonly was: readonly Reach[],
     private readonly changed: ReadonlySet<string>,
   ) {}
 
   findings(named: readonly Target[], guards: Permissions): Finding[] {
     const { call, was, changed } = this;
-    const had = new Set(targetsIn(was, named, guards).map(({ key }) => key));
-    const targets = targetsIn(call.reach, named, guards).filter(({ key }) => !had.has(key));
+    const reached = targetsIn(call.reach, named, guards);
+    const had = reached.length > 0 ? was.flatMap((reach) => targetsIn(reach, named, guards)) : [];
+    const targets = reached.filter(({ key }) => !had.some((it) => it.key === key));
     const bypasses = targets.map(({ key, words, command }) =>
       this.finding(
         command.step,
@@ -146,7 +150,7 @@ class Edit {
   /** Code that evaluated text before gains nothing by doing so in other words. */
   private gainedEffects(): Effect[] {
     const keyOf = ({ kind, detail }: Effect): string => (kind === "host" ? `host ${detail}` : kind);
-    const had = new Set(this.was.effects.map(keyOf));
+    const had = new Set(this.was.flatMap(({ effects }) => effects.map(keyOf)));
     const sends = this.call.reach.effects.some(({ kind, detail }) => kind === "network" && detail === "");
     const counts = ({ kind }: Effect): boolean => kind in GAINS && (kind !== "host" || sends);
     return distinctBy(

@@ -59,7 +59,6 @@ export class CallFindings {
   readonly questions: Questions;
   private readonly budget: Budget;
   private readonly repeats = new Repeats();
-  private readonly approved: ApprovedCalls;
   private readonly breaches: Breaches;
   private readonly identities: Identities;
 
@@ -69,14 +68,13 @@ export class CallFindings {
   ) {
     this.budget = budgetFor("calls", change.standards);
     this.questions = new Questions(models, budgetFor("repeats", change.standards));
-    this.approved = new ApprovedCalls(change.head);
-    this.breaches = new Breaches(change.standards, this.approved);
+    this.breaches = new Breaches(change.standards, new ApprovedCalls(change.head));
     this.identities = new Identities(this.questions, models);
   }
 
   /** Edits to code that both sides approve. */
   approvedEdits(): Promise<Finding[]> {
-    return approvedEditFindings(this.change, this.models, this.approved, this.breaches.named());
+    return approvedEditFindings(this.change, this.models, this.breaches.named());
   }
 
   widenings(pair: PrincipalPair): Promise<Finding[]> {

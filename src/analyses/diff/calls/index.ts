@@ -3,6 +3,7 @@
 import { Failure } from "../../../base/failure";
 import { say } from "../../../base/prose";
 import { Model } from "../../../claude/model";
+import { MissingObject } from "../../../source/snapshot";
 import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
 import { arrivalFindings, readOnlyBreaches } from "./agent-tools";
@@ -15,7 +16,7 @@ export async function callFindings(change: Change): Promise<Finding[]> {
   try {
     return withVoidedFiles(change, await search(change));
   } catch (error) {
-    if (!(error instanceof Failure)) throw error;
+    if (!(error instanceof Failure) || error instanceof MissingObject) throw error;
     const { snapshot, settings } = change.head;
     const place = { file: settings[0]?.document.file ?? ".claude", line: 1 };
     const message = say`This change is too large to analyse: ${error.reason}. Split it up.`;
