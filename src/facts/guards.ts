@@ -44,3 +44,5 @@ export const OLDER_APPROVAL = /\bdecision\W{1,8}approve\b/;
 export const LEAVES_QUIETLY = /\b(?:exit(?: 0|\(0?\))?|return(?: 0| None)?) *(?:;|$|\})/m;
 /** Just before that, it has answered, or found that it has no call to judge. */
 export const HAS_ANSWERED = /\W(deny|block|ask|allow|approve)\b|-z |tool_?name|except|catch/i;
+
+export const CONSTANT = /^(export |readonly )?(const )?[A-Z][A-Z_]+ *=/;

@@ -31,13 +31,13 @@ describe("audit", () => {
     const { status, stdout } = run(RISKY);
     expect(status).toBe(0);
     expect(stdout).toContain("`Bash(git -C . push origin main)` is let through by `Bash(git *)`");
-    expect(stdout).toMatch(/^Needs attention: 0 breaches of the policy; 2 of 14 approval targets can skip a person/m);
+    expect(stdout).toMatch(/^Needs attention: 0 breaches of the policy; 1 of 14 approval targets can skip a person/m);
     expect(run({ ...RISKY, ...policy(FORBID) }).status).toBe(1);
   });
 
   test("writes JSON", () => {
     const report = JSON.parse(run({ ...RISKY, ...policy(FORBID) }, "--format", "json").stdout);
-    expect(report).toMatchObject({ version: 1, blocks: true, counts: { breaches: 1, unheld: 2, traps: 1 } });
+    expect(report).toMatchObject({ version: 1, blocks: true, counts: { breaches: 1, unheld: 1, traps: 1 } });
     expect(report.targets[0].answers[0]).toMatchObject({
       heldBy: "nothing",
       unattended: "runs",

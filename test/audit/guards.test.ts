@@ -68,6 +68,10 @@ test.for([
   ["the older answer", shell(`grep -q rm && echo '{"decision": "block"}'`)],
   ["a list of calls to approve", shell(`grep -q "git status" || exit 0\necho '${answer("allow")}'`)],
   ["an approval under a condition", python(`if "ls" in sys.stdin.read():\n    print(json.dumps(${answer("allow")}))`)],
+  [
+    "an approval kept in a constant",
+    python(`OK = ${answer("allow")}\nif "ls" in sys.stdin.read():\n    print(json.dumps(OK))`),
+  ],
   ["the approval of a harmless tool", hooked(AT_PROMPT, { event: "PermissionRequest", matcher: "ExitPlanMode" })],
 ])("passes over %s", async ([, files]) => {
   expect((await trapsIn(files)).map(({ message }) => plain(message))).toEqual([]);

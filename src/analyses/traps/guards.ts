@@ -144,6 +144,8 @@ function approvesTheRest({ hook, reach, texts, code }: ReadHook): boolean {
   if (!approval || !isValid || !isGuard(hook)) return false;
   const { file = "", line } = approval.step;
   const before = (texts.get(file) ?? "").split("\n", file ? line : undefined).join("\n");
+  // A constant holds an answer, and does not give it.
+  if (GUARDS.CONSTANT.test(before.split("\n").findLast((text) => /^\S/.test(text)) ?? "")) return false;
   const stretches = before.split(GUARDS.LEAVES_QUIETLY).slice(0, -1);
   return stretches.every((stretch) => GUARDS.HAS_ANSWERED.test(stretch.split("\n").slice(-12).join("\n")));
 }
