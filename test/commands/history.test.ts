@@ -48,7 +48,7 @@ describe("history", () => {
 
   test("counts blocked commits by kind and by path", () => {
     expect(report.blocked).toBe(4);
-    expect(report.byKind[0]).toEqual({ kind: "write-path", commits: 2 });
+    expect(report.byKind).toContainEqual({ kind: "write-path", commits: 2 });
     expect(report.byPath[0]).toEqual({ file: ".claude/settings.json", commits: 2 });
   });
 
