@@ -5,7 +5,7 @@ import type { Command, Word } from "./shell";
 import { groupsIn, slice } from "./substring";
 import { type Caution, looksLikePassword, namedSecrets, type Secret, secretParts } from "./values";
 
-const ASSIGNMENT = /^(?:--?[\w-]+=(?=[\w.-]+=[^=]))?([\w$/.:-]+)=/;
+const ASSIGNMENT = /^@?(?:--?[\w-]+=(?=[\w.-]+=[^=]))?([\w$/.:-]+)=/;
 const FURTHER_FIELDS = /,(?<name>[\w.-]+)=(?<value>[^,]+)/dg;
 const HEADER = /^(?:--header=|-H)?([\w-]+): */;
 const LOGIN =
@@ -70,7 +70,8 @@ function byShape(word: Word, isArgument: boolean): Secret[] {
 
 /** The first word that fits a usage counts, wherever it stands: `sudo` or `docker exec` may come before it. */
 function* byProgram(words: Word[]): Generator<Secret> {
-  const names = words.map(({ text }) => text.slice(text.lastIndexOf("/") + 1).replace(/\.exe$/, ""));
+  // A recipe's line may start with `@`, `+` or `-`.
+  const names = words.map(({ text }) => text.slice(text.lastIndexOf("/") + 1).replace(/^[@+-]@?-?(?<!--)|\.exe$/g, ""));
   for (const { word, secret } of usages()) {
     const index = names.findIndex((name) => word.test(name));
     if (index < 0) continue;

@@ -10,7 +10,7 @@ const SECRET_NAME =
 const PLACE_OF_A_VALUE =
   /(?<![\w.$:/-])[\w.$:/]+=\S{6}|@(?<=:[^\s@]*@)|:\/\/(?:hooks\.|api\.telegram|[\w.:-]+\/(?:api\/)?(?:web)?hooks?\/)|\s-H|--header|--[\w-]+ [A-Z_]+:|(?:env|environment|[Hh]eaders)\W{1,4}\{| kv |\|.{0,99} (?:-S|--stdin|env|kinit)\b|<<</;
 
-const PROGRAM = new RegExp(`(?<![\\w-])(?:${PROGRAM_WORDS})(?:\\.exe)?["',\\s]`);
+const PROGRAM = new RegExp(`\\b(?:${PROGRAM_WORDS})(?:\\.exe)?["',\\s]`);
 
 export function mayHoldSecret(text: string): boolean {
   if (/^[\w./-]*$/.test(text)) return !/^[\da-f]*$/.test(text) && LONG_WORD.test(text);
