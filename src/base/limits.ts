@@ -78,6 +78,8 @@ export const LIMITS = {
   workflowKeys: 500,
   /** Scripts and tasks that one command line leads to. One that is started with other arguments counts again. */
   walkVisits: 2_000,
+  /** Commands, imports and strings met while following all the commands of one commit. */
+  walkSteps: 1_000_000,
   /** Links in one chain of commands, scripts and imports. */
   walkDepth: 64,
   /** Characters in a script that is parsed. */

@@ -42,3 +42,6 @@ export type Operation =
 export type Action = Operation & { line: number; text: string; isConditional?: boolean };
 
 export const effect = (kind: Effect["kind"], detail?: string): Operation => ({ type: "effect", kind, detail });
+
+/** The strings that can tell the walk something: an address, or a part of a hook's answer. */
+export const TELLING = /:\/\/|ecision|behavior|continue|allow|approve|deny|block|ask/;

@@ -1,4 +1,5 @@
 // What one simple command leads to, by the table of programs.
+import { remember } from "../base/collections";
 import { CODE_FILE } from "../facts/scripts";
 import { type Context, effect, type Operation, type RunCommand } from "./actions";
 import { writing } from "./paths";
@@ -15,7 +16,12 @@ const NAMES_ONLY =
 export const computed = (value: string, whole = value): Operation =>
   effect(value.includes(ARGUMENTS) ? "arguments" : "evaluates", shown(whole));
 
-export function operationsOf(command: RunCommand): Operation[] {
+const known = new WeakMap<RunCommand, Operation[]>();
+
+/** A library's commands are met by every script that sources it, and worked out once. */
+export const operationsOf = (command: RunCommand): Operation[] => remember(known, command, () => workOut(command));
+
+function workOut(command: RunCommand): Operation[] {
   const { words } = command;
   const builtIn = BUILT_INS.get(words[0] ?? "");
   if (builtIn) return builtIn(words.slice(1), command.context);

@@ -1,4 +1,5 @@
 // What a command line reaches, found by reading a commit's files. Nothing is ever run. See docs/scripts.md.
+import { LIMITS } from "../base/limits";
 import type { Repository } from "./files";
 import type { Effect, Reach, Start, Step } from "./types";
 
@@ -14,7 +15,8 @@ export async function walk(repository: Repository, starts: readonly Start[], { r
   // Most changes need no walk, so its code loads only here.
   const [{ filesOf }, { Walk }] = await Promise.all([import("./files"), import("./walk")]);
   const files = filesOf(repository);
-  const walks = starts.map((start) => new Walk(files, start));
+  const budget = { steps: LIMITS.walkSteps };
+  const walks = starts.map((start) => new Walk(files, start, budget));
   const isReady = ({ path }: { path?: string }): boolean =>
     path === undefined || (reads && files.textOf(path) !== undefined);
   for (;;) {

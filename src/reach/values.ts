@@ -33,10 +33,12 @@ export function folderOf(value: string): string {
 
 /** For people, and for the table of programs. */
 export const shown = (value: string): string =>
-  value
-    .replace(UNKNOWN, (_whole, hex: string) => Buffer.from(hex, "hex").toString())
-    .replace(/[\uFDD0\uFDD1]/g, ".")
-    .replaceAll(GAP, " ");
+  !/[\uFDD0-\uFDD3]/.test(value)
+    ? value
+    : value
+        .replace(UNKNOWN, (_whole, hex: string) => Buffer.from(hex, "hex").toString())
+        .replace(/[\uFDD0\uFDD1]/g, ".")
+        .replaceAll(GAP, " ");
 
 /** The values that something may have. Past a limit the rest count as unknown, which no check takes as harmless. */
 export function oneOf(values: readonly string[]): string[] {

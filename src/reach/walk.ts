@@ -26,6 +26,12 @@ type Of<T extends Operation["type"]> = Extract<Operation, { type: T }>;
 
 const namesOneFile = (value: string): boolean => isKnown(value.slice(value.indexOf("/") + 1));
 
+/** Without the variables that a script never names, its callers can share one reading of it. */
+function usedBy(code: string, context: Context): Context {
+  const isUsed = ([name]: [string, unknown]): boolean => /^(CLAUDE_|PYTHONPATH$)/.test(name) || code.includes(name);
+  return { ...context, variables: Object.fromEntries(Object.entries(context.variables).filter(isUsed)) };
+}
+
 export class Walk {
   /** What goes on once its file is read. */
   waiting: { path?: string; resume: () => Promise<void> | void }[] = [];
@@ -38,6 +44,8 @@ export class Walk {
   constructor(
     private readonly files: Files,
     private readonly start: Start,
+    /** Shared by all the walks of one call. */
+    private readonly budget: { steps: number },
   ) {
     const { command, folder, folders = {}, installedFrom } = start;
     const paths = Object.entries(folders).map(([name, path]) => [name, [inRepository(path)]] as const);
@@ -78,6 +86,7 @@ export class Walk {
   /** `where.line` is the line before the code's first, or with `isOneLine` the line that holds it all. */
   private follow(actions: Action[], where: Partial<Step> & { isOneLine?: boolean }, outer: Omit<Place, "step">): void {
     const { file, task, from, line: offset = 0, isOneLine } = where;
+    this.budget.steps -= actions.length;
     for (const action of actions) {
       const step = {
         file,
@@ -97,8 +106,10 @@ export class Walk {
   private isNew(place: Place, ...key: unknown[]): boolean {
     const text = JSON.stringify(key);
     if (this.seen.has(text)) return false;
-    if (this.seen.size < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth) return !!this.seen.add(text);
-    const reason = say`it leads to more than ${LIMITS.walkVisits} scripts and tasks, or more than ${LIMITS.walkDepth} levels deep`;
+    if (this.budget.steps > 0 && this.seen.size < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth)
+      return !!this.seen.add(text);
+    const far = say`it leads to more than ${LIMITS.walkVisits} scripts and tasks, or more than ${LIMITS.walkDepth} levels deep`;
+    const reason = this.budget.steps > 0 ? far : say`the commands take more than ${LIMITS.walkSteps} steps to follow`;
     this.recorder.gap({ kind: "limit", file: place.step.file, reason, step: place.step });
     return false;
   }
@@ -200,7 +211,11 @@ export class Walk {
       this.read(path, step, async (text) => {
         const language = given ?? languageOfShebang(text) ?? languageOfName(path) ?? "shell";
         reached.language = language === "other" ? undefined : language;
-        this.follow(await actionsOf(language, text, context, this.files.idOf(path)), { file: path, from: step }, place);
+        this.follow(
+          await actionsOf(language, text, usedBy(text, context), this.files.idOf(path)),
+          { file: path, from: step },
+          place,
+        );
       });
     }
   }

@@ -1,5 +1,5 @@
 // Reads JavaScript and Python. All of a file counts, whether or not anything calls it.
-import { type Action, type Context, effect, type Operation } from "../actions";
+import { type Action, type Context, effect, type Operation, TELLING } from "../actions";
 import { computed } from "../commands";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
@@ -35,9 +35,6 @@ export function readCode(scopes: Scopes, language: Language, text: string, given
   );
   return [...inlineDependencies(text), ...found];
 }
-
-/** The strings that can tell the walk something: an address, or a part of a hook's answer. */
-const TELLING = /:\/\/|ecision|behavior|continue|allow|approve|deny|block|ask/;
 
 /** A call's arguments, and the value of an option however it is passed. */
 interface Call {

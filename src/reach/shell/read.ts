@@ -3,7 +3,7 @@ import type { Assignment, Command, ParsedScript, Redirection, SyntaxNode } from 
 import { remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
-import { type Action, type Context, effect, type Operation, type RunCommand } from "../actions";
+import { type Action, type Context, effect, type Operation, type RunCommand, TELLING } from "../actions";
 import { lineFinder } from "../lines";
 import { writing } from "../paths";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, shown, unknown } from "../values";
@@ -70,6 +70,7 @@ class Reader implements Shell {
   }
 
   private add(operation: Operation, { pos, end } = this.place): void {
+    if (operation.type === "string" && !TELLING.test(operation.value)) return;
     const text = this.code.slice(pos, Math.min(end, pos + LIMITS.valueLength));
     this.actions.push({ ...operation, line: this.lineAt(pos), text, isConditional: this.conditions > 0 });
   }
@@ -258,17 +259,16 @@ class Reader implements Shell {
   private define(name: string, body: SyntaxNode): void {
     this.functions.set(name, body);
     this.uncalled.add(name);
-    this.add({
-      type: "function",
-      name,
-      call: (args) => this.collect(() => this.maybe(() => this.call(name, args, true))),
-    });
+    const known = new Map<string, Action[]>();
+    const call = (args: readonly string[]): Action[] =>
+      remember(known, JSON.stringify(args), () => this.collect(() => this.maybe(() => this.call(name, args, true))));
+    this.add({ type: "function", name, call });
   }
 
   private call(name: string, args: readonly string[], isFromOutside = false): void {
     const body = this.functions.get(name);
     if (isFromOutside) {
-      this.calls.clear();
+      this.calls.delete(JSON.stringify([name, args]));
       this.steps = 0;
     }
     this.uncalled.delete(name);
