@@ -89,7 +89,9 @@ test.for(rowsUnder("Kinds"))("%s", async ([kind, , severity, before, after]) => 
 
 test.for(rowsUnder("Traps"))("%s", async ([kind, , trap, fixed]) => {
   const files = filesOf(trap);
-  const onlyPolicy = Object.fromEntries(Object.entries(files).filter(([path]) => path.startsWith(".github")));
+  const onlyPolicy = Object.fromEntries(
+    Object.entries(files).filter(([path]) => path === ".github/claude-permdiff.yml"),
+  );
   expect(kindsOf((await audited(files)).findings)).toContain(kind);
   expect(kindsOf(await changes(onlyPolicy, files))).toContain(kind);
   if (fixed) expect(kindsOf((await audited(filesOf(trap, fixed))).findings)).not.toContain(kind);
