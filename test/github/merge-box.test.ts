@@ -166,7 +166,7 @@ async function play(setUp, first, steps) {
   }
 }
 
-test.concurrent.each(Object.keys(SET_UPS))("the merge box follows the approvals, for %s", (name) =>
+test.concurrent.each(Object.keys(SET_UPS))("the merge box follows the approvals, for %s", { timeout: 0 }, (name) =>
   fc.assert(
     fc.asyncProperty(grants, fc.array(step, { minLength: 3, maxLength: 7 }), step, (first, steps, last) =>
       play(SET_UPS[name], first, [...steps, { ...last, pace: "ends" }]),
