@@ -3,12 +3,15 @@ export type Prose = readonly (string | { readonly quoted: string })[];
 
 /** In a template, a string is untrusted and gets quoted. A number or other prose is spliced in as it is. */
 export function say(words: TemplateStringsArray, ...values: (string | number | Prose)[]): Prose {
-  return words.flatMap((ours, index): Prose => {
-    const value = values[index];
-    if (value === undefined) return [ours];
-    if (typeof value === "string") return [ours, { quoted: value }];
-    return typeof value === "number" ? [ours, String(value)] : [ours, ...value];
-  });
+  const prose: Prose[number][] = [];
+  for (let index = 0; index < words.length; index++) {
+    const value = values[index] ?? [];
+    prose.push(words[index] ?? "");
+    if (typeof value === "string") prose.push({ quoted: value });
+    else if (typeof value === "number") prose.push(String(value));
+    else for (const part of value) prose.push(part);
+  }
+  return prose;
 }
 
 /** Words from one of our own tables. Never pass it text from a repository. */

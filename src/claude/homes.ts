@@ -1,7 +1,7 @@
 // A rule may spell the home folder out, as `//home/sam/.ssh/**` does. Nobody knows whose machine it will run on.
 import { once } from "../base/collections";
 import { following, type Language, NOTHING, sequence } from "../engine/patterns/language";
-import { builtIn, FILLER, literal, mayMeet, type Pattern } from "../engine/patterns/pattern";
+import { builtIn, FILLER, type Pattern } from "../engine/patterns/pattern";
 import { languageOf } from "../engine/patterns/regexp";
 import { HOME, isWithin } from "./places";
 
@@ -18,7 +18,8 @@ export const asOwnHome = (path: string): string | undefined =>
 /** What `pattern` holds below `~`, moved below every folder that may be a home. */
 export const belowAnyHome = (pattern: Pattern): Language => sequence([homes(), following(pattern.language(), HOME)]);
 
-export const maySpellHome = (rule: Pattern): boolean => STARTS.some((start) => mayMeet(literal(start), rule));
+export const maySpellHome = ({ prefix }: Pattern): boolean =>
+  STARTS.some((start) => start.startsWith(prefix) || prefix.startsWith(start));
 
 /** The homes to try for a pattern: the one that it names, and those of somebody whose name it does not know. */
 function homesFor({ sample }: Pattern): string[] {

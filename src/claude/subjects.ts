@@ -87,7 +87,9 @@ export function tellingSubjects({ family, subject }: Channel): readonly string[]
 }
 
 /** The rule's own sample with an option that writes, as `git diff HEAD --output=x` for `git diff HEAD *`. */
-export function writingVariants({ sample }: Pattern): string[] {
+export function writingVariants({ sample, prefix }: Pattern): string[] {
+  // Inside quotes, an option is only text.
+  if (/["']/.test(prefix.replace(/"[^"]*"|'[^']*'/g, ""))) return [];
   return WRITING_FORMS.flatMap((form) => {
     const option = form.indexOf(" -");
     return option > 0 && sample.startsWith(form.slice(0, option + 1))

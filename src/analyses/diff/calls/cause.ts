@@ -46,9 +46,11 @@ interface ReachOptions {
 
 /** The allow rules that may take over the calls of a removed clause. */
 export const grantsBehind = ({ how, after, clause }: Changed): Changed["clause"][] =>
-  after.rows.flatMap(({ name, sets }) =>
-    how === "removed" && name === "allow" ? sets.flatMap((set) => set.meeting(clause.pattern)) : [],
-  );
+  how !== "removed"
+    ? []
+    : after.rows.flatMap(({ name, sets }) =>
+        name === "allow" ? sets.flatMap((set) => set.meeting(clause.pattern)) : [],
+      );
 
 // Principals with an equal question have the same `Changed` objects, and so share their answers.
 const answers = new WeakMap<Changed, Map<string, Answer<Witness>>>();
@@ -108,8 +110,10 @@ export class Cause {
     const open: Answer<Witness> = { refuted: [] };
     for (const changed of this.changed) {
       const { channel, clause } = changed;
-      const rules = skips?.(channel) ? [] : [clause, ...(byProbes ? grantsBehind(changed) : [])];
-      for (const region of rules.flatMap(({ pattern }) => target.patternsOn(channel, pattern))) {
+      if (skips?.(channel)) continue;
+      const own = target.patternsOn(channel, clause.pattern);
+      const behind = byProbes ? grantsBehind(changed).map(({ pattern }) => target.patternsOn(channel, pattern)) : [];
+      for (const region of behind.length > 0 ? own.concat(...behind) : own) {
         if (!mayReach(region, clause.pattern)) continue;
         // Behind a lifted guard, a search could fill a made-up word with the one program that is allowed there.
         const hintsOnly = byProbes && changed.how === "removed";

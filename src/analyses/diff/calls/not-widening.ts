@@ -1,5 +1,6 @@
 // Calls that rise, and that are no widening by design. docs/model.md lists the same.
 import { type Prose, say } from "../../../base/prose";
+import { tellingSubjects, writingVariants } from "../../../claude/subjects";
 import { plainlyIncludes } from "../../../engine/patterns/pattern";
 import type { Kind } from "../../kinds";
 import { type Changed, type Focus, NEEDS_NOBODY } from "../../witness";
@@ -26,8 +27,10 @@ export function countedRises(changed: Changed, { after, isReversed }: PrincipalP
   if (directory !== undefined && !after.isInWorkingDirectory(directory || "/")) return { atLeast: NEEDS_NOBODY };
   // Of the options that Claude Code does not recognise, only those count that we know to write or start a program.
   // Losing the others is still a narrowing, where a rule with one wildcard makes that cheap to show.
-  const isCheapNarrowing = isReversed && changed.clause.pattern.literals.length === 1;
-  return { hintsOnly: !isCheapNarrowing && readOnlyProgram(changed) !== undefined };
+  const { pattern } = changed.clause;
+  if (!readOnlyProgram(changed) || (isReversed && pattern.literals.length === 1)) return {};
+  const known = tellingSubjects(changed.channel).filter((subject) => subject.startsWith(pattern.prefix));
+  return { hintsOnly: true, examples: [...known, ...writingVariants(pattern)] };
 }
 
 export interface Exemption {
