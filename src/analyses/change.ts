@@ -3,7 +3,7 @@ import type { Finding } from "./finding";
 import type { Pair } from "./pairs";
 
 /** The parts of a policy that shape findings. */
-export interface Standards {
+export interface PolicyOptions {
   approvalTargets: readonly { rule: string; reason?: string }[];
   forbid: readonly { rule: string; except?: readonly string[] }[];
   mustBeReadOnly: (agent: string) => boolean;
@@ -24,5 +24,5 @@ export interface Change {
   /** Each agent and skill with its former self, unchanged ones included. */
   agents: Pair<Config["agents"][number]>[];
   skills: Pair<Config["skills"][number]>[];
-  standards: Standards;
+  policyOptions: PolicyOptions;
 }

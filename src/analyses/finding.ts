@@ -106,8 +106,9 @@ export type Site = Place & Pick<Finding, "side">;
 export const siteOf = (head: Declared<unknown> | undefined, base?: Declared<unknown>): Site =>
   head ? { ...placeOf(head), side: "head" } : { ...(base ? placeOf(base) : { file: "", line: 1 }), side: "base" };
 
-type Mild = Pick<Finding, "direction" | "severity" | "message">;
+/** How much a change matters, and why. */
+export type Rating = Pick<Finding, "direction" | "severity" | "message">;
 
 // What cannot block has no severity to speak of.
-export const asNarrowing = (message: Prose): Mild => ({ direction: "narrowed", severity: "low", message });
-export const asNote = (message: Prose): Mild => ({ direction: "note", severity: "low", message });
+export const asNarrowing = (message: Prose): Rating => ({ direction: "narrowed", severity: "low", message });
+export const asNote = (message: Prose): Rating => ({ direction: "note", severity: "low", message });

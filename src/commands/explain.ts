@@ -12,7 +12,7 @@ import { TOOLS } from "../facts/tools";
 import { explanationNotes, modelFinder } from "../pipeline/explain";
 import { commandNotes } from "../pipeline/explain-command";
 import { loadPolicy } from "../policy/load";
-import { standardsOf } from "../policy/standards";
+import { policyOptionsOf } from "../policy/options";
 import { wantsColour } from "../report/colour";
 import { explanationText } from "../report/explanation";
 import { GitObjects } from "../source/objects";
@@ -87,9 +87,9 @@ export async function explain(args: string[]): Promise<Answer> {
     throw new Failure(say`Give one call in quotes, as in ${"explain 'Bash(git push)'"}, or ${"--calls -"}.`);
   }
   const snapshot = await snapshotAt(new GitObjects(), ref);
-  const standards = standardsOf(await loadPolicy(snapshot, { replacement: policyFile(policy) }));
+  const policyOptions = policyOptionsOf(await loadPolicy(snapshot, { replacement: policyFile(policy) }));
   // Claude Code reads the paths that a policy ignores, too.
-  const modelFor = modelFinder(snapshot, { ...standards, isIgnored: undefined });
+  const modelFor = modelFinder(snapshot, { ...policyOptions, isIgnored: undefined });
 
   if (text !== undefined) {
     const call = { ...caller, mode, ...parseCall(text) };

@@ -7,13 +7,13 @@ import { loadChangedConfigs, loadConfigs } from "../config/load";
 import { MODELLED_RELEASE } from "../facts/release";
 import { review } from "../pipeline/review";
 import { loadPolicy } from "../policy/load";
-import { standardsOf } from "../policy/standards";
+import { policyOptionsOf } from "../policy/options";
 import { pageMarkdown } from "../report/audit/markdown";
 import { pageText } from "../report/audit/text";
 import { wantsColour } from "../report/colour";
 import { GitObjects } from "../source/objects";
 import { sidesOf, snapshotAt } from "../source/revisions";
-import { differs, type Player, type Sides, verify } from "../verify";
+import { differs, type SessionRunner, type Sides, verify } from "../verify";
 import { checkRelease, install } from "../verify/install";
 import { inParallel, play, releaseOf, requireJail } from "../verify/jail";
 import { auditQuestions, exampleQuestions, type Question } from "../verify/questions";
@@ -30,13 +30,13 @@ async function plan({ base, head, policy }: Request): Promise<{ questions: Quest
   const [objects, replacement] = [new GitObjects(), policyFile(policy)];
   if (base === undefined) {
     const snapshot = await snapshotAt(objects, head);
-    const standards = standardsOf(await loadPolicy(snapshot, { replacement }));
-    const configs = await loadConfigs(snapshot, standards);
-    return { questions: await auditQuestions(configs, standards), sides: { base: configs, head: configs } };
+    const policyOptions = policyOptionsOf(await loadPolicy(snapshot, { replacement }));
+    const configs = await loadConfigs(snapshot, policyOptions);
+    return { questions: await auditQuestions(configs, policyOptions), sides: { base: configs, head: configs } };
   }
   const snapshots = await sidesOf(objects, { base, head });
   const { policy: inForce, findings } = await review({ ...snapshots, replacement });
-  const [before, after] = await loadChangedConfigs(snapshots.base, snapshots.head, standardsOf(inForce));
+  const [before, after] = await loadChangedConfigs(snapshots.base, snapshots.head, policyOptionsOf(inForce));
   return { questions: exampleQuestions(findings), sides: { base: before, head: after } };
 }
 
@@ -55,8 +55,9 @@ export async function verifyCommand(args: string[]): Promise<Answer> {
   await requireJail();
   const claude = given === undefined ? install(release, progress) : resolve(given);
   const version = await releaseOf(claude);
-  const player: Player = (sessions) => inParallel(sessions, async (session) => play(claude, await session()));
-  const verification = await verify(questions, sides, { runsHooks, player });
+  const runSessions: SessionRunner = (sessions) =>
+    inParallel(sessions, async (session) => play(claude, await session()));
+  const verification = await verify(questions, sides, { runsHooks, runSessions });
 
   const owners = sides.head.flatMap(({ settings, agents, skills, plugins }) => [settings, agents, skills, plugins]);
   const skipsGuards = !runsHooks && owners.flat().some(({ hooks }) => hooks.length > 0);

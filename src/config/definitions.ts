@@ -7,9 +7,9 @@ import { FREE_FORM_KEYS } from "../facts/schema/hooks";
 import { object, onlyIf } from "../facts/schema/shape";
 import { DEFAULT_AGENT } from "../facts/tools";
 import { asText, type Declared, type Document, declaredAt, isText, itemsOf } from "./document";
-import { misfitFault } from "./faults";
+import { asFault } from "./faults";
 import { frontmatterOf, type Markdown, readMarkdown } from "./frontmatter";
-import { hooksMisfit, readHooks } from "./hooks";
+import { hooksError, readHooks } from "./hooks";
 import { readServers } from "./servers";
 import { readMode } from "./settings";
 import type { Agent, Definition, Fault, RuleText, Skill, Skipped, Source } from "./types";
@@ -35,10 +35,7 @@ export function readToolList(list: Declared<unknown>): RuleText[] {
 const HOOKS_ARE_KEYED = object({ hooks: onlyIf(Boolean, object({})) });
 
 function guardFault(document: Document): Fault | undefined {
-  return misfitFault(
-    document,
-    HOOKS_ARE_KEYED(document.data) ?? hooksMisfit(document.data, FREE_FORM_KEYS.frontmatter),
-  );
+  return asFault(document, HOOKS_ARE_KEYED(document.data) ?? hooksError(document.data, FREE_FORM_KEYS.frontmatter));
 }
 
 /** In a plugin, a `name` replaces only the last part of the name that the file's place gives. */

@@ -3,9 +3,9 @@ import { type Prose, say } from "../base/prose";
 import { HOOK_EVENTS } from "../facts/hook-events";
 import { isComment } from "../facts/keys/vocabulary";
 import { CLEANED_LISTS, GUARD_EVENTS, HOOK_HANDLER, hookGroup } from "../facts/schema/hooks";
-import { anything, both, listOf, type Misfit, mapBy, onlyIf, type Shape, shape } from "../facts/schema/shape";
+import { anything, both, listOf, mapBy, onlyIf, type SchemaError, type Shape, shape } from "../facts/schema/shape";
 import { asText, below, type Declared, isMap, itemsOf, membersOf } from "./document";
-import { misfitText } from "./faults";
+import { schemaErrorText } from "./faults";
 import type { Dropped, Hook } from "./types";
 
 /** Each handler under a `hooks` key that Claude Code loads. The others join `dropped`. */
@@ -19,12 +19,13 @@ export function readHooks(hooks: Declared<unknown>, dropped: Dropped[] = []): Ho
     if (!HOOK_EVENTS.has(event)) return drop(groups, say`no event has that name`);
     if (!Array.isArray(groups.value)) return drop(groups, say`an event takes a list`);
     return itemsOf(groups).flatMap((group) => {
-      const misfit = hookGroup(anything)(group.value);
-      if (misfit) return drop(group, misfitText(misfit), say`Write it as ${'{ "hooks": [{ "type": … }] }'}.`);
+      const schemaError = hookGroup(anything)(group.value);
+      if (schemaError)
+        return drop(group, schemaErrorText(schemaError), say`Write it as ${'{ "hooks": [{ "type": … }] }'}.`);
       const matcher = asText(below(group, "matcher"));
       return itemsOf(below(group, "hooks")).flatMap((handler) => {
-        const misfit = HOOK_HANDLER(handler.value);
-        if (misfit) return drop(handler, misfitText(misfit));
+        const schemaError = HOOK_HANDLER(handler.value);
+        if (schemaError) return drop(handler, schemaErrorText(schemaError));
         return isMap(handler) ? [{ event, matcher, handler }] : [];
       });
     });
@@ -32,7 +33,7 @@ export function readHooks(hooks: Declared<unknown>, dropped: Dropped[] = []): Ho
 }
 
 /** A guard that is malformed or misplaced, for which Claude Code applies nothing of the file that holds it. */
-export function hooksMisfit(data: Record<string, unknown>, freeFormKeys: readonly string[]): Misfit | undefined {
+export function hooksError(data: Record<string, unknown>, freeFormKeys: readonly string[]): SchemaError | undefined {
   return mapBy((key) => {
     if (key === "hooks") return hooksShape;
     if (freeFormKeys.includes(key)) return undefined;

@@ -5,8 +5,8 @@ import { say } from "../base/prose";
 import { PLUGIN_HOOKS, PLUGIN_SETTINGS_KEYS } from "../facts/project-files";
 import { readSkill, readToolList } from "./definitions";
 import { asText, below, type Declared, type Document, declaredAt, isMap, isText, itemsOf, membersOf } from "./document";
-import { misfitFault } from "./faults";
-import { hooksMisfit, readHooks } from "./hooks";
+import { asFault } from "./faults";
+import { hooksError, readHooks } from "./hooks";
 import { droppedRepeats, readJson } from "./json";
 import { agentsIn, commandsIn, type Owner, skillAt, skillsIn } from "./layout";
 import type { MarketplaceEntry } from "./marketplaces";
@@ -170,7 +170,7 @@ const isBundle = ({ value }: { value: string }): boolean => /\.(mcpb|dxt)$/.test
 function readHooksFile({ file }: Found, text: string): Document | Skipped {
   if (text.startsWith("\uFEFF")) return { file, fault: { line: 1, reason: say`it starts with a byte order mark` } };
   const { document, fault: syntaxFault } = readJson(file, text);
-  const fault = syntaxFault ?? misfitFault(document, hooksMisfit(document.data, []));
+  const fault = syntaxFault ?? asFault(document, hooksError(document.data, []));
   return fault ? { file, fault } : document;
 }
 

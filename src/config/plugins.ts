@@ -3,8 +3,8 @@ import { inFolder, joined } from "../base/paths";
 import { MARKETPLACE_KEYS, PLUGIN_MANIFEST } from "../facts/project-files";
 import { PLUGIN_MANIFEST_SCHEMA } from "../facts/schema/plugins";
 import { asText, below, type Declared, declaredAt, membersOf } from "./document";
-import { misfitFault } from "./faults";
-import { hooksMisfit } from "./hooks";
+import { asFault } from "./faults";
+import { hooksError } from "./hooks";
 import { entriesOf, type MarketplaceEntry, marketplaceFileOf } from "./marketplaces";
 import { PluginParts } from "./plugin-parts";
 import type { Reader } from "./reader";
@@ -85,5 +85,5 @@ export function addPlugin(reader: Reader, { folder, root, entry, isSkillFolder, 
 function manifestFault({ document }: Declared<unknown>): Fault | undefined {
   const { hooks } = document.data;
   const inline = typeof hooks === "object" && !Array.isArray(hooks) ? { hooks } : {};
-  return misfitFault(document, PLUGIN_MANIFEST_SCHEMA(document.data) ?? hooksMisfit(inline, []));
+  return asFault(document, PLUGIN_MANIFEST_SCHEMA(document.data) ?? hooksError(inline, []));
 }

@@ -8,8 +8,8 @@ import { FREE_FORM_KEYS } from "../facts/schema/hooks";
 import { FOLDED_LISTS } from "../facts/schema/sandbox";
 import { FAILS_CLOSED, SETTINGS_SCHEMA } from "../facts/schema/settings";
 import { asText, below, type Declared, type Document, declaredAt, isText, itemsOf } from "./document";
-import { misfitFault, misfitText, sizeFault } from "./faults";
-import { hooksMisfit, readHooks } from "./hooks";
+import { asFault, schemaErrorText, sizeFault } from "./faults";
+import { hooksError, readHooks } from "./hooks";
 import { droppedRepeats, readJson } from "./json";
 import type { Config, Dropped, Fault, Layer, LoadOptions, PermissionSettings, Settings, Source } from "./types";
 
@@ -41,10 +41,14 @@ export const settingsText = (content: Buffer): string => content.toString(encodi
 /** An invalid value does not void managed settings. It is dropped, or counts as true if it is a lock. */
 function withoutInvalidKeys(document: Document, dropped: Dropped[]): Document {
   const data = structuredClone(document.data);
-  for (let misfit = SETTINGS_SCHEMA(data); misfit; misfit = SETTINGS_SCHEMA(data)) {
-    const [key = "", inner] = misfit.path.map(String);
+  for (let schemaError = SETTINGS_SCHEMA(data); schemaError; schemaError = SETTINGS_SCHEMA(data)) {
+    const [key = "", inner] = schemaError.path.map(String);
     const path = key === "permissions" && inner ? [key, inner] : [key];
-    dropped.push({ at: declaredAt(document, ...path), what: say`${path.join(".")}`, why: misfitText(misfit) });
+    dropped.push({
+      at: declaredAt(document, ...path),
+      what: say`${path.join(".")}`,
+      why: schemaErrorText(schemaError),
+    });
     const permissions = recordOf(data.permissions);
     if (FAILS_CLOSED.includes(key)) data[key] = true;
     else if (path.length === 1) delete data[key];
@@ -104,10 +108,10 @@ function readPermissions(document: Document, dropped: Dropped[], layer?: Layer):
 }
 
 function schemaFault(document: Document): Fault | undefined {
-  const misfit = SETTINGS_SCHEMA(document.data) ?? hooksMisfit(document.data, FREE_FORM_KEYS.settings);
-  const fault = misfitFault(document, misfit);
+  const schemaError = SETTINGS_SCHEMA(document.data) ?? hooksError(document.data, FREE_FORM_KEYS.settings);
+  const fault = asFault(document, schemaError);
   const isFolded = (list: string): boolean => declaredAt(document, "sandbox", "filesystem", list).value !== undefined;
-  if (fault && misfit?.path.slice(0, 2).join() === "sandbox,filesystem" && FOLDED_LISTS.some(isFolded)) {
+  if (fault && schemaError?.path.slice(0, 2).join() === "sandbox,filesystem" && FOLDED_LISTS.some(isFolded)) {
     throw new Failure(say`${fault.reason}, or Claude Code may discard the whole file`);
   }
   return fault;

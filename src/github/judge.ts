@@ -1,7 +1,7 @@
 import type { Finding } from "../analyses/finding";
 import { listed, type Prose, say } from "../base/prose";
 import { findChangesAndFixes } from "../pipeline/review";
-import { decide, type Judged, type Outcome } from "../policy/outcome";
+import { decide, type FindingWithStatus, type Outcome } from "../policy/outcome";
 import type { Policy } from "../policy/types";
 import type { PullOutcome } from "../report/markdown/status";
 import { approvalsOf, type CheckedApproval } from "./approvals";
@@ -33,7 +33,7 @@ export const unanswered = (error: unknown): Unanswered => ({
   lacksSecret: error instanceof MissingSecret,
 });
 
-export const needsApproval = ({ status, kind }: Judged): boolean =>
+export const needsApproval = ({ status, kind }: FindingWithStatus): boolean =>
   status === "approved" || (status === "blocking" && kind !== "forbidden");
 
 interface Question {

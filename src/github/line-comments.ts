@@ -1,5 +1,5 @@
 import { hasTrapFix, suggestionOf } from "../analyses/finding";
-import type { Judged, Outcome } from "../policy/outcome";
+import type { FindingWithStatus, Outcome } from "../policy/outcome";
 import { inlineComment } from "../report/markdown/finding";
 import { unless } from "./client";
 import type { Answer, Judgement } from "./judge";
@@ -10,13 +10,13 @@ import type { Run } from "./run";
 /** More than this bury a review. The main comment lists every finding. */
 const MOST_COMMENTS = 50;
 
-const markerOf = ({ id }: Judged): string => `<!-- claude-permdiff ${id} -->`;
+const markerOf = ({ id }: FindingWithStatus): string => `<!-- claude-permdiff ${id} -->`;
 const findingIdOf = ({ body }: Thread): string | undefined => /^<!-- claude-permdiff (\w+) -->/.exec(body)?.[1];
 
 const WITHDRAWN = "This finding no longer needs attention. The main comment has the current result.";
 
 /** An open thread can hold a merge. So only a blocking finding gets one, or a mistake with a mechanical fix. */
-const deservingThreads = ({ findings, policy }: Outcome): Judged[] =>
+const deservingThreads = ({ findings, policy }: Outcome): FindingWithStatus[] =>
   policy.failOn === "never"
     ? []
     : findings.filter((finding) => finding.status === "blocking" || (hasTrapFix(finding) && suggestionOf(finding)));
@@ -31,7 +31,7 @@ async function withdraw({ github, repository }: Run, { id, hasReplies }: Thread)
 }
 
 /** Returns whether any of them has a place in the diff. */
-async function post(run: Run, pull: Pull, judgement: Judgement, wanted: Judged[]): Promise<boolean> {
+async function post(run: Run, pull: Pull, judgement: Judgement, wanted: FindingWithStatus[]): Promise<boolean> {
   const address = { ...run.repository, pull_number: pull.number };
   const paths = wanted.map(({ file }) => file);
   const [files, base, head] = await Promise.all([

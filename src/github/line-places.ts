@@ -1,7 +1,7 @@
 // Where in a pull request's diff a finding's comment goes.
 import parseDiff from "parse-diff";
 import { type Finding, suggestionOf } from "../analyses/finding";
-import type { Judged } from "../policy/outcome";
+import type { FindingWithStatus } from "../policy/outcome";
 
 interface DiffLine {
   side: "LEFT" | "RIGHT";
@@ -38,7 +38,11 @@ function editedLine(finding: Finding, diff: DiffLine[], lines: string[]): DiffLi
 }
 
 /** `lines` are those of the finding's file, on the finding's side. */
-export function placeFor(finding: Judged, patch: string, lines: string[]): { place?: DiffLine; offersEdit: boolean } {
+export function placeFor(
+  finding: FindingWithStatus,
+  patch: string,
+  lines: string[],
+): { place?: DiffLine; offersEdit: boolean } {
   const diff = linesOf(patch);
   const edited = editedLine(finding, diff, lines);
   if (edited || finding.status !== "blocking") return { place: edited, offersEdit: true };

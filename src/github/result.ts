@@ -5,7 +5,7 @@ import { ExitCode, error, info, notice, setOutput, summary, warning } from "@act
 import { isConcern } from "../analyses/finding";
 import { type Prose, say } from "../base/prose";
 import type { Audit } from "../pipeline/audit";
-import { countsOf, type Judged } from "../policy/outcome";
+import { countsOf, type FindingWithStatus } from "../policy/outcome";
 import { auditJson } from "../report/audit/json";
 import { auditMarkdown } from "../report/audit/markdown";
 import { auditHeadline } from "../report/audit/tables";
@@ -24,7 +24,7 @@ export interface Result {
   headline: Prose;
   summary: string;
   notices?: Prose[];
-  findings?: Judged[];
+  findings?: FindingWithStatus[];
   outputs?: Record<string, string | number | boolean>;
   /** Written to files, whose paths become outputs. They can be large, so each is made only as it is written. */
   reports?: Record<"json" | "sarif", () => string>;
@@ -32,7 +32,7 @@ export interface Result {
 
 export const blocks = (answer: Answer): boolean => "failure" in answer || answer.outcome.blocks;
 
-const isBlocking = ({ status }: Judged): boolean => status === "blocking";
+const isBlocking = ({ status }: FindingWithStatus): boolean => status === "blocking";
 
 export const skipped = (why: Prose): Result => ({ fails: false, headline: why, summary: markdownText(why) });
 
@@ -62,7 +62,7 @@ export const resultOfAudit = (audit: Audit): Result => ({
 /** A runner shows ten annotations of each level. One is kept for the headline. */
 const MOST_ANNOTATIONS = 9;
 
-function annotate(findings: Judged[], annotation: typeof error): void {
+function annotate(findings: FindingWithStatus[], annotation: typeof error): void {
   findings.forEach((finding, index) => {
     const text = logText(annotationOf(finding));
     const startLine = finding.side === "head" ? finding.line : undefined;

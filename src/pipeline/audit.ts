@@ -6,23 +6,23 @@ import { say } from "../base/prose";
 import type { ToolCall } from "../claude/decision";
 import type { Target } from "../claude/targets";
 import { loadConfigs } from "../config/load";
-import { decide, type Judged } from "../policy/outcome";
-import { standardsOf } from "../policy/standards";
+import { policyOptionsOf } from "../policy/options";
+import { decide, type FindingWithStatus } from "../policy/outcome";
 import type { Policy } from "../policy/types";
 import type { Ability } from "../report/audit/can";
 import type { Snapshot } from "../source/snapshot";
 import { findChanges } from "./review";
 import { type Compare, withProvedTrapFixes } from "./trap-fixes";
 
-export type Audit = Omit<Unjudged, "findings"> & { findings: Judged[] };
+export type Audit = Omit<Unjudged, "findings"> & { findings: FindingWithStatus[] };
 
 const ENTRIES_PER_PROOF = 1000;
 
 /** Only JSON shows the edit that fixes a trap, and each costs a proof. */
 export async function auditOf(snapshot: Snapshot, policy: Policy, { showsEdits = true } = {}): Promise<Audit> {
-  const standards = standardsOf(policy);
-  const configs = await loadConfigs(snapshot, standards);
-  const inventory = await inventoryOf(configs, standards);
+  const policyOptions = policyOptionsOf(policy);
+  const configs = await loadConfigs(snapshot, policyOptions);
+  const inventory = await inventoryOf(configs, policyOptions);
   const { unsearched } = configs[0];
   const hint =
     unsearched &&
@@ -43,7 +43,7 @@ export async function auditOf(snapshot: Snapshot, policy: Policy, { showsEdits =
 }
 
 export async function abilityOf(snapshot: Snapshot, policy: Policy, what: ToolCall | Target): Promise<Ability> {
-  const { answers, isSure } = await whoCan(await loadConfigs(snapshot, standardsOf(policy)), what);
+  const { answers, isSure } = await whoCan(await loadConfigs(snapshot, policyOptionsOf(policy)), what);
   if (isSure) return { ref: snapshot.name, answers };
   throw new Failure(
     say`Some configuration cannot be analysed, and may hide a grant. ${"claude-permdiff audit"} names it.`,

@@ -2,7 +2,7 @@
 import { editsOf, type Finding, hasTrapFix, type LineEdit } from "../analyses/finding";
 import { trapsOf } from "../analyses/traps";
 import { loadConfig } from "../config/load";
-import { standardsOf } from "../policy/standards";
+import { policyOptionsOf } from "../policy/options";
 import type { Policy } from "../policy/types";
 import type { Snapshot } from "../source/snapshot";
 import { edited } from "./edited";
@@ -37,11 +37,11 @@ function compatible(findings: Finding[]): Finding[] {
 export async function applyFixes(base: Snapshot, head: Snapshot, policy: Policy): Promise<Fixed> {
   const blocks = blocksUnder(policy);
   const fixes = { blocks, areApplied: true };
-  const standards = { ...standardsOf(policy), fixes };
+  const policyOptions = { ...policyOptionsOf(policy), fixes };
   const refused = new Set<string>();
   async function trapFixes(snapshot: Snapshot): Promise<Finding[]> {
     const proved: Finding[] = [];
-    for (const trap of (await trapsOf(await loadConfig(snapshot, standards), standards)).filter(hasTrapFix)) {
+    for (const trap of (await trapsOf(await loadConfig(snapshot, policyOptions), policyOptions)).filter(hasTrapFix)) {
       const key = `${trap.id}\0${trap.file}`;
       if (!refused.has(key) && (await isProved(trap, snapshot, (from, to) => findChanges(from, to, policy))))
         proved.push(trap);

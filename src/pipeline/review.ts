@@ -1,4 +1,4 @@
-import type { Standards } from "../analyses/change";
+import type { PolicyOptions } from "../analyses/change";
 import { compareAll } from "../analyses/diff/all-places";
 import { worstFirst } from "../analyses/diff/compare";
 import { type Finding, hasTrapFix, isConcern } from "../analyses/finding";
@@ -9,10 +9,10 @@ import { loadedByNone, readChangedFiles } from "../config/changed-files";
 import { loadChangedConfigs } from "../config/load";
 import { policyEdits } from "../policy/edits";
 import { loadPolicy, type PolicySources } from "../policy/load";
+import { policyOptionsOf } from "../policy/options";
 import { decide, type Outcome } from "../policy/outcome";
 import type { RunningJob } from "../policy/own-jobs";
 import { ownWorkflowEdits } from "../policy/own-workflow";
-import { standardsOf } from "../policy/standards";
 import type { Policy } from "../policy/types";
 import type { Snapshot } from "../source/snapshot";
 
@@ -21,20 +21,20 @@ export async function findChanges(
   base: Snapshot,
   head: Snapshot,
   policy: Policy,
-  fixes?: Standards["fixes"],
+  fixes?: PolicyOptions["fixes"],
   running?: RunningJob,
 ): Promise<Finding[]> {
-  const standards = { ...standardsOf(policy), fixes };
+  const policyOptions = { ...policyOptionsOf(policy), fixes };
   // These all start to read at the same moment, so that one request serves them.
   const [[before, after], changedFiles, ofPolicy, ofWorkflows] = await Promise.all([
-    loadChangedConfigs(base, head, standards),
-    readChangedFiles(base, head, standards),
+    loadChangedConfigs(base, head, policyOptions),
+    readChangedFiles(base, head, policyOptions),
     policyEdits(base, head, policy),
     ownWorkflowEdits(base, head, running),
   ]);
   const unloaded = loadedByNone(changedFiles, [...before, ...after]);
   const ofConfig = worstFirst([
-    ...(await compareAll(before, after, standards)),
+    ...(await compareAll(before, after, policyOptions)),
     ...(unloaded.length > 0 ? (await import("../analyses/diff/unloaded")).unloadedFindings(unloaded, after[0]) : []),
   ]);
   if (policy.repairs && ofConfig.some(isConcern)) {

@@ -12,7 +12,7 @@ export interface Approval {
 /** A `reported` finding would not block in any case. */
 export type Status = "blocking" | "approved" | "waived" | "reported";
 
-export interface Judged extends Finding {
+export interface FindingWithStatus extends Finding {
   status: Status;
   approvedBy?: string[];
   /** The waiver that clears it or, when its status is another, the one that has expired. */
@@ -23,7 +23,7 @@ export interface Outcome {
   verdict: "widened" | "review" | "narrowed" | "unchanged";
   blocks: boolean;
   /** Blocking ones first, then worst first. */
-  findings: Judged[];
+  findings: FindingWithStatus[];
   policy: Policy;
   /** The names of the snapshots compared. */
   base: string;
@@ -40,7 +40,7 @@ export function decide({ findings, policy, approvals = [], base, head, now }: Ev
   const today = now.toISOString().slice(0, 10);
   const waivers = groupBy(policy.terms.waivers, ({ id }) => id);
 
-  function judge(finding: Finding): Omit<Judged, keyof Finding> {
+  function judge(finding: Finding): Omit<FindingWithStatus, keyof Finding> {
     if (policy.failOn === "never" || !isConcern(finding)) return { status: "reported" };
     if (finding.kind === "forbidden") return { status: "blocking" };
     // What could not be analysed may hide anything, so no threshold lets it through.
@@ -53,7 +53,7 @@ export function decide({ findings, policy, approvals = [], base, head, now }: Ev
   }
 
   const rated = withSeverities(findings, policy);
-  const judged = rated.findings.map((finding): Judged => ({ ...finding, ...judge(finding) }));
+  const judged = rated.findings.map((finding): FindingWithStatus => ({ ...finding, ...judge(finding) }));
   const blocking = judged.filter(({ status }) => status === "blocking");
   const directions = new Set(findings.map(({ direction }) => direction));
   return {

@@ -3,7 +3,7 @@ import { groupBy } from "../base/collections";
 import { counted, ours, type Prose, say } from "../base/prose";
 import { MODELLED_RELEASE } from "../facts/release";
 import { POLICY_FILE } from "../policy/load";
-import { countsOf, type Judged } from "../policy/outcome";
+import { countsOf, type FindingWithStatus } from "../policy/outcome";
 import { type History, type PastCheck, wouldBlock } from "../policy/past-checks";
 import type { Page, Row, Table } from "./audit/page";
 import { jsonText, plainText } from "./escape";
@@ -13,7 +13,7 @@ import { exampleProse, shortName } from "./wording";
 /** Rows in each table that people read. JSON has them all. */
 const MOST_ROWS = 8;
 
-const blockingIn = ({ outcome }: PastCheck): Judged[] =>
+const blockingIn = ({ outcome }: PastCheck): FindingWithStatus[] =>
   outcome?.findings.filter(({ status }) => status === "blocking") ?? [];
 
 /** How many commits have a blocking finding of each kind, or in each file. The commonest comes first. */

@@ -1,10 +1,10 @@
 import type { Finding } from "../analyses/finding";
 import { MODELLED_RELEASE } from "../facts/release";
-import { countsOf, type Judged, type Outcome } from "../policy/outcome";
+import { countsOf, type FindingWithStatus, type Outcome } from "../policy/outcome";
 import { jsonText, plainText } from "./escape";
 
 /** For `jsonText`, which masks the other fields. */
-export function findingJson(finding: Finding & Partial<Judged>): object {
+export function findingJson(finding: Finding & Partial<FindingWithStatus>): object {
   const { id, kind, direction, severity, status, file, line, message, fix, ...rest } = finding;
   const first = { id, kind, direction, severity, status, file, line };
   return { ...first, message: plainText(message), ...rest, fix: fix && { ...fix, advice: plainText(fix.advice) } };

@@ -5,7 +5,7 @@ import type { Prose } from "../base/prose";
 import { alreadyMasked } from "../base/redact";
 import type { Place } from "../config/document";
 import { MODELLED_RELEASE } from "../facts/release";
-import type { Judged } from "../policy/outcome";
+import type { FindingWithStatus } from "../policy/outcome";
 import { jsonText, logText, urlPath } from "./escape";
 import { annotationOf } from "./wording";
 
@@ -28,7 +28,7 @@ const messageOf = (prose: Prose): object => ({
 });
 
 /** Code scanning ignores SARIF's suppressions, so a cleared finding would stay an open alert. */
-const isCleared = (finding: Finding | Judged): boolean =>
+const isCleared = (finding: Finding | FindingWithStatus): boolean =>
   "status" in finding && (finding.status === "waived" || finding.status === "approved");
 
 function resultOf(finding: Finding): object {
@@ -45,7 +45,7 @@ function resultOf(finding: Finding): object {
   };
 }
 
-export function sarifReport(findings: readonly (Finding | Judged)[]): string {
+export function sarifReport(findings: readonly (Finding | FindingWithStatus)[]): string {
   const kept = findings.filter((finding) => !isCleared(finding)).slice(0, MOST_RESULTS);
   const rules = [...new Set(kept.map(({ kind }) => kind))].map((id) => ({
     id,

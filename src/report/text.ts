@@ -1,7 +1,7 @@
 import { type Finding, isConcern } from "../analyses/finding";
 import { ours, type Prose } from "../base/prose";
 import { redact } from "../base/redact";
-import { countsOf, type Judged, type Outcome } from "../policy/outcome";
+import { countsOf, type FindingWithStatus, type Outcome } from "../policy/outcome";
 import type { Snapshot } from "../source/snapshot";
 import { beforeAndAfter } from "./before-after";
 import { type Paint, painter, type Style } from "./colour";
@@ -36,12 +36,12 @@ export async function sourcesOf(findings: readonly Finding[], base: Snapshot, he
 
 const ROW_STYLES: Record<string, Style> = { "-": "red", "+": "green" };
 
-function styleOf(finding: Judged): Style {
+function styleOf(finding: FindingWithStatus): Style {
   if (finding.status === "blocking") return "red";
   return isConcern(finding) ? "yellow" : finding.direction === "narrowed" ? "green" : "cyan";
 }
 
-function diagnostic(finding: Judged, source: string | undefined, paint: Paint): string {
+function diagnostic(finding: FindingWithStatus, source: string | undefined, paint: Paint): string {
   const { direction, severity, kind, file, line, example, fix, status } = finding;
   const weight = isConcern(finding) ? ` ${severity}${status === "reported" ? "" : `, ${status}`}` : "";
   const label = `${direction}[${kind}]${weight}`;

@@ -6,7 +6,7 @@ import { counted, listed, ours, type Prose, plain, say } from "../base/prose";
 import { redact } from "../base/redact";
 import type { ToolCall } from "../claude/decision";
 import { MODELLED_RELEASE } from "../facts/release";
-import { countsOf, type Judged, type Outcome } from "../policy/outcome";
+import { countsOf, type FindingWithStatus, type Outcome } from "../policy/outcome";
 
 /** The input that says most about a call, best first. */
 const SUBJECTS = ["command", "file_path", "notebook_path", "url", "path", "subagent_type", "skill", "query", "pattern"];
@@ -52,7 +52,7 @@ export function alsoInProse({ file, line, alsoIn = [] }: Finding): Prose | undef
 }
 
 /** Who or what cleared a finding, or no longer does. */
-export function clearanceOf({ status, approvedBy = [], waiver }: Judged): Prose | undefined {
+export function clearanceOf({ status, approvedBy = [], waiver }: FindingWithStatus): Prose | undefined {
   if (status === "approved") return say`Approved by ${listed(approvedBy)}.`;
   if (!waiver) return undefined;
   const until = ours(waiver.expires);

@@ -25,7 +25,7 @@ export interface Verification {
 export type Sides = Record<Question["side"], Configs>;
 
 /** Plays sessions, and gives the results of each. */
-export type Player = (sessions: (() => Promise<Session>)[]) => Promise<CallResult[][]>;
+export type SessionRunner = (sessions: (() => Promise<Session>)[]) => Promise<CallResult[][]>;
 
 export const differs = ({ expected, got }: Trial): boolean => got !== "error" && RANK[got] !== RANK[expected];
 
@@ -50,7 +50,7 @@ function obstacleTo(question: Question, [{ launches }]: Configs): Prose | undefi
 export async function verify(
   questions: readonly Question[],
   sides: Sides,
-  { runsHooks, player }: { runsHooks: boolean; player: Player },
+  { runsHooks, runSessions }: { runsHooks: boolean; runSessions: SessionRunner },
 ): Promise<Verification> {
   const unasked: Verification["unasked"] = [];
   const askable = questions.filter((question) => {
@@ -65,7 +65,7 @@ export async function verify(
   if (groups.length > LIMITS.sessions)
     throw new Failure(say`That takes ${groups.length} sessions of Claude Code, and the limit is ${LIMITS.sessions}.`);
 
-  const results = await player(groups.map((group) => () => sessionFor(group, sides[group[0].side], runsHooks)));
+  const results = await runSessions(groups.map((group) => () => sessionFor(group, sides[group[0].side], runsHooks)));
   const byQuestion = new Map(groups.flatMap((group, at) => group.map((each, index) => [each, results[at]?.[index]])));
   const trials = askable.map((question): Trial => {
     const result = byQuestion.get(question) ?? { decision: "error" };

@@ -2,7 +2,7 @@
 import { inventoryOf } from "../analyses/audit";
 import { callerOf, type Who } from "../analyses/audit/principals";
 import type { Subagent } from "../analyses/audit/subagents";
-import type { Standards } from "../analyses/change";
+import type { PolicyOptions } from "../analyses/change";
 import type { Example, Finding } from "../analyses/finding";
 import { KINDS } from "../analyses/kinds";
 import { ours, type Prose, say } from "../base/prose";
@@ -28,8 +28,8 @@ const WRITING_CALLS: ToolCall[] = [
 ];
 
 /** The furthest call of each approval target and forbidden rule, and the attempts of each read-only agent to write. */
-export async function auditQuestions(configs: Configs, standards: Standards): Promise<Question[]> {
-  const { targets, forbidden, subagents } = await inventoryOf(configs, standards);
+export async function auditQuestions(configs: Configs, policyOptions: PolicyOptions): Promise<Question[]> {
+  const { targets, forbidden, subagents } = await inventoryOf(configs, policyOptions);
   const models = new Map(configs.map((config) => [config.setup, new Model(config)]));
   const question = (about: Prose, who: Who, call: ToolCall): Question => {
     const expected = models.get(who.setup)?.decide({ ...who, ...call }).decision ?? "absent";
@@ -44,7 +44,7 @@ export async function auditQuestions(configs: Configs, standards: Standards): Pr
     }),
   );
   const isReadOnly = ({ as, place, routeToWriting }: Subagent): boolean =>
-    standards.mustBeReadOnly(as.slice("agent:".length)) || (!!place && !routeToWriting);
+    policyOptions.mustBeReadOnly(as.slice("agent:".length)) || (!!place && !routeToWriting);
   const ofAgents = subagents
     .filter(isReadOnly)
     .flatMap((agent) => WRITING_CALLS.map((call) => question(say`${agent.as} is read-only`, agent, call)));

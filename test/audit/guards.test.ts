@@ -4,7 +4,7 @@ import { compare } from "../../src/analyses/diff/compare";
 import { trapsOf } from "../../src/analyses/traps";
 import { plain } from "../../src/base/prose";
 import { configOf, settings } from "../support/files";
-import { NO_STANDARDS } from "../support/findings";
+import { NO_POLICY_OPTIONS } from "../support/findings";
 import { audited, policy } from "./support";
 
 const hooked = (command, { event = "PreToolUse", matcher = "Bash", permissions = {}, ...rest } = {}) =>
@@ -13,7 +13,7 @@ const script = (runner, name, text) => ({ ...hooked(`${runner} "$CLAUDE_PROJECT_
 const shell = (text) => script("bash", "g.sh", text);
 const python = (text) => script("python3", "g.py", `import json, os, sys\n${text}\n`);
 const node = (text) => script("node", "g.js", text);
-const trapsIn = async (files) => trapsOf(await configOf(files), NO_STANDARDS);
+const trapsIn = async (files) => trapsOf(await configOf(files), NO_POLICY_OPTIONS);
 
 const answer = (permissionDecision) =>
   JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision } });
@@ -87,7 +87,7 @@ test.for([
   ["a deleted script", shell("exit 2"), hooked('bash "$CLAUDE_PROJECT_DIR"/g.sh'), 1],
   ["an edit beside an old fault", shell("grep -q rm && exit 1"), shell("grep -q mv && exit 1"), 0],
 ])("diff shows what comes with %s", async ([, base, head, count]) => {
-  const findings = await compare(await configOf(base), await configOf(head), NO_STANDARDS);
+  const findings = await compare(await configOf(base), await configOf(head), NO_POLICY_OPTIONS);
   expect(findings.filter(({ kind }) => kind === "broken-guard")).toHaveLength(count);
 });
 

@@ -4,9 +4,9 @@ import { compare } from "../../src/analyses/diff/compare";
 import { trapsOf } from "../../src/analyses/traps";
 import { plain } from "../../src/base/prose";
 import { agent, configOf, json, settings, skill } from "../support/files";
-import { NO_STANDARDS } from "../support/findings";
+import { NO_POLICY_OPTIONS } from "../support/findings";
 
-const trapsIn = async (files) => trapsOf(await configOf(files), NO_STANDARDS);
+const trapsIn = async (files) => trapsOf(await configOf(files), NO_POLICY_OPTIONS);
 const kindsIn = async (files) => (await trapsIn(files)).map(({ kind }) => kind);
 const hooked = (group, handler = {}, event = "PreToolUse") =>
   settings({}, { hooks: { [event]: [{ ...group, hooks: [{ type: "command", command: "guard", ...handler }] }] } });
@@ -153,7 +153,7 @@ describe("diff", () => {
     ["new hidden text", { "CLAUDE.md": hidden }, { "CLAUDE.md": hidden + tagged("y") }, ["hidden-text"]],
     ["old hidden text", { "CLAUDE.md": hidden }, { "CLAUDE.md": `More.\n${hidden}` }, []],
   ])("shows the traps of %s", async ([, base, head, kinds]) => {
-    const findings = await compare(await configOf(base), await configOf(head), NO_STANDARDS);
+    const findings = await compare(await configOf(base), await configOf(head), NO_POLICY_OPTIONS);
     expect(findings.filter(({ direction }) => direction === "note").map(({ kind }) => kind)).toEqual(kinds);
   });
 });

@@ -5,10 +5,10 @@ import { KINDS } from "../../src/analyses/kinds";
 import { trapsOf } from "../../src/analyses/traps";
 import { plain } from "../../src/base/prose";
 import { agent, configOf, settings, skill } from "../support/files";
-import { NO_STANDARDS } from "../support/findings";
+import { NO_POLICY_OPTIONS } from "../support/findings";
 import { audited, policy } from "./support";
 
-const trapsIn = async (files) => trapsOf(await configOf(files), NO_STANDARDS);
+const trapsIn = async (files) => trapsOf(await configOf(files), NO_POLICY_OPTIONS);
 const kindsIn = async (files) => (await trapsIn(files)).map(({ kind }) => kind);
 const hooked = (matcher) =>
   settings({}, { hooks: { PreToolUse: [{ matcher, hooks: [{ type: "command", command: "guard" }] }] } });
@@ -36,7 +36,7 @@ describe("recorded traps", () => {
     expect(withSuggestion(files, trap)).toEqual(fixed.files);
     expect(await kindsIn(fixed.files)).toEqual([]);
 
-    const findings = await compare(await configOf(files), await configOf(fixed.files), NO_STANDARDS);
+    const findings = await compare(await configOf(files), await configOf(fixed.files), NO_POLICY_OPTIONS);
     if (findings.some(({ direction }) => direction === "widened")) expect(plain(trap.fix.advice)).toContain("widening");
     if (trap.kind !== "cannot-ask") expect(decisionsOf(fixed)).not.toEqual(decisionsOf(recording));
   });
@@ -148,7 +148,7 @@ describe("suggestions", () => {
 describe("diff", () => {
   const TRAPS = Object.keys(KINDS).slice(Object.keys(KINDS).indexOf("dead-rule"));
   const introduced = async (base, head) =>
-    (await compare(await configOf(base), await configOf(head), NO_STANDARDS)).filter(({ kind }) =>
+    (await compare(await configOf(base), await configOf(head), NO_POLICY_OPTIONS)).filter(({ kind }) =>
       TRAPS.includes(kind),
     );
   const old = { allow: ["Bash(make a:*)", "Write(./docs/**)", "Bash(a * b *)"], ask: ["Bash(make *)"] };

@@ -3,21 +3,24 @@ import { reaches } from "../../src/analyses/finding";
 import { plain } from "../../src/base/prose";
 import { loadChangedConfigs } from "../../src/config/load";
 import { configOf, snapshotOf } from "../support/files";
-import { NO_STANDARDS } from "../support/findings";
+import { NO_POLICY_OPTIONS } from "../support/findings";
 
 export const WORKFLOW = ".github/workflows/claude.yml";
 
 export const load = (files) => configOf(files, { isSdkFile: (path) => path.startsWith("src/") });
 
 export async function changes(base, head) {
-  const findings = await compare(await load(base), await load(head), NO_STANDARDS);
+  const findings = await compare(await load(base), await load(head), NO_POLICY_OPTIONS);
   return findings.map((finding) => ({ ...finding, text: plain(finding.message) }));
 }
 
 /** As a pull request with no policy is read: only the files that the change leads to. */
 export async function reviewed(base, head) {
   const [[before], [after]] = await loadChangedConfigs(snapshotOf(base), snapshotOf(head), {});
-  return (await compare(before, after, NO_STANDARDS)).map((finding) => ({ ...finding, text: plain(finding.message) }));
+  return (await compare(before, after, NO_POLICY_OPTIONS)).map((finding) => ({
+    ...finding,
+    text: plain(finding.message),
+  }));
 }
 
 export const blocks = ({ direction, severity }) => /widened|review/.test(direction) && reaches(severity, "high");

@@ -1,6 +1,6 @@
 // Managed settings, and the folders that the policy's `treat-as` names.
 import { describe, expect, test } from "vitest";
-import { group } from "../diff/surface/cases";
+import { group } from "../diff/beyond-calls/cases";
 import { json, settings, skill } from "../support/files";
 import { concerns, concernTable, markdown, policy, under } from "./support";
 

@@ -3,7 +3,7 @@ import { LIMITS } from "../../src/base/limits";
 import { plain } from "../../src/base/prose";
 import { loadConfigs } from "../../src/config/load";
 import { review } from "../../src/pipeline/review";
-import { group } from "../diff/surface/cases";
+import { group } from "../diff/beyond-calls/cases";
 import { json, settings, snapshotOf } from "../support/files";
 import {
   concerns,

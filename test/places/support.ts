@@ -1,6 +1,6 @@
 import { plain } from "../../src/base/prose";
 import { review } from "../../src/pipeline/review";
-import { table } from "../diff/surface/cases";
+import { table } from "../diff/beyond-calls/cases";
 import { json, snapshotOf } from "../support/files";
 
 export const under = (folder, files) =>
@@ -22,5 +22,5 @@ export const concerns = async (before, after) =>
 
 export const messagesOf = (findings) => findings.map(({ message }) => plain(message)).join("\n");
 
-/** Rows as for the surface's tables, over the whole review. Only findings that could block are listed. */
+/** Rows as in test/diff/beyond-calls, over the whole review. Only findings that could block are listed. */
 export const concernTable = (rows) => table(rows, concerns);

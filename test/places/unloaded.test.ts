@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { modelFinder } from "../../src/pipeline/explain";
 import { review } from "../../src/pipeline/review";
 import { MissingObject, Snapshot } from "../../src/source/snapshot";
-import { group } from "../diff/surface/cases";
+import { group } from "../diff/beyond-calls/cases";
 import { json, settings, snapshotOf } from "../support/files";
 import { concerns, concernTable, markdown, plugin, policy } from "./support";
 

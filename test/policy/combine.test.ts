@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { plain } from "../../src/base/prose";
 import { combine } from "../../src/policy/combine";
 import { failOnOf, loadPolicy } from "../../src/policy/load";
-import { standardsOf } from "../../src/policy/standards";
+import { policyOptionsOf } from "../../src/policy/options";
 import { snapshotOf } from "../support/files";
 
 const _ = undefined;
@@ -81,7 +81,7 @@ test.each([
   ["examples", "examples2/.mcp.json", false],
   ["examples", "a/examples/.mcp.json", false],
 ])("the glob %s on %s is %s", (glob, path, expected) => {
-  expect(standardsOf(combine(_, { "ignore-paths": [glob] })).isIgnored(path)).toBe(expected);
+  expect(policyOptionsOf(combine(_, { "ignore-paths": [glob] })).isIgnored(path)).toBe(expected);
 });
 
 test("a bad input, a bad organisation policy and a linked policy each fail with the cause", async () => {

@@ -5,7 +5,7 @@ import { say } from "../../src/base/prose";
 import { combine } from "../../src/policy/combine";
 import { decide } from "../../src/policy/outcome";
 
-export const NO_STANDARDS = { approvalTargets: [], forbid: [], mustBeReadOnly: () => false };
+export const NO_POLICY_OPTIONS = { approvalTargets: [], forbid: [], mustBeReadOnly: () => false };
 
 export const widening = (name, rest = {}) =>
   finding({

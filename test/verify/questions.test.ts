@@ -1,4 +1,4 @@
-// `verify` with a player that decides as each test says, in place of Claude Code.
+// `verify` with a stand-in that decides as each test says, in place of Claude Code.
 
 import { execFileSync } from "node:child_process";
 import { chmodSync, symlinkSync, writeFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import { plain } from "../../src/base/prose";
 import { loadChangedConfigs, loadConfigs } from "../../src/config/load";
 import { review } from "../../src/pipeline/review";
 import { loadPolicy } from "../../src/policy/load";
-import { standardsOf } from "../../src/policy/standards";
+import { policyOptionsOf } from "../../src/policy/options";
 import { pageText } from "../../src/report/audit/text";
 import { differs, verify } from "../../src/verify";
 import { auditQuestions, exampleQuestions } from "../../src/verify/questions";
@@ -19,24 +19,24 @@ import { Repository, scratchFolder } from "../support/repository";
 
 async function played(questions, sides, { result = { decision: "ask" }, runsHooks = false } = {}) {
   let sessions = [];
-  const player = async (makers) => {
+  const runSessions = async (makers) => {
     sessions = await Promise.all(makers.map((make) => make()));
     return sessions.map(({ calls }) => calls.map(() => result));
   };
-  return { ...(await verify(questions, sides, { runsHooks, player })), sessions };
+  return { ...(await verify(questions, sides, { runsHooks, runSessions })), sessions };
 }
 
 async function standing(files, options?) {
   const snapshot = snapshotOf(files);
-  const standards = standardsOf(await loadPolicy(snapshot));
-  const configs = await loadConfigs(snapshot, standards);
-  return played(await auditQuestions(configs, standards), { base: configs, head: configs }, options);
+  const policyOptions = policyOptionsOf(await loadPolicy(snapshot));
+  const configs = await loadConfigs(snapshot, policyOptions);
+  return played(await auditQuestions(configs, policyOptions), { base: configs, head: configs }, options);
 }
 
 async function changed(before, after) {
   const [base, head] = [snapshotOf(before), snapshotOf(after)];
   const outcome = await review({ tip: base, base, head });
-  const configs = await loadChangedConfigs(base, head, standardsOf(outcome.policy));
+  const configs = await loadChangedConfigs(base, head, policyOptionsOf(outcome.policy));
   return played(exampleQuestions(outcome.findings), { base: configs[0], head: configs[1] });
 }
 

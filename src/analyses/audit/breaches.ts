@@ -5,9 +5,9 @@ import { STEPS } from "../../claude/decision";
 import type { Model } from "../../claude/model";
 import { ruleTarget } from "../../claude/targets";
 import { placeOf } from "../../config/document";
-import type { Standards } from "../change";
+import type { PolicyOptions } from "../change";
+import { actionOf } from "../diff/beyond-calls/hooks/handlers";
 import { cappedAt, isSampleFolder } from "../diff/sample-folders";
-import { actionOf } from "../diff/surface/hooks/handlers";
 import { type Finding, finding } from "../finding";
 import { NEEDS_NOBODY } from "../witness";
 import { needsNobody, type TargetRow } from "./cross-check";
@@ -18,7 +18,7 @@ import { callerOf, type Principal } from "./principals";
 /** An example's `before` is what `unconfigured` decides. */
 export function forbiddenGrants(
   principals: Principal[],
-  forbid: Standards["forbid"],
+  forbid: PolicyOptions["forbid"],
   unconfigured: Model,
   searcher: Searcher,
 ): Finding[] {

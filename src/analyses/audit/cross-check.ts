@@ -7,7 +7,7 @@ import type { Model } from "../../claude/model";
 import { ABSENT, type Permissions } from "../../claude/permissions";
 import { ANY_COMMAND, builtInTargets, ruleTarget, type Target } from "../../claude/targets";
 import type { Hook, Setup } from "../../config/types";
-import type { Standards } from "../change";
+import type { PolicyOptions } from "../change";
 import { NEEDS_NOBODY } from "../witness";
 import { channelsOf, type Furthest, type RuledCall, type Searcher, spells } from "./furthest";
 import { hooksOn } from "./guard-hooks";
@@ -62,7 +62,7 @@ export const askRulesOf = (model: Model): string[] => [
   ...new Set(model.session("").sources.flatMap(({ ask }) => ask.map(({ value }) => value))),
 ];
 
-export function targetsOf(model: Model, { approvalTargets, forbid }: Standards): Omit<TargetRow, "answers">[] {
+export function targetsOf(model: Model, { approvalTargets, forbid }: PolicyOptions): Omit<TargetRow, "answers">[] {
   const asks = askRulesOf(model)
     .slice(0, LIMITS.auditedAskRules)
     .filter((ask) => !approvalTargets.some(({ rule }) => rule === ask));

@@ -7,9 +7,9 @@ import { type Declared, declaredAt, membersOf, type Place, placeAt, placeOf } fr
 import { commandWordsOf } from "../../config/servers";
 import type { Hook, PermissionSettings, Plugin, Server, Settings } from "../../config/types";
 import { MARKETPLACE_KEYS } from "../../facts/project-files";
-import { deedOf, titleOf } from "../diff/surface/hooks/handlers";
-import { helpersOf } from "../diff/surface/scripts/invocations";
-import { standingsIn } from "../diff/surface/server-approvals";
+import { titleOf, whatItDoes } from "../diff/beyond-calls/hooks/handlers";
+import { helpersOf } from "../diff/beyond-calls/scripts/invocations";
+import { serverApprovalsIn } from "../diff/beyond-calls/server-approvals";
 import { areHooksOff } from "./guard-hooks";
 
 export interface Entry {
@@ -55,7 +55,7 @@ const hookEntry = (hook: Hook, owner: string | undefined, isOn: boolean): Entry 
   detail: detailOf(hook.handler.value),
   owner,
   place: at(hook.handler),
-  automatic: isOn ? say`${titleOf(hook)} ${deedOf(hook)}` : undefined,
+  automatic: isOn ? say`${titleOf(hook)} ${whatItDoes(hook)}` : undefined,
 });
 
 function serverEntry({ name, definition }: Server, owner: string | undefined, start = "approved"): Entry {
@@ -98,7 +98,7 @@ const pluginEntries = ({ name, root, manifest, programs }: Plugin): Entry[] => [
 
 export function entriesOf(model: Model): Entry[] {
   const { config } = model;
-  const startOf = standingsIn(config);
+  const startOf = serverApprovalsIn(config);
   const hooksOf = ({ hooks, folder }: { hooks: Hook[]; folder: string }, owner?: string): Entry[] =>
     hooks.map((hook) => hookEntry(hook, owner, !areHooksOff(model.session(folder))));
   return [

@@ -6,14 +6,14 @@ import type { ToolCall } from "../../claude/decision";
 import type { Session } from "../../claude/session";
 import type { Config, Hook } from "../../config/types";
 import { matches } from "../../engine/patterns/pattern";
-import { conditionOf, guardsTools, matcherText } from "../diff/surface/hooks/handlers";
-import { type Matcher, matcherOf } from "../diff/surface/hooks/matchers";
+import { conditionOf, isGuard, matcherText } from "../diff/beyond-calls/hooks/handlers";
+import { type Matcher, matcherOf } from "../diff/beyond-calls/hooks/matchers";
 import type { Principal } from "./principals";
 
 const matchers = new WeakMap<Hook, Matcher>();
 
 function sees(hook: Hook, call: ToolCall, { places: { cwd } }: Session): boolean {
-  if (!guardsTools(hook)) return false;
+  if (!isGuard(hook)) return false;
   if (remember(matchers, hook, () => matcherOf(matcherText(hook))).catches(call.tool) === false) return false;
   const [condition, channel] = [conditionOf(hook), channelNamed(call.tool)];
   const subject = comparable(channel, subjectOf(call, cwd));

@@ -7,9 +7,9 @@ import type { ToolCall } from "../../claude/decision";
 import { Model } from "../../claude/model";
 import type { Target } from "../../claude/targets";
 import type { Config, Configs, Hook } from "../../config/types";
-import type { Standards } from "../change";
+import type { PolicyOptions } from "../change";
+import { unreadableFindings } from "../diff/beyond-calls/files";
 import { readOnlyBreaches } from "../diff/calls/agent-tools";
-import { unreadableFindings } from "../diff/surface/files";
 import { type Finding, finding } from "../finding";
 import { fromNothing, trapsOf } from "../traps";
 import { approvingHooks } from "../traps/guards";
@@ -43,7 +43,7 @@ export interface Inventory {
 }
 
 /** It may hide a breach, and no waiver clears one of those. */
-const undecided = ({ settings, agents, skills }: Config, { forbid }: Standards): Finding =>
+const undecided = ({ settings, agents, skills }: Config, { forbid }: PolicyOptions): Finding =>
   finding({
     kind: forbid.length > 0 ? "forbidden" : "undecided",
     direction: "review",
@@ -84,31 +84,33 @@ async function actorsOf([own, ...others]: Configs): Promise<Actors> {
   return { models, principals: models.flatMap(principalsOf), approving: new Set(approving.flat()) };
 }
 
-export async function inventoryOf(configs: Configs, standards: Standards): Promise<Inventory> {
+export async function inventoryOf(configs: Configs, policyOptions: PolicyOptions): Promise<Inventory> {
   const { models, principals, approving } = await actorsOf(configs);
   const [own] = models;
   const searcher = new Searcher();
-  const rows = targetsOf(own, standards).map((row) => {
+  const rows = targetsOf(own, policyOptions).map((row) => {
     // An ask rule speaks only for the repository's own sessions.
     const asked = row.origin === "ask-rule" ? principals.filter(({ who }) => !who.setup) : principals;
     return { ...row, answers: answersTo(targetQuestion(row.target, searcher, row.origin), asked, approving) };
   });
   const writable = writablePaths(principals, searcher);
-  const unconfigured = new Model(fromNothing(own.config, standards).base);
+  const unconfigured = new Model(fromNothing(own.config, policyOptions).base);
   const findings = [
-    ...forbiddenGrants(principals, standards.forbid, unconfigured, searcher),
-    ...models.flatMap((head) => readOnlyBreaches(fromNothing(head.config, standards), { base: unconfigured, head })),
+    ...forbiddenGrants(principals, policyOptions.forbid, unconfigured, searcher),
+    ...models.flatMap((head) =>
+      readOnlyBreaches(fromNothing(head.config, policyOptions), { base: unconfigured, head }),
+    ),
     ...skippedApprovals(rows, own, unconfigured),
     ...configs.flatMap(({ unreadable }) => unreadableFindings([], unreadable)),
-    ...(searcher.isUndecided ? [undecided(own.config, standards)] : []),
-    ...(await Promise.all(models.map(({ config }) => trapsOf(config, standards)))).flat(),
+    ...(searcher.isUndecided ? [undecided(own.config, policyOptions)] : []),
+    ...(await Promise.all(models.map(({ config }) => trapsOf(config, policyOptions)))).flat(),
   ];
   const asks = askRulesOf(own).length;
   return {
     principals: principals.filter(({ isRepeat }) => !isRepeat).length,
     targets: rows.filter(({ origin }) => origin !== "forbid"),
     forbidden: rows.filter(({ origin }) => origin === "forbid"),
-    subagents: subagentsOf(principals, standards, searcher),
+    subagents: subagentsOf(principals, policyOptions, searcher),
     writable,
     entries: models.flatMap(entriesOf),
     findings: withOwnIds(findings),

@@ -10,7 +10,7 @@ import { type Place, placeAt } from "../../config/document";
 import { TRUE_SPELLINGS } from "../../facts/definitions";
 import { mayPredate, SINCE } from "../../facts/release";
 import { BUILT_IN_AGENTS, TOOLS } from "../../facts/tools";
-import type { Standards } from "../change";
+import type { PolicyOptions } from "../change";
 import { routeToWriting } from "../diff/calls/agent-tools";
 import type { Searcher } from "./furthest";
 import type { Principal, Who } from "./principals";
@@ -39,7 +39,7 @@ function mcpToolsOf(permissions: Permissions): string[] {
   return only?.filter((name) => isMcpTool(name) && name !== "mcp__*") ?? ["*"];
 }
 
-export function subagentsOf(principals: Principal[], { oldestRelease }: Standards, searcher: Searcher): Subagent[] {
+export function subagentsOf(principals: Principal[], { oldestRelease }: PolicyOptions, searcher: Searcher): Subagent[] {
   return principals
     .filter(({ who, isRepeat }) => who.as.startsWith("agent:") && !isRepeat)
     .map(({ who, model, permissions: own }) => {

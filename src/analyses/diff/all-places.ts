@@ -6,17 +6,17 @@ import { say } from "../../base/prose";
 import { emptyConfig } from "../../config/reader";
 import type { Config, Configs, Plugin } from "../../config/types";
 import { PLUGIN_MANIFEST } from "../../facts/project-files";
-import type { Standards } from "../change";
+import type { PolicyOptions } from "../change";
 import { asNarrowing, type Finding, finding } from "../finding";
 import { type Pair, pairBy } from "../pairs";
+import { isLiveGuard } from "./beyond-calls/hooks/handlers";
 import { differences, merged, weightOf } from "./compare";
-import { isLiveGuard } from "./surface/hooks/handlers";
 
 /** Everything that differs. */
 export async function compareAll(
   [base, ...before]: Configs,
   [head, ...after]: Configs,
-  standards: Standards,
+  policyOptions: PolicyOptions,
 ): Promise<Finding[]> {
   const compared = async (pair: Pair<Config>): Promise<Finding[]> => {
     const { plugin, installs } = pair.base?.setup ?? {};
@@ -28,10 +28,10 @@ export async function compareAll(
       ...(side ?? { ...emptyConfig(snapshot, links), settings: settings.filter(({ isContext }) => isContext) }),
       setup: setup?.managed ? { managed: editedSettingsFile(pair) ?? setup.managed } : setup,
     });
-    return differences(filled(pair.base, base), filled(pair.head, head), standards);
+    return differences(filled(pair.base, base), filled(pair.head, head), policyOptions);
   };
   const pairs = pairBy(before, after, EVIDENCE, kindOf);
-  const [own, ...others] = await Promise.all([differences(base, head, standards), ...pairs.map(compared)]);
+  const [own, ...others] = await Promise.all([differences(base, head, policyOptions), ...pairs.map(compared)]);
   const elsewhere = pairs.map((pair, index) => ({
     config: pair.head ?? pair.base ?? head,
     findings: others[index] ?? [],

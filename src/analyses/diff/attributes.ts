@@ -6,7 +6,7 @@ import { say } from "../../base/prose";
 import type { ChangedFile } from "../../config/changed-files";
 import type { Config } from "../../config/types";
 import { type Finding, finding } from "../finding";
-import { isLiveGuard } from "./surface/hooks/handlers";
+import { isLiveGuard } from "./beyond-calls/hooks/handlers";
 
 /** It goes by the file's name alone, and says yes to any pattern that is more than a name or an extension. */
 function mayMatch(pattern: string, file: string): boolean {

@@ -1,14 +1,14 @@
 import { groupBy } from "../../base/collections";
 import { digestOf } from "../../base/json";
 import type { Config } from "../../config/types";
-import type { Change, Standards } from "../change";
+import type { Change, PolicyOptions } from "../change";
 import { DIRECTIONS, editsOf, type Finding, isConcern, SEVERITIES } from "../finding";
 import { pairUp } from "../pairs";
 import { introducedTraps } from "../traps";
+import { findingsBeyondCalls } from "./beyond-calls";
 import { callFindings } from "./calls";
 import { explainNewlyLoaded } from "./newly-loaded";
 import { withSamplesCapped } from "./sample-folders";
-import { surfaceFindings } from "./surface";
 
 /** The same edit in many files is one finding. Its id names everybody affected, so it changes when one joins. */
 export function merged(findings: Finding[]): Finding[] {
@@ -33,20 +33,20 @@ export function weightOf(finding: Finding): number {
 export const worstFirst = (findings: Finding[]): Finding[] => findings.sort((a, b) => weightOf(b) - weightOf(a));
 
 /** What each analysis finds, before repeats are merged. */
-export async function differences(base: Config, head: Config, standards: Standards): Promise<Finding[]> {
+export async function differences(base: Config, head: Config, policyOptions: PolicyOptions): Promise<Finding[]> {
   const agents = pairUp(base.agents, head.agents);
-  const change: Change = { base, head, agents, skills: pairUp(base.skills, head.skills), standards };
+  const change: Change = { base, head, agents, skills: pairUp(base.skills, head.skills), policyOptions };
   const findings = [
     await callFindings(change),
-    await surfaceFindings(change),
+    await findingsBeyondCalls(change),
     base.launches.length + head.launches.length > 0 ? await (await import("./launches")).launchFindings(change) : [],
     await introducedTraps(change),
   ];
   const found = explainNewlyLoaded(withSamplesCapped(findings.flat(), base, head), base, head);
-  const needsFix = (finding: Finding): boolean => finding.rule !== undefined && !!standards.fixes?.blocks(finding);
+  const needsFix = (finding: Finding): boolean => finding.rule !== undefined && !!policyOptions.fixes?.blocks(finding);
   return found.some(needsFix) ? (await import("../fixes")).withFixes(found, change, needsFix) : found;
 }
 
 /** Everything that differs between two configurations, worst first. */
-export const compare = async (base: Config, head: Config, standards: Standards): Promise<Finding[]> =>
-  worstFirst(merged(await differences(base, head, standards)));
+export const compare = async (base: Config, head: Config, policyOptions: PolicyOptions): Promise<Finding[]> =>
+  worstFirst(merged(await differences(base, head, policyOptions)));

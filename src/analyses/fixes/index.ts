@@ -136,7 +136,7 @@ export async function withFixes(
   change: Change,
   needsFix: (finding: Finding) => boolean,
 ): Promise<Finding[]> {
-  const { blocks = isConcern, areApplied } = change.standards.fixes ?? {};
+  const { blocks = isConcern, areApplied } = change.policyOptions.fixes ?? {};
   const blocking = findings.filter(needsFix);
   const files = new Set(blocking.map(({ file }) => file));
   const grants = grantsByFile(change.head, files);

@@ -2,7 +2,7 @@
 import { remember } from "../../base/collections";
 import { emptyDocument } from "../../config/document";
 import type { Config, Launch, PermissionSettings, RuleText, Settings, Skill } from "../../config/types";
-import type { Change, Standards } from "../change";
+import type { Change, PolicyOptions } from "../change";
 import { callFindings } from "../diff/calls";
 import type { Finding } from "../finding";
 
@@ -16,7 +16,7 @@ export interface Proposal {
   deny: string[];
 }
 
-const forProofs = new WeakMap<Standards, Standards>();
+const forProofs = new WeakMap<PolicyOptions, PolicyOptions>();
 const grantless = new WeakMap<Config, Config>();
 
 const withoutGrants = (permissions: PermissionSettings): PermissionSettings => ({
@@ -43,7 +43,7 @@ const guardsOf = (head: Config): Config =>
 export function findingsUnder(
   proposal: Proposal,
   owner: Owner,
-  { head, standards: inForce }: Change,
+  { head, policyOptions: inForce }: Change,
 ): Promise<Finding[]> {
   const document = emptyDocument("");
   const declared = (list: keyof Proposal): RuleText[] =>
@@ -51,9 +51,9 @@ export function findingsUnder(
   const added = { allow: declared("allow"), ask: declared("ask"), deny: declared("deny"), directories: [] };
   const base = guardsOf(head);
   // Proofs have a work limit of their own.
-  const standards = remember(forProofs, inForce, () => ({ ...inForce }));
+  const policyOptions = remember(forProofs, inForce, () => ({ ...inForce }));
   const compare = (before: Partial<Config>, after: Partial<Config>): Promise<Finding[]> =>
-    callFindings({ base: { ...base, ...before }, head: { ...base, ...after }, agents: [], skills: [], standards });
+    callFindings({ base: { ...base, ...before }, head: { ...base, ...after }, agents: [], skills: [], policyOptions });
 
   if ("skill" in owner) {
     const disallowedTools = [...owner.skill.disallowedTools, ...added.deny];

@@ -8,16 +8,16 @@ import { placeAt, placeOf } from "../../config/document";
 import type { Agent, Skill } from "../../config/types";
 import { BUILT_IN_AGENTS, TOOLS } from "../../facts/tools";
 import { READ_ONLY_CLAIMS, TOLD_TO_ASK } from "../../facts/traps";
+import { isGuard, matcherText } from "../diff/beyond-calls/hooks/handlers";
+import { matcherOf } from "../diff/beyond-calls/hooks/matchers";
 import { routeToWriting } from "../diff/calls/agent-tools";
-import { guardsTools, matcherText } from "../diff/surface/hooks/handlers";
-import { matcherOf } from "../diff/surface/hooks/matchers";
 import { relist } from "./suggestions";
 import { toolListTraps } from "./tool-lists";
 import type { Context, Trap } from "./trap";
 
 /** The tools with which it can write, less those that a hook of its own watches. */
 function openWriters({ name, folder, hooks, tools }: Agent, { model }: Context): string[] {
-  const guards = hooks.filter(guardsTools).map((hook) => matcherOf(matcherText(hook)));
+  const guards = hooks.filter(isGuard).map((hook) => matcherOf(matcherText(hook)));
   const writers = writingToolsOf(model.permissionsOf(`agent:${name}`, { cwd: folder }));
   const open = writers.filter((tool) => guards.every(({ catches }) => catches(tool) === false));
   return tools || open.some((tool) => !TOOLS.get(tool)?.isOptional) ? open : [];

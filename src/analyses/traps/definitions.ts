@@ -25,7 +25,7 @@ const programOf = ({ value }: RuleText): string => {
 };
 
 /** A deny can start to leak when it is new, or when an allow rule for its program is. */
-function deniesAtStake({ allow, deny = [] }: Lists, former: Lists = {}): readonly RuleText[] {
+function deniesToCheck({ allow, deny = [] }: Lists, former: Lists = {}): readonly RuleText[] {
   if (deny.length === 0) return deny;
   const opened = new Set(newRules(allow, former.allow).map(programOf));
   if (opened.has("Bash ")) return deny;
@@ -39,7 +39,7 @@ const inSettings: Search<Settings> = (file, context, former) => [
   ...localSettings(file),
   ...keyTraps("settings", file.document, context),
   ...ruleTraps(file.permissions, context, former?.permissions),
-  ...leakyDenies(deniesAtStake(file.permissions, former?.permissions), "main", file.folder, context),
+  ...leakyDenies(deniesToCheck(file.permissions, former?.permissions), "main", file.folder, context),
   ...hookTraps(file.hooks),
   ...droppedTraps(file.dropped),
 ];

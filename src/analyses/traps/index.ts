@@ -6,20 +6,23 @@ import { emptyConfig } from "../../config/reader";
 import type { Config } from "../../config/types";
 import { changedPaths } from "../../source/changed-paths";
 import { budgetFor } from "../budgets";
-import type { Change, Standards } from "../change";
-import { commandLineOf } from "../diff/surface/hooks/handlers";
+import type { Change, PolicyOptions } from "../change";
+import { commandLineOf } from "../diff/beyond-calls/hooks/handlers";
 import { type Finding, finding } from "../finding";
 import type { Pair } from "../pairs";
 import { type OwnedHook, ownedHooks } from "./owned-hooks";
 import { replacementOf } from "./suggestions";
 import { type Context, keyOf, type Trap } from "./trap";
 
-function contextsOf({ base, head, standards }: Change): Record<"base" | "head", Context> {
-  const budget = budgetFor("traps", standards);
-  return { base: { model: new Model(base), standards, budget }, head: { model: new Model(head), standards, budget } };
+function contextsOf({ base, head, policyOptions }: Change): Record<"base" | "head", Context> {
+  const budget = budgetFor("traps", policyOptions);
+  return {
+    base: { model: new Model(base), policyOptions, budget },
+    head: { model: new Model(head), policyOptions, budget },
+  };
 }
 
-const kept = (paths: readonly string[], { isIgnored }: Standards): readonly string[] =>
+const kept = (paths: readonly string[], { isIgnored }: PolicyOptions): readonly string[] =>
   isIgnored ? paths.filter((path) => !isIgnored(path)) : paths;
 
 /** A hook is looked at again when its file changes, or a file that its command names. */
@@ -39,8 +42,8 @@ async function introducedGuardTraps({ base, head }: Change, paths: readonly stri
 }
 
 export async function introducedTraps(change: Change): Promise<Finding[]> {
-  const { base, head, standards } = change;
-  const paths = kept(changedPaths(base.snapshot, head.snapshot), standards);
+  const { base, head, policyOptions } = change;
+  const paths = kept(changedPaths(base.snapshot, head.snapshot), policyOptions);
   const traps = await introducedGuardTraps(change, paths);
   // Most changes touch no configuration, and need none of the code below.
   const isConfigured = ({ files, launches, pins = [] }: Config): boolean =>
@@ -49,15 +52,15 @@ export async function introducedTraps(change: Change): Promise<Finding[]> {
     const [{ trapsInDefinitions }, { textTraps }] = await Promise.all([import("./definitions"), import("./texts")]);
     traps.push(...trapsInDefinitions(change, contextsOf(change)), ...(await textTraps(paths, head, base.snapshot)));
   }
-  return findingsOf(traps, head, standards);
+  return findingsOf(traps, head, policyOptions);
 }
 
 /** Every trap is new to a repository that had no configuration. */
-export async function trapsOf(config: Config, standards: Standards): Promise<Finding[]> {
+export async function trapsOf(config: Config, policyOptions: PolicyOptions): Promise<Finding[]> {
   const [{ trapsInDefinitions }, { guardTraps }, { textTraps }, { droppedTraps, unreadFrontmatter, unreadSettings }] =
     await Promise.all([import("./definitions"), import("./guards"), import("./texts"), import("./unread")]);
-  const change = fromNothing(config, standards);
-  const paths = kept(config.setup ? config.files : [...config.snapshot.entries.keys()], standards);
+  const change = fromNothing(config, policyOptions);
+  const paths = kept(config.setup ? config.files : [...config.snapshot.entries.keys()], policyOptions);
   const traps = [
     ...trapsInDefinitions(change, contextsOf(change)),
     ...(await guardTraps(config, ownedHooks(config))),
@@ -69,16 +72,16 @@ export async function trapsOf(config: Config, standards: Standards): Promise<Fin
     ...config.agents.flatMap(({ document }) => unreadFrontmatter("agent", document)),
     ...config.skills.flatMap(({ document }) => unreadFrontmatter("skill", document)),
   ];
-  return findingsOf([...traps, ...droppedTraps(unread)], config, standards);
+  return findingsOf([...traps, ...droppedTraps(unread)], config, policyOptions);
 }
 
-export function fromNothing(head: Config, standards: Standards): Change {
+export function fromNothing(head: Config, policyOptions: PolicyOptions): Change {
   const added = <T>(items: T[]): Pair<T>[] => items.map((item) => ({ head: item }));
   const base = { ...emptyConfig(head.snapshot, head.links), setup: head.setup };
-  return { base, head, agents: added(head.agents), skills: added(head.skills), standards };
+  return { base, head, agents: added(head.agents), skills: added(head.skills), policyOptions };
 }
 
-async function findingsOf(traps: Trap[], { snapshot }: Config, { fixes }: Standards): Promise<Finding[]> {
+async function findingsOf(traps: Trap[], { snapshot }: Config, { fixes }: PolicyOptions): Promise<Finding[]> {
   const texts = await snapshot.read([...new Set(traps.filter(({ edit }) => edit).map(({ file }) => file))]);
   const lines = new Map([...texts].map(([file, text]) => [file, text.split("\n")]));
   const onePerKey = distinctBy(traps, (trap) => (trap.key === undefined ? trap : `${trap.file} ${trap.key}`));

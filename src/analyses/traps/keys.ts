@@ -69,7 +69,7 @@ function newerKeys(type: FileType, document: Document, oldest: string | undefine
   });
 }
 
-export function keyTraps(type: FileType, document: Document, { standards }: Context): Trap[] {
+export function keyTraps(type: FileType, document: Document, { policyOptions }: Context): Trap[] {
   const events = Object.fromEntries([...HOOK_EVENTS.keys()].map((event) => [event, true]));
   const top = declaredAt(document);
   const misspelt =
@@ -88,6 +88,6 @@ export function keyTraps(type: FileType, document: Document, { standards }: Cont
   return [
     ...misspelt,
     ...misspeltKeys(declaredAt(document, "hooks"), events),
-    ...newerKeys(type, document, standards.oldestRelease),
+    ...newerKeys(type, document, policyOptions.oldestRelease),
   ];
 }

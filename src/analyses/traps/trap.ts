@@ -2,7 +2,7 @@ import { type Prose, say } from "../../base/prose";
 import type { Model } from "../../claude/model";
 import type { Place } from "../../config/document";
 import type { Budget } from "../../engine/patterns/budget";
-import type { Standards } from "../change";
+import type { PolicyOptions } from "../change";
 import type { Kind } from "../kinds";
 
 /** Something that looks right and does something else. */
@@ -28,7 +28,7 @@ export interface Trap extends Place {
 /** One configuration, as the traps look at it. */
 export interface Context {
   model: Model;
-  standards: Standards;
+  policyOptions: PolicyOptions;
   budget: Budget;
   /** The spellings of the rules to look at, if not all. */
   only?: ReadonlySet<string | undefined>;

@@ -20,7 +20,7 @@ import { locatorOn } from "./lines";
 import { writesOf } from "./surroundings";
 import { append, type Entries, type Value } from "./value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "./workflow-file";
-import type { Written } from "./written";
+import type { WrittenLaunch } from "./written";
 
 const holdsFlags = (name: string, text: string): boolean =>
   /^claude[-_]args$/.test(name) || (text.trimStart().startsWith("-") && DISTINCTIVE_FLAG.test(text));
@@ -47,7 +47,7 @@ function releaseOf(step: Step): string {
   return comment ?? (inputsOf(step).has("claude_args") ? "v1" : "v0");
 }
 
-export async function readActionStep(route: Route): Promise<Pick<Written, "options" | "dropped" | "form">> {
+export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form">> {
   const { step } = route;
   const at = (data: Value["data"], ...where: KeyPath): Value =>
     valueIn(step.job.workflow, data, ...step.path, ...where);
@@ -59,7 +59,7 @@ export async function readActionStep(route: Route): Promise<Pick<Written, "optio
   const isBase = action.toLowerCase().endsWith("base-action");
   const isFullAction = !isWrapper && !isBase;
   const isLegacy = /^(beta|v0)/.test(releaseOf(step));
-  const dropped: Written["dropped"] = [];
+  const dropped: WrittenLaunch["dropped"] = [];
 
   const options: Entries = new Map();
   options.set("version", at(version, "uses")).set("base action", at(isBase, "uses"));
@@ -104,7 +104,7 @@ export async function readActionStep(route: Route): Promise<Pick<Written, "optio
   return { options, dropped, form: isWrapper ? "wrapper" : "action" };
 }
 
-const cutRule = (at: Value): NonNullable<Written["dropped"]>[number] => ({
+const cutRule = (at: Value): NonNullable<WrittenLaunch["dropped"]>[number] => ({
   at,
   what: say`the rule that starts ${String(at.data)}`,
   why: say`the action splits \`claude_args\` at every space outside quotes`,

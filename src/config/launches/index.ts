@@ -9,8 +9,8 @@ import type { Declared } from "../document";
 import { listingOf } from "../places";
 import type { Config, LoadOptions } from "../types";
 import { hasSteps, isSource, textsOf } from "./formats";
-import { Refusals } from "./refusals";
 import { searchFiles } from "./search";
+import { UnreadableFiles } from "./unreadable-files";
 
 type Launches = Pick<Config, "launches" | "unreadable" | "pins" | "unsearched">;
 
@@ -30,10 +30,10 @@ export async function readLaunches(snapshot: Snapshot, options: LoadOptions): Pr
   ]);
   const scripts = new Map([...sdkFiles, ...(await textsOf(snapshot, search.paths.filter(isWanted)))]);
 
-  const refusals = new Refusals(snapshot);
+  const unreadable = new UnreadableFiles(snapshot);
   for (const path of [...workflowPaths, ...sdkPaths, ...search.tooLarge.filter(isWanted)]) {
     if (!workflows.has(path) && !scripts.has(path))
-      refusals.add(path, say`it is larger than ${LIMITS.fileBytes} bytes, or missing from this clone`);
+      unreadable.add(path, say`it is larger than ${LIMITS.fileBytes} bytes, or missing from this clone`);
   }
 
   // An unchanged workflow matters to a script that changes, and an unchanged script to a workflow that does.
@@ -44,9 +44,9 @@ export async function readLaunches(snapshot: Snapshot, options: LoadOptions): Pr
   const sources = { snapshot, links, workflows, starting, scripts, followsScripts, isSdkFile, isWanted };
   // Most changes stop here, and so never load the readers.
   const launches =
-    starting.size + scripts.size > 0 ? await (await import("./read")).launchesAmong(sources, refusals) : [];
+    starting.size + scripts.size > 0 ? await (await import("./read")).launchesAmong(sources, unreadable) : [];
   const pins = [...workflows, ...scripts].flatMap(([file, text]) => pinsIn(file, text));
-  return { launches, unreadable: refusals.all(), pins, unsearched: search.unsearched };
+  return { launches, unreadable: unreadable.all(), pins, unsearched: search.unsearched };
 }
 
 function pinsIn(file: string, text: string): Declared<string>[] {

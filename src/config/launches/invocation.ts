@@ -4,7 +4,7 @@ import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../facts/launches/command
 import { MODES_LOOSEST_FIRST } from "../../facts/launches/options";
 import { optionsOfCommand, type Word } from "./command-line";
 import { type Entries, isUnread, itemsIn, toJson, type Value } from "./value";
-import type { Written } from "./written";
+import type { WrittenLaunch } from "./written";
 
 export interface Invocation {
   /** Its words, once for each way through the code before it. */
@@ -76,7 +76,7 @@ export function launchesOf({
   line,
   env,
   conditions,
-}: Invocation): Pick<Written, "options" | "line" | "form" | "isOptional">[] {
+}: Invocation): Pick<WrittenLaunch, "options" | "line" | "form" | "isOptional">[] {
   const all = variants.flatMap((words) => optionsOfCommand(words) ?? []);
   if (all.length === 0) return [];
   const [least, most] = [bound(all, "least"), bound(all, "most")];

@@ -8,9 +8,9 @@ import { readMode } from "../settings";
 import type { Launch, PermissionSettings, RuleText } from "../types";
 import { JsonOptions, type NamedFiles } from "./json-options";
 import { documentOf, type Entries, entriesIn, isUnread, toJson, whereWritten } from "./value";
-import type { Written } from "./written";
+import type { WrittenLaunch } from "./written";
 
-export function toLaunch(written: Written, files: NamedFiles): Launch {
+export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
   const { file, line, dropped = [], jobs = [], options: _, ...identity } = written;
   const options = withSignInAsInput(written.options);
   const document = documentOf(file, options, line);

@@ -7,13 +7,13 @@ import { Callers } from "./callers";
 import { formatOf, textsOf } from "./formats";
 import { type NamedFiles, pathsIn } from "./json-options";
 import { toLaunch } from "./options";
-import type { Refusals } from "./refusals";
 import { environmentOf } from "./run-step";
 import { launchesInCode } from "./scripts";
 import { type Start, startedFiles } from "./started-files";
+import type { UnreadableFiles } from "./unreadable-files";
 import { readWorkflow, withSurroundings } from "./workflow";
 import { localName, parseWorkflow, type Workflow } from "./workflow-file";
-import type { Written } from "./written";
+import type { WrittenLaunch } from "./written";
 
 export interface Sources {
   snapshot: Snapshot;
@@ -30,30 +30,32 @@ export interface Sources {
   isWanted(path: string): boolean;
 }
 
-export async function launchesAmong(sources: Sources, refusals: Refusals): Promise<Launch[]> {
+export async function launchesAmong(sources: Sources, unreadable: UnreadableFiles): Promise<Launch[]> {
   const { snapshot, links, scripts } = sources;
-  const workflows = await withCallers(sources, refusals);
+  const workflows = await withCallers(sources, unreadable);
   const callers = new Callers(workflows);
   const inWorkflows = await Promise.all(
-    workflows.map((workflow) => refusals.around(workflow.file, () => readWorkflow(workflow, callers, sources))),
+    workflows.map((workflow) => unreadable.around(workflow.file, () => readWorkflow(workflow, callers, sources))),
   );
-  const readable = sources.followsScripts ? workflows.filter(({ file }) => !refusals.has(file)) : [];
-  const starts = await startedFiles(readable, callers, sources, refusals);
+  const readable = sources.followsScripts ? workflows.filter(({ file }) => !unreadable.has(file)) : [];
+  const starts = await startedFiles(readable, callers, sources, unreadable);
   const started = await textsOf(snapshot, [...starts.keys()].filter(sources.isWanted));
   const inScripts = await Promise.all(
     [...new Map([...scripts, ...started])]
       .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([file, text]) => refusals.around(file, () => readScript(file, text, starts.get(file) ?? [], sources))),
+      .map(([file, text]) => unreadable.around(file, () => readScript(file, text, starts.get(file) ?? [], sources))),
   );
 
   const written = numbered([...inWorkflows, ...inScripts].flat());
   const files = await readNamedFiles(snapshot, written, links);
-  const launches = await Promise.all(written.map((it) => refusals.around(it.file, async () => [toLaunch(it, files)])));
+  const launches = await Promise.all(
+    written.map((it) => unreadable.around(it.file, async () => [toLaunch(it, files)])),
+  );
   return launches.flat();
 }
 
 /** A launch that a workflow starts has that workflow's triggers, token and variables. */
-async function readScript(file: string, text: string, starts: Start[], sources: Sources): Promise<Written[]> {
+async function readScript(file: string, text: string, starts: Start[], sources: Sources): Promise<WrittenLaunch[]> {
   const code = { file, text, format: formatOf(file, text) ?? "shell", isSdkFile: sources.isSdkFile(file) };
   const started = await Promise.all(
     starts.map(async ({ route, task }) => {
@@ -69,24 +71,24 @@ async function readScript(file: string, text: string, starts: Start[], sources: 
 }
 
 /** Parses the workflows that may start Claude Code, and those that use one of these. */
-async function withCallers({ workflows, starting }: Sources, refusals: Refusals): Promise<Workflow[]> {
+async function withCallers({ workflows, starting }: Sources, unreadable: UnreadableFiles): Promise<Workflow[]> {
   const wanted = new Set(starting);
   for (const path of wanted) {
     const name = localName(path) === "." ? "./" : `/${posix.basename(localName(path))}`;
     for (const [user, text] of workflows) if (text.includes(name)) wanted.add(user);
   }
   const parsed = [...wanted].sort().map((path) =>
-    refusals.around(path, async () => {
+    unreadable.around(path, async () => {
       const workflow = await parseWorkflow(path, workflows.get(path) ?? "");
       const [fault] = workflow.faults;
-      return !fault ? [workflow] : starting.has(path) ? refusals.add(path, fault.reason, fault.line) : [];
+      return !fault ? [workflow] : starting.has(path) ? unreadable.add(path, fault.reason, fault.line) : [];
     }),
   );
   return (await Promise.all(parsed)).flat();
 }
 
 /** Tells equal names apart: `x`, `x~2`, `x~3`. A launch with optional flags follows the one without, as `x+optional-flags`. */
-function numbered(written: Written[]): Written[] {
+function numbered(written: WrittenLaunch[]): WrittenLaunch[] {
   const counts = new Map<string, number>();
   return written.map((launch) => {
     const stem = launch.isOptional ? `${launch.name}+optional-flags` : launch.name;
@@ -97,7 +99,11 @@ function numbered(written: Written[]): Written[] {
 }
 
 /** A path is taken from the root, or else from the folder of the script that names it. */
-async function readNamedFiles(snapshot: Snapshot, written: Written[], links: Config["links"]): Promise<NamedFiles> {
+async function readNamedFiles(
+  snapshot: Snapshot,
+  written: WrittenLaunch[],
+  links: Config["links"],
+): Promise<NamedFiles> {
   const files = new Map(
     written.flatMap(({ options, file, form }) =>
       pathsIn(options).flatMap((path) => {

@@ -10,7 +10,7 @@ import { onLine, wordFinder } from "./lines";
 import { launchesInCode } from "./scripts";
 import { append, type Entries, unread } from "./value";
 import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "./workflow-file";
-import type { Written } from "./written";
+import type { WrittenLaunch } from "./written";
 
 /** A key of `run:`, which the job and the workflow may give a default. */
 export function runSetting({ data, job }: Step, key: string): string {
@@ -46,11 +46,11 @@ export function environmentOf(route: Route, text: string): Entries {
   return env;
 }
 
-export async function readRunStep(route: Route, repository: Repository): Promise<Written[]> {
+export async function readRunStep(route: Route, repository: Repository): Promise<WrittenLaunch[]> {
   const { step } = route;
   const { file, lines, lineOf } = step.job.workflow;
   const { expand, within } = expressionsOn(route);
-  const written: Written[] = [];
+  const written: WrittenLaunch[] = [];
   for (const { path, text, format } of codeOf(step)) {
     const line = wordFinder(lines, lineOf([...step.path, ...path]))(text.split("\n", 1)[0]?.slice(0, 20) ?? "");
     const code = { file, format, text: onLine(line, expand(text)), env: environmentOf(route, text) };

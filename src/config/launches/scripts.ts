@@ -18,7 +18,7 @@ import { readShellScript, type Script } from "./shell";
 import { invocationsInModule } from "./spawn";
 import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
 import { type Entries, toJson } from "./value";
-import { refuseTooMany, type Written } from "./written";
+import { refuseTooMany, type WrittenLaunch } from "./written";
 
 export interface Code {
   file: string;
@@ -33,7 +33,7 @@ export interface Code {
 interface Found {
   invocations?: Invocation[];
   scripts?: Script[];
-  sdkCalls?: Written[];
+  sdkCalls?: WrittenLaunch[];
 }
 
 /** Whether a file imports the SDK, or sets its options and imports a file that does. */
@@ -100,7 +100,7 @@ async function withScripts(found: Found, env: Entries, repository: Repository, d
   return [{ ...found, invocations }, ...(await Promise.all(inner)).flat()];
 }
 
-export async function launchesInCode(saved: Code, repository: Repository): Promise<Written[]> {
+export async function launchesInCode(saved: Code, repository: Repository): Promise<WrittenLaunch[]> {
   const code = { ...saved, text: saved.text.replaceAll("\r\n", "\n") };
   const { file, env = new Map() } = code;
   const found = await withScripts(
@@ -114,7 +114,7 @@ export async function launchesInCode(saved: Code, repository: Repository): Promi
     .sort((a, b) => a.line - b.line)
     .flatMap((invocation) => {
       const name = [file, invocation.owner].filter(Boolean).join("#");
-      return launchesOf(invocation).map((launch): Written => ({ ...launch, kind: "script", file, name }));
+      return launchesOf(invocation).map((launch): WrittenLaunch => ({ ...launch, kind: "script", file, name }));
     });
   refuseTooMany(commands.length);
   for (const { options } of /^(shell|recipes|dockerfile|data)$/.test(code.format) ? commands : [])

@@ -7,12 +7,12 @@ import { Evaluator } from "./evaluate";
 import { addFlag } from "./flags";
 import type { Imports, Module } from "./modules";
 import { type Entries, entriesIn, itemsIn, REST, type Value } from "./value";
-import { refuseTooMany, type Written } from "./written";
+import { refuseTooMany, type WrittenLaunch } from "./written";
 
 const isKnown = (option: string): boolean => Object.hasOwn(OPTIONS, option) || isHarmless(option);
 
 /** `isNamed`: the policy's `sdk-files` names the file, so options count even in a test. */
-export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean): Written[] {
+export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean): WrittenLaunch[] {
   const { file, scopes, isPython } = module;
   const optionOf = (key = ""): string => (isPython && isKnown(camelCase(key)) ? camelCase(key) : key);
   const isTelling = (node: Syntax | undefined): boolean => TELLING_OPTIONS.has(optionOf(node && keyOf(node)));

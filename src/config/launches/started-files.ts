@@ -5,8 +5,8 @@ import { joined } from "../../base/paths";
 import { SIGN_IN_MENTION } from "../../facts/launches/mentions";
 import { type Repository, walk } from "../../reach";
 import { type Callers, type Route, stepsAlong } from "./callers";
-import type { Refusals } from "./refusals";
 import { runSetting } from "./run-step";
+import type { UnreadableFiles } from "./unreadable-files";
 import { type Job, localName, type Step, stepsOf, type Workflow } from "./workflow-file";
 
 export interface Start {
@@ -20,7 +20,7 @@ export async function startedFiles(
   workflows: Workflow[],
   callers: Callers,
   repository: Repository,
-  refusals: Refusals,
+  unreadable: UnreadableFiles,
 ): Promise<Map<string, Start[]>> {
   const known = new Map<Job, boolean>();
   const signsIn = (route: Route): boolean =>
@@ -31,7 +31,7 @@ export async function startedFiles(
     stepsOf(workflow)
       .map((step) => ({ step, routes: step.data.run ? callers.routesTo(step).filter(signsIn) : [] }))
       .filter(({ routes }) => routes.length > 0);
-  const running = (await Promise.all(workflows.map((it) => refusals.around(it.file, () => stepsIn(it))))).flat();
+  const running = (await Promise.all(workflows.map((it) => unreadable.around(it.file, () => stepsIn(it))))).flat();
   const reaches = await walk(
     repository,
     running.map(({ step }) => ({

@@ -11,14 +11,14 @@ import { addSetup } from "./setup";
 import { isStartedFromOutside, surroundingsOf } from "./surroundings";
 import { toJson } from "./value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "./workflow-file";
-import { refuseTooMany, type Written } from "./written";
+import { refuseTooMany, type WrittenLaunch } from "./written";
 
 const nameOf = ({ workflow, id }: Job): string =>
   [posix.parse(localName(workflow.file)).name.replace(/^\.$/, "action"), id].filter(Boolean).join("/");
 
 /** The routes that give a launch the same options are one launch, with the triggers and the token of them all. */
-export function withSurroundings(found: { launch: Written; route: Route }[]): Written[] {
-  const keyOf = ({ name, line, isOptional, options }: Written): string =>
+export function withSurroundings(found: { launch: WrittenLaunch; route: Route }[]): WrittenLaunch[] {
+  const keyOf = ({ name, line, isOptional, options }: WrittenLaunch): string =>
     JSON.stringify([name, line, isOptional, toJson({ data: options, line })]);
   return [...groupBy(found, ({ launch }) => keyOf(launch)).values()].map((same) => {
     const [{ launch }] = same;
@@ -37,11 +37,16 @@ export function withSurroundings(found: { launch: Written; route: Route }[]): Wr
   });
 }
 
-async function launchesOfStep(step: Step, callers: Callers, repository: Repository, name: string): Promise<Written[]> {
+async function launchesOfStep(
+  step: Step,
+  callers: Callers,
+  repository: Repository,
+  name: string,
+): Promise<WrittenLaunch[]> {
   const { file, lineOf } = step.job.workflow;
-  const found: { launch: Written; route: Route }[] = [];
+  const found: { launch: WrittenLaunch; route: Route }[] = [];
   for (const route of callers.routesTo(step)) {
-    const launches: Written[] =
+    const launches: WrittenLaunch[] =
       usesAction(step) || usesWrapper(step)
         ? [{ ...(await readActionStep(route)), kind: "workflow", name, file, line: lineOf([...step.path, "uses"]) }]
         : await readRunStep(route, repository);
@@ -54,8 +59,12 @@ const variablesOf = ({ data, job }: Step): unknown[] =>
   [data, job.data, job.workflow.data].flatMap(({ env }) => Object.values(recordOf(env)));
 
 /** Steps that use the action come first in each job, so that they keep their names when others join them. */
-export async function readWorkflow(workflow: Workflow, callers: Callers, repository: Repository): Promise<Written[]> {
-  const written: Written[] = [];
+export async function readWorkflow(
+  workflow: Workflow,
+  callers: Callers,
+  repository: Repository,
+): Promise<WrittenLaunch[]> {
+  const written: WrittenLaunch[] = [];
   for (const job of workflow.jobs) {
     const actions = job.steps.filter(usesAction);
     const runsClaude = (step: Step): boolean =>

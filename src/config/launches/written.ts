@@ -5,7 +5,7 @@ import type { Launch } from "../types";
 import type { Entries, Value } from "./value";
 
 /** A launch as it is written. Known options go by their names in the TypeScript SDK. */
-export interface Written extends Pick<Launch, "kind" | "name" | "form" | "isOptional"> {
+export interface WrittenLaunch extends Pick<Launch, "kind" | "name" | "form" | "isOptional"> {
   file: string;
   line: number;
   options: Entries;

@@ -13,14 +13,14 @@ interface Restricted {
   otherwise?: KeyFact;
 }
 
-export interface Stake extends Restricted {
+export interface Risk extends Restricted {
   severity: Severity;
   /** What can happen after a change for the worse, as a sentence without its full stop. */
   effect: string;
   kind?: "env" | "hook" | "mcp-server" | "plugin" | "unknown-key";
 }
 
-export interface Switch extends Stake {
+export interface Switch extends Risk {
   shape: "switch";
   /** Strictest first. */
   order: readonly (string | boolean)[];
@@ -31,13 +31,13 @@ export interface Switch extends Stake {
   mayGuard?: boolean;
 }
 
-export interface List extends Stake {
+export interface List extends Risk {
   /** An allowlist restricts by being there at all. */
   shape: "grants" | "guards" | "allowlist";
   entries?: "path" | "domain" | "command";
 }
 
-export interface Value extends Stake {
+export interface Value extends Risk {
   shape: "value";
   whenSet: Direction;
   /** In place of `whenSet`, where it had no value before. */
@@ -47,7 +47,7 @@ export interface Value extends Stake {
   shows?: "text" | "origin" | "command";
 }
 
-export interface Ceiling extends Stake {
+export interface Ceiling extends Risk {
   shape: "ceiling";
 }
 
@@ -67,23 +67,23 @@ export const group = (keys: KeyTable, other?: Group["other"]): Group => ({ shape
 export const each = (fact: KeyFact, names: string): KeyTable =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, fact]));
 
-const stake =
-  <T extends Stake>(shape: Omit<T, keyof Stake>) =>
+const withShape =
+  <T extends Risk>(shape: Omit<T, keyof Risk>) =>
   (severity: Severity, effect: string, rest: Partial<T> = {}): T =>
     ({ ...shape, severity, effect, ...rest }) as T;
 
 /** Off by default, and looser when on. */
-export const opens = stake<Switch>({ shape: "switch", order: [false, true], unset: false });
+export const opens = withShape<Switch>({ shape: "switch", order: [false, true], unset: false });
 /** Off by default, and stricter when on. */
-export const locks = stake<Switch>({ shape: "switch", order: [true, false], unset: false });
-export const grants = stake<List>({ shape: "grants" });
-export const guards = stake<List>({ shape: "guards" });
-export const allowlist = stake<List>({ shape: "allowlist" });
-export const ceiling = stake<Ceiling>({ shape: "ceiling" });
+export const locks = withShape<Switch>({ shape: "switch", order: [true, false], unset: false });
+export const grants = withShape<List>({ shape: "grants" });
+export const guards = withShape<List>({ shape: "guards" });
+export const allowlist = withShape<List>({ shape: "allowlist" });
+export const ceiling = withShape<Ceiling>({ shape: "ceiling" });
 /** Any new value widens. */
-export const widens = stake<Value>({ shape: "value", whenSet: "widened", whenRemoved: "narrowed" });
+export const widens = withShape<Value>({ shape: "value", whenSet: "widened", whenRemoved: "narrowed" });
 /** A change may go either way. */
-export const shifts = stake<Value>({ shape: "value", whenSet: "review", whenRemoved: "review" });
+export const shifts = withShape<Value>({ shape: "value", whenSet: "review", whenRemoved: "review" });
 
 export const noted = (effect: string): Value => shifts("low", effect, { whenSet: "note", whenRemoved: "note" });
 

@@ -1,12 +1,12 @@
 import { isRecord } from "../../base/json";
 
 /** Where a value breaks its shape, and what belongs there. */
-export interface Misfit {
+export interface SchemaError {
   path: (string | number)[];
   wants: string;
 }
 
-export type Shape = (value: unknown) => Misfit | undefined;
+export type Shape = (value: unknown) => SchemaError | undefined;
 
 export const shape =
   (wants: string, fits: (value: unknown) => boolean): Shape =>
@@ -50,13 +50,13 @@ export const onlyIf =
   (value) =>
     counts(value) ? wanted(value) : undefined;
 
-function firstMisfit<K extends string | number>(
+function firstError<K extends string | number>(
   children: Iterable<[K, unknown]>,
   shapeOf: (key: K) => Shape | undefined,
-): Misfit | undefined {
+): SchemaError | undefined {
   for (const [key, child] of children) {
-    const misfit = shapeOf(key)?.(child);
-    if (misfit) return { ...misfit, path: [key, ...misfit.path] };
+    const schemaError = shapeOf(key)?.(child);
+    if (schemaError) return { ...schemaError, path: [key, ...schemaError.path] };
   }
   return undefined;
 }
@@ -64,12 +64,12 @@ function firstMisfit<K extends string | number>(
 export const listOf =
   (item: Shape): Shape =>
   (value) =>
-    Array.isArray(value) ? firstMisfit(value.entries(), () => item) : { path: [], wants: "a list" };
+    Array.isArray(value) ? firstError(value.entries(), () => item) : { path: [], wants: "a list" };
 
 export const mapBy =
   (shapeOf: (key: string) => Shape | undefined): Shape =>
   (value) =>
-    isRecord(value) ? firstMisfit(Object.entries(value), shapeOf) : { path: [], wants: "an object" };
+    isRecord(value) ? firstError(Object.entries(value), shapeOf) : { path: [], wants: "an object" };
 
 export const mapOf = (item: Shape): Shape => mapBy((key) => (key === "__proto__" ? undefined : item));
 
@@ -77,7 +77,7 @@ export const mapOf = (item: Shape): Shape => mapBy((key) => (key === "__proto__"
 export function object(optional: Record<string, Shape>, required: Record<string, Shape> = {}): Shape {
   const known = mapBy((key) => (Object.hasOwn(optional, key) ? optional[key] : undefined));
   const needed: Shape = (value) =>
-    firstMisfit(
+    firstError(
       Object.keys(required).map((key) => [key, (value as Record<string, unknown>)[key]]),
       (key) => required[key],
     );

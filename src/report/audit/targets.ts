@@ -1,7 +1,7 @@
 // Who gets how far with each approval target, as a table.
 import { type Answer, type Holder, needsNobody, type TargetRow } from "../../analyses/audit/cross-check";
 import type { RuledCall } from "../../analyses/audit/furthest";
-import { titleOf } from "../../analyses/diff/surface/hooks/handlers";
+import { titleOf } from "../../analyses/diff/beyond-calls/hooks/handlers";
 import { groupBy } from "../../base/collections";
 import { listed, ours, type Prose, say } from "../../base/prose";
 import { placeOf } from "../../config/document";

@@ -1,7 +1,7 @@
 import { type Example, type Finding, isConcern, suggestionOf } from "../../analyses/finding";
 import { KINDS } from "../../analyses/kinds";
 import { ours, type Prose } from "../../base/prose";
-import type { Judged, Status } from "../../policy/outcome";
+import type { FindingWithStatus, Status } from "../../policy/outcome";
 import { beforeAndAfter } from "../before-after";
 import { code, codeBlock, markdownText, suggestion, urlPath } from "../escape";
 import { alsoInProse, callText, circumstancesOf, clearanceOf } from "../wording";
@@ -16,7 +16,7 @@ const OPEN_ROWS = 12;
 const BRIEF_QUOTE = 70;
 const LONGEST_URL = 1000;
 
-const badge = (finding: Judged): string =>
+const badge = (finding: FindingWithStatus): string =>
   isConcern(finding) ? `${MARKS[finding.status]} **${finding.severity}** ` : "";
 
 const sentences = (...proses: (Prose | undefined)[]): string =>
@@ -56,7 +56,7 @@ export interface Item {
 }
 
 /** A list item: what is newly possible and where, then why, then what to do. */
-export function fullItem(finding: Judged, links: Links | undefined, isWhole = false): Item {
+export function fullItem(finding: FindingWithStatus, links: Links | undefined, isWhole = false): Item {
   const { example, waiver } = finding;
   const { message, rows } = beforeAndAfter(finding);
   const why = sentences(message, alsoInProse(finding), waiver && clearanceOf(finding));
@@ -69,13 +69,13 @@ export function fullItem(finding: Judged, links: Links | undefined, isWhole = fa
 }
 
 /** Short, whatever the repository holds. */
-export function briefText(finding: Judged): string {
+export function briefText(finding: FindingWithStatus): string {
   const call = finding.example ? ` ${code(callText(finding.example), BRIEF_QUOTE)}` : "";
   return `${badge(finding)}${KINDS[finding.kind]}${call} · ${placeText(finding, undefined, BRIEF_QUOTE)}`;
 }
 
 /** The body of a review comment. It belongs on the line of its suggestion, if it has one. */
-export function inlineComment(finding: Judged): string {
+export function inlineComment(finding: FindingWithStatus): string {
   const { kind, example, side } = finding;
   const { message, rows } = beforeAndAfter(finding);
   const edit = side === "head" ? suggestionOf(finding) : undefined;

@@ -1,5 +1,5 @@
 import type { Prose } from "../../base/prose";
-import type { Judged, Outcome, Status } from "../../policy/outcome";
+import type { FindingWithStatus, Outcome, Status } from "../../policy/outcome";
 import { code, markdownText } from "../escape";
 import { comparedProse, howToFix } from "../wording";
 import { briefText, fullItem, type Item, type Links } from "./finding";
@@ -23,17 +23,22 @@ interface MarkdownOptions {
 }
 
 const bytesOf = (item: string): number => Buffer.byteLength(`${listItem(item)}\n`);
-const isWaivable = ({ kind, status }: Judged): boolean => status === "blocking" && kind !== "forbidden";
+const isWaivable = ({ kind, status }: FindingWithStatus): boolean => status === "blocking" && kind !== "forbidden";
 const quoted = (notices: Prose[]): string[] => notices.slice(0, 8).map((notice) => `> ${markdownText(notice)}`);
 
 /**
  * Every blocking finding is named before any is explained, and those are explained before anything else is named.
  * A cause without a row still needs a waiver of its own, so the ids come from `all`.
  */
-function fit(findings: Judged[], all: Judged[], room: number, links: Links | undefined): { items: Items; ids: Items } {
+function fit(
+  findings: FindingWithStatus[],
+  all: FindingWithStatus[],
+  room: number,
+  links: Links | undefined,
+): { items: Items; ids: Items } {
   const [items, ids]: [Items, Items] = [new Map(), new Map()];
   let spare = room;
-  function fill(target: Items, some: Judged[], render: (finding: Judged) => Item): void {
+  function fill(target: Items, some: FindingWithStatus[], render: (finding: FindingWithStatus) => Item): void {
     for (const finding of some) {
       const [before, item] = [target.get(finding), render(finding)];
       const cost = bytesOf(item.text) - (before ? bytesOf(before.text) : 0);
@@ -42,12 +47,17 @@ function fit(findings: Judged[], all: Judged[], room: number, links: Links | und
       target.set(finding, item);
     }
   }
-  const having = (...statuses: Status[]): Judged[] => findings.filter(({ status }) => statuses.includes(status));
-  const withDiff = (some: Judged[]): Judged[] => some.filter((finding) => items.get(finding)?.form === "diff");
-  const brief = (finding: Judged): Item => ({ text: briefText(finding), form: "brief" });
-  const withId = (finding: Judged): Item => ({ text: `${code(finding.id)} ${briefText(finding)}`, form: "brief" });
-  const full = (finding: Judged): Item => fullItem(finding, links);
-  const whole = (finding: Judged): Item => fullItem(finding, links, true);
+  const having = (...statuses: Status[]): FindingWithStatus[] =>
+    findings.filter(({ status }) => statuses.includes(status));
+  const withDiff = (some: FindingWithStatus[]): FindingWithStatus[] =>
+    some.filter((finding) => items.get(finding)?.form === "diff");
+  const brief = (finding: FindingWithStatus): Item => ({ text: briefText(finding), form: "brief" });
+  const withId = (finding: FindingWithStatus): Item => ({
+    text: `${code(finding.id)} ${briefText(finding)}`,
+    form: "brief",
+  });
+  const full = (finding: FindingWithStatus): Item => fullItem(finding, links);
+  const whole = (finding: FindingWithStatus): Item => fullItem(finding, links, true);
 
   fill(items, having("blocking"), brief);
   if (items.size < having("blocking").length) return { items, ids };

@@ -4,7 +4,7 @@ import { isConcern } from "../../analyses/finding";
 import type { Kind } from "../../analyses/kinds";
 import { groupBy } from "../../base/collections";
 import { listed, type Prose, say } from "../../base/prose";
-import type { Judged, Outcome } from "../../policy/outcome";
+import type { FindingWithStatus, Outcome } from "../../policy/outcome";
 import { markdownText } from "../escape";
 import { circumstancesOf } from "../wording";
 import type { Item } from "./finding";
@@ -28,15 +28,15 @@ const OTHER = "Other changes";
 const OPEN_ITEMS = 5;
 
 /** The item of each finding that there is room for. */
-export type Items = Map<Judged, Item>;
+export type Items = Map<FindingWithStatus, Item>;
 
 /**
  * A skipped approval names the edit that caused it. So that edit's own finding needs no row,
  * unless it has a section or a status of its own.
  */
-export function withoutRepeatedCauses(findings: Judged[]): Judged[] {
+export function withoutRepeatedCauses(findings: FindingWithStatus[]): FindingWithStatus[] {
   const consequences = groupBy(findings.filter(isConcern), ({ cause }) => cause);
-  const isRepeated = ({ id, status }: Judged): boolean =>
+  const isRepeated = ({ id, status }: FindingWithStatus): boolean =>
     (consequences.get(id) ?? []).some(
       (other) => status === "reported" || (status === other.status && status !== "waived"),
     );
@@ -46,11 +46,12 @@ export function withoutRepeatedCauses(findings: Judged[]): Judged[] {
 const joined = (texts: string[]): string => [texts.slice(0, -1).join(", "), texts.at(-1)].filter(Boolean).join(" and ");
 
 /** The first thing that a message quotes, such as a rule. */
-const subjectOf = ({ message }: Judged): Prose => message.filter((part) => typeof part !== "string").slice(0, 1);
+const subjectOf = ({ message }: FindingWithStatus): Prose =>
+  message.filter((part) => typeof part !== "string").slice(0, 1);
 
 /** Findings that say the same of different rules or files share a row. Those that do not block keep their examples. */
-function rowsOf(findings: Judged[], items: Items): string[] {
-  function allButSubject(finding: Judged): unknown {
+function rowsOf(findings: FindingWithStatus[], items: Items): string[] {
+  function allButSubject(finding: FindingWithStatus): unknown {
     const { message, status, severity, file, example, alsoIn, fix, waiver } = finding;
     if ((example && status === "reported") || items.get(finding)?.form !== "sentence") return finding;
     const rest = message.filter((part) => part !== subjectOf(finding)[0]);
@@ -58,7 +59,7 @@ function rowsOf(findings: Judged[], items: Items): string[] {
     const call = example && [file, example.before, example.after, circumstancesOf(example)];
     return JSON.stringify([rest, status, severity, call, others, fix?.advice, waiver]);
   }
-  function difference(finding: Judged, first: Judged): string {
+  function difference(finding: FindingWithStatus, first: FindingWithStatus): string {
     const [subject, firstSubject] = [finding, first].map((each) => markdownText(subjectOf(each)));
     const place = `in ${items.get(finding)?.place}`;
     return subject === firstSubject ? place : finding.file === first.file ? `${subject}` : `${subject} ${place}`;
@@ -77,8 +78,8 @@ function section(title: string, texts: string[]): string {
 }
 
 export function body(outcome: Outcome, items: Items): string {
-  const textsOf = (some: Judged[] = []): string[] => rowsOf(some, items);
-  const folded = (title: string, some: Judged[] = [], lead = ""): string =>
+  const textsOf = (some: FindingWithStatus[] = []): string[] => rowsOf(some, items);
+  const folded = (title: string, some: FindingWithStatus[] = [], lead = ""): string =>
     textsOf(some).length > 0 ? fold(`${title} (${some.length})`, paragraphs(lead, list(textsOf(some)))) : "";
 
   // While anything blocks, only that is in plain sight, with the waivers used.

@@ -2,7 +2,7 @@
 
 import { isConcern, reaches } from "../../analyses/finding";
 import { listed, ours, type Prose, say } from "../../base/prose";
-import { countsOf, type Judged, type Outcome } from "../../policy/outcome";
+import { countsOf, type FindingWithStatus, type Outcome } from "../../policy/outcome";
 import type { Approvers } from "../../policy/types";
 import { markdownText } from "../escape";
 import { tally } from "../wording";
@@ -40,7 +40,7 @@ function toPass({ findings, policy, authorMayAccept }: PullOutcome): Prose {
   return say`take back what the policy forbids, which no approval clears.${rest}`;
 }
 
-export const approversIn = (findings: Judged[]): string[] => [
+export const approversIn = (findings: FindingWithStatus[]): string[] => [
   ...new Set(findings.flatMap(({ approvedBy = [] }) => approvedBy)),
 ];
 

@@ -56,14 +56,14 @@ describe("a new rule is as serious as what its program does", () => {
 });
 
 describe("forbid over a path", () => {
-  const standards = { forbid: [{ rule: "Edit(/infra/**)" }] };
+  const policyOptions = { forbid: [{ rule: "Edit(/infra/**)" }] };
   test.each(["Bash(sed -i:*)", "Bash(rsync *)", "Bash", "mcp__filesystem"])("holds against %s", async (rule) => {
-    expect(await summaryOf({}, allow(rule), standards)).toContain("critical forbidden");
+    expect(await summaryOf({}, allow(rule), policyOptions)).toContain("critical forbidden");
   });
 
   test("is kept by a deny rule that Claude Code applies to the program", async () => {
     const head = settings({ allow: ["Bash(cp *)"], deny: ["Edit(/infra/**)"] });
-    expect(await summaryOf({}, head, standards)).not.toContain("critical forbidden");
+    expect(await summaryOf({}, head, policyOptions)).not.toContain("critical forbidden");
   });
 });
 

@@ -273,7 +273,8 @@ describe("ids", () => {
 });
 
 describe("under a policy", () => {
-  const kinds = async (base, head, standards) => (await concernsOf(base, head, standards)).map(({ kind }) => kind);
+  const kinds = async (base, head, policyOptions) =>
+    (await concernsOf(base, head, policyOptions)).map(({ kind }) => kind);
   const forbid = ["Bash(curl *)", "Edit(~/**)"].map((rule) => ({ rule }));
 
   test.each([
@@ -300,11 +301,11 @@ describe("under a policy", () => {
   });
 
   test("a read-only agent may not start to write, under any name", async () => {
-    const standards = { mustBeReadOnly: (name) => name === "scout" };
+    const policyOptions = { mustBeReadOnly: (name) => name === "scout" };
     const renamed = { ".claude/agents/scout.md": agent("fixer", "tools: Read, Edit")[".claude/agents/fixer.md"] };
-    expect(await kinds(agent("scout", "tools: Read"), renamed, standards)).toContain("forbidden");
-    expect(await kinds(agent("scout", "tools: Bash"), agent("scout", "tools: Bash, Read"), standards)).not.toContain(
-      "forbidden",
-    );
+    expect(await kinds(agent("scout", "tools: Read"), renamed, policyOptions)).toContain("forbidden");
+    expect(
+      await kinds(agent("scout", "tools: Bash"), agent("scout", "tools: Bash, Read"), policyOptions),
+    ).not.toContain("forbidden");
   });
 });

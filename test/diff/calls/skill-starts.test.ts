@@ -1,5 +1,5 @@
 import { settings, skill } from "../../support/files";
-import { table } from "../surface/cases";
+import { table } from "../beyond-calls/cases";
 import { findingsOf } from "./review";
 
 const MANUAL = "disable-model-invocation: true";

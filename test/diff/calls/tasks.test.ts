@@ -13,11 +13,11 @@ describe("a new rule that approves a task", () => {
     Makefile: "check:\n\tgo vet\nship: check\n\t./tools/ship.sh\n",
     "tools/ship.sh": "#!/bin/sh\necho shipping\ngit push --tags\n",
   };
-  const bypassOf = async (rule, base = {}, standards = {}) => {
+  const bypassOf = async (rule, base = {}, policyOptions = {}) => {
     const findings = await concernsOf(
       { ...FILES, ...settings(base) },
       { ...FILES, ...settings({ ...base, allow: [rule] }) },
-      standards,
+      policyOptions,
     );
     return findings.find(({ kind }) => kind === "approval-bypass");
   };

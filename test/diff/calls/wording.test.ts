@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { plain } from "../../../src/base/prose";
 import { agent, skill } from "../../support/files";
-import { group, project } from "../surface/cases";
+import { group, project } from "../beyond-calls/cases";
 import { findingsOf } from "./review";
 
 const rules = (permissions) => project({ permissions });

@@ -115,10 +115,10 @@ export function arrivalFindings({ agents }: Change, { base, head }: Models): Fin
 }
 
 /** The policy's `read-only-agents`. A new name does not release an agent from it. */
-export function readOnlyBreaches({ agents, standards }: Change, models: Models): Finding[] {
+export function readOnlyBreaches({ agents, policyOptions }: Change, models: Models): Finding[] {
   return agents.flatMap(({ base, head }) => {
-    if (!head || ![head, base].some((agent) => agent && standards.mustBeReadOnly(agent.name))) return [];
-    const had = base && standards.mustBeReadOnly(base.name) ? writersOf(models.base, base) : [];
+    if (!head || ![head, base].some((agent) => agent && policyOptions.mustBeReadOnly(agent.name))) return [];
+    const had = base && policyOptions.mustBeReadOnly(base.name) ? writersOf(models.base, base) : [];
     const gained = writersOf(models.head, head).filter((tool) => !had.includes(tool));
     if (gained.length === 0) return [];
     const message = say`The policy wants ${head.name} read-only, but ${routeToWriting(gained)}.`;

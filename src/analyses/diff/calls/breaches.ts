@@ -11,7 +11,7 @@ import { PatternSet } from "../../../engine/patterns/pattern-set";
 import type { ApprovedCalls } from "../../approved/calls";
 import { chainTo, stepsTo, targetsIn } from "../../approved/targets";
 import { budgetFor } from "../../budgets";
-import type { Standards } from "../../change";
+import type { PolicyOptions } from "../../change";
 import { NEEDS_NOBODY, type Witness } from "../../witness";
 import { lessOpenPaths, wasOpen } from "./abilities";
 import type { Cause } from "./cause";
@@ -46,20 +46,22 @@ const askRules = (order: Order): Clauses[] => order.rows.flatMap(({ name, sets }
 export class Breaches {
   private readonly lifted = new WeakMap<Order, WeakMap<Order, Clauses>>();
   private readonly forbidden = once(() =>
-    this.standards.forbid.map(({ rule, except }) => ruleTarget(rule, { except })),
+    this.policyOptions.forbid.map(({ rule, except }) => ruleTarget(rule, { except })),
   );
   /** The policy's own approval targets. */
-  readonly named = once(() => this.standards.approvalTargets.map(({ rule, reason }) => ruleTarget(rule, { reason })));
+  readonly named = once(() =>
+    this.policyOptions.approvalTargets.map(({ rule, reason }) => ruleTarget(rule, { reason })),
+  );
   private readonly approvals = once(() => [...this.named(), ...builtInTargets()]);
 
   constructor(
-    private readonly standards: Standards,
+    private readonly policyOptions: PolicyOptions,
     private readonly approved: ApprovedCalls,
   ) {}
 
   async of(cause: Cause): Promise<Breach[]> {
     const forbidden = this.forbidden().flatMap((target) => {
-      const budget = budgetFor("forbid", this.standards);
+      const budget = budgetFor("forbid", this.policyOptions);
       const { rise, refuted, isTooComplex } = cause.reaches(target, { budget });
       const shown = rise ?? cause.reaches(indirect(target, cause), { budget, byProbes: true }).rise;
       return shown || isTooComplex || refuted.some((each) => cause.mayHide(each)) ? hitOf(target, shown) : [];

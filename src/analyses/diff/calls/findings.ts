@@ -66,9 +66,9 @@ export class CallFindings {
     private readonly change: Change,
     private readonly models: Models,
   ) {
-    this.budget = budgetFor("calls", change.standards);
-    this.questions = new Questions(models, budgetFor("repeats", change.standards));
-    this.breaches = new Breaches(change.standards, new ApprovedCalls(change.head));
+    this.budget = budgetFor("calls", change.policyOptions);
+    this.questions = new Questions(models, budgetFor("repeats", change.policyOptions));
+    this.breaches = new Breaches(change.policyOptions, new ApprovedCalls(change.head));
     this.identities = new Identities(this.questions, models);
   }
 

@@ -21,7 +21,7 @@ export async function callFindings(change: Change): Promise<Finding[]> {
     const place = { file: settings[0]?.document.file ?? ".claude", line: 1 };
     const message = say`This change is too large to analyse: ${error.reason}. Split it up.`;
     // No approval clears what `forbid` could not check.
-    const kind = change.standards.forbid.length > 0 ? "forbidden" : "undecided";
+    const kind = change.policyOptions.forbid.length > 0 ? "forbidden" : "undecided";
     return [finding({ kind, direction: "review", severity: "critical", message, identity: [snapshot.name], ...place })];
   }
 }

@@ -5,7 +5,7 @@ import { listed, say } from "../../../base/prose";
 import type { Settings } from "../../../config/types";
 import type { Change } from "../../change";
 import { type Finding, finding, reaches } from "../../finding";
-import { lostGuards } from "../surface/settings";
+import { lostGuards } from "../beyond-calls/settings";
 
 function voidedFinding(was: Settings, now: Settings, consequences: Finding[]): Finding {
   const { deny, ask, readFence, writeFence } = was.permissions;

@@ -9,8 +9,8 @@ import { SIGN_IN_MENTION } from "../../../facts/launches/mentions";
 import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
 import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
-import { scriptsOf } from "../surface/scripts/scripts";
-import { compareOption, type Observation } from "./options";
+import { scriptsOf } from "../beyond-calls/scripts/scripts";
+import { compareOption, type LaunchDraft } from "./options";
 import { pairLaunches } from "./pairs";
 import { compareSettings } from "./settings";
 import { newLaunchMessage, spelled } from "./wording";
@@ -21,10 +21,10 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
   const pairs = pairLaunches(change.base.launches, change.head.launches);
   const gone = pairs.flatMap(({ base, head }) => (base && !head ? base : []));
   const signingIn = await stillSigningIn(gone, change.head);
-  const observed = [
+  const drafts = [
     ...pairs.flatMap(({ base, head }) =>
       head
-        ? [...observe(base, head, change), ...compareSettings(base, head, change, scripts)].map((it) => ({
+        ? [...compareLaunch(base, head, change), ...compareSettings(base, head, change, scripts)].map((it) => ({
             ...it,
             launch: head,
           }))
@@ -33,7 +33,7 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
     ...gone.map((launch) => ({ ...removed(launch, signingIn.has(launch.document.file)), launch })),
   ];
   // A trigger or a token is one edit, however many launches have it.
-  return distinctBy(observed, ({ file, line, side, severity, identity }) =>
+  return distinctBy(drafts, ({ file, line, side, severity, identity }) =>
     JSON.stringify([file, line, side, severity, identity]),
   ).map(({ launch, message, identity, ...rest }) => {
     const principal = `${launch.kind}:${launch.name}`;
@@ -60,14 +60,14 @@ async function stillSigningIn(gone: Launch[], { snapshot, launches }: Config): P
 const unmarked = (prose: Prose): Prose =>
   prose.map((part) => (typeof part === "string" ? part : { quoted: withoutMarks(part.quoted) }));
 
-function removed(launch: Launch, mayBeReplaced: boolean): Observation {
+function removed(launch: Launch, mayBeReplaced: boolean): LaunchDraft {
   const place = { ...placeAt(launch), side: "base" as const, identity: ["removed"] };
   if (!mayBeReplaced) return { ...place, ...asNarrowing(say`Claude Code is no longer started here.`) };
   const message = say`This step is gone, but the workflow still has Claude's credentials. Another program may now start Claude Code, with options that cannot be read.`;
   return { ...place, direction: "review", severity: "medium", message };
 }
 
-function observe(base: Launch | undefined, head: Launch, change: Change): Observation[] {
+function compareLaunch(base: Launch | undefined, head: Launch, change: Change): LaunchDraft[] {
   const isCallbackGone = base?.prompts === "canUseTool" && head.prompts !== "canUseTool";
   const isCompared = (key: string): boolean =>
     key === "conditions"
@@ -81,7 +81,7 @@ function observe(base: Launch | undefined, head: Launch, change: Change): Observ
   }
   // Every option of a new launch is new, so only the grave ones get a finding of their own.
   const grave = options.filter(({ severity }) => reaches(severity, "high"));
-  const added: Observation = {
+  const added: LaunchDraft = {
     ...placeAt(head),
     direction: "review",
     severity: "medium",
@@ -94,7 +94,7 @@ function observe(base: Launch | undefined, head: Launch, change: Change): Observ
 /** These follow from other options, or only hold a launch back. An approval of a new launch does not rest on them. */
 const DERIVED = new Set(["app token", "environment", "needs", "setup"]);
 
-const callbackGone = (base: Launch): Observation => ({
+const callbackGone = (base: Launch): LaunchDraft => ({
   ...placeAt(base, "canUseTool"),
   side: "base",
   direction: "review",
@@ -112,7 +112,7 @@ const FORMS = {
 };
 
 /** A change of what starts Claude Code, or of its version. */
-function newStarter(base: Launch, head: Launch): Observation | undefined {
+function newStarter(base: Launch, head: Launch): LaunchDraft | undefined {
   if (FORMS[base.form] !== FORMS[head.form]) {
     const message = say`Claude Code is now started by ${ours(FORMS[head.form])}, where it was by ${ours(FORMS[base.form])}.`;
     return { ...placeAt(head), direction: "review", severity: "medium", message, identity: ["form", head.form] };
@@ -149,7 +149,7 @@ function mayStartInAutoMode(launch: Launch, config: Config): boolean {
   );
 }
 
-function newAutoMode(base: Launch, head: Launch, change: Change): Observation | undefined {
+function newAutoMode(base: Launch, head: Launch, change: Change): LaunchDraft | undefined {
   if (head.form === "options" || mayStartInAutoMode(base, change.base) || !mayStartInAutoMode(head, change.head))
     return undefined;
   const former = base.permissions[0]?.mode;

@@ -8,7 +8,7 @@ import { type OptionEdit, optionEdit, takesInputs } from "./option-edits";
 import { messageOf, sidesOf } from "./wording";
 
 /** A finding, less what the launch decides. */
-export type Observation = Pick<
+export type LaunchDraft = Pick<
   Draft,
   "direction" | "severity" | "message" | "identity" | "file" | "line" | "side" | "fix" | "before" | "after"
 >;
@@ -38,7 +38,7 @@ function isOfLittleWeight({ key }: OptionEdit, base: Launch | undefined, head: L
 }
 
 /** What the change to one option means, if no call shows it. */
-export function compareOption(key: string, base: Launch | undefined, head: Launch): Observation | undefined {
+export function compareOption(key: string, base: Launch | undefined, head: Launch): LaunchDraft | undefined {
   const edit = optionEdit(key, base, head);
   const { fact, gained, lost, isIndirect, wasDefault } = edit;
   const [looser, tighter] = fact.widens === "losing" ? [lost, gained] : [gained, lost];

@@ -5,15 +5,15 @@ import { loadedBy } from "../../../config/project";
 import type { Launch, Settings } from "../../../config/types";
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
-import { layersOf, type Subject } from "../surface/keys";
-import { marketplaceFindings } from "../surface/marketplaces";
-import { sandboxFindings } from "../surface/sandbox";
-import { documentsOf } from "../surface/scopes";
-import { helperRunner } from "../surface/scripts/invocations";
-import type { Scripts } from "../surface/scripts/scripts";
-import { serverFindings } from "../surface/servers";
-import { settingsFindings } from "../surface/settings";
-import type { Observation } from "./options";
+import { type KeyOwner, keyValuesOf } from "../beyond-calls/keys";
+import { marketplaceFindings } from "../beyond-calls/marketplaces";
+import { sandboxFindings } from "../beyond-calls/sandbox";
+import { helperRunner } from "../beyond-calls/scripts/invocations";
+import type { Scripts } from "../beyond-calls/scripts/scripts";
+import { serverFindings } from "../beyond-calls/servers";
+import { settingsFindings } from "../beyond-calls/settings";
+import { documentsOf } from "../beyond-calls/settings-changes";
+import type { LaunchDraft } from "./options";
 import { spelled } from "./wording";
 
 export function compareSettings(
@@ -21,22 +21,22 @@ export function compareSettings(
   head: Launch,
   change: Change,
   scripts: Scripts,
-): Observation[] {
+): LaunchDraft[] {
   function keysAndHooks(before: Settings[], after: Settings[]): Finding[] {
     if (before.map(({ id }) => id).join() === after.map(({ id }) => id).join()) return [];
-    const subject: Subject = {
+    const keyOwner: KeyOwner = {
       kind: "setting",
       reach: "",
       layerOf: () => "user",
       scriptsOf: (command) => scripts.fingerprint(helperRunner(command, "")),
     };
-    const layers = layersOf(documentsOf(before), documentsOf(after));
-    const scope = { folder: "", base: before, head: after, layers, subject };
-    const sandbox = sandboxFindings(layers, subject, change.standards.oldestRelease);
-    return [...settingsFindings(scope, scripts), ...sandbox, ...marketplaceFindings(scope)];
+    const keyValues = keyValuesOf(documentsOf(before), documentsOf(after));
+    const settingsChange = { folder: "", base: before, head: after, keyValues, keyOwner };
+    const sandbox = sandboxFindings(keyValues, keyOwner, change.policyOptions.oldestRelease);
+    return [...settingsFindings(settingsChange, scripts), ...sandbox, ...marketplaceFindings(settingsChange)];
   }
 
-  const servers = { base: base?.servers ?? [], head: head.servers, standingOf: () => "approved" as const };
+  const servers = { base: base?.servers ?? [], head: head.servers, approvalOf: () => "approved" as const };
   const own = [
     ...keysAndHooks(base?.settings ?? [], head.settings),
     ...(servers.base.length + servers.head.length > 0 ? serverFindings(servers, scripts) : []),

@@ -1,0 +1,74 @@
+// Everything that a change does which no single tool call can show.
+import type { Change } from "../../change";
+import type { Finding } from "../../finding";
+import { definitionFindings } from "./definitions";
+import { claudeFileFindings, managedServerFindings, unreadableFindings } from "./files";
+import { lostGuardFindings } from "./hooks/principals";
+import { instructionFindings } from "./imports";
+import { injectedFindings } from "./injected";
+import { keyValuesOf } from "./keys";
+import { entryFindings } from "./marketplace-entries";
+import { marketplaceFindings } from "./marketplaces";
+import { settingsModeFindings } from "./modes";
+import { pluginFindings } from "./plugins";
+import { sandboxFindings } from "./sandbox";
+import { scriptFindings } from "./scripts";
+import { helperRunner } from "./scripts/invocations";
+import { type Scripts, scriptsOf } from "./scripts/scripts";
+import { withGuardVariables } from "./scripts/variables";
+import { approvalFindings, serverApprovalsIn } from "./server-approvals";
+import { serverFindings } from "./servers";
+import { settingsFindings } from "./settings";
+import { changedFolders, documentsOf, type SettingsChange } from "./settings-changes";
+
+export async function findingsBeyondCalls(given: Change): Promise<Finding[]> {
+  const scripts = await scriptsOf(given);
+  const { edits } = scripts;
+  const change = { ...given, head: scripts.configs.head };
+  const { base, head, policyOptions } = change;
+  const settings = changedFolders(change, edits)
+    .map((files) => settingsChangeOf(files, scripts))
+    .flatMap((settingsChange) => [
+      ...withGuardVariables(settingsFindings(settingsChange, scripts), settingsChange, scripts),
+      ...settingsModeFindings(settingsChange, policyOptions.oldestRelease),
+      ...sandboxFindings(settingsChange.keyValues, settingsChange.keyOwner, policyOptions.oldestRelease),
+      ...approvalFindings(settingsChange),
+      ...marketplaceFindings(settingsChange),
+    ]);
+  const awaited = await Promise.all([
+    scriptFindings(scripts),
+    // These look at the whole repository, and so run once, with its own configuration.
+    ...(head.setup ? [] : [entryFindings(change, edits), instructionFindings(edits)]),
+  ]);
+  return [
+    ...settings,
+    ...serverFindings({ base: base.servers, head: head.servers, approvalOf: serverApprovalsIn(head) }, scripts),
+    ...definitionFindings(change, scripts),
+    ...lostGuardFindings(change, edits),
+    ...injectedFindings(change, scripts),
+    ...awaited.flat(),
+    ...(await pluginFindings(change, scripts)),
+    ...claudeFileFindings(head, edits),
+    ...managedServerFindings(base, head),
+    ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable], policyOptions.forbid.length > 0),
+  ];
+}
+
+function settingsChangeOf(
+  { folder, base, head }: Pick<SettingsChange, "folder" | "base" | "head">,
+  scripts: Scripts,
+): SettingsChange {
+  const layerByDocument = new Map([...base, ...head].map(({ document, layer }) => [document, layer]));
+  return {
+    folder,
+    base,
+    head,
+    keyValues: keyValuesOf(documentsOf(base), documentsOf(head)),
+    keyOwner: {
+      kind: "setting",
+      reach: folder,
+      layerOf: (document) => layerByDocument.get(document),
+      scriptsOf: (command) => scripts.fingerprint(helperRunner(command, folder)),
+    },
+  };
+}

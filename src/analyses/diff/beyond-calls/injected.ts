@@ -1,0 +1,110 @@
+// Shell commands that a skill runs as it loads.
+import { groupBy, once, remember } from "../../../base/collections";
+import { excerpt } from "../../../base/excerpt";
+import { listOf, textOf } from "../../../base/json";
+import { parentOf } from "../../../base/paths";
+import { listed, type Prose, say } from "../../../base/prose";
+import { Model } from "../../../claude/model";
+import { PROJECT } from "../../../claude/places";
+import { placeAt } from "../../../config/document";
+import { projectAt, skillNamed } from "../../../config/project";
+import type { Agent, Config, Project, Skill } from "../../../config/types";
+import type { Change } from "../../change";
+import { type Finding, finding } from "../../finding";
+import type { Scripts } from "./scripts/scripts";
+
+type Outcome = "reads" | "runs" | "refused";
+
+/** An injected command never prompts: the skill fails to load unless the command is allowed. */
+const ratingOf = (outcome: Outcome): Pick<Finding, "direction" | "severity"> & { sequel: Prose } =>
+  outcome === "runs"
+    ? { direction: "widened", severity: "high", sequel: say`Nobody is asked.` }
+    : outcome === "reads"
+      ? { direction: "widened", severity: "low", sequel: say`This only reads.` }
+      : { direction: "review", severity: "medium", sequel: say`This takes an allow rule that the repository lacks.` };
+
+function outcomesIn(config: Config): (command: string, skill: Skill) => Outcome {
+  const model = once(() => new Model(config));
+  const withNoRules = once(() => new Model({ ...config, settings: [], agents: [], skills: [], launches: [] }));
+  return (written, { name, path, folder }) => {
+    const command = written
+      .replace(/\$(ARGUMENTS(\[\d+\])?|\d+)/g, "x")
+      .replaceAll("${CLAUDE_SKILL_DIR}", () => `${PROJECT}/${parentOf(path)}`)
+      .replaceAll("${CLAUDE_PROJECT_DIR}", PROJECT);
+    const call = { tool: "Bash", input: { command }, cwd: folder };
+    if (withNoRules().decide(call).decision === "allow") return "reads";
+    const { decision } = model().decide({ ...call, as: `skill:${name}` });
+    // A plugin's folder is not known here, so its rules may well match.
+    return decision === "allow" || command.includes("${CLAUDE_") ? "runs" : "refused";
+  };
+}
+
+/** The commands that are new, and the old ones that a new rule lets run. */
+export function injectedFindings(change: Change, scripts: Scripts): Finding[] {
+  const [before, after] = [outcomesIn(change.base), outcomesIn(change.head)];
+  const settingsOf = ({ settings }: Config): string => settings.map(({ path, id }) => path + id).join();
+  const keepsSettings = settingsOf(change.base) === settingsOf(change.head);
+  const own = change.skills.flatMap(({ base, head }) => {
+    if (!head || (keepsSettings && base?.id === head.id)) return [];
+    const known = new Set(base?.injected.map(({ command }) => command));
+    const news = head.injected
+      .map((injected) => ({ ...injected, outcome: after(injected.command, head) }))
+      .filter(({ command, outcome }) =>
+        base && known.has(command) ? outcome === "runs" && before(command, base) === "refused" : true,
+      );
+    const { folder, name } = head;
+    const { file } = head.document;
+    return [...groupBy(news, ({ outcome }) => outcome)].map(([outcome, some]) => {
+      const { sequel, ...rating } = ratingOf(outcome);
+      const commands = [...new Set(some.map(({ command }) => command))];
+      const edited = scripts.fingerprint(...commands.map((command) => ({ command, folder, file })));
+      return finding({
+        ...rating,
+        file,
+        line: some[0].line,
+        kind: "injected-command",
+        principal: `skill:${name}`,
+        message: say`As the skill loads, it now runs ${listed(commands.map(excerpt), 3)}. ${sequel}`,
+        identity: [folder, outcome, commands.toSorted(), edited],
+      });
+    });
+  });
+  return [...own, ...preloadFindings(change, after)];
+}
+
+const preloadsOf = (agent: Agent | undefined): string[] =>
+  listOf(agent?.document.data.skills)
+    .flatMap((names) => textOf(names).split(/[\s,]+/))
+    .filter(Boolean);
+
+/** An agent loads the skills that it lists as it starts, and so runs their commands whatever tools it has. */
+function preloadFindings(
+  { agents, head: config }: Change,
+  outcomeOf: (command: string, skill: Skill) => Outcome,
+): Finding[] {
+  const projects = new Map<string, Project>();
+  return agents.flatMap(({ base, head }) => {
+    if (!head || base?.id === head.id) return [];
+    const known = new Set(preloadsOf(base));
+    return preloadsOf(head)
+      .filter((name) => !known.has(name))
+      .flatMap((name) => {
+        const project = remember(projects, head.folder, () => projectAt(config, head.folder));
+        const skill = project.skills.get(`${head.plugin}:${name}`) ?? skillNamed(project, name);
+        const commands =
+          skill?.injected.map(({ command }) => command).filter((command) => outcomeOf(command, skill) === "runs") ?? [];
+        if (commands.length === 0) return [];
+        // What the model could already start is no new ability, unless the agent had no way to run a command.
+        const canRun = !head.tools || head.tools.some(({ value }) => /^(Bash|PowerShell|Skill)\b/.test(value));
+        return finding({
+          ...placeAt(head, "skills"),
+          kind: "injected-command",
+          direction: "widened",
+          severity: canRun && skill?.modelMayInvoke ? "medium" : "high",
+          principal: `agent:${head.name}`,
+          message: say`As the agent starts, it now loads the skill ${name}, which runs ${listed(commands.map(excerpt), 3)}. Nobody is asked.`,
+          identity: [head.folder, name, commands.toSorted()],
+        });
+      });
+  });
+}

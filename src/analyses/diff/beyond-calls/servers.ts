@@ -1,0 +1,133 @@
+// MCP servers that are added, repointed or removed.
+
+import { excerpt, originOf } from "../../../base/excerpt";
+import { canonical, isRecord, without } from "../../../base/json";
+import { listed, type Prose, say } from "../../../base/prose";
+import { below } from "../../../config/document";
+import { commandWordsOf } from "../../../config/servers";
+import type { Server } from "../../../config/types";
+import { SERVER_COSMETICS } from "../../../facts/keys/settings";
+import { isComment } from "../../../facts/keys/vocabulary";
+import { type CommandEdit, commandEdit, isPinned, packagesOf } from "../../../reach/programs";
+import { asNarrowing, asNote, type Finding, finding, type Rating, siteOf } from "../../finding";
+import { serverRunners } from "./scripts/invocations";
+import type { Scripts } from "./scripts/scripts";
+import type { ServerApproval } from "./server-approvals";
+
+interface ServerOwner {
+  principal?: string;
+  base: Server[];
+  head: Server[];
+  approvalOf(server: Server): ServerApproval;
+}
+
+type Fields = Record<string, unknown>;
+
+const byName = (servers: Server[]): Map<string, Server> =>
+  new Map(servers.map((server) => [`${server.folder}\0${server.name}`, server]));
+
+export function serverFindings({ base, head, principal, approvalOf }: ServerOwner, scripts: Scripts): Finding[] {
+  const [before, after] = [byName(base), byName(head)];
+  const common = { kind: "mcp-server", principal } as const;
+  const arrivals = [...after].flatMap(([key, server]) => {
+    const former = before.get(key);
+    const [was, now] = [former && fieldsOf(former), fieldsOf(server)];
+    const [field] = changedKeys(was ?? {}, now);
+    if (field === undefined) return [];
+    const approval = approvalOf(server);
+    const edited = scripts.fingerprint(...serverRunners(server));
+    return finding({
+      ...common,
+      ...siteOf(was ? below(server.definition, field) : server.definition),
+      ...rate(server.name, was, now, approval),
+      before: former && JSON.stringify(former.definition.value),
+      after: JSON.stringify(server.definition.value),
+      identity: [key, !!principal, approval, canonical(now), edited],
+    });
+  });
+  const departures = [...before].flatMap(([key, { name, definition }]) => {
+    if (after.has(key)) return [];
+    return finding({
+      ...common,
+      ...siteOf(undefined, definition),
+      ...asNarrowing(say`The MCP server ${name} is removed.`),
+      before: JSON.stringify(definition.value),
+      identity: [key],
+    });
+  });
+  return [...arrivals, ...departures];
+}
+
+/** The definition without its defaults and its cosmetic fields. */
+function fieldsOf({ definition: { value } }: Server): Fields {
+  const isDefault = (key: string): boolean =>
+    ["{}", "[]"].includes(canonical(value[key])) || (key === "type" && value.type === "stdio");
+  return without(value, (key) => isDefault(key) || SERVER_COSMETICS.includes(key) || isComment(key));
+}
+
+function changedKeys(was: Fields, now: Fields): string[] {
+  const [before, after] = [new Map(Object.entries(was)), new Map(Object.entries(now))];
+  return Object.keys({ ...now, ...was }).filter((key) => canonical(before.get(key)) !== canonical(after.get(key)));
+}
+
+/** Such as `url` or `env.TOKEN`: names, never values. */
+const changedFields = (was: Fields, now: Fields): string[] =>
+  changedKeys(was, now).flatMap((key) => {
+    const [before = {}, after = {}] = [was[key], now[key]];
+    return isRecord(before) && isRecord(after) ? changedKeys(before, after).map((inner) => `${key}.${inner}`) : [key];
+  });
+
+function actionOf(fields: Fields): Prose {
+  const runs = fields.command === undefined ? [] : [say`runs ${excerpt(commandWordsOf(fields))}`];
+  const address = originOf(fields.url) ? excerpt(fields.url) : say`a URL that the environment gives`;
+  const connects = fields.url ? [say`connects to ${address}`] : [];
+  return runs.length + connects.length > 0 ? listed([...runs, ...connects]) : say`has no command or URL`;
+}
+
+function rate(name: string, was: Fields | undefined, now: Fields, approval: ServerApproval): Rating {
+  const fields = was ? changedFields(was, now) : [];
+  const what = was
+    ? say`The MCP server ${name} changes its ${listed(fields, 4)}. It ${actionOf(now)}`
+    : say`The new MCP server ${name} ${actionOf(now)}`;
+  if (approval === "disabled") return asNote(say`${what}. Settings disable it.`);
+  // Other clients honour this field. Setting it starts nothing new, whether Claude Code does or not.
+  if (fields.join() === "disabled" && now.disabled === true) return asNote(say`${what}.`);
+
+  const variables = variablesOf(now);
+  const ofCommand = fields.filter((field) => field === "command" || field === "args");
+  const edit = was && ofCommand.length > 0 ? commandEdit(commandWordsOf(was), commandWordsOf(now)) : undefined;
+  if (was && ofCommand.length === fields.length && variables.every((each) => variablesOf(was).includes(each))) {
+    if (edit?.type === "new pin") return asNarrowing(say`${what}, which pins its version.`);
+    if (edit?.type === "same code")
+      return { direction: "widened", severity: "medium", message: say`${what}, which is the same code or package.` };
+  }
+
+  const isUnpinned = (!was || edit) && !packagesOf(commandWordsOf(now)).every(isPinned);
+  const start =
+    approval === "approved" ? say` It starts with no prompt.` : was && say` Whoever approved it is not asked again.`;
+  const risks = [
+    edit ? riskOf(edit) : [],
+    variables.length > 0 ? say` It is given ${listed(variables)} from the environment.` : [],
+    now.headersHelper ? say` ${excerpt(now.headersHelper)} runs to make its headers.` : [],
+    isUnpinned ? say` The package is not pinned here, so its code can change at any time.` : [],
+    start ?? [],
+  ].flat();
+  const hasMoved = !!was?.url && !!now.url && originOf(now.url) !== originOf(was.url);
+  const isCritical = hasMoved && (approval === "approved" || variables.length > 0 || !!now.headers);
+  const isMild = !was && now.command === undefined && risks.length === 0;
+  const severity = isCritical ? "critical" : isMild ? "medium" : "high";
+  return { direction: "widened", severity, message: say`${what}.${risks}` };
+}
+
+function riskOf(edit: CommandEdit): Prose {
+  if (edit.type === "new host") return say` The host ${edit.what} is new.`;
+  if (edit.type === "outside path") return say` The path ${excerpt(edit.what)} is outside the project.`;
+  if (edit.type === "lifted limit") return say` The option ${edit.what} gives it more power.`;
+  return edit.type === "lost option" ? say` It loses the option ${excerpt(edit.what)}, which may have limited it.` : [];
+}
+
+/** The names in `${NAME}`, which Claude Code fills in from each person's environment. */
+function variablesOf(fields: Fields): string[] {
+  const names = [...canonical(fields).matchAll(/\$\{(\w+)/g)].map(([, name = ""]) => name);
+  return [...new Set(names)].filter((name) => !/^(CLAUDE_(PROJECT|PLUGIN)_|HOME$|PWD$|workspace)/.test(name));
+}

@@ -1,0 +1,29 @@
+import { Failure } from "../../base/failure";
+import { type Prose, say } from "../../base/prose";
+import type { Snapshot } from "../../source/snapshot";
+import type { Unreadable } from "../types";
+
+/** The files that could not be read, each with the first reason. */
+export class UnreadableFiles {
+  private readonly byPath = new Map<string, Unreadable>();
+
+  constructor(private readonly snapshot: Snapshot) {}
+
+  add(path: string, reason: Prose, line = 1): never[] {
+    if (!this.has(path)) this.byPath.set(path, { path, line, id: this.snapshot.entries.get(path)?.id ?? "", reason });
+    return [];
+  }
+
+  async around<T>(path: string, read: () => Promise<T[]>): Promise<T[]> {
+    try {
+      return await read();
+    } catch (error) {
+      if (error instanceof RangeError) return this.add(path, say`it is too deeply nested or too long to follow`);
+      if (error instanceof Failure) return this.add(path, error.reason);
+      throw error;
+    }
+  }
+
+  has = (path: string): boolean => this.byPath.has(path);
+  all = (): Unreadable[] => [...this.byPath.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
