@@ -26,7 +26,7 @@ async function fixed(head, base = {}) {
 
 describe("a blocking rule", () => {
   test.each([
-    ["Bash(git *)", "Add `Bash(git push *)`, `Bash(git * push*)`, `Bash(git mv *)` and `Bash(git * mv*)` to `ask`."],
+    ["Bash(git *)", "Add `Bash(git push *)` and `Bash(git * push*)` to `ask`."],
     ["Bash(gh pr:*)", "Add `Bash(gh pr merge *)` and `Bash(gh pr * merge*)` to `ask`."],
     ["Bash(gh api *)", "Add `Bash(gh api* -X*)`, `Bash(gh api* --method*)`, "],
     ["Bash(docker compose *)", "`Bash(docker compose exec *)`"],
