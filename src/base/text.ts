@@ -1,6 +1,10 @@
 export const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
 
-export const newlinesIn = (text: string): number => text.split("\n").length - 1;
+export function newlinesIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
 
 /** The text with whole lines replaced, by number. An empty text deletes its line. Line ends stay as they were saved. */
 export function withLines(text: string, edits: ReadonlyMap<number, string>): string {

@@ -1,19 +1,19 @@
-import type { MemberNode, ValueNode } from "@humanwhocodes/momoa";
-import { groupBy, once, remember } from "../base/collections";
+import { once } from "../base/collections";
 import { isRecord } from "../base/json";
 import { type Prose, say } from "../base/prose";
 import { withoutBom } from "../base/text";
-import { isComment } from "../facts/keys/vocabulary";
-import { type Document, declaredAt, emptyDocument, type KeyPath, refuseOversized } from "./document";
+import { type Document, declaredAt, emptyDocument, refuseOversized } from "./document";
+import { jsonOutline, lineIn, repeatsIn } from "./json-outline";
 import type { Dropped, Fault } from "./types";
 
 type Momoa = typeof import("@humanwhocodes/momoa");
 
-/** The tree, or the offset of the first error. */
-function syntaxTree(text: string): ValueNode | number {
+/** Where the first error is. `JSON.parse` does not always say. */
+function errorOffset(text: string): number {
   const { parse } = require("@humanwhocodes/momoa") as Momoa;
   try {
-    return parse(text).body;
+    parse(text);
+    return 0;
   } catch (error) {
     return (error as { offset?: number }).offset ?? 0;
   }
@@ -37,12 +37,14 @@ export function readJson(
   const wanted = fits([]) ? say`list` : say`object`;
   if (!fits(data)) return { document: empty, fault: { line: 1, reason: say`it is not a JSON ${wanted}` } };
   refuseOversized(data);
-  const root = once(() => syntaxTree(text));
-  // Counting is far cheaper than the second parse, which few files need.
+  const outline = once(() => jsonOutline(text));
+  // Counting is far cheaper than the outline, which few files need.
   const repeatedKeys = once(() =>
-    text.split(/"\s*:/).length - text.split(/\\"\s*:/).length === keyCountOf(data) ? [] : repeatsIn(root()),
+    text.split(/"\s*:/).length - text.split(/\\"\s*:/).length === keyCountOf(data) ? [] : repeatsIn(outline(), data),
   );
-  return { document: { file, data: data as Document["data"], lineOf: lineFinder(root), repeatedKeys } };
+  return {
+    document: { file, data: data as Document["data"], lineOf: (path) => lineIn(outline(), path), repeatedKeys },
+  };
 }
 
 const keyCountOf = (value: unknown): number =>
@@ -53,18 +55,6 @@ const keyCountOf = (value: unknown): number =>
       )
     : 0;
 
-const nameOf = ({ name }: MemberNode): string => (name.type === "String" ? name.value : "");
-
-function repeatsIn(node: ValueNode | number, path: KeyPath = []): KeyPath[] {
-  if (typeof node === "number") return [];
-  if (node.type === "Array") return node.elements.flatMap(({ value }, index) => repeatsIn(value, [...path, index]));
-  if (node.type !== "Object") return [];
-  return [...groupBy(node.members.toReversed(), nameOf)].flatMap(([name, [last, earlier]]) => [
-    ...(earlier && !isComment(name) ? [[...path, name]] : []),
-    ...repeatsIn(last.value, [...path, name]),
-  ]);
-}
-
 /** Of a key that is written twice, only the last value counts. */
 export const droppedRepeats = (document: Document): Dropped[] =>
   (document.repeatedKeys?.() ?? []).map((path) => ({
@@ -74,32 +64,10 @@ export const droppedRepeats = (document: Document): Dropped[] =>
     advice: say`Merge the two.`,
   }));
 
-function lineFinder(root: () => ValueNode | number): (path: KeyPath) => number {
-  const indexes = new Map<ValueNode, Map<string, MemberNode>>();
-  const childOf = (node: ValueNode, key: string | number): Pick<MemberNode, "loc" | "value"> | undefined => {
-    if (node.type === "Array") return node.elements[Number(key)];
-    if (node.type !== "Object") return undefined;
-    const named = (member: MemberNode): [string, MemberNode] => [nameOf(member), member];
-    return remember(indexes, node, () => new Map(node.members.map(named))).get(String(key));
-  };
-  return (path) => {
-    const value = root();
-    if (typeof value === "number") return 1;
-    let found = { loc: value.loc, value };
-    for (const key of path) {
-      const child = childOf(found.value, key);
-      if (!child) break;
-      found = child;
-    }
-    return found.loc.start.line;
-  };
-}
-
 /** Never quotes the text, which may hold a credential. */
 function syntaxFault(text: string, error: string): Fault {
-  const tree = syntaxTree(text);
   const isCutShort = error.includes("end of JSON") || error.includes(`position ${text.length}`);
-  const offset = isCutShort ? text.length : typeof tree === "number" ? tree : 0;
+  const offset = isCutShort ? text.length : errorOffset(text);
   const before = text.slice(0, offset).trimEnd();
   const rest = text.slice(offset);
   const isTrailingComma = before.endsWith(",") && /^[\]}]/.test(rest);

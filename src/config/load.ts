@@ -17,8 +17,8 @@ import { withPolicySettings } from "./settings";
 import type { Config, Configs, LoadOptions } from "./types";
 
 export async function loadConfig(snapshot: Snapshot, options: LoadOptions = {}): Promise<Config> {
-  const { paths, links, places } = listingOf(snapshot);
-  const inOtherCase = paths.filter(isInOtherCase);
+  const { named, links, places } = listingOf(snapshot);
+  const inOtherCase = named.filter(isInOtherCase);
   const pass = (reader: Reader): Config =>
     reader.collect(() => {
       addProjects(reader, places.project);

@@ -57,6 +57,8 @@ interface Listing {
   /** Sorted. */
   paths: readonly string[];
   links: readonly string[];
+  /** The few whose names could make them configuration or a workflow, in any letter case. */
+  named: readonly string[];
   places: Record<PlaceKind, ReadonlySet<string>>;
 }
 
@@ -66,6 +68,10 @@ const listings = new WeakMap<Snapshot, Listing>();
 export const listingOf = (snapshot: Snapshot): Listing =>
   remember(listings, snapshot, () => {
     const paths = [...snapshot.entries.keys()].sort();
-    const links = paths.filter((path) => snapshot.entries.get(path)?.kind === "link");
-    return { paths, links, places: placesAmong(paths) };
+    const links: string[] = [];
+    snapshot.entries.forEach(({ kind }, path) => {
+      if (kind === "link") links.push(path);
+    });
+    const named = paths.filter((path) => /claude|mcp|managed-|\.ya?ml$/i.test(path));
+    return { paths, links: links.sort(), named, places: placesAmong(named) };
   });

@@ -12,9 +12,11 @@ import type { Config, LoadOptions, Skipped } from "./types";
 const parsedFiles = new Map<string, WeakRef<object>>();
 const forget = new FinalizationRegistry<string>((key) => parsedFiles.get(key)?.deref() ?? parsedFiles.delete(key));
 
+const FENCE = Buffer.from("---");
+
 /** Counted on the bytes, so that a file which is already parsed need not be decoded. */
-const frontmatterLength = (content: Buffer): number =>
-  content.subarray(0, 6).includes("---") ? Math.max(0, content.indexOf("---", 6)) : 0;
+const frontmatterLength = (content: Buffer, start: string): number =>
+  start.lastIndexOf("---", 3) >= 0 ? Math.max(0, content.indexOf(FENCE, 6)) : 0;
 
 /** How a blob starts when a checkout replaces it by other text. */
 const FILTERED = /^(version https:\/\/git-lfs|\0GITCRYPT)/;
@@ -101,10 +103,11 @@ export class Reader {
         throw new Failure(
           say`it is larger than ${LIMITS.fileBytes} bytes, or takes all the configuration past ${LIMITS.totalBytes}`,
         );
-      if (FILTERED.test(content.toString("latin1", 0, 32))) {
+      const start = content.toString("latin1", 0, 32);
+      if (FILTERED.test(start)) {
         return this.tree.refuse(source.path, source.id, say`Git LFS or git-crypt holds its real text`) ?? [];
       }
-      this.frontmatter += frontmatterLength(content);
+      this.frontmatter += frontmatterLength(content, start);
       const parsed = cached(`${role}\0${Object.values(source).join("\0")}`, () => read(source, decode(content)));
       if (!isSkipped(parsed)) return [parsed];
       this.found.skipped.push(parsed);

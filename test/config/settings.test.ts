@@ -72,9 +72,9 @@ test("a rule has its line, behind a BOM and under the last duplicate key", () =>
   expect(read(text).permissions.allow.map(placeOf)).toEqual([{ file: "settings.json", line: 4 }]);
 });
 
-test("deep nesting that a duplicate key hides costs only the lines", () => {
+test("deep nesting that a duplicate key hides does not lose the lines", () => {
   const text = `{"agent": ${"[".repeat(100_000)}${"]".repeat(100_000)},\n"agent": "a"}`;
-  expect(placeOf(read(text).agent).line).toBe(1);
+  expect(placeOf(read(text).agent).line).toBe(2);
 });
 
 test("a fault that Claude Code may mend is not guessed at", () => {

@@ -20,8 +20,8 @@ export async function readLaunches(snapshot: Snapshot, options: LoadOptions): Pr
   const isWanted = (path: string): boolean => snapshot.entries.get(path)?.kind === "file" && !options.isIgnored?.(path);
   const isSdkFile = (path: string): boolean => !!options.isSdkFile && isSource(path) && options.isSdkFile(path);
   const listing = listingOf(snapshot);
-  const workflowPaths = listing.paths.filter((path) => hasSteps(path) && !NOT_SEARCHED.test(path) && isWanted(path));
-  const sdkPaths = listing.paths.filter((path) => isSdkFile(path) && isWanted(path));
+  const workflowPaths = listing.named.filter((path) => hasSteps(path) && !NOT_SEARCHED.test(path) && isWanted(path));
+  const sdkPaths = options.isSdkFile ? listing.paths.filter((path) => isSdkFile(path) && isWanted(path)) : [];
   const [workflows, sdkFiles, search, links] = await Promise.all([
     textsOf(snapshot, workflowPaths),
     textsOf(snapshot, sdkPaths),
