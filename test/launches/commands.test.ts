@@ -94,6 +94,7 @@ const SPELLINGS = [
   ["Ansible", "play.yml", "- tasks:\n  - ansible.builtin.shell: claude -p go FLAG\n", 2],
   ["a task in pyproject.toml", "pyproject.toml", '[tool.poe.tasks]\nfix = "claude -p go FLAG"\n', 2],
   ["tox", "tox.ini", "[testenv]\ncommands = claude -p go FLAG\n", 2],
+  ["a script that is written out", "a.sh", "cat > run.sh <<'EOF'\n#!/bin/sh\nclaude -p FLAG\nEOF\n", 3],
   ["Ruby", "a.rb", 'system("claude", "-p", x, "FLAG")\n', 1],
   ["Java", "A.java", 'class A { void f() {\n new ProcessBuilder("claude", "-p", "FLAG").start();\n} }\n', 2],
   ["a run step", WORKFLOW, step("run: |\n  npm ci\n  claude -p go FLAG"), 9],

@@ -26,11 +26,14 @@ function codeGivenTo({ words, input }: Pick<RunCommand, "words" | "input">): Inn
 
 /** What a shell script's command runs as code, now or later. */
 export function codeIn(action: Action): InnerCode[] {
-  if (action.type === "command") return codeGivenTo(action);
-  if (action.type !== "string") return [];
-  if (action.text.startsWith("alias ")) return [{ code: action.value.replace(/^[\w-]+=/, "") }];
-  const isOnlyPrinted = /^(echo|printf) /.test(action.text) && !/>|\btee\b/.test(action.text);
-  return SAVED_COMMAND.test(action.value) && !isOnlyPrinted ? [{ code: action.value }] : [];
+  if (action.type !== "command") return [];
+  const { words, input, text } = action;
+  const [program = "", ...args] = words;
+  // The parser takes an alias for an assignment, which is not among the words.
+  if (program === "alias") return [...text.matchAll(/=(["'])(.*?)\1/gs)].map(([, , code = ""]) => ({ code }));
+  const isSaved = /^(echo|printf|cat|tee)$/.test(program) && />|\btee\b/.test(text.split("\n", 1)[0] ?? "");
+  const saved = isSaved ? [...args, ...(input && "text" in input ? [input.text] : [])] : [];
+  return [...codeGivenTo(action), ...saved.flatMap((code) => (SAVED_COMMAND.test(code) ? { code } : []))];
 }
 
 /** The code in a command that another language runs: the whole of it, or the word after `sh -c`. */
