@@ -32,7 +32,7 @@ import { snapshotAt } from "../source/revisions";
 import type { Snapshot } from "../source/snapshot";
 import type { Request } from "./audit-organisation";
 import { parseCall } from "./explain";
-import { type Answer, FORMATS, formatAmong, policyFile, TEXT } from "./options";
+import { type Answer, FORMATS, formatAmong, policyFile, print, TEXT } from "./options";
 
 const AUDIT_FORMATS = [...FORMATS, "csv"] as const;
 type Format = (typeof AUDIT_FORMATS)[number];
@@ -40,12 +40,12 @@ type Format = (typeof AUDIT_FORMATS)[number];
 /** An answer in each of its forms. Only the one that is asked for is made. */
 interface Forms {
   page(): Page;
-  json(): string;
+  json(): Answer["output"];
   csv(): string;
   sarif?(): string;
 }
 
-function render(forms: Forms, format: Format): string {
+function render(forms: Forms, format: Format): Answer["output"] {
   if (format === "text") return pageText(forms.page(), wantsColour(process.stdout));
   return format === "markdown" ? pageMarkdown(forms.page()) : (forms[format]?.() ?? "");
 }
@@ -102,7 +102,7 @@ const repositoriesCsv = <T>(
 /** The output is printed even when it is incomplete. */
 function answerFor({ failures }: Organisation<unknown>, answer: Answer): Answer {
   if (failures.length === 0) return answer;
-  process.stdout.write(answer.output);
+  print(answer);
   throw new Failure(say`The report is incomplete: ${listed(failures.map(({ name }) => name))} could not be audited.`);
 }
 

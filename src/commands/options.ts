@@ -6,8 +6,13 @@ import { logText } from "../report/escape";
 
 /** What a command prints, and whether it blocks. */
 export interface Answer {
-  output: string;
+  /** The text, or its pieces in order. */
+  output: string | Iterable<string>;
   blocks?: boolean;
+}
+
+export function print({ output }: Answer): void {
+  for (const piece of typeof output === "string" ? [output] : output) process.stdout.write(piece);
 }
 
 export const TEXT = { type: "string" } as const;

@@ -5,7 +5,7 @@ import { MODELLED_RELEASE } from "../facts/release";
 import { wantsColour } from "../report/colour";
 import { failureText } from "../report/text";
 import { HELP } from "./help";
-import type { Answer } from "./options";
+import { type Answer, print } from "./options";
 
 const EXIT = { passes: 0, blocks: 1, failed: 2 };
 const SEE_HELP = say`See ${"claude-permdiff --help"}.`;
@@ -49,9 +49,9 @@ export async function run(args: string[]): Promise<number> {
     if (error.code !== "EPIPE") process.exit(EXIT.failed);
   });
   try {
-    const { output, blocks } = await answer(args);
-    process.stdout.write(output);
-    return blocks ? EXIT.blocks : EXIT.passes;
+    const result = await answer(args);
+    print(result);
+    return result.blocks ? EXIT.blocks : EXIT.passes;
   } catch (error) {
     process.stderr.write(failureText(reasonOf(error), wantsColour(process.stderr)));
     return EXIT.failed;

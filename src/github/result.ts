@@ -1,4 +1,5 @@
-import { mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ExitCode, error, info, notice, setOutput, summary, warning } from "@actions/core";
@@ -27,7 +28,7 @@ export interface Result {
   findings?: FindingWithStatus[];
   outputs?: Record<string, string | number | boolean>;
   /** Written to files, whose paths become outputs. They can be large, so each is made only as it is written. */
-  reports?: Record<"json" | "sarif", () => string>;
+  reports?: Record<"json" | "sarif", () => Iterable<string>>;
 }
 
 export const blocks = (answer: Answer): boolean => "failure" in answer || answer.outcome.blocks;
@@ -94,7 +95,7 @@ export async function publish({
     const folder = mkdtempSync(join(process.env.RUNNER_TEMP ?? tmpdir(), "claude-permdiff-"));
     for (const [format, render] of Object.entries(reports)) {
       const path = join(folder, `report.${format}`);
-      writeFileSync(path, render());
+      await writeFile(path, render());
       setOutput(`${format}-report`, path);
     }
   }

@@ -102,3 +102,18 @@ export function jsonText(value: unknown): string {
   const shown = json.replace(/[^\n -~]+/g, (run) => run.replace(HIDDEN, unicodeEscape));
   return `${shown.replaceAll("##[", "##\\u005b")}\n`;
 }
+
+/** The same text in pieces, one for each entry of a list. Whole, a large report would be copied several times over. */
+export function* jsonPieces(report: object): Generator<string> {
+  const indented = (value: unknown, indent: string): string =>
+    jsonText(value).trimEnd().replaceAll("\n", `\n${indent}`);
+  for (const [index, [key, value]] of Object.entries(report).entries()) {
+    yield `${index === 0 ? "{" : ","}\n  "${key}": `;
+    if (!Array.isArray(value) || value.length === 0) yield indented(value, "  ");
+    else {
+      for (const [at, item] of value.entries()) yield `${at === 0 ? "[" : ","}\n    ${indented(item, "    ")}`;
+      yield "\n  ]";
+    }
+  }
+  yield "\n}\n";
+}

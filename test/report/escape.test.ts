@@ -3,7 +3,7 @@ import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { expect, test } from "vitest";
 import { ours, say } from "../../src/base/prose";
-import { code, inert, markdownText, suggestion } from "../../src/report/escape";
+import { code, inert, jsonPieces, jsonText, markdownText, suggestion } from "../../src/report/escape";
 import { explanationText } from "../../src/report/explanation";
 import { jsonReport } from "../../src/report/json";
 import { failureMarkdown, markdownReport } from "../../src/report/markdown";
@@ -119,3 +119,8 @@ test.each([
   ["a\u202eb", undefined],
   ["::error::x", undefined],
 ])("the suggestion for %j", (line, expected) => expect(suggestion(line)).toBe(expected));
+
+test("JSON in pieces is the same text", () => {
+  const report = { version: 1, none: [], counts: { a: 1 }, rows: [{ text: "a\n##[b\u202e", list: [1] }, "c"] };
+  expect([...jsonPieces(report)].join("")).toBe(jsonText(report));
+});

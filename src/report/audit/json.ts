@@ -7,7 +7,7 @@ import { distinctBy } from "../../base/collections";
 import { isPortable } from "../../claude/channels";
 import { type Place, placeOf } from "../../config/document";
 import { MODELLED_RELEASE } from "../../facts/release";
-import { jsonText, plainText } from "../escape";
+import { jsonPieces, plainText } from "../escape";
 import { findingJson } from "../json";
 import { installedFor } from "./page";
 
@@ -57,8 +57,8 @@ export function inventoryRows(entries: readonly Entry[]): InventoryRow[] {
   );
 }
 
-export const auditJson = (audit: Audit): string =>
-  jsonText({
+export const auditJson = (audit: Audit): Iterable<string> =>
+  jsonPieces({
     ...HEADER,
     ref: audit.ref,
     blocks: audit.blocks,
