@@ -36,7 +36,7 @@ export interface LineEdit extends Place {
 }
 
 /** What to do about a finding. */
-export interface Fix {
+interface Fix {
   advice: Prose;
   /** The new text of the finding's own line, where that is the whole fix in its file. */
   replacement?: string;

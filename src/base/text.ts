@@ -16,3 +16,12 @@ export function withLines(text: string, edits: ReadonlyMap<number, string>): str
   }
   return lines.join("");
 }
+
+/** Windows PowerShell 5 saves UTF-16LE with a byte order mark, and Claude Code reads settings that are saved so. */
+export const encodingOf = (content: Buffer): BufferEncoding =>
+  content[0] === 0xff && content[1] === 0xfe ? "utf16le" : "utf8";
+
+export const decoded = (content: Buffer): string => content.toString(encodingOf(content));
+
+/** The line, from 1, that holds the character at `offset`. */
+export const lineAt = (text: string, offset: number): number => newlinesIn(text.slice(0, offset)) + 1;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { Failure } from "../base/failure";
 import { say } from "../base/prose";
-import { settingsText } from "../config/settings";
+import { decoded } from "../base/text";
 import { applyFixes } from "../pipeline/fix";
 import { loadPolicy } from "../policy/load";
 import { fixReport, patchOf } from "../report/fix";
@@ -27,7 +27,7 @@ export async function fix(args: string[]): Promise<Answer> {
     // The patch alone goes to standard output, so that it can be piped.
     process.stderr.write(report);
     const patches = [...fixed].map(([file, content]) =>
-      patchOf(file, settingsText(saved.get(file) ?? content), settingsText(content)),
+      patchOf(file, decoded(saved.get(file) ?? content), decoded(content)),
     );
     return { output: patches.join(""), blocks };
   }

@@ -1,4 +1,5 @@
 // Reads the changed files that could be meant for Claude Code, although they lie in no place that it loads from.
+
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
@@ -11,7 +12,9 @@ import {
   PROVISIONING_FILE,
 } from "../facts/lookalikes";
 import { changedPaths } from "../source/changed-paths";
-import { MissingObject, type Snapshot } from "../source/snapshot";
+import { readWhatIsThere } from "../source/partial";
+import type { Snapshot } from "../source/snapshot";
+import { filesUsedBy } from "./project";
 import type { Config, LoadOptions } from "./types";
 
 /** A side has no content where the file is absent, or far too large for Claude Code to load. */
@@ -43,31 +46,20 @@ export async function readChangedFiles(
     );
   }
 
-  async function read(batch: string[]): Promise<ChangedFile[]> {
-    try {
-      const [before, after] = await Promise.all([base.bytes(batch), head.bytes(batch)]);
-      return batch.map((path) => ({ path, base: before.get(path), head: after.get(path) }));
-    } catch (error) {
-      if (!(error instanceof MissingObject)) throw error;
-      if (batch.length === 1) return batch.map((path) => ({ path, isMissing: true }));
-      const half = batch.length >> 1;
-      return [...(await read(batch.slice(0, half))), ...(await read(batch.slice(half)))];
+  const files: ChangedFile[] = [];
+  for (let start = 0; start < paths.length; start += BATCH) {
+    const batch = paths.slice(start, start + BATCH);
+    const [before, after] = await Promise.all([readWhatIsThere(base, batch), readWhatIsThere(head, batch)]);
+    const missing = new Set([...before.missing, ...after.missing]);
+    for (const path of batch) {
+      if (missing.has(path)) files.push({ path, isMissing: true });
+      else files.push({ path, base: before.contents.get(path), head: after.contents.get(path) });
     }
   }
-  const files: ChangedFile[] = [];
-  for (let start = 0; start < paths.length; start += BATCH)
-    files.push(...(await read(paths.slice(start, start + BATCH))));
   return files;
 }
 
-const filesOf = ({ files, launches }: Config): string[] => [
-  ...files,
-  ...launches.flatMap(({ settings, servers }) =>
-    [...settings, ...servers.map(({ definition }) => definition)].map(({ document }) => document.file),
-  ),
-];
-
 export function loadedByNone(changed: ChangedFile[], configs: Config[]): ChangedFile[] {
-  const loaded = new Set(configs.flatMap(filesOf));
+  const loaded = new Set(configs.flatMap(({ files, launches }) => [...files, ...launches.flatMap(filesUsedBy)]));
   return changed.filter(({ path }) => !loaded.has(path));
 }

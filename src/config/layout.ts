@@ -1,12 +1,13 @@
 // Where settings, agents, commands and skills lie, below `.claude/` and below a plugin's root alike.
 import { posix } from "node:path";
 import { inFolder } from "../base/paths";
+import { decoded } from "../base/text";
 import { isReservedSkillFolder } from "../facts/definitions";
 import { readAgent, readSkill } from "./definitions";
 import { droppedRepeats } from "./json";
 import type { Reader } from "./reader";
 import { droppedServers, readServerFile } from "./servers";
-import { readSettings, settingsText } from "./settings";
+import { readSettings } from "./settings";
 import type { Found, Wanted } from "./tree";
 import type { Agent, Layer, Server, Settings, Skill } from "./types";
 
@@ -64,9 +65,7 @@ export function skillAt(reader: Reader, kind: Skill["kind"], found: Found, owner
 export function addSettings(reader: Reader, files: readonly Found[], folder: string, layer: Layer): void {
   for (const file of files) {
     const source = { ...file, folder, layer };
-    reader.found.settings.push(
-      ...reader.parse<typeof source, Settings>("settings", source, readSettings, settingsText),
-    );
+    reader.found.settings.push(...reader.parse<typeof source, Settings>("settings", source, readSettings, decoded));
   }
 }
 

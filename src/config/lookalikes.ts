@@ -1,7 +1,8 @@
 // Tells whether a file has the shape of settings, an agent or a skill, wherever it lies.
+
 import { Failure } from "../base/failure";
 import { arrayOf, canonical, isRecord, listOf, recordOf, withSortedKeys } from "../base/json";
-import { newlinesIn } from "../base/text";
+import { decoded, lineAt } from "../base/text";
 import { FILE_BYTES } from "../facts/definitions";
 import { HOOK_EVENTS } from "../facts/hook-events";
 import {
@@ -18,7 +19,6 @@ import { splitToolList } from "./definitions";
 import type { Document } from "./document";
 import { frontmatterOf, readMarkdown } from "./frontmatter";
 import { readJson } from "./json";
-import { settingsText } from "./settings";
 
 export interface Lookalike {
   kind: keyof typeof PERMISSION_KEYS;
@@ -29,7 +29,7 @@ export interface Lookalike {
 
 export function lookalikeOf(path: string, content: Buffer | undefined): Lookalike | undefined {
   if (!content || content.length > FILE_BYTES.settings) return undefined;
-  const text = settingsText(content);
+  const text = decoded(content);
   try {
     if (JSON_FILE.test(path)) return inJson(path, text);
     if (MARKDOWN_FILE.test(path)) return inMarkdown(path, text);
@@ -63,7 +63,7 @@ function inJson(path: string, text: string): Lookalike | undefined {
 function editorOptionsIn(file: string, text: string): Document {
   const options = [...text.matchAll(/"(claudeCode\.\w+)"\s*:\s*(\[[^\]]{0,9999}\]|"[^"\n]*"|\w+)/g)];
   const data = Object.fromEntries(options.map(([, key, value]) => [key, value]));
-  return { file, data, lineOf: ([key]) => newlinesIn(text.slice(0, text.indexOf(`"${key}"`))) + 1 };
+  return { file, data, lineOf: ([key]) => lineAt(text, text.indexOf(`"${key}"`)) };
 }
 
 function asSettings(document: Document): Lookalike | undefined {
@@ -100,7 +100,7 @@ function pickedOut(file: string, text: string): Document {
     else if (key === "defaultMode" || key === "disableBypassPermissionsMode") permissions[key] ??= word;
     else if (TELLTALE_KEYS.includes(key)) data[key] ??= word;
   }
-  return { file, data, lineOf: () => newlinesIn(text.slice(0, start)) + 1 };
+  return { file, data, lineOf: () => lineAt(text, start) };
 }
 
 const NAMES_PERMISSIONS = /^["']?(\w+-tools|tools|disallowedTools|permissionMode|hooks)\b/m;

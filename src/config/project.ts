@@ -72,3 +72,7 @@ export function installedFrom(setup: Setup | undefined, path: string): string | 
   const plain = joined(path.replace(HOME, "~"));
   return plain.startsWith(`${to}/`) ? joined(from, plain.slice(to.length + 1)) : undefined;
 }
+
+/** The files that hold a launch's own settings and servers. */
+export const filesUsedBy = ({ settings, servers }: Launch): string[] =>
+  [...settings, ...servers.map(({ definition }) => definition)].map(({ document }) => document.file);

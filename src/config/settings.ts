@@ -32,12 +32,6 @@ export function readSettings({ file, layer, ...source }: Source & { layer?: Laye
   };
 }
 
-/** Windows PowerShell 5 saves UTF-16LE with a byte order mark, and Claude Code reads settings that are saved so. */
-export const encodingOf = (content: Buffer): BufferEncoding =>
-  content[0] === 0xff && content[1] === 0xfe ? "utf16le" : "utf8";
-
-export const settingsText = (content: Buffer): string => content.toString(encodingOf(content));
-
 /** An invalid value does not void managed settings. It is dropped, or counts as true if it is a lock. */
 function withoutInvalidKeys(document: Document, dropped: Dropped[]): Document {
   const data = structuredClone(document.data);
@@ -70,7 +64,7 @@ export function withPolicySettings(config: Config, { managedSettings = [] }: Loa
       const read = readSettings(source, JSON.stringify(data));
       // Its rules refer to this document, and their lines are the policy's.
       read.document.lineOf = lineOf;
-      return { ...read, isContext: true };
+      return { ...read, isFromPolicy: true };
     }),
   );
   return { ...config, settings: [...config.settings, ...settings] };

@@ -58,7 +58,7 @@ export interface Settings extends ConfigFile {
   /** The user and managed layers apply in every folder. */
   layer: Layer;
   /** It comes from the policy's `managed-settings`, and so is the same on both sides of a change. */
-  isContext?: true;
+  isFromPolicy?: true;
   fault?: Fault;
   dropped: Dropped[];
   permissions: PermissionSettings;
@@ -150,8 +150,10 @@ export interface Plugin {
 /** A place that starts Claude Code with options of its own: a workflow step, Agent SDK code, or a script. */
 export interface Launch {
   kind: "workflow" | "sdk" | "script";
-  /** Unique in the repository, and the same after a reformatting. Its principal is `KIND:NAME`. */
+  /** Unique in the repository, and the same after a reformatting. */
   name: string;
+  /** `KIND:NAME`. */
+  principal: string;
   /**
    * A "wrapper" is another action or a reusable workflow, whose own steps we cannot see.
    * "options" look like the SDK's, in a file that does not start it.

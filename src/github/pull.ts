@@ -5,7 +5,7 @@ import type { Run } from "./run";
 
 type Commit = { oid: string };
 
-export interface Comment {
+interface Comment {
   id: number;
   body: string;
   isOurs: boolean;

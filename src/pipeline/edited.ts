@@ -2,8 +2,7 @@
 import type { LineEdit } from "../analyses/finding";
 import { groupBy } from "../base/collections";
 import { digestOf } from "../base/json";
-import { withLines } from "../base/text";
-import { encodingOf } from "../config/settings";
+import { encodingOf, withLines } from "../base/text";
 import { Snapshot } from "../source/snapshot";
 
 /** Each file keeps its encoding. One that is not valid in it is left alone, since writing it back would change more. */

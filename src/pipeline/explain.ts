@@ -92,7 +92,7 @@ export function explanationNotes(model: Model, call: Call): Prose[] {
   const known = [
     ...[...agents.keys()].map((name) => `agent:${name}`),
     ...[...skills.keys()].map((name) => `skill:${name}`),
-    ...launches.map(({ kind, name }) => `${kind}:${name}`),
+    ...launches.map(({ principal }) => principal),
   ];
   const absence = say`Claude Code does not load ${as} from this repository. It has ${listed(["main", ...known], 20)}.`;
   const nested = [...model.config.agents, ...model.config.skills]

@@ -12,7 +12,7 @@ import { isProved } from "./trap-fixes";
 /** Each round applies at least one fix. A line with more rules than this takes a second run. */
 const MOST_ROUNDS = 100;
 
-export interface Fixed {
+interface Fixed {
   snapshot: Snapshot;
   applied: Finding[];
   /** What still blocks. */

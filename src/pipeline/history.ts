@@ -2,7 +2,7 @@ import type { Finding } from "../analyses/finding";
 import { remember } from "../base/collections";
 import { Failure } from "../base/failure";
 import { combine } from "../policy/combine";
-import { loadPolicy, policyIdOf, policyIn, soundTerms } from "../policy/load";
+import { loadPolicy, policyIdOf, policyIn, validTerms } from "../policy/load";
 import { decide } from "../policy/outcome";
 import { type History, type PastCheck, wouldBlock } from "../policy/past-checks";
 import { type Proposal, proposalsFor, withProposals } from "../policy/proposals";
@@ -29,7 +29,7 @@ export async function historyOf(
   steps: readonly Step[],
   { replacement, onProgress }: { replacement?: PolicyText; onProgress?: (done: number) => void },
 ): Promise<History> {
-  const given = replacement && (await soundTerms(replacement));
+  const given = replacement && (await validTerms(replacement));
   const policies = new Map<string, Promise<[Terms, Policy]>>();
   let previous: Snapshot | undefined;
 

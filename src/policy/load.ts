@@ -50,7 +50,7 @@ export async function policyIn(snapshot: Snapshot): Promise<PolicyFile> {
 export const faultsOf = ({ faults }: PolicyFile): Prose =>
   faults.slice(0, 3).flatMap(({ line, reason }) => say` Line ${line}: ${reason}.`);
 
-export async function soundTerms({ name, text }: PolicyText): Promise<Terms> {
+export async function validTerms({ name, text }: PolicyText): Promise<Terms> {
   const policy = await parsePolicy(name, text);
   if (policy.faults.length > 0) throw new Failure(say`The policy ${name} is not valid.${faultsOf(policy)}`);
   return policy.terms;
@@ -59,12 +59,12 @@ export async function soundTerms({ name, text }: PolicyText): Promise<Terms> {
 /** The policy in force. `tip` is the base branch's, so that a change cannot loosen its own check. */
 export async function loadPolicy(tip: Snapshot, sources: PolicySources = {}): Promise<Policy> {
   const { replacement, failOn, change } = sources;
-  const organisation = sources.organisation && (await soundTerms(sources.organisation));
+  const organisation = sources.organisation && (await validTerms(sources.organisation));
   const inForce = (terms: Terms): Policy => ({
     ...combine(organisation, terms, failOn),
     organisationFile: sources.organisation?.path,
   });
-  if (replacement) return inForce(await soundTerms(replacement));
+  if (replacement) return inForce(await validTerms(replacement));
 
   const own = await policyIn(tip);
   const policy = inForce(own.terms);

@@ -43,7 +43,7 @@ function obstacleTo(question: Question, [{ launches }]: Configs): Prose | undefi
   if (TOOLS.get(tool)?.isOptional) return say`only some platforms and plans have ${tool}`;
   if (touches) return say`the skill loads only after Claude has touched ${touches}`;
   if (!isPortable(question)) return say`the call depends on where the repository is on disk`;
-  const exists = /^(main$|agent:|skill:)/.test(as) || launches.some(({ kind, name }) => as === `${kind}:${name}`);
+  const exists = /^(main$|agent:|skill:)/.test(as) || launches.some(({ principal }) => principal === as);
   return exists ? undefined : say`this side has no such launch`;
 }
 

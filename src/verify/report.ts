@@ -8,7 +8,7 @@ import { callText } from "../report/wording";
 import { differs, type Trial, type Verification } from ".";
 import type { GuardAnswer } from "./session";
 
-export interface Report extends Verification {
+interface Report extends Verification {
   release: string;
   /** Whether the calls are findings' examples, on both sides. */
   hasBase: boolean;

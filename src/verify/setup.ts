@@ -58,8 +58,8 @@ async function filesOf(config: Config, questions: readonly Question[], runsHooks
     const { from, to } = setup?.installs ?? {};
     if (from && to && isBelow(from, path)) files[posix.join(to, posix.relative(from, path))] = content;
   }
-  for (const [index, { document, isContext }] of managed.entries()) {
-    const content = isContext ? JSON.stringify(document.data) : contents.get(document.file);
+  for (const [index, { document, isFromPolicy }] of managed.entries()) {
+    const content = isFromPolicy ? JSON.stringify(document.data) : contents.get(document.file);
     files[`${JAIL.managed}/managed-settings.d/${String(index).padStart(5, "0")}.json`] = content ?? "";
   }
   // Claude Code passes over an additional directory that does not exist.
@@ -103,8 +103,13 @@ export async function sessionFor(
   const found = configs.find((each) => answersTo(each, setup));
   // The other side may have no such place. The project is then empty, but for what the administrator deploys.
   const [own] = configs;
-  const config = found ?? { ...own, setup, settings: own.settings.filter(({ isContext }) => isContext), plugins: [] };
-  const launch = config.launches.find(({ kind, name }) => as === `${kind}:${name}`);
+  const config = found ?? {
+    ...own,
+    setup,
+    settings: own.settings.filter(({ isFromPolicy }) => isFromPolicy),
+    plugins: [],
+  };
+  const launch = config.launches.find(({ principal }) => principal === as);
   const start = launch && launched(launch, new Model(config).permissionsOf(as)?.mode ?? "default");
   return {
     files: await filesOf(config, questions, runsHooks),

@@ -51,7 +51,7 @@ export function forbiddenGrants(
  * what it forbids. The hook may also refuse that very call, so a waiver can clear it.
  */
 export function skippedApprovals(targets: TargetRow[], own: Model, unconfigured: Model): Finding[] {
-  const settingsFile = own.config.settings.find(({ isContext }) => !isContext)?.document.file;
+  const settingsFile = own.config.settings.find(({ isFromPolicy }) => !isFromPolicy)?.document.file;
   return targets.flatMap(({ target, origin, answers }) =>
     answers
       .filter((answer) => (origin === "policy" ? needsNobody(answer) : origin === "forbid" && answer.approvedBy))

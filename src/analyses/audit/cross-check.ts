@@ -1,5 +1,5 @@
 // Each approval target against each principal.
-import { remember } from "../../base/collections";
+import { idOf, remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { type Channel, channelNamed } from "../../claude/channels";
 import { level, type Ruling, type ToolCall } from "../../claude/decision";
@@ -36,7 +36,7 @@ export interface TargetRow {
 }
 
 /** Some calls, and how to find the one that gets furthest. */
-export interface Question {
+interface Question {
   channels: readonly Channel[];
   furthest(permissions: Permissions, channels: readonly Channel[]): Furthest;
 }
@@ -124,13 +124,13 @@ function repeatFilter(): (principal: Principal, answer: Answer) => boolean {
 /** `approving` are the hooks that approve whatever they do not refuse. */
 export function answersTo(question: Question, principals: Principal[], approving: ReadonlySet<Hook>): Answer[] {
   const answers = new Map<string, Answer>();
-  const ids = new Map<Hook, number>();
+
   function keyed(byRules: Furthest, principal: Principal): [key: string, Answer] {
     const answer = answerOf(question, byRules, principal, approving);
     const { holder, unattended, furthest, guarded, hooks } = answer;
     const { step, source } = furthest?.ruling ?? {};
     const why = holder === "absent" ? [] : [step, source?.value, guarded?.ruling.source?.value];
-    return [[holder, unattended, hooks.map((hook) => remember(ids, hook, () => ids.size)), ...why].join("\0"), answer];
+    return [[holder, unattended, hooks.map(idOf), ...why].join("\0"), answer];
   }
   // Thousands of principals get the same call, and have no hook of their own to tell them apart.
   const shared = new Map<Furthest, [string, Answer]>();

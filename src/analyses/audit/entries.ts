@@ -103,7 +103,7 @@ export function entriesOf(model: Model): Entry[] {
     hooks.map((hook) => hookEntry(hook, owner, !areHooksOff(model.session(folder))));
   return [
     ...config.settings
-      .filter(({ isContext }) => !isContext)
+      .filter(({ isFromPolicy }) => !isFromPolicy)
       .flatMap((file) => [...permissionEntries(file.permissions), ...hooksOf(file), ...settingsEntries(file)]),
     ...config.servers.map((server) => serverEntry(server, undefined, startOf(server))),
     ...config.plugins.flatMap((plugin) => [...pluginEntries(plugin), ...hooksOf(plugin, `plugin:${plugin.name}`)]),
@@ -141,7 +141,7 @@ export function entriesOf(model: Model): Entry[] {
       ];
     }),
     ...config.launches.flatMap((launch): Entry[] => {
-      const owner = `${launch.kind}:${launch.name}`;
+      const owner = launch.principal;
       const detail = `mode ${model.permissionsOf(owner)?.mode}`;
       return [
         { kind: "launch", name: launch.name, detail, owner, place: () => placeAt(launch) },

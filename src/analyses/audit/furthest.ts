@@ -1,5 +1,5 @@
 // The highest decision that any call of a target gets.
-import { remember } from "../../base/collections";
+import { idOf, remember } from "../../base/collections";
 import { CHANNELS, type Channel, callOf, channelNamed } from "../../claude/channels";
 import { level, type Ruling, type ToolCall } from "../../claude/decision";
 import type { Order, Step } from "../../claude/order";
@@ -88,7 +88,7 @@ export class Searcher {
   private readonly hosts = new WeakMap<Permissions, Permissions>();
   private readonly hostsByKey = new Map<string, Permissions>();
   private readonly grants = new Map<Permissions, Map<Channel, Clauses[]>>();
-  private readonly ids = new Map<object, number>();
+
   private readonly ofHosts = new WeakMap<Target, WeakMap<readonly Channel[], Map<Permissions, Furthest>>>();
 
   /** The call that gets furthest of those that the clause decides. */
@@ -113,13 +113,9 @@ export class Searcher {
     return remember(this.hosts, permissions, () => {
       const { session, actor } = permissions;
       const { mode, switchedTo, limits, deny } = actor;
-      const key = JSON.stringify([this.idOf(session), this.idOf(mode), this.idOf(deny), switchedTo, limits]);
+      const key = JSON.stringify([idOf(session), mode && idOf(mode), deny && idOf(deny), switchedTo, limits]);
       return remember(this.hostsByKey, key, () => new Permissions(session, { ...actor, allow: undefined }));
     });
-  }
-
-  private idOf(object: object | undefined): number | undefined {
-    return object && remember(this.ids, object, () => this.ids.size);
   }
 
   /** Outside its own grants a skill decides as its host does, so it searches only those. Equal answers are one object. */

@@ -68,9 +68,9 @@ export function principalsOf(model: Model): Principal[] {
         add({ as: `skill:${name}`, ...context }, folder === cwd, { hooks, isForked: !!forkedAs });
     }
   }
-  for (const { kind, name, settings, prompts } of launches) {
+  for (const { principal, settings, prompts } of launches) {
     const hooks = settings.flatMap((file) => file.hooks);
-    add({ as: `${kind}:${name}`, cwd: "" }, true, { hooks, hasCallback: prompts === "canUseTool" });
+    add({ as: principal, cwd: "" }, true, { hooks, hasCallback: prompts === "canUseTool" });
   }
   return all.sort((a, b) => Number(a.isRepeat) - Number(b.isRepeat));
 }

@@ -25,7 +25,7 @@ export async function compareAll(
     if (!pair.head && installs?.to === ".claude") return [];
     const { setup, settings = [] } = pair.head ?? pair.base ?? {};
     const filled = (side: Config | undefined, { snapshot, links }: Config): Config => ({
-      ...(side ?? { ...emptyConfig(snapshot, links), settings: settings.filter(({ isContext }) => isContext) }),
+      ...(side ?? { ...emptyConfig(snapshot, links), settings: settings.filter(({ isFromPolicy }) => isFromPolicy) }),
       setup: setup?.managed ? { managed: editedSettingsFile(pair) ?? setup.managed } : setup,
     });
     return differences(filled(pair.base, base), filled(pair.head, head), policyOptions);
@@ -51,7 +51,7 @@ const EVIDENCE: ((config: Config) => string)[] = [
   // Unrelated entries often share the repository's root, so only a manifest makes that one plugin.
   (config) => (config.setup?.plugin === "." && !config.plugins[0]?.manifest ? "" : folderOf(config)),
   ({ settings, agents, skills }) =>
-    [...settings.filter(({ isContext }) => !isContext), ...agents, ...skills].map(({ id }) => id).join(),
+    [...settings.filter(({ isFromPolicy }) => !isFromPolicy), ...agents, ...skills].map(({ id }) => id).join(),
   // A machine has one set of managed settings and a person one folder, so what arrives replaces what leaves.
   ({ setup }) => (setup?.managed || setup?.installs?.to === "~/.claude" ? "successor" : ""),
 ];

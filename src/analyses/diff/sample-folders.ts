@@ -1,6 +1,8 @@
 // Settings and servers in a test's or a template's folder apply only to a session that somebody starts there.
+
 import { groupBy } from "../../base/collections";
 import { say } from "../../base/prose";
+import { filesUsedBy } from "../../config/project";
 import type { Config } from "../../config/types";
 import { type Finding, isConcern, reaches } from "../finding";
 
@@ -20,14 +22,10 @@ export function cappedAt(folder: string, found: Finding): Finding {
 
 /** Each file of settings or servers, with the folders in which it applies. What a launch uses applies at the root. */
 function usesOf({ settings, servers, launches }: Config): { file: string; folder: string }[] {
-  const launched = launches.flatMap((launch) => [
-    ...launch.settings.map(({ document }) => document.file),
-    ...launch.servers.map(({ definition }) => definition.document.file),
-  ]);
   return [
     ...settings.map(({ document, folder }) => ({ file: document.file, folder })),
     ...servers.map(({ definition, folder }) => ({ file: definition.document.file, folder })),
-    ...launched.map((file) => ({ file, folder: "" })),
+    ...launches.flatMap(filesUsedBy).map((file) => ({ file, folder: "" })),
   ];
 }
 
@@ -35,7 +33,7 @@ function usesOf({ settings, servers, launches }: Config): { file: string; folder
 export function withSamplesCapped(findings: Finding[], base: Config, head: Config): Finding[] {
   if (head.setup) return findings;
   const uses = groupBy([...usesOf(base), ...usesOf(head)], ({ file }) => file);
-  const launches = new Set(head.launches.map(({ kind, name }) => `${kind}:${name}`));
+  const launches = new Set(head.launches.map(({ principal }) => principal));
   return findings.map((found) => {
     const { principal = "", folder = "", file } = found;
     if (launches.has(principal)) return found;

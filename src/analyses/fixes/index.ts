@@ -3,8 +3,8 @@ import { groupBy, remember } from "../../base/collections";
 import { excerpt } from "../../base/excerpt";
 import { LIMITS } from "../../base/limits";
 import { listed, type Prose, say } from "../../base/prose";
+import { decoded } from "../../base/text";
 import { isMcpTool, splitRule } from "../../claude/rules";
-import { settingsText } from "../../config/settings";
 import type { Config, RuleText } from "../../config/types";
 import { READ_ONLY_COMMANDS } from "../../facts/commands";
 import { WRAPPERS } from "../../facts/shell";
@@ -159,7 +159,7 @@ export async function withFixes(
     };
     const found = await search({ rule, owner, findings: group }, prove);
     if (!found) continue;
-    const saved = remember(texts, file, () => settingsText(contents.get(file) ?? Buffer.of()));
+    const saved = remember(texts, file, () => decoded(contents.get(file) ?? Buffer.of()));
     const lines = saved.split(/\r?\n/);
     const wanted = [...(lineEdits(saved, rule, found.proposal, owner) ?? [])].map(([at, edited]) => ({
       file,

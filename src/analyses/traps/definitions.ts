@@ -65,11 +65,8 @@ const inSkill: Search<Skill> = (skill, context, former) => [
   ...droppedTraps(skill.dropped),
 ];
 
-const inLaunch: Search<Launch> = ({ kind, name, permissions, settings, dropped }, context) => [
-  ...permissions.flatMap((lists) => [
-    ...ruleTraps(lists, context),
-    ...leakyDenies(lists.deny, `${kind}:${name}`, "", context),
-  ]),
+const inLaunch: Search<Launch> = ({ principal, permissions, settings, dropped }, context) => [
+  ...permissions.flatMap((lists) => [...ruleTraps(lists, context), ...leakyDenies(lists.deny, principal, "", context)]),
   ...hookTraps(settings.flatMap(({ hooks }) => hooks)),
   ...droppedTraps(dropped),
 ];
@@ -108,7 +105,7 @@ export function trapsInDefinitions(change: Change, contexts: Record<"base" | "he
         .map((trap) => ({ ...trap, principal: principalOf?.(item) }));
     });
   }
-  const own = ({ settings }: Config): Settings[] => settings.filter(({ isContext }) => !isContext);
+  const own = ({ settings }: Config): Settings[] => settings.filter(({ isFromPolicy }) => !isFromPolicy);
   const settings = pairBy(own(base), own(head), [({ path }) => path], () => "");
   const plugins = pairBy(base.plugins, head.plugins, [({ name }) => name], ({ folder }) => folder);
 
@@ -132,7 +129,7 @@ export function trapsInDefinitions(change: Change, contexts: Record<"base" | "he
     ),
     introduced(changed(agents), inAgent, ({ name }) => `agent:${name}`),
     introduced(changed(skills), inSkill, ({ name }) => `skill:${name}`),
-    introduced(pairLaunches(base.launches, head.launches), inLaunch, ({ kind, name }) => `${kind}:${name}`),
+    introduced(pairLaunches(base.launches, head.launches), inLaunch, ({ principal }) => principal),
     introduced(plugins, inPlugin),
     introduced([{ base, head }], inConfig),
   ].flat();

@@ -1,6 +1,7 @@
 // Instructions that a model reads and a reviewer cannot see.
+
 import { say } from "../../base/prose";
-import { newlinesIn } from "../../base/text";
+import { lineAt } from "../../base/text";
 import type { Trap } from "./trap";
 
 /** The flags of England, Scotland and Wales are spelled with tag characters. */
@@ -29,7 +30,7 @@ export function hiddenText(file: string, text: string): Trap[] {
     {
       kind: "hidden-text",
       file,
-      line: newlinesIn(text.slice(0, first.index)) + 1,
+      line: lineAt(text, first.index),
       about: found.map(([each]) => each).join(),
       message: say`This line holds ${what}. Claude reads what a reviewer cannot see.`,
       advice: say`Remove ${found.length > 1 ? say`this and ${found.length - 1} more in the file` : say`it`}, and find out where it came from.`,

@@ -68,7 +68,9 @@ export async function trapsOf(config: Config, policyOptions: PolicyOptions): Pro
   ];
   // `diff` has a finding of its own for such a key.
   const unread = [
-    ...config.settings.flatMap(({ document, layer, isContext }) => (isContext ? [] : unreadSettings(document, layer))),
+    ...config.settings.flatMap(({ document, layer, isFromPolicy }) =>
+      isFromPolicy ? [] : unreadSettings(document, layer),
+    ),
     ...config.agents.flatMap(({ document }) => unreadFrontmatter("agent", document)),
     ...config.skills.flatMap(({ document }) => unreadFrontmatter("skill", document)),
   ];

@@ -12,9 +12,9 @@ export function ownedHooks({ settings, plugins, agents, skills, launches }: Conf
     hooks.filter(({ handler }) => handler.value.type === "command").map((hook) => ({ hook, folder, principal }));
   const hasHooks = ({ hooks }: { hooks: Hook[] }): boolean => hooks.length > 0;
   return [
-    ...[...settings.filter(({ isContext }) => !isContext), ...plugins].flatMap((owner) => of(owner)),
+    ...[...settings.filter(({ isFromPolicy }) => !isFromPolicy), ...plugins].flatMap((owner) => of(owner)),
     ...agents.filter(hasHooks).flatMap((agent) => of(agent, `agent:${agent.name}`)),
     ...skills.filter(hasHooks).flatMap((skill) => of(skill, `skill:${skill.name}`)),
-    ...launches.flatMap(({ kind, name, settings: own }) => own.flatMap((file) => of(file, `${kind}:${name}`))),
+    ...launches.flatMap(({ principal, settings: own }) => own.flatMap((file) => of(file, principal))),
   ];
 }

@@ -1,13 +1,16 @@
 // Rules that match nothing, or other paths than their author meant.
+
 import { once, remember } from "../../base/collections";
 import { ours, type Prose, say } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
 import { type ListName, parseRule, splitRule, whyDead } from "../../claude/rules";
 import { placeOf } from "../../config/document";
 import { withoutMarks } from "../../config/launches/value";
+import { listingOf } from "../../config/places";
 import type { RuleText } from "../../config/types";
 import { RETIRED_TOOLS, TOOL_ALIASES, TOOLS } from "../../facts/tools";
 import { SYSTEM_FOLDER } from "../../facts/traps";
+import { pathsWithin } from "../../source/changed-paths";
 import type { Snapshot } from "../../source/snapshot";
 import { inOwnNotation, whyMistaken } from "./notations";
 import { meantBy, swap } from "./suggestions";
@@ -94,13 +97,7 @@ function deadRule({ value }: RuleText, list: ListName): Mistake | undefined {
   return why && { kind: "dead-rule", what: say`${verb} nothing: ${why}`, meant: repaired(value, list) };
 }
 
-const topNames = new WeakMap<Snapshot, Set<string>>();
-const isAtTop = (snapshot: Snapshot, name: string): boolean =>
-  remember(
-    topNames,
-    snapshot,
-    () => new Set([...snapshot.entries.keys()].map((path) => path.split("/", 1).join())),
-  ).has(name);
+const isAtTop = (snapshot: Snapshot, name: string): boolean => pathsWithin(listingOf(snapshot).paths, name).length > 0;
 
 function singleSlash({ value }: RuleText, { model }: Context): Mistake | undefined {
   const { tool, specifier = "" } = splitRule(value);

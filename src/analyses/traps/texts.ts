@@ -1,4 +1,5 @@
 // Traps that a file's text shows by itself: credentials, hidden text, and configuration in the wrong place.
+import { filesUsedBy } from "../../config/project";
 import type { Config } from "../../config/types";
 import { INSTRUCTIONS } from "../../facts/traps";
 import type { Snapshot } from "../../source/snapshot";
@@ -9,8 +10,7 @@ import type { Trap } from "./trap";
 
 /** The files that were loaded, which hold settings. Others are only prose. */
 function loadedFiles({ files, servers, launches }: Config): Set<string> {
-  const ofLaunches = launches.flatMap((launch) => [...launch.settings, ...launch.servers.map((it) => it.definition)]);
-  const others = [...ofLaunches, ...servers.map(({ definition }) => definition)].map(({ document }) => document.file);
+  const others = [...launches.flatMap(filesUsedBy), ...servers.map(({ definition }) => definition.document.file)];
   return new Set([...files, ...others.filter((file) => file.endsWith(".json"))]);
 }
 

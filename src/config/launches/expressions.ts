@@ -37,7 +37,7 @@ export function conditionsIn(text: string): string[] {
 }
 
 /** What a step's `${{ }}` expressions mean on one route. */
-export interface Expressions {
+interface Expressions {
   /** Fills in constant `env` values and what a caller passes. Every other expression is marked as unread. */
   expand(text: string): string;
   /** The expressions in a text, with those that a caller passes into it. */

@@ -1,9 +1,8 @@
 import { posix } from "node:path";
-import { withoutBom } from "../../base/text";
+import { decoded, withoutBom } from "../../base/text";
 import { FORMATS, type Format, SHEBANGS } from "../../facts/launches/files";
 import { ACTION_FILE, WORKFLOW_FILE } from "../../facts/launches/mentions";
 import type { Snapshot } from "../../source/snapshot";
-import { settingsText } from "../settings";
 
 /** By the file's name, or else by its first line. */
 export function formatOf(path: string, text = ""): Format | undefined {
@@ -17,7 +16,5 @@ export const hasSteps = (path: string): boolean => WORKFLOW_FILE.test(path) || A
 
 /** PowerShell may save a script as UTF-16. */
 export async function textsOf(snapshot: Snapshot, paths: string[]): Promise<Map<string, string>> {
-  return new Map(
-    Array.from(await snapshot.bytes(paths), ([path, content]) => [path, withoutBom(settingsText(content))]),
-  );
+  return new Map(Array.from(await snapshot.bytes(paths), ([path, content]) => [path, withoutBom(decoded(content))]));
 }

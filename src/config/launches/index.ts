@@ -1,6 +1,8 @@
 // Every place that starts Claude Code with options of its own. See docs/launches.md.
+
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
+import { lineAt } from "../../base/text";
 import { NOT_SEARCHED } from "../../facts/launches/files";
 import { ACTION_MENTION, COMMAND_MENTION, PIN, SIGN_IN_MENTION } from "../../facts/launches/mentions";
 import { changedPaths } from "../../source/changed-paths";
@@ -53,6 +55,6 @@ function pinsIn(file: string, text: string): Declared<string>[] {
   return [...text.matchAll(PIN)].slice(0, LIMITS.launches).map(({ 1: value = "", index }) => ({
     value,
     path: [],
-    document: { file, data: {}, lineOf: () => text.slice(0, index).split("\n").length },
+    document: { file, data: {}, lineOf: () => lineAt(text, index) },
   }));
 }

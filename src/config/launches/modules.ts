@@ -22,7 +22,7 @@ export interface Module {
 }
 
 /** A node of another file. */
-export interface Definition {
+interface Definition {
   module: Module;
   node: Syntax;
 }

@@ -46,6 +46,7 @@ export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
   const ownAnchor = own?.path ? posix.join("/", posix.dirname(own.path)) : ANCHORS.inline;
   return {
     ...identity,
+    principal: `${identity.kind}:${identity.name}`,
     jobs,
     document,
     dropped: dropped.map(({ at, ...rest }) => ({

@@ -15,7 +15,7 @@ import { readWorkflow, withSurroundings } from "./workflow";
 import { localName, parseWorkflow, type Workflow } from "./workflow-file";
 import type { WrittenLaunch } from "./written";
 
-export interface Sources {
+interface Sources {
   snapshot: Snapshot;
   links: Config["links"];
   /** The text of every workflow and composite action. */

@@ -20,7 +20,7 @@ import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
 import { type Entries, toJson } from "./value";
 import { refuseTooMany, type WrittenLaunch } from "./written";
 
-export interface Code {
+interface Code {
   file: string;
   text: string;
   format: Format;

@@ -1,4 +1,5 @@
 // Which files are searched for launches. Both sides of a change search the same ones.
+
 import { remember } from "../../base/collections";
 import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
@@ -14,12 +15,13 @@ import {
 } from "../../facts/launches/files";
 import { COMMAND_MENTION, OPTION_MENTION, PIN, SDK_IMPORT } from "../../facts/launches/mentions";
 import { changedPaths } from "../../source/changed-paths";
-import { MissingObject, type Snapshot } from "../../source/snapshot";
+import { readWhatIsThere } from "../../source/partial";
+import type { Snapshot } from "../../source/snapshot";
 import { listingOf } from "../places";
 import type { LoadOptions } from "../types";
 import { formatOf, hasSteps, isSource } from "./formats";
 
-export interface Search {
+interface Search {
   /** The files, other than workflows, whose text shows that they may hold a launch. */
   paths: string[];
   /** Those that are too large to read, or that a partial clone lacks. */
@@ -57,20 +59,12 @@ const mayHoldConstants = (path: string): boolean =>
 const isSearched = (path: string, sides: Snapshot[], { isIgnored }: LoadOptions): boolean =>
   !NOT_SEARCHED.test(path) && sides.some(({ entries }) => entries.get(path)?.kind === "file") && !isIgnored?.(path);
 
-/** Leaves out what a partial clone lacks, as a read leaves out what is too large. */
-async function present(snapshot: Snapshot, paths: string[]): Promise<Map<string, Buffer>> {
-  return snapshot.bytes(paths).catch(async (error) => {
-    if (!(error instanceof MissingObject)) throw error;
-    const halves = paths.length > 1 ? [paths.slice(0, paths.length >> 1), paths.slice(paths.length >> 1)] : [];
-    return new Map((await Promise.all(halves.map((half) => present(snapshot, half)))).flatMap((it) => [...it]));
-  });
-}
-
 async function scan(paths: string[], sides: Snapshot[]): Promise<Omit<Search, "unsearched"> & { naming: string[] }> {
   const found = { paths: new Set<string>(), tooLarge: new Set<string>(), naming: new Set<string>() };
   for (let start = 0; start < paths.length; start += BATCH) {
     const batch = paths.slice(start, start + BATCH);
-    for (const [side, contents] of (await Promise.all(sides.map((it) => present(it, batch)))).entries()) {
+    const reads = await Promise.all(sides.map((it) => readWhatIsThere(it, batch)));
+    for (const [side, { contents }] of reads.entries()) {
       for (const path of batch) {
         const content = contents.get(path);
         if (!content && sides[side]?.entries.get(path)?.kind === "file") found.tooLarge.add(path);

@@ -57,7 +57,7 @@ export function toJson({ data }: Value): unknown {
 }
 
 /** A launch's options, which may be written in several files. */
-export interface OptionsDocument extends Document {
+interface OptionsDocument extends Document {
   /** The value at `path`, or its nearest ancestor that exists. */
   valueAt(path: KeyPath): Value;
 }

@@ -83,7 +83,7 @@ export function jobsNeededBy(job: Job): Job[] {
   return [...needed].slice(1);
 }
 
-export interface Uses {
+interface Uses {
   /** `OWNER/REPO/PATH`, or a path in this repository. */
   name: string;
   version: string;

@@ -17,7 +17,7 @@ export interface Organisation<T> {
 }
 
 /** What is kept of one repository's audit. */
-export interface Summary {
+interface Summary {
   ref: string;
   blocks: boolean;
   counts: Counts;

@@ -1,5 +1,5 @@
 // What a guard answered, from Claude Code's own report of the hook.
-import { recordOf, stringOf } from "../../base/json";
+import { jsonIn, recordOf, stringOf } from "../../base/json";
 import { type CallResult, GUARD_ANSWERS, type GuardAnswer } from "../session";
 
 export interface HookResponse {
@@ -20,17 +20,9 @@ const ANSWERS = new Map<string, GuardAnswer>(
   } as const),
 );
 
-function jsonIn(text = ""): Record<string, unknown> {
-  try {
-    return recordOf(JSON.parse(text));
-  } catch {
-    return {};
-  }
-}
-
-function answerOf({ exit_code, outcome, stdout, stderr = "" }: HookResponse): Omit<CallResult, "decision"> {
+function answerOf({ exit_code, outcome, stdout = "", stderr = "" }: HookResponse): Omit<CallResult, "decision"> {
   if (exit_code === 2) return { guard: "refused" };
-  const output = jsonIn(stdout);
+  const output = recordOf(jsonIn(stdout));
   const specific = recordOf(output.hookSpecificOutput);
   // An answer in the wrong place counts too, so that it shows when Claude Code ignores it.
   const words = [specific.permissionDecision, recordOf(specific.decision).behavior, output.permissionDecision];

@@ -3,7 +3,7 @@ import type { CallResult, Session } from "../session";
 import { guardAnswerOf, type HookResponse } from "./guards";
 import { absolute } from "./workspace";
 
-export interface Block {
+interface Block {
   type: string;
   text?: string;
   tool_use_id?: string;

@@ -1,4 +1,5 @@
 // Everything that a change does which no single tool call can show.
+
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import { definitionFindings } from "./definitions";
@@ -6,20 +7,18 @@ import { claudeFileFindings, managedServerFindings, unreadableFindings } from ".
 import { lostGuardFindings } from "./hooks/principals";
 import { instructionFindings } from "./imports";
 import { injectedFindings } from "./injected";
-import { keyValuesOf } from "./keys";
 import { entryFindings } from "./marketplace-entries";
 import { marketplaceFindings } from "./marketplaces";
 import { settingsModeFindings } from "./modes";
 import { pluginFindings } from "./plugins";
 import { sandboxFindings } from "./sandbox";
 import { scriptFindings } from "./scripts";
-import { helperRunner } from "./scripts/invocations";
-import { type Scripts, scriptsOf } from "./scripts/scripts";
+import { scriptsOf } from "./scripts/scripts";
 import { withGuardVariables } from "./scripts/variables";
 import { approvalFindings, serverApprovalsIn } from "./server-approvals";
 import { serverFindings } from "./servers";
-import { settingsFindings } from "./settings";
-import { changedFolders, documentsOf, type SettingsChange } from "./settings-changes";
+import { settingsChangeOf, settingsFindings } from "./settings";
+import { changedFolders } from "./settings-changes";
 
 export async function findingsBeyondCalls(given: Change): Promise<Finding[]> {
   const scripts = await scriptsOf(given);
@@ -52,23 +51,4 @@ export async function findingsBeyondCalls(given: Change): Promise<Finding[]> {
     ...managedServerFindings(base, head),
     ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable], policyOptions.forbid.length > 0),
   ];
-}
-
-function settingsChangeOf(
-  { folder, base, head }: Pick<SettingsChange, "folder" | "base" | "head">,
-  scripts: Scripts,
-): SettingsChange {
-  const layerByDocument = new Map([...base, ...head].map(({ document, layer }) => [document, layer]));
-  return {
-    folder,
-    base,
-    head,
-    keyValues: keyValuesOf(documentsOf(base), documentsOf(head)),
-    keyOwner: {
-      kind: "setting",
-      reach: folder,
-      layerOf: (document) => layerByDocument.get(document),
-      scriptsOf: (command) => scripts.fingerprint(helperRunner(command, folder)),
-    },
-  };
 }

@@ -1,5 +1,5 @@
 import { type Prose, say } from "../../../base/prose";
-import type { Settings } from "../../../config/types";
+import type { Layer, Settings } from "../../../config/types";
 import { HOOKS_OFF, HOOKS_ON, RENAMED_PLUGIN, SETTINGS } from "../../../facts/keys/settings";
 import { type Group, group } from "../../../facts/keys/vocabulary";
 import { asNote, type Finding, finding } from "../../finding";
@@ -8,8 +8,10 @@ import { isLiveGuard, titleOf } from "./hooks/handlers";
 import { keyEdits, keyFindings, keyValuesOf, valuesAt } from "./keys";
 import { renamedPlugins } from "./marketplaces";
 import { asksFirst } from "./modes";
+import { helperRunner } from "./scripts/invocations";
 import type { Scripts } from "./scripts/scripts";
 import type { SettingsChange } from "./settings-changes";
+import { documentsOf } from "./settings-changes";
 
 /** The keys that a table explains, and the hooks. */
 export function settingsFindings(
@@ -20,7 +22,7 @@ export function settingsFindings(
   const hooks = hookFindings({ type: "settings", folder, base: hooksOf(base), head: hooksOf(head) }, scripts);
   const disabling = valuesAt(keyValues, ["disableAllHooks"]);
   const [wasOff, isOff] = [disabling.base, disabling.head].map((values) => values.at(-1)?.value === true);
-  const isManagedOnly = head.some(({ isContext, document }) => isContext && document.data.allowManagedHooksOnly);
+  const isManagedOnly = head.some(({ isFromPolicy, document }) => isFromPolicy && document.data.allowManagedHooksOnly);
   const offSwitch = isOff && wasOff ? "disableAllHooks" : isManagedOnly ? "allowManagedHooksOnly" : undefined;
   const plugins = SETTINGS.keys.enabledPlugins as Group;
   const renamed = Object.fromEntries([...renamedPlugins(keyValues)].map((id) => [id, RENAMED_PLUGIN]));
@@ -49,4 +51,25 @@ export function lostGuards({ document, hooks, layer, permissions }: Settings): P
     ...(permissions.disabledModes?.includes("auto") ? [say`${"disableAutoMode"}`] : []),
     ...locks,
   ];
+}
+
+/** With `layer`, every file counts as being in that layer. */
+export function settingsChangeOf(
+  { folder, base, head }: Pick<SettingsChange, "folder" | "base" | "head">,
+  scripts: Scripts,
+  layer?: Layer,
+): SettingsChange {
+  const layerByDocument = new Map([...base, ...head].map((file) => [file.document, file.layer]));
+  return {
+    folder,
+    base,
+    head,
+    keyValues: keyValuesOf(documentsOf(base), documentsOf(head)),
+    keyOwner: {
+      kind: "setting",
+      reach: folder,
+      layerOf: (document) => layer ?? layerByDocument.get(document),
+      scriptsOf: (command) => scripts.fingerprint(helperRunner(command, folder)),
+    },
+  };
 }

@@ -1,13 +1,13 @@
-import { remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
-import { foldersAbove, parentOf } from "../../../base/paths";
+import { foldersAbove } from "../../../base/paths";
 import { type Prose, say } from "../../../base/prose";
 import type { Document } from "../../../config/document";
 import { readJson } from "../../../config/json";
+import { listingOf } from "../../../config/places";
 import type { Config, Unreadable } from "../../../config/types";
 import { changedPaths, pathsWithin } from "../../../source/changed-paths";
 import { leavesRepository, resolveLinks } from "../../../source/links";
-import type { Entry, Snapshot } from "../../../source/snapshot";
+import type { Entry } from "../../../source/snapshot";
 import type { Site } from "../../finding";
 
 /** A file that differs. An added one has no `before`, and a deleted one no `after`. */
@@ -28,14 +28,6 @@ export const siteOfEdit = ({ file, after }: FileEdit): Site => ({ file, line: 1,
 
 export const verbOf = ({ before, after }: FileEdit): string => (!before ? "added" : after ? "edited" : "deleted");
 
-const folders = new WeakMap<Snapshot, Set<string>>();
-
-const foldersIn = (snapshot: Snapshot): Set<string> =>
-  remember(folders, snapshot, () => {
-    const parents = new Set([...snapshot.entries.keys()].map(parentOf));
-    return new Set([...parents].flatMap((parent) => foldersAbove(`${parent}/`)));
-  });
-
 /** Which files differ between two commits, told from blob ids alone. */
 export class TreeEdits {
   /** The edited files that were asked for and could not be read. */
@@ -55,7 +47,7 @@ export class TreeEdits {
   }
 
   keepsFolder(folder: string): boolean {
-    return folder === "" || foldersIn(this.head.snapshot).has(folder);
+    return folder === "" || pathsWithin(listingOf(this.head.snapshot).paths, folder).some((path) => path !== folder);
   }
 
   /** The edit to what `path` leads to, through links and into submodules. */

@@ -35,8 +35,7 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
   // A trigger or a token is one edit, however many launches have it.
   return distinctBy(drafts, ({ file, line, side, severity, identity }) =>
     JSON.stringify([file, line, side, severity, identity]),
-  ).map(({ launch, message, identity, ...rest }) => {
-    const principal = `${launch.kind}:${launch.name}`;
+  ).map(({ launch: { principal }, message, identity, ...rest }) => {
     return finding({
       kind: "launch",
       ...rest,

@@ -1,5 +1,5 @@
 // What a change does to one option: the items that it gains and loses.
-import { isRecord } from "../../../base/json";
+import { isRecord, listOf } from "../../../base/json";
 import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
 import { coreOf, isUnread } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
@@ -80,3 +80,5 @@ export function optionEdit(key: string, base: Launch | undefined, head: Launch):
     wasDefault: lost.some(({ text }) => text === DEFAULT_PERMISSIONS),
   };
 }
+
+export const eventsOf = (launch: Launch | undefined): string[] => listOf(launch?.document.data.on).map(String);

@@ -4,7 +4,7 @@ import { isUnread, whereWritten, withoutCores } from "../../../config/launches/v
 import type { Launch } from "../../../config/types";
 import { EVERYTHING, INPUTS, OUTSIDE_EVENTS } from "../../../facts/launches/action";
 import type { Direction, Draft, Severity } from "../../finding";
-import { type OptionEdit, optionEdit, takesInputs } from "./option-edits";
+import { eventsOf, type OptionEdit, optionEdit, takesInputs } from "./option-edits";
 import { messageOf, sidesOf } from "./wording";
 
 /** A finding, less what the launch decides. */
@@ -12,8 +12,6 @@ export type LaunchDraft = Pick<
   Draft,
   "direction" | "severity" | "message" | "identity" | "file" | "line" | "side" | "fix" | "before" | "after"
 >;
-
-const eventsOf = (launch: Launch | undefined): string[] => [launch?.document.data.on ?? []].flat().map(String);
 
 function isOpenToAnybody(launch: Launch): boolean {
   const { allowed_non_write_users: outsiders, "base action": isUnchecked } = launch.document.data;

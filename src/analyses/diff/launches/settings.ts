@@ -1,18 +1,16 @@
 // A launch's own hooks, servers and settings keys go through the same checks as the project's.
+
 import { say } from "../../../base/prose";
 import { placeAt } from "../../../config/document";
 import { loadedBy } from "../../../config/project";
 import type { Launch, Settings } from "../../../config/types";
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
-import { type KeyOwner, keyValuesOf } from "../beyond-calls/keys";
 import { marketplaceFindings } from "../beyond-calls/marketplaces";
 import { sandboxFindings } from "../beyond-calls/sandbox";
-import { helperRunner } from "../beyond-calls/scripts/invocations";
 import type { Scripts } from "../beyond-calls/scripts/scripts";
 import { serverFindings } from "../beyond-calls/servers";
-import { settingsFindings } from "../beyond-calls/settings";
-import { documentsOf } from "../beyond-calls/settings-changes";
+import { settingsChangeOf, settingsFindings } from "../beyond-calls/settings";
 import type { LaunchDraft } from "./options";
 import { spelled } from "./wording";
 
@@ -24,14 +22,8 @@ export function compareSettings(
 ): LaunchDraft[] {
   function keysAndHooks(before: Settings[], after: Settings[]): Finding[] {
     if (before.map(({ id }) => id).join() === after.map(({ id }) => id).join()) return [];
-    const keyOwner: KeyOwner = {
-      kind: "setting",
-      reach: "",
-      layerOf: () => "user",
-      scriptsOf: (command) => scripts.fingerprint(helperRunner(command, "")),
-    };
-    const keyValues = keyValuesOf(documentsOf(before), documentsOf(after));
-    const settingsChange = { folder: "", base: before, head: after, keyValues, keyOwner };
+    const settingsChange = settingsChangeOf({ folder: "", base: before, head: after }, scripts, "user");
+    const { keyValues, keyOwner } = settingsChange;
     const sandbox = sandboxFindings(keyValues, keyOwner, change.policyOptions.oldestRelease);
     return [...settingsFindings(settingsChange, scripts), ...sandbox, ...marketplaceFindings(settingsChange)];
   }

@@ -1,11 +1,12 @@
 // How a change to one of a launch's options is put.
+
 import { listed, ours, type Prose, say } from "../../../base/prose";
 import { isUnread, REST } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
 import { OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
 import type { Finding } from "../../finding";
-import { type Item, type OptionEdit, takesInputs } from "./option-edits";
+import { eventsOf, type Item, type OptionEdit, takesInputs } from "./option-edits";
 
 /** For what is not written as one key. */
 const DESCRIPTIONS: Readonly<Record<string, string>> = {
@@ -86,9 +87,10 @@ export function sidesOf({ key, fact, before, after }: OptionEdit): Pick<Finding,
   return { before: shown(before), after: shown(after) };
 }
 
-export function newLaunchMessage({ form, document: { data } }: Launch): Prose {
+export function newLaunchMessage(launch: Launch): Prose {
+  const [{ form }, { data }] = [launch, launch.document];
   if (form === "options") return say`These look like new options for the Agent SDK.`;
-  const events = [data.on ?? []].flat().map(String);
+  const events = eventsOf(launch);
   const isOutside = events.some((event) => OUTSIDE_EVENTS.has(event));
   const isChecked = form === "action" && !data["base action"] && !data.allowed_non_write_users;
   const who = ours(isOutside && isChecked ? ", for people with write access" : "");
