@@ -3,7 +3,8 @@ import { getInput } from "@actions/core";
 import { context } from "@actions/github";
 import { handleEvent } from "./github/events";
 import { unanswered } from "./github/judge";
-import { publish, resultOf } from "./github/result";
+import { publish } from "./github/publish";
+import { resultOf } from "./github/result";
 import { startRun } from "./github/run";
 
 // With memory to spare, V8 lets the heap grow to several times what is in use. These make it collect sooner.

@@ -1,3 +1,4 @@
+import { emptyConfig } from "../config/reader";
 import type { Config } from "../config/types";
 import type { Finding } from "./finding";
 import type { Pair } from "./pairs";
@@ -25,4 +26,11 @@ export interface Change {
   agents: Pair<Config["agents"][number]>[];
   skills: Pair<Config["skills"][number]>[];
   policyOptions: PolicyOptions;
+}
+
+/** A configuration as a change to a repository that had none. */
+export function fromNothing(head: Config, policyOptions: PolicyOptions): Change {
+  const added = <T>(items: T[]): Pair<T>[] => items.map((item) => ({ head: item }));
+  const base = { ...emptyConfig(head.snapshot, head.links), setup: head.setup };
+  return { base, head, agents: added(head.agents), skills: added(head.skills), policyOptions };
 }

@@ -13,7 +13,6 @@ import type { Policy } from "../policy/types";
 import { type Ability, CAN_COLUMNS, canPage, canRows } from "../report/audit/can";
 import { type CsvRow, csvText, INVENTORY_COLUMNS } from "../report/audit/csv";
 import { answerJson, auditJson, HEADER, inventoryRows } from "../report/audit/json";
-import { pageMarkdown } from "../report/audit/markdown";
 import {
   type Organisation,
   organisationCanPage,
@@ -21,11 +20,12 @@ import {
   summaryJson,
   summaryOf,
 } from "../report/audit/organisation";
-import type { Page } from "../report/audit/page";
 import { auditPage } from "../report/audit/tables";
-import { pageText } from "../report/audit/text";
 import { wantsColour } from "../report/colour";
 import { jsonText, plainText } from "../report/escape";
+import type { Page } from "../report/page";
+import { pageMarkdown } from "../report/page/markdown";
+import { pageText } from "../report/page/text";
 import { sarifReport } from "../report/sarif";
 import { GitObjects } from "../source/objects";
 import { snapshotAt } from "../source/revisions";

@@ -18,7 +18,7 @@ export function print({ output }: Answer): void {
 export const TEXT = { type: "string" } as const;
 
 export const FORMATS = ["text", "markdown", "json", "sarif"] as const;
-type Format = (typeof FORMATS)[number];
+export type Format = (typeof FORMATS)[number];
 
 /** `formats` are those that the command has. */
 export function formatAmong<F extends string>(formats: readonly F[], name = "text"): F {

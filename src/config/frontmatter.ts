@@ -6,8 +6,8 @@ import { FRONTMATTER_LENGTH } from "../facts/definitions";
 import { emptyDocument, refuseOversized } from "./document";
 import { sizeFault } from "./faults";
 import { parseLooseYaml } from "./loose-yaml";
-import { outlineOf } from "./outline";
 import type { Definition, Fault, Skipped } from "./types";
+import { yamlLineFinder } from "./yaml-lines";
 
 export type Markdown = Pick<Definition, "document" | "body" | "bodyLine" | "cutAt"> & { fault?: Fault };
 
@@ -33,10 +33,10 @@ export function readMarkdown(file: string, text: string, mostBytes: number): Mar
   const data = "data" in parsed ? recordOf(parsed.data) : {};
   refuseOversized(data);
   const linesBefore = newlinesIn(text.slice(0, start));
-  const outline = once(() => outlineOf(block.split("\n"), linesBefore + 1));
+  const finder = once(() => yamlLineFinder(block.split("\n"), linesBefore + 1));
   const body = text.slice(end + "---".length).trimStart();
   return {
-    document: { file, data, lineOf: (path, entry) => outline()(path, entry) },
+    document: { file, data, lineOf: (path, entry) => finder()(path, entry) },
     body,
     bodyLine: newlinesIn(text.slice(0, text.length - body.length)) + 1,
     cutAt: text[end - 1] === "\n" ? undefined : newlinesIn(text.slice(0, end)) + 1,

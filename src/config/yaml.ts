@@ -1,8 +1,8 @@
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 import type { KeyPath } from "./document";
-import { outlineOf } from "./outline";
 import type { Fault } from "./types";
+import { yamlLineFinder } from "./yaml-lines";
 
 export interface Yaml {
   /** As much as could be read. Every scalar is a string, so an id such as 1234e567 is not taken for a number. */
@@ -33,7 +33,7 @@ export async function parseYaml(text: string): Promise<Yaml> {
     reason: invalid(message),
   }));
 
-  const lineOf = outlineOf(text.split("\n"), 1);
+  const lineOf = yamlLineFinder(text.split("\n"), 1);
   let line = 1;
   try {
     let aliases = 0;

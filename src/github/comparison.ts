@@ -1,9 +1,8 @@
-import { merge } from "node-diff3";
 import { Failure } from "../base/failure";
-import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
-import { type BlobStore, type Entry, isSameEntry, Snapshot } from "../source/snapshot";
+import { isSameEntry, type Snapshot } from "../source/snapshot";
 import type { GitHub } from "./client";
+import { carryOver } from "./merge";
 import type { Pull } from "./pull";
 import type { Run } from "./run";
 
@@ -75,51 +74,4 @@ export function comparisonOf(run: Run, { tip, head, testMerge, conflicts }: Pull
   // GitHub leaves a test merge standing for hours after the base has moved.
   if (testMerge?.parents[0] === tip && testMerge.parents[1] === head) return between(run, tip, testMerge.id);
   return conflicts ? sinceMergeBase(run, tip, head) : onceMerged(run, tip, head);
-}
-
-/** Content and mode merge apart, as in git. A file that both have edited gets the ids of its three versions as its own. */
-function mergedEntry(proposed: Entry, original: Entry | undefined, current: Entry | undefined): Entry {
-  if (proposed.kind !== "file" || original?.kind !== "file" || current?.kind !== "file") return proposed;
-  const ids = [proposed.id, original.id, current.id];
-  const id = new Set(ids).size === ids.length ? ids.join("+") : (proposed.id === original.id ? current : proposed).id;
-  const { isExecutable } = proposed.isExecutable === original.isExecutable ? current : proposed;
-  return { kind: "file", id, isExecutable };
-}
-
-/** `tip` with the change applied. */
-function carryOver(
-  { base, head }: Comparison,
-  tip: Snapshot,
-  renamed: ReadonlyMap<string, string>,
-  blobs: BlobStore,
-): Snapshot {
-  const entries = new Map(tip.entries);
-  for (const path of base.entries.keys()) if (!head.entries.has(path)) entries.delete(path);
-  for (const [path, proposed] of head.entries) {
-    const original = base.entries.get(path);
-    if (isSameEntry(proposed, original)) continue;
-    const target = tip.entries.has(path) ? path : (renamed.get(path) ?? path);
-    entries.set(target, mergedEntry(proposed, original, tip.entries.get(target)));
-  }
-  return new Snapshot(head.name, entries, {
-    async read(ids) {
-      const contents = await blobs.read(ids.flatMap((id) => id.split("+")));
-      return new Map(
-        ids.flatMap((id) => {
-          const versions = id.split("+").map((part) => contents.get(part));
-          const content = versions.length === 1 ? versions[0] : merged(versions);
-          return content ? [[id, content]] : [];
-        }),
-      );
-    },
-  });
-}
-
-/** Where the edits conflict, the pull request's version stands. */
-function merged(versions: (Buffer | undefined)[]): Buffer | undefined {
-  // Latin-1 keeps every byte as it is, and git merges bytes.
-  const [proposed, original, current] = versions.map((content) => content?.toString("latin1").split("\n"));
-  if (!proposed || !original || !current || proposed.length > LIMITS.mergedLines) return undefined;
-  const { conflict, result } = merge(proposed, original, current);
-  return Buffer.from((conflict ? proposed : result).join("\n"), "latin1");
 }

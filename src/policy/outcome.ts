@@ -54,7 +54,7 @@ export function decide({ findings, policy, approvals = [], base, head, now }: Ev
 
   const rated = withSeverities(findings, policy);
   const judged = rated.findings.map((finding): FindingWithStatus => ({ ...finding, ...judge(finding) }));
-  const blocking = judged.filter(({ status }) => status === "blocking");
+  const blocking = judged.filter(isBlocking);
   const directions = new Set(findings.map(({ direction }) => direction));
   return {
     verdict: (["widened", "review", "narrowed"] as const).find((verdict) => directions.has(verdict)) ?? "unchanged",
@@ -65,6 +65,8 @@ export function decide({ findings, policy, approvals = [], base, head, now }: Ev
     head,
   };
 }
+
+export const isBlocking = ({ status }: FindingWithStatus): boolean => status === "blocking";
 
 export function countsOf({ findings }: Outcome): Record<Finding["direction"] | Status, number> {
   const counts = { widened: 0, review: 0, narrowed: 0, note: 0, blocking: 0, approved: 0, waived: 0, reported: 0 };

@@ -1,8 +1,10 @@
 // What `fix` did, and what is left.
+
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Finding } from "../analyses/finding";
 import { counted, type Prose, say } from "../base/prose";
 import { inert, logText } from "./escape";
+import { placeName } from "./wording";
 
 /** Tabs and line ends stay, so that the patch applies. A line with a secret in it is masked, and then does not. */
 export function patchOf(file: string, saved: string, fixed: string): string {
@@ -12,13 +14,14 @@ export function patchOf(file: string, saved: string, fixed: string): string {
 }
 
 export function fixReport(applied: readonly Finding[], remaining: readonly Finding[], isDryRun: boolean): string {
-  const place = ({ file, line }: Finding): string => `${file}:${line}`;
   const verb = isDryRun ? say`Would fix` : say`Fixed`;
   const done = applied.map(
     (each) =>
-      say`${verb} ${each.rule ?? place(each)}${each.rule ? say` in ${each.file}` : []}. ${each.fix?.advice ?? []}`,
+      say`${verb} ${each.rule ?? placeName(each)}${each.rule ? say` in ${each.file}` : []}. ${each.fix?.advice ?? []}`,
   );
-  const left = remaining.map((each) => say`Still blocks, at ${place(each)}: ${each.message} ${each.fix?.advice ?? []}`);
+  const left = remaining.map(
+    (each) => say`Still blocks, at ${placeName(each)}: ${each.message} ${each.fix?.advice ?? []}`,
+  );
   const outcome: Prose =
     remaining.length > 0
       ? say`${counted(remaining.length, "finding")} must be changed by hand, or approved.`

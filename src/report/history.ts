@@ -5,9 +5,9 @@ import { MODELLED_RELEASE } from "../facts/release";
 import { POLICY_FILE } from "../policy/load";
 import { countsOf, type FindingWithStatus } from "../policy/outcome";
 import { type History, type PastCheck, wouldBlock } from "../policy/past-checks";
-import type { Page, Row, Table } from "./audit/page";
 import { jsonText, plainText } from "./escape";
 import { findingJson } from "./json";
+import type { Page, Row, Table } from "./page";
 import { exampleProse, shortName } from "./wording";
 
 /** Rows in each table that people read. JSON has them all. */

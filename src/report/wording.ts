@@ -5,6 +5,7 @@ import { textOf } from "../base/json";
 import { counted, listed, ours, type Prose, plain, say } from "../base/prose";
 import { redact } from "../base/redact";
 import type { ToolCall } from "../claude/decision";
+import type { Place } from "../config/document";
 import { MODELLED_RELEASE } from "../facts/release";
 import { countsOf, type FindingWithStatus, type Outcome } from "../policy/outcome";
 
@@ -80,3 +81,5 @@ export const AS_MODELLED = say`as Claude Code ${ours(MODELLED_RELEASE)} decides`
 
 export const comparedProse = ({ base, head }: Pick<Outcome, "base" | "head">): Prose =>
   say`Compared ${shortName(base)} with ${shortName(head)}, ${AS_MODELLED}.`;
+
+export const placeName = ({ file, line }: Place): string => `${file}:${line}`;

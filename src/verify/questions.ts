@@ -10,7 +10,8 @@ import type { Decision, ToolCall } from "../claude/decision";
 import { Model } from "../claude/model";
 import type { Configs } from "../config/types";
 import { DEFAULT_AGENT } from "../facts/tools";
-import { placeName, targetName } from "../report/audit/page";
+import { targetName } from "../report/audit/wording";
+import { placeName } from "../report/wording";
 
 export interface Question extends Omit<Example, "was" | "before" | "after"> {
   side: "base" | "head";

@@ -2,8 +2,9 @@
 import { groupBy } from "../base/collections";
 import { counted, ours, type Prose, plain, say } from "../base/prose";
 import { MODELLED_RELEASE } from "../facts/release";
-import { type Page, type Row, sentences, whoName } from "../report/audit/page";
+import { whoName } from "../report/audit/wording";
 import { jsonText, plainText } from "../report/escape";
+import { type Page, type Row, sentences } from "../report/page";
 import { callText } from "../report/wording";
 import { differs, type Trial, type Verification } from ".";
 import type { GuardAnswer } from "./session";

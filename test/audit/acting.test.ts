@@ -4,7 +4,7 @@ import { plain } from "../../src/base/prose";
 import { csvText } from "../../src/report/audit/csv";
 import { inventoryRows } from "../../src/report/audit/json";
 import { auditPage } from "../../src/report/audit/tables";
-import { pageText } from "../../src/report/audit/text";
+import { pageText } from "../../src/report/page/text";
 import { sarifReport } from "../../src/report/sarif";
 import { agent, json, settings, skill } from "../support/files";
 import { audited, policy } from "./support";

@@ -5,8 +5,9 @@ import { micromark } from "micromark";
 import { gfm, gfmHtml } from "micromark-extension-gfm";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { say } from "../../src/base/prose";
-import { auditMarkdown, pageMarkdown } from "../../src/report/audit/markdown";
+import { auditPage } from "../../src/report/audit/tables";
 import { SUMMARY_BYTES } from "../../src/report/markdown";
+import { pageMarkdown } from "../../src/report/page/markdown";
 import { agent, settings } from "../support/files";
 import { StandIn } from "../support/github/server";
 import { Repository, scratchFolder } from "../support/repository";
@@ -91,7 +92,7 @@ describe("audit", () => {
 describe("Markdown", () => {
   test("keeps a repository's text inside its cell", async () => {
     const allow = ["Write(a|b\\|c`<img src=x>` @all [x](y))", "Write(a\n| b |)"];
-    const html = micromark(auditMarkdown(await audited(settings({ allow }))), {
+    const html = micromark(pageMarkdown(auditPage(await audited(settings({ allow })))), {
       allowDangerousHtml: true,
       extensions: [gfm()],
       htmlExtensions: [gfmHtml()],

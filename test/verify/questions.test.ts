@@ -9,7 +9,7 @@ import { loadChangedConfigs, loadConfigs } from "../../src/config/load";
 import { review } from "../../src/pipeline/review";
 import { loadPolicy } from "../../src/policy/load";
 import { policyOptionsOf } from "../../src/policy/options";
-import { pageText } from "../../src/report/audit/text";
+import { pageText } from "../../src/report/page/text";
 import { differs, verify } from "../../src/verify";
 import { auditQuestions, exampleQuestions } from "../../src/verify/questions";
 import { verificationPage } from "../../src/verify/report";

@@ -8,10 +8,11 @@ import { Model } from "../../claude/model";
 import type { Target } from "../../claude/targets";
 import type { Config, Configs, Hook } from "../../config/types";
 import type { PolicyOptions } from "../change";
-import { unreadableFindings } from "../diff/beyond-calls/files";
+import { fromNothing } from "../change";
+import { unreadableFindings } from "../diff/beyond-calls/unreadable";
 import { readOnlyBreaches } from "../diff/calls/agent-tools";
 import { type Finding, finding } from "../finding";
-import { fromNothing, trapsOf } from "../traps";
+import { trapsOf } from "../traps";
 import { approvingHooks } from "../traps/guards";
 import { forbiddenGrants, skippedApprovals } from "./breaches";
 import {

@@ -1,15 +1,15 @@
 // Configuration that does not do what it says. `audit` lists every trap, and `diff` those that a change brings in.
+
 import { posix } from "node:path";
 import { distinctBy, lowerBound } from "../../base/collections";
 import { Model } from "../../claude/model";
-import { emptyConfig } from "../../config/reader";
 import type { Config } from "../../config/types";
 import { changedPaths } from "../../source/changed-paths";
 import { budgetFor } from "../budgets";
 import type { Change, PolicyOptions } from "../change";
+import { fromNothing } from "../change";
 import { commandLineOf } from "../diff/beyond-calls/hooks/handlers";
 import { type Finding, finding } from "../finding";
-import type { Pair } from "../pairs";
 import { type OwnedHook, ownedHooks } from "./owned-hooks";
 import { replacementOf } from "./suggestions";
 import { type Context, keyOf, type Trap } from "./trap";
@@ -75,12 +75,6 @@ export async function trapsOf(config: Config, policyOptions: PolicyOptions): Pro
     ...config.skills.flatMap(({ document }) => unreadFrontmatter("skill", document)),
   ];
   return findingsOf([...traps, ...droppedTraps(unread)], config, policyOptions);
-}
-
-export function fromNothing(head: Config, policyOptions: PolicyOptions): Change {
-  const added = <T>(items: T[]): Pair<T>[] => items.map((item) => ({ head: item }));
-  const base = { ...emptyConfig(head.snapshot, head.links), setup: head.setup };
-  return { base, head, agents: added(head.agents), skills: added(head.skills), policyOptions };
 }
 
 async function findingsOf(traps: Trap[], { snapshot }: Config, { fixes }: PolicyOptions): Promise<Finding[]> {

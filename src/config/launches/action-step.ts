@@ -20,7 +20,7 @@ import { locatorOn } from "./lines";
 import { writesOf } from "./surroundings";
 import { append, type Entries, type Value } from "./value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "./workflow-file";
-import type { WrittenLaunch } from "./written";
+import type { WrittenLaunch } from "./written-launch";
 
 const holdsFlags = (name: string, text: string): boolean =>
   /^claude[-_]args$/.test(name) || (text.trimStart().startsWith("-") && DISTINCTIVE_FLAG.test(text));

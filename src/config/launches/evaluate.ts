@@ -7,7 +7,6 @@ import { COPYING_CALLS, RECORD_CALLS, TELLING_OPTIONS } from "../../facts/launch
 import type { Scopes } from "../../reach/syntax/scopes";
 import { descendants, lastName, type Syntax } from "../../reach/syntax/syntax";
 import type { Imports, Module } from "./modules";
-import { outlineOf } from "./outline";
 import {
   append,
   coreOf,
@@ -20,6 +19,7 @@ import {
   type Value,
   withoutCores,
 } from "./value";
+import { sourcesOfValue } from "./value-sources";
 
 interface EvaluatorOptions {
   /** Picks out nodes that no unreadable value is taken to depend on. */
@@ -72,10 +72,10 @@ export class Evaluator {
   /** A mark that changes with `sources`, and with all that they depend on. */
   markOf(sources: Syntax[], former?: unknown): string {
     const earlier = JSON.stringify(former ?? null);
-    const all = [JSON.parse(withoutCores(earlier)), outlineOf(this, sources, "all")];
+    const all = [JSON.parse(withoutCores(earlier)), sourcesOfValue(this, sources, "all")];
     return this.options.isStrict
       ? unread(all)
-      : unreadWithCore(all, [coreOf(earlier), outlineOf(this, sources, "core")]);
+      : unreadWithCore(all, [coreOf(earlier), sourcesOfValue(this, sources, "core")]);
   }
 
   /** The definition of what `node` imports, with the evaluator of its file. */

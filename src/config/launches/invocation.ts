@@ -4,7 +4,7 @@ import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../facts/launches/command
 import { MODES_LOOSEST_FIRST } from "../../facts/launches/options";
 import { optionsOfCommand, type Word } from "./command-line";
 import { type Entries, isUnread, itemsIn, toJson, type Value } from "./value";
-import type { WrittenLaunch } from "./written";
+import type { WrittenLaunch } from "./written-launch";
 
 export interface Invocation {
   /** Its words, once for each way through the code before it. */

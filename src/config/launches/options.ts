@@ -8,7 +8,7 @@ import { readMode } from "../settings";
 import type { Launch, PermissionSettings, RuleText } from "../types";
 import { JsonOptions, type NamedFiles } from "./json-options";
 import { documentOf, type Entries, entriesIn, isUnread, toJson, whereWritten } from "./value";
-import type { WrittenLaunch } from "./written";
+import type { WrittenLaunch } from "./written-launch";
 
 export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
   const { file, line, dropped = [], jobs = [], options: _, ...identity } = written;

@@ -13,7 +13,7 @@ import { type Start, startedFiles } from "./started-files";
 import type { UnreadableFiles } from "./unreadable-files";
 import { readWorkflow, withSurroundings } from "./workflow";
 import { localName, parseWorkflow, type Workflow } from "./workflow-file";
-import type { WrittenLaunch } from "./written";
+import type { WrittenLaunch } from "./written-launch";
 
 interface Sources {
   snapshot: Snapshot;

@@ -10,7 +10,7 @@ import { onLine, wordFinder } from "./lines";
 import { launchesInCode } from "./scripts";
 import { append, type Entries, unread } from "./value";
 import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "./workflow-file";
-import type { WrittenLaunch } from "./written";
+import type { WrittenLaunch } from "./written-launch";
 
 /** A key of `run:`, which the job and the workflow may give a default. */
 export function runSetting({ data, job }: Step, key: string): string {

@@ -18,7 +18,7 @@ import { readShellScript, type Script } from "./shell";
 import { invocationsInModule } from "./spawn";
 import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
 import { type Entries, toJson } from "./value";
-import { refuseTooMany, type WrittenLaunch } from "./written";
+import { refuseTooMany, type WrittenLaunch } from "./written-launch";
 
 interface Code {
   file: string;

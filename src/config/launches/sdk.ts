@@ -7,7 +7,7 @@ import { Evaluator } from "./evaluate";
 import { addFlag } from "./flags";
 import type { Imports, Module } from "./modules";
 import { type Entries, entriesIn, itemsIn, REST, type Value } from "./value";
-import { refuseTooMany, type WrittenLaunch } from "./written";
+import { refuseTooMany, type WrittenLaunch } from "./written-launch";
 
 const isKnown = (option: string): boolean => Object.hasOwn(OPTIONS, option) || isHarmless(option);
 

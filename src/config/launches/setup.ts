@@ -5,7 +5,7 @@ import { logicalLines } from "../../reach/tasks/tasks";
 import { pathsIn } from "./json-options";
 import { hereDocumentOf } from "./lines";
 import { append, type Entries, unread, type Value } from "./value";
-import { refuseTooMany } from "./written";
+import { refuseTooMany } from "./written-launch";
 
 const WRITTEN = /(?:>|\b(?:tee|cp|mv|ln|install|-o)\s)(.*)/;
 

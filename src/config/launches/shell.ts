@@ -15,7 +15,7 @@ import type { Invocation } from "./invocation";
 import { locatorIn, type SourceFile } from "./lines";
 import { FROM_ROOT } from "./modules";
 import { type Entries, unread } from "./value";
-import { refuseTooMany } from "./written";
+import { refuseTooMany } from "./written-launch";
 
 /** Code within a file. */
 export interface Script {

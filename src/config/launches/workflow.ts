@@ -11,7 +11,7 @@ import { addSetup } from "./setup";
 import { isStartedFromOutside, surroundingsOf } from "./surroundings";
 import { toJson } from "./value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "./workflow-file";
-import { refuseTooMany, type WrittenLaunch } from "./written";
+import { refuseTooMany, type WrittenLaunch } from "./written-launch";
 
 const nameOf = ({ workflow, id }: Job): string =>
   [posix.parse(localName(workflow.file)).name.replace(/^\.$/, "action"), id].filter(Boolean).join("/");

@@ -2,10 +2,10 @@
 import { type Answer, needsNobody } from "../../analyses/audit/cross-check";
 import { counted, say } from "../../base/prose";
 import { placeOf } from "../../config/document";
+import { type Page, sentences } from "../page";
 import { AS_MODELLED, shortName } from "../wording";
 import type { CsvRow } from "./csv";
 import { whoText } from "./json";
-import { type Page, sentences } from "./page";
 import { ANSWER_COLUMNS, answerRows, hookNote } from "./targets";
 
 export interface Ability {

@@ -9,7 +9,7 @@ import { type Place, placeOf } from "../../config/document";
 import { MODELLED_RELEASE } from "../../facts/release";
 import { jsonPieces, plainText } from "../escape";
 import { findingJson } from "../json";
-import { installedFor } from "./page";
+import { installedFor } from "./wording";
 
 export const HEADER = { version: 1, modelledRelease: MODELLED_RELEASE };
 

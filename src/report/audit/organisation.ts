@@ -4,11 +4,12 @@ import type { Finding } from "../../analyses/finding";
 import { counted, listed, type Prose, say } from "../../base/prose";
 import type { Target } from "../../claude/targets";
 import { findingJson } from "../json";
+import type { Page, Row } from "../page";
 import { AS_MODELLED } from "../wording";
 import { type Ability, ableIn } from "./can";
 import { type InventoryRow, inventoryRows } from "./json";
-import { type Page, type Row, resultOf, targetName } from "./page";
 import { ANSWER_COLUMNS, answerRows } from "./targets";
+import { resultOf, targetName } from "./wording";
 
 /** What was found in each repository, and why the others could not be read. */
 export interface Organisation<T> {

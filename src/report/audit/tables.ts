@@ -9,9 +9,10 @@ import type { Kind } from "../../analyses/kinds";
 import { groupBy } from "../../base/collections";
 import { counted, listed, ours, type Prose, say } from "../../base/prose";
 import { TOOLS } from "../../facts/tools";
-import { AS_MODELLED, callText, shortName } from "../wording";
-import { type Page, placeName, type Row, resultOf, sentences, shownCall, sourceOf, type Table, whoName } from "./page";
+import { type Page, type Row, sentences, type Table } from "../page";
+import { AS_MODELLED, callText, placeName, shortName } from "../wording";
 import { targetTable } from "./targets";
+import { resultOf, shownCall, sourceOf, whoName } from "./wording";
 
 /** Traps of one kind, or rules of one row, that are shown in full. */
 const SPELLED_OUT = 3;

@@ -6,7 +6,9 @@ import { groupBy } from "../../base/collections";
 import { listed, ours, type Prose, say } from "../../base/prose";
 import { placeOf } from "../../config/document";
 import type { Hook } from "../../config/types";
-import { placeName, type Row, sentences, shownCall, sourceOf, type Table, targetName, whoName } from "./page";
+import { type Row, sentences, type Table } from "../page";
+import { placeName } from "../wording";
+import { shownCall, sourceOf, targetName, whoName } from "./wording";
 
 const HELD_BY: Record<Holder, string> = {
   nothing: "nothing",

@@ -1,5 +1,6 @@
 import type { Prose } from "../../base/prose";
 import type { FindingWithStatus, Outcome, Status } from "../../policy/outcome";
+import { isBlocking } from "../../policy/outcome";
 import { code, markdownText } from "../escape";
 import { comparedProse, howToFix } from "../wording";
 import { briefText, fullItem, type Item, type Links } from "./finding";
@@ -72,7 +73,7 @@ function fit(
 
 function leftOut({ findings }: Outcome, items: Items): string {
   const missing = findings.filter((finding) => !items.has(finding));
-  const blocking = missing.filter(({ status }) => status === "blocking").length;
+  const blocking = missing.filter(isBlocking).length;
   const count = `**${missing.length} more did not fit, ${blocking > 0 ? blocking : "none"} of them blocking.**`;
   return missing.length > 0 ? `${count} The JSON report has every finding.` : "";
 }

@@ -2,7 +2,7 @@
 
 import { isConcern, reaches } from "../../analyses/finding";
 import { listed, ours, type Prose, say } from "../../base/prose";
-import { countsOf, type FindingWithStatus, type Outcome } from "../../policy/outcome";
+import { countsOf, type FindingWithStatus, isBlocking, type Outcome } from "../../policy/outcome";
 import type { Approvers } from "../../policy/types";
 import { markdownText } from "../escape";
 import { tally } from "../wording";
@@ -31,7 +31,7 @@ const group = (approvers: Approvers): Prose =>
 const ACCEPT = say` As the author, you can also accept it: submit a review as "Comment" that says \`/permdiff accept\`.`;
 
 function toPass({ findings, policy, authorMayAccept }: PullOutcome): Prose {
-  const blocking = findings.filter(({ status }) => status === "blocking");
+  const blocking = findings.filter(isBlocking);
   const forbidden = blocking.filter(({ kind }) => kind === "forbidden").length;
   const who = policy.approvers.flatMap((each, index) => say`${ours(index > 0 ? " who is also " : "")}${group(each)}`);
   const accept = authorMayAccept ? ACCEPT : [];

@@ -1,7 +1,7 @@
-// Files that matter for where they are, and places that cannot be read.
+// Files that matter for where they lie, whatever they hold.
 import { listed, ours, say } from "../../../base/prose";
 import { matcherFor } from "../../../config/places";
-import type { Config, Setup, Unreadable } from "../../../config/types";
+import type { Config, Setup } from "../../../config/types";
 import type { Value } from "../../../facts/keys/vocabulary";
 import { CLAUDE_FILES } from "../../../facts/project-files";
 import { type Finding, finding } from "../../finding";
@@ -53,25 +53,4 @@ export function managedServerFindings({ managedServerFile: file }: Config, head:
   const message = say`${file} is deleted, so every repository and person can add MCP servers again.`;
   const site = { file, line: 1, side: "base" } as const;
   return [finding({ ...site, kind: "mcp-server", direction: "widened", severity: "high", message, identity: [file] })];
-}
-
-/**
- * What the base could not read either was let in by an earlier review.
- * With `forbid` in the policy, padding a file past a limit must not turn a forbidden rule into one that can be approved.
- */
-export function unreadableFindings(base: Unreadable[], head: Unreadable[], hasForbid = false): Finding[] {
-  const known = new Set(base.map(({ path, id }) => `${path}\0${id}`));
-  return head
-    .filter(({ path, id }) => !known.has(`${path}\0${id}`))
-    .map(({ path, line, id, reason, isPastLimit, isBrokenLink }) => {
-      const common = { file: path, line, direction: "review", identity: [path, id] } as const;
-      if (isBrokenLink) {
-        const message = say`Nothing loads from ${path} unless something creates its target: ${reason}.`;
-        return finding({ ...common, kind: "unloaded", severity: "medium", message });
-      }
-      const isForbidden = hasForbid && isPastLimit;
-      const subject = path === "." ? say`The configuration` : path;
-      const message = say`${subject} cannot be checked, and may grant ${isForbidden ? say`what the policy forbids` : say`anything`}: ${reason}.`;
-      return finding({ ...common, kind: isForbidden ? "forbidden" : "unreadable", severity: "high", message });
-    });
 }

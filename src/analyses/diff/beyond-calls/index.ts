@@ -3,7 +3,7 @@
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import { definitionFindings } from "./definitions";
-import { claudeFileFindings, managedServerFindings, unreadableFindings } from "./files";
+import { claudeFileFindings, managedServerFindings } from "./files";
 import { lostGuardFindings } from "./hooks/principals";
 import { instructionFindings } from "./imports";
 import { injectedFindings } from "./injected";
@@ -19,6 +19,7 @@ import { approvalFindings, serverApprovalsIn } from "./server-approvals";
 import { serverFindings } from "./servers";
 import { settingsChangeOf, settingsFindings } from "./settings";
 import { changedFolders } from "./settings-changes";
+import { unreadableFindings } from "./unreadable";
 
 export async function findingsBeyondCalls(given: Change): Promise<Finding[]> {
   const scripts = await scriptsOf(given);

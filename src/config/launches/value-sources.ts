@@ -18,7 +18,7 @@ const isCode = ({ module: { scopes } }: Evaluator, node: Syntax): boolean =>
  * `sources` and all that they depend on. Variables are numbered, so a new name changes nothing.
  * Imported constants are followed from file to file, and imported functions only from the first.
  */
-export function outlineOf(evaluator: Evaluator, sources: Syntax[], extent: Extent, depth = 0): unknown[] {
+export function sourcesOfValue(evaluator: Evaluator, sources: Syntax[], extent: Extent, depth = 0): unknown[] {
   const { scopes } = evaluator.module;
   const { isAside = () => false } = evaluator.options;
   const outline: unknown[] = [];
@@ -46,7 +46,7 @@ export function outlineOf(evaluator: Evaluator, sources: Syntax[], extent: Exten
     const key = `${found.evaluator.module.file}:${found.node.line}:${found.node.value}`;
     if (followed.has(key)) return;
     followed.add(key);
-    const inner = outlineOf(found.evaluator, [found.node], extent, depth + 1);
+    const inner = sourcesOfValue(found.evaluator, [found.node], extent, depth + 1);
     if (inner.length > 0 && (isKept || inner.flat(LIMITS.importDepth).some(namesPermission))) outline.push(inner);
   }
 

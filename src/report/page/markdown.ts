@@ -1,9 +1,7 @@
-import type { Audit } from "../../analyses/audit/summary";
 import type { Prose } from "../../base/prose";
 import { markdownText } from "../escape";
 import { SUMMARY_BYTES } from "../markdown";
-import type { Page, Row, Table } from "./page";
-import { auditPage } from "./tables";
+import type { Page, Row, Table } from ".";
 
 /** Room for the headings and the notes. */
 const FRAME_BYTES = 16_000;
@@ -56,5 +54,3 @@ export function pageMarkdown({ title, result: [tone, word], headline, tables, no
   const top = [`### Claude Code permissions: ${title}`, `${SIGNS[tone]}${word}: ${markdownText(headline)}.`];
   return `${[...top, ...sections, ...foot].join("\n\n")}\n`;
 }
-
-export const auditMarkdown = (audit: Audit): string => pageMarkdown(auditPage(audit));

@@ -5,7 +5,7 @@ import type { Document } from "./document";
  * Finds lines in YAML by indentation, which needs no parser and also works on text that had to be repaired.
  * A flow collection counts as one value.
  */
-export function outlineOf(lines: readonly string[], firstLine: number): Document["lineOf"] {
+export function yamlLineFinder(lines: readonly string[], firstLine: number): Document["lineOf"] {
   const children = once(() => childrenOf(lines, firstLine));
   return ([key, ...rest], entry) => {
     const child = key === undefined ? undefined : children().get(key);
@@ -26,8 +26,11 @@ function childrenOf(lines: readonly string[], firstLine: number): Map<string | n
     starts.map((start, index) => {
       const [first = "", ...rest] = lines.slice(start, starts[index + 1]);
       // The child keeps its first line, with the dash blanked out or the key commented out.
-      const outline = outlineOf([isItem(start) ? first.replace("-", " ") : `#${first}`, ...rest], firstLine + start);
-      return [isItem(start) ? index : (first.split(":", 1)[0] ?? "").trim().replace(/^["']|["']$/g, ""), outline];
+      const lineOf = yamlLineFinder(
+        [isItem(start) ? first.replace("-", " ") : `#${first}`, ...rest],
+        firstLine + start,
+      );
+      return [isItem(start) ? index : (first.split(":", 1)[0] ?? "").trim().replace(/^["']|["']$/g, ""), lineOf];
     }),
   );
 }

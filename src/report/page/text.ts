@@ -1,7 +1,7 @@
 import type { Prose } from "../../base/prose";
 import { type Paint, painter } from "../colour";
 import { logText } from "../escape";
-import type { Page, Row, Table } from "./page";
+import type { Page, Row, Table } from ".";
 
 /** A longer cell does not widen its column. */
 const WIDEST_CELL = 48;
