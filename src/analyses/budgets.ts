@@ -7,7 +7,7 @@ type Purpose = "calls" | "forbid" | "repeats" | "traps";
 
 const budgets = new WeakMap<PolicyOptions, Map<Purpose, Budget>>();
 
-/** One review has one `policyOptions`, and so one limit, however many plugins and other places it compares. */
+/** A review has one `PolicyOptions` object. So it has one limit, however many plugins and other places it compares. */
 export function budgetFor(purpose: Purpose, policyOptions: PolicyOptions): Budget {
   const own = remember(budgets, policyOptions, () => new Map<Purpose, Budget>());
   return remember(own, purpose, () => new Budget());

@@ -12,7 +12,7 @@ export interface PolicyOptions {
   /** Absent where nobody will read a fix. */
   fixes?: {
     blocks(finding: Finding): boolean;
-    /** They go to the working tree and to no report, so a line that may hold a secret can be edited too. */
+    /** The fixes go to the working tree and to no report. A line that may hold a secret can then be edited too. */
     areApplied: boolean;
   };
   isIgnored?: (path: string) => boolean;

@@ -84,7 +84,7 @@ function asSettings(document: Document): Lookalike | undefined {
 /** A name, with a specifier if it is a rule, and with a mark if it is a key in JSON, YAML, Nix or a property list. */
 const WORD = /\b([A-Za-z][\w*-]{0,200}(?:\([^\n"]{0,500}\))?)(\\?["']? ?(?::(?![\w/])|=|<\/key>))?/g;
 
-/** Placeholders, comments or a script around them hide settings from a parser. Their rules and locks still stand out. */
+/** Settings that no parser can read, as in a template or a script. Their rules and locks are picked out word by word. */
 function pickedOut(file: string, text: string): Document {
   const permissions: Record<string, unknown> = {};
   const data: Document["data"] = { permissions };

@@ -13,16 +13,16 @@ export interface JudgedPull {
 /** Everything about a pull request that starts a newer run when it changes. */
 const stateOf = ({ head, branch, reviews }: Pull): string => JSON.stringify([head, branch, reviews]);
 
-/** A POST that fails this way may still have worked, so it is repeated only after a look. */
+/** A POST that fails this way may still have worked, so the comments are read again before it is repeated. */
 const mayHaveWorked = (error: { status?: number; request?: { method: string } }): boolean =>
   (error.status ?? 0) >= 500 && error.request?.method === "POST";
 
 const ATTEMPTS = 4;
 
 /**
- * Makes our comments true of the pull request as it is now. `onChange` hears when that is no longer what was judged.
- * GitHub has no conditional write, so every write is followed by a look.
- * A run that was overtaken then repairs what it wrote, and of two comments made at once the older stays.
+ * Brings our comments up to date. `onChange` is called if the pull request changes meanwhile.
+ * GitHub has no conditional write, so the pull request is read again after every write.
+ * If a newer push or review has come, this run corrects what it wrote. If two runs each made a comment, the older stays.
  */
 export async function keepComments(run: Run, first: JudgedPull, onChange: (latest: JudgedPull) => void): Promise<void> {
   let { pull, answer } = first;

@@ -67,7 +67,7 @@ async function post(run: Run, pull: Pull, judgement: Judgement, wanted: FindingW
 
 /** Keeps one comment on the cause of each finding that deserves it, and none on any other. */
 export function lineComments(run: Run): (pull: Pull, answer: Answer) => Promise<boolean> {
-  // GitHub's lists can trail a write.
+  // GitHub's list of threads may not show our last write yet.
   const posted = new Set<string>();
 
   return async (pull, answer) => {
@@ -81,7 +81,7 @@ export function lineComments(run: Run): (pull: Pull, answer: Answer) => Promise<
       if (wanted.has(id) && (!kept.has(id) || thread.hasReplies)) kept.add(id);
       else {
         await withdraw(run, thread);
-        // Taking away a second copy cannot be a mistake, so it needs no further look.
+        // Taking away a second copy cannot be a mistake, so nothing needs reading again.
         hasWithdrawn ||= !wanted.has(id);
       }
     }

@@ -15,7 +15,7 @@ export function mainComment({ github, repository }: Run): (pull: Pull, answer: A
   const bodies = new WeakMap<Answer, string>();
   const bodyOf = (answer: Answer): string =>
     remember(bodies, answer, () => MARKER + markdownOf(answer, COMMENT_BYTES - MARKER.length).trimEnd());
-  // GitHub's lists can trail a write.
+  // GitHub's list of comments may not show our last write yet.
   let written: { id: number; body: string } | undefined;
 
   return async (pull, answer) => {

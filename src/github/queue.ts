@@ -61,7 +61,7 @@ async function pullsIn(run: Run, group: MergeGroup): Promise<number[]> {
   return [...ahead, number];
 }
 
-/** The whole group is held against the branch, because a queue may merge all of it on its last entry's checks. */
+/** The whole group is compared with the branch, because a queue may merge all of it on its last entry's checks. */
 export async function judgeGroup(run: Run, group: MergeGroup): Promise<Judgement> {
   const tip = await tipOf(run, group.base_ref);
   return judge(run, {

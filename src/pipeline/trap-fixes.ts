@@ -14,7 +14,7 @@ export async function isProved(trap: Finding, head: Snapshot, compare: Compare):
   return (await compare(fixed, head)).some(({ kind, file }) => kind === trap.kind && file === trap.file);
 }
 
-/** A fix that is not proved keeps its advice and loses its edits. One that would bring a dead allow rule to life is such. */
+/** A fix that is not proved keeps its advice and loses its edits. Repairing a dead allow rule is one, since it widens. */
 export async function withProvedTrapFixes(
   findings: Finding[],
   head: Snapshot,

@@ -1,4 +1,4 @@
-// Puts calls to the real Claude Code, and holds what it decides against what we predicted.
+// Puts calls to the real Claude Code, and compares what it decides with what we predicted.
 import { groupBy } from "../base/collections";
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
@@ -24,12 +24,12 @@ export interface Verification {
 
 export type Sides = Record<Question["side"], Configs>;
 
-/** Plays sessions, and gives the results of each. */
+/** Runs sessions, and gives the results of each. */
 export type SessionRunner = (sessions: (() => Promise<Session>)[]) => Promise<CallResult[][]>;
 
 export const differs = ({ expected, got }: Trial): boolean => got !== "error" && RANK[got] !== RANK[expected];
 
-/** Nobody can predict a guard. One that refuses or fails meant to stop the call, so we expect that it did. */
+/** A guard's answer cannot be predicted, so it joins the prediction. One that refuses or fails is expected to stop the call. */
 function withGuard(byRules: Decision, { guard, decision }: CallResult): Decision {
   if (RANK[byRules] === RANK.deny) return byRules;
   if (guard === "refused" || guard === "failed") return "deny";

@@ -15,7 +15,7 @@ const CONFIGURATION = /(^|\/)(\.claude[^/]*|\.mcp\.json)(\/|$)/i;
 const isBelow = (folder: string, path: string): boolean => joined(folder) === "" || `${path}/`.startsWith(`${folder}/`);
 
 /** An example may name any one of the managed files that are installed together. */
-const answersTo = ({ setup = {}, settings }: Config, { plugin, managed, installs }: Setup): boolean =>
+const hasSetup = ({ setup = {}, settings }: Config, { plugin, managed, installs }: Setup): boolean =>
   managed
     ? !!setup.managed && (setup.managed === managed || settings.some(({ path }) => path === managed))
     : !setup.managed && setup.plugin === plugin && setup.installs?.from === installs?.from;
@@ -100,7 +100,7 @@ export async function sessionFor(
 ): Promise<Session> {
   const [{ as, cwd, mode, plugin, managed, installs }] = questions;
   const setup = { plugin, managed, installs };
-  const found = configs.find((each) => answersTo(each, setup));
+  const found = configs.find((each) => hasSetup(each, setup));
   // The other side may have no such place. The project is then empty, but for what the administrator deploys.
   const [own] = configs;
   const config = found ?? {

@@ -11,7 +11,7 @@ import { cappedAt, isSampleFolder } from "../diff/sample-folders";
 import { type Finding, finding } from "../finding";
 import { NEEDS_NOBODY } from "../witness";
 import { needsNobody, type TargetRow } from "./cross-check";
-import { channelsOf, meetings, type Searcher } from "./furthest";
+import { channelsOf, clausesMeeting, type Searcher } from "./furthest";
 import { grantsOf, lineBehind } from "./grants";
 import { callerOf, type Principal } from "./principals";
 
@@ -28,7 +28,7 @@ export function forbiddenGrants(
     ...new Set(targets.flatMap(channelsOf)),
   ])) {
     for (const target of targets) {
-      for (const [clause, region] of meetings(target, channel, set, permissions.places.cwd)) {
+      for (const [clause, region] of clausesMeeting(target, channel, set, permissions.places.cwd)) {
         const source = lineBehind(clause, step, permissions);
         const identity = [target.name, source?.document.file, source?.value];
         if (!source || findings.has(String(identity))) continue;

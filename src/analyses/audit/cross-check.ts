@@ -1,4 +1,4 @@
-// Each approval target against each principal.
+// For each approval target and each principal: what stands between them, if anything.
 import { idOf, remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { type Channel, channelNamed } from "../../claude/channels";
@@ -9,11 +9,11 @@ import { ANY_COMMAND, builtInTargets, ruleTarget, type Target } from "../../clau
 import type { Hook, Setup } from "../../config/types";
 import type { PolicyOptions } from "../change";
 import { NEEDS_NOBODY } from "../witness";
-import { channelsOf, type Furthest, type RuledCall, type Searcher, spells } from "./furthest";
+import { channelsOf, type Furthest, namesCallsOn, type RuledCall, type Searcher } from "./furthest";
 import { hooksOn } from "./guard-hooks";
 import type { Principal, Who } from "./principals";
 
-/** What holds the call of a target that gets furthest. Weakest first. */
+/** What can hold a call back, weakest first. */
 const HOLDERS = ["nothing", "classifier", "prompt", "ask", "deny", "absent"] as const;
 export type Holder = (typeof HOLDERS)[number];
 
@@ -41,9 +41,9 @@ interface Question {
   furthest(permissions: Permissions, channels: readonly Channel[]): Furthest;
 }
 
-/** An ask rule is about its own tools. It never claimed to hold a program that writes the same path. */
+/** As a target, an ask rule covers only its own tools. `Edit(/db/**)` there says nothing about `cp x db/y`. */
 export const targetQuestion = (target: Target, searcher: Searcher, origin?: TargetRow["origin"]): Question => ({
-  channels: channelsOf(target).filter((channel) => origin !== "ask-rule" || spells(target, channel)),
+  channels: channelsOf(target).filter((channel) => origin !== "ask-rule" || namesCallsOn(target, channel)),
   furthest: (permissions, channels) => searcher.furthest(permissions, target, channels),
 });
 

@@ -21,13 +21,13 @@ export interface RuledCall {
 }
 
 export interface Furthest {
-  /** The call of the target that gets furthest. */
+  /** The call of the target that gets the highest decision. */
   furthest?: RuledCall;
   /** A plain call of the target that a deny or ask rule does hold. */
   guarded?: RuledCall;
 }
 
-/** A rule that refuses says more than a tool that is missing. */
+/** `deny` ranks just above `absent` here, because a rule that refuses tells a reader more than a missing tool. */
 const rankOf = ({ ruling }: RuledCall): number => level(ruling) + (ruling.decision === "deny" ? 0.25 : 0);
 
 /** The first among equals. */
@@ -46,14 +46,15 @@ const plainPatterns = (target: Target, channel: Channel): readonly Pattern[] =>
     () => target.patternsOn(channel, PLAIN_RULE),
   );
 
-export const spells = (target: Target, channel: Channel): boolean => plainPatterns(target, channel).length > 0;
+/** Whether the target names calls on this channel itself. */
+export const namesCallsOn = (target: Target, channel: Channel): boolean => plainPatterns(target, channel).length > 0;
 
 /** A command or an MCP tool can write a path too. */
 export const channelsOf = (target: Target): Channel[] =>
   remember(channelsOfTargets, target, () => {
-    const isWritten = spells(target, channelNamed("Write"));
+    const isWritten = namesCallsOn(target, channelNamed("Write"));
     const mayWrite = ({ family }: Channel): boolean => family === "command" || family === "mcp";
-    const own = CHANNELS.filter((channel) => spells(target, channel));
+    const own = CHANNELS.filter((channel) => namesCallsOn(target, channel));
     return [...new Set([...own, ...(isWritten ? CHANNELS.filter(mayWrite) : [])])];
   });
 
@@ -63,7 +64,7 @@ const indirect = new WeakMap<Clauses, Clause[]>();
  * The clauses of `set` that may share calls with the target, each with the target's pattern that it meets.
  * Clauses that approve, in a session at `cwd`, are also held against the target's other spellings.
  */
-export function meetings(target: Target, channel: Channel, set: Clauses, cwd?: string): [Clause, Pattern][] {
+export function clausesMeeting(target: Target, channel: Channel, set: Clauses, cwd?: string): [Clause, Pattern][] {
   const plain = plainPatterns(target, channel);
   const direct = plain.flatMap((region) => set.meeting(region).map((clause): [Clause, Pattern] => [clause, region]));
   // Only a home folder has other spellings among paths.
@@ -132,7 +133,7 @@ export class Searcher {
     if (!grants) return shared;
     for (const channel of channels) {
       if (furthest?.ruling.decision === "allow") break;
-      const meets = (set: Clauses): boolean => meetings(target, channel, set, permissions.places.cwd).length > 0;
+      const meets = (set: Clauses): boolean => clausesMeeting(target, channel, set, permissions.places.cwd).length > 0;
       const own = grants.get(channel)?.filter(meets) ?? [];
       if (own.length > 0) furthest = this.highest(permissions, channel, target, own, furthest);
     }
@@ -167,7 +168,7 @@ export class Searcher {
       const sets = row.sets.filter((set) => only?.includes(set) ?? true);
       const pairs = sets.flatMap((set) => [
         ...listedTools(permissions, channel, target, set),
-        ...meetings(target, channel, set, row.level >= NEEDS_NOBODY ? permissions.places.cwd : undefined),
+        ...clausesMeeting(target, channel, set, row.level >= NEEDS_NOBODY ? permissions.places.cwd : undefined),
       ]);
       for (const [clause, region] of pairs) {
         if (best && level(best.ruling) >= row.level) return best;
@@ -200,7 +201,7 @@ function listedTools({ actor }: Permissions, channel: Channel, target: Target, s
   );
 }
 
-/** Of the steps that ask, the default prompt is the weakest, and tells more than some protected file. */
+/** Among the steps that ask, the default prompt is searched first. It makes a better example than a protected file. */
 const isDefaultPrompt = ({ name }: Step): number => Number(name === "prompt");
 
 /** Highest first. A tool that few have counts only where a rule names it, and the memory folders never. */
@@ -215,7 +216,7 @@ function rowsToSearch(permissions: Permissions, channel: Channel): Step[] {
 }
 
 function guardedCall(permissions: Permissions, channel: Channel, target: Target): RuledCall | undefined {
-  if (TOOLS.get(channel.tool)?.isOptional || !spells(target, channel)) return undefined;
+  if (TOOLS.get(channel.tool)?.isOptional || !namesCallsOn(target, channel)) return undefined;
   for (const subject of [...target.examples, ...target.patternsOn(channel, PLAIN_RULE).map(({ sample }) => sample)]) {
     const ruling = permissions.ruling(channel.name, subject);
     const isGuard = ruling.step === "ask" || ruling.decision === "deny";

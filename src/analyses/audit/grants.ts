@@ -15,8 +15,8 @@ interface Grant extends Principal {
 }
 
 /**
- * Each principal's tables, less what is equal to its host's: a table that an earlier main thread or default subagent
- * has, and all of a skill's table but its own clauses.
+ * What a principal only inherits is left out, so that it is not listed twice. An agent inherits a table that the main
+ * thread or the default subagent has too. A skill inherits all but its own rules.
  */
 export function* grantsOf(principals: Principal[], channels: readonly Channel[]): Generator<Grant> {
   const asked = new Set<Order>();

@@ -43,7 +43,7 @@ export interface Inventory {
   notices: Prose[];
 }
 
-/** It may hide a breach, and no waiver clears one of those. */
+/** The search ran out of steps. Under `forbid` that may hide a breach, so it takes the kind that no waiver clears. */
 const undecided = ({ settings, agents, skills }: Config, { forbid }: PolicyOptions): Finding =>
   finding({
     kind: forbid.length > 0 ? "forbidden" : "undecided",
@@ -55,11 +55,11 @@ const undecided = ({ settings, agents, skills }: Config, { forbid }: PolicyOptio
     identity: ["audit"],
   });
 
-/** The id that `diff` gives a finding about one principal. Only namesakes need their place to tell them apart. */
+/** Gives each finding the id that `diff` would. Where two would share one, the later ones add their file to it. */
 function withOwnIds(findings: Finding[]): Finding[] {
   const distinct = distinctBy(findings, ({ id, file, line }) => `${id}\0${file}\0${line}`);
-  return [...groupBy(distinct, ({ id, principal = "" }) => digestOf([id, [principal]]))].flatMap(([id, namesakes]) =>
-    namesakes.map((each, index) => ({
+  return [...groupBy(distinct, ({ id, principal = "" }) => digestOf([id, [principal]]))].flatMap(([id, alike]) =>
+    alike.map((each, index) => ({
       ...each,
       id: index === 0 ? id : digestOf([id, each.file, index]),
     })),

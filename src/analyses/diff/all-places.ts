@@ -12,7 +12,7 @@ import { type Pair, pairBy } from "../pairs";
 import { isLiveGuard } from "./beyond-calls/hooks/handlers";
 import { differences, merged, weightOf } from "./compare";
 
-/** Everything that differs. */
+/** The findings of every configuration, each paired with its former self. */
 export async function compareAll(
   [base, ...before]: Configs,
   [head, ...after]: Configs,
@@ -48,7 +48,7 @@ const folderOf = ({ setup = {} }: Config): string =>
 const EVIDENCE: ((config: Config) => string)[] = [
   (config) => `${folderOf(config)}\0${config.plugins.map(({ name }) => name)}`,
   ({ setup, plugins }) => (setup?.plugin ? (plugins[0]?.name ?? "") : ""),
-  // Unrelated entries often share the repository's root, so only a manifest makes that one plugin.
+  // Unrelated marketplace entries often share the repository's root. That folder is evidence only if it has a manifest.
   (config) => (config.setup?.plugin === "." && !config.plugins[0]?.manifest ? "" : folderOf(config)),
   ({ settings, agents, skills }) =>
     [...settings.filter(({ isFromPolicy }) => !isFromPolicy), ...agents, ...skills].map(({ id }) => id).join(),
@@ -105,7 +105,10 @@ function idsAcross(compared: Compared[]): (id: string, config: Config) => string
   return (id, config) => digestOf([id, kindOf(config), config.setup?.plugin ? namesById.get(id) : folderOf(config)]);
 }
 
-/** The repository's own finding keeps its id, on which waivers rest, and takes the words of a graver repeat. */
+/**
+ * A plugin that the repository also enables is compared twice, and so gives each finding twice.
+ * The repository's own finding stays, because waivers name its id. It takes the other's text if that is more serious.
+ */
 function withoutRepeats(own: Finding[], elsewhere: Compared[], serverFiles: Set<string>): Finding[] {
   const byKey = new Map(own.flatMap((each) => keysOf(each).map((key) => [key, each] as const)));
   const isMisread = ({ kind, file }: Finding): boolean => kind === "mcp-server" && serverFiles.has(file);

@@ -4,7 +4,10 @@ import type { Config } from "../../config/types";
 import { changedPaths } from "../../source/changed-paths";
 import { type Finding, isConcern } from "../finding";
 
-/** A file can widen with no edit, when it moves or a manifest starts to name it. Its diff then shows no cause, so we say it. */
+/**
+ * A file can widen with no edit, when it moves or a manifest starts to name it.
+ * Its diff then shows no cause, so its findings get a sentence that does.
+ */
 export function explainNewlyLoaded(findings: Finding[], base: Config, head: Config): Finding[] {
   if (!findings.some(isConcern)) return findings;
   const [before, after] = [base.snapshot.entries, head.snapshot.entries];

@@ -1,4 +1,4 @@
-// The net under all the places: a changed file that looks like Claude Code's, and that nothing is known to load.
+// Changed files that look like Claude Code's configuration, but lie in no place that it is known to load from.
 import { groupBy } from "../../base/collections";
 import { listed, ours, say } from "../../base/prose";
 import type { ChangedFile } from "../../config/changed-files";
@@ -27,8 +27,8 @@ interface Edit {
 
 const permissionsOf = (lookalike?: Lookalike): string => JSON.stringify([...(lookalike?.permissions ?? [])]);
 
-/** A file that moves keeps its name and its permissions. */
-const traceOf = (path: string, lookalike?: Lookalike): string =>
+/** Equal for a file before and after a move, which keeps its name and its permissions. */
+const moveKeyOf = (path: string, lookalike?: Lookalike): string =>
   path.slice(path.lastIndexOf("/") + 1) + permissionsOf(lookalike);
 
 function editOf({ path, ...sides }: ChangedFile, deleted: ReadonlySet<string>): Edit[] {
@@ -37,7 +37,7 @@ function editOf({ path, ...sides }: ChangedFile, deleted: ReadonlySet<string>): 
   const keys = [...new Set([head, base].flatMap((side) => [...(side?.permissions.keys() ?? [])]))].filter(
     (key) => base?.permissions.get(key) !== head?.permissions.get(key),
   );
-  const isNoNews = !sides.base && (DOCUMENTATION.test(path) || deleted.has(traceOf(path, head)));
+  const isNoNews = !sides.base && (DOCUMENTATION.test(path) || deleted.has(moveKeyOf(path, head)));
   if (!kind || keys.length === 0 || isNoNews) return [];
   const line = head?.document.lineOf(keys.slice(0, 1)) ?? 1;
   return [{ file: path, line, kind, keys, isNew: !sides.base, permissions: permissionsOf(head) }];
@@ -53,7 +53,7 @@ export function unloadedFindings(others: ChangedFile[], head: Config): Finding[]
   const { snapshot } = head;
   const kept = others.filter(({ path }) => snapshot.entries.has(path));
   const gone = others.filter(({ path }) => !snapshot.entries.has(path));
-  const deleted = new Set(gone.map(({ path, base }) => traceOf(path, lookalikeOf(path, base))));
+  const deleted = new Set(gone.map(({ path, base }) => moveKeyOf(path, lookalikeOf(path, base))));
   const edits = kept.flatMap((file) => editOf(file, deleted));
   return [
     ...[...groupBy(edits, ({ kind }) => kind).values()].map(shapeFinding),

@@ -13,7 +13,7 @@ const RULE_LINE = /^\s*"\w+\(.*\)"(?=,?\s*$)/;
 const settingsIn = (file: string, text: string): string =>
   file.endsWith(".md") ? text.slice(0, frontmatterOf(text)?.end ?? 0) : text;
 
-/** Those on lines that `former` lacks. */
+/** The credentials in `text`, on lines that `former` lacks. */
 export function credentials(file: string, text: string, former: string): Trap[] {
   const lines = settingsIn(file, text).split("\n");
   const bare = (line: string): string => line.trim().replace(/,$/, "");
@@ -22,7 +22,7 @@ export function credentials(file: string, text: string, former: string): Trap[] 
   const suspect = new Set(signs.filter((line) => !old.has(bare(line))));
   if (suspect.size === 0) return [];
 
-  // The rest stays, because a value's place tells what it is. The other rules tell nothing.
+  // Other rules are blanked, to spare parsing them. Other lines stay, because the keys around a value tell what it is.
   const settings = lines.map((line) => (suspect.has(line) ? line : line.replace(RULE_LINE, '""'))).join("\n");
   let [line, counted] = [1, 0];
   return credentialsIn(settings).flatMap(({ start, name }): Trap[] => {

@@ -11,7 +11,7 @@ import { cutFrontmatter, duplicateAgents, localSettings, notLoaded, skippedFiles
 import { hookTraps } from "./hooks";
 import { keyTraps } from "./keys";
 import { newerPins } from "./releases";
-import { type Lists, newRules, ruleTraps, suspects } from "./rules";
+import { type Lists, newRules, rulesToCheck, ruleTraps } from "./rules";
 import { shadowedRules } from "./shadows";
 import { type Context, keyOf, type Trap } from "./trap";
 import { droppedTraps } from "./unread";
@@ -117,7 +117,7 @@ export function trapsInDefinitions(change: Change, contexts: Record<"base" | "he
   const granting = [...settings, ...skills] as Pair<Settings | Skill>[];
   const inGrants: Search<Settings | Skill> = (owner, context, former) =>
     shadowedRules(
-      suspects(newRules(grantsOf(owner), hasNewGuard ? [] : grantsOf(former)), context),
+      rulesToCheck(newRules(grantsOf(owner), hasNewGuard ? [] : grantsOf(former)), context),
       owner.folder,
       context,
     );

@@ -8,7 +8,7 @@ import { placeOf } from "../../config/document";
 import type { RuleText } from "../../config/types";
 import { wildcard } from "../../engine/patterns/pattern";
 import { type RuledCall, Searcher } from "../audit/furthest";
-import { spellingOf, suspects, whyUseless } from "./rules";
+import { rulesToCheck, spellingOf, whyUseless } from "./rules";
 import { type Spelling, spellingsOf } from "./spellings";
 import { swap } from "./suggestions";
 import type { Context, Trap } from "./trap";
@@ -26,7 +26,7 @@ function callsOf({ tool, subject, search }: Spelling, permissions: Permissions, 
       );
   const mayLeak = search && RANK[ruling.decision] < RANK.classifier && isGranted(search.start);
   const found = mayLeak ? searcher.furthest(permissions, ruleTarget(search.rule), [channel]).furthest : undefined;
-  // A rule that only a star makes fit, such as `git * status`, is not about this operation.
+  // A rule such as `git * status` can match a push by its star alone. It was not written to approve one.
   const isMeant = search && found?.ruling.source?.value.startsWith(`Bash(${search.start}`);
   return [{ call, ruling }, ...(found && isMeant ? [found] : [])];
 }
@@ -57,7 +57,7 @@ function leakOf(rule: RuleText, spelling: Spelling, { call, ruling }: RuledCall)
 export function leakyDenies(rules: readonly RuleText[], as: string, cwd: string, context: Context): Trap[] {
   const { model } = context;
   const searcher = new Searcher();
-  return suspects(rules, context).flatMap((rule): Trap[] => {
+  return rulesToCheck(rules, context).flatMap((rule): Trap[] => {
     const spellings = spellingsOf(rule.value);
     const permissions = spellings.length > 0 && !whyUseless(rule.value, "deny") && model.permissionsOf(as, { cwd });
     if (!permissions) return [];

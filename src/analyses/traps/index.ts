@@ -55,7 +55,7 @@ export async function introducedTraps(change: Change): Promise<Finding[]> {
   return findingsOf(traps, head, policyOptions);
 }
 
-/** Every trap is new to a repository that had no configuration. */
+/** All the traps of a configuration: those that it would bring into a repository that had none. */
 export async function trapsOf(config: Config, policyOptions: PolicyOptions): Promise<Finding[]> {
   const [{ trapsInDefinitions }, { guardTraps }, { textTraps }, { droppedTraps, unreadFrontmatter, unreadSettings }] =
     await Promise.all([import("./definitions"), import("./guards"), import("./texts"), import("./unread")]);

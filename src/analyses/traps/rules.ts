@@ -41,15 +41,15 @@ export function newRules(rules: readonly RuleText[] = [], former: readonly RuleT
   );
 }
 
-/** On the base, only the rules that are traps on the head need a look. */
-export const suspects = (rules: readonly RuleText[], { only }: Context): readonly RuleText[] =>
+/** The rules to look at. On the base, those are only the ones that are traps on the head. */
+export const rulesToCheck = (rules: readonly RuleText[], { only }: Context): readonly RuleText[] =>
   only ? rules.filter((rule) => only.has(spellingOf(rule))) : rules;
 
 export const toolMeantBy = (name: string): string | undefined =>
   meantBy(name, [...TOOLS.keys(), ...TOOL_ALIASES.keys()]);
 
 /** Comments, leftovers from older releases, and `rm -rf /*:*`, whose star is meant for the shell. */
-function isInnocent({ value }: RuleText): boolean {
+function isDeliberateOrHarmless({ value }: RuleText): boolean {
   const { tool, specifier = "*" } = splitRule(value);
   const isLeftover = RETIRED_TOOLS.includes(tool) && (tool !== "MultiEdit" || specifier === "*");
   return isLeftover || /^(?:\/\/|#|--|$)|^Bash\(rm [^*]*\/\*:\*\)$/.test(value) || withoutMarks(value) !== value;
@@ -112,9 +112,9 @@ const LIFTS_GUARD = say` The path that it literally names then loses its guard, 
 export function ruleTraps(lists: Lists, context: Context, former: Lists = {}): Trap[] {
   return LISTS.flatMap((list) => {
     const present = once(() => new Set(lists[list]?.map(spellingOf)));
-    return suspects(newRules(lists[list], former[list]), context).flatMap((rule): Trap[] => {
+    return rulesToCheck(newRules(lists[list], former[list]), context).flatMap((rule): Trap[] => {
       const mistake = deadRule(rule, list) ?? singleSlash(rule, context);
-      if (!mistake || isInnocent(rule)) return [];
+      if (!mistake || isDeliberateOrHarmless(rule)) return [];
       const { kind, what, meant } = mistake;
       const message = say`The ${ours(list)} rule ${rule.value} ${what}.`;
       const trap = { kind, ...placeOf(rule), about: `${list} ${spellingOf(rule)}`, rule: spellingOf(rule), message };

@@ -14,7 +14,7 @@ export interface Spelling {
   cure: string;
   /** All the calls that are spelled this way, and how they start. */
   search?: { rule: string; start: string };
-  /** Nobody types what the rule matches, so the cure takes its place. */
+  /** Everybody types this spelling, and nobody the rule's own, as with `Bash(sudo)`. So `cure` replaces the rule. */
   isTheUsualOne?: boolean;
 }
 

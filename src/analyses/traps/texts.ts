@@ -14,7 +14,7 @@ function loadedFiles({ files, servers, launches }: Config): Set<string> {
   return new Set([...files, ...others.filter((file) => file.endsWith(".json"))]);
 }
 
-/** Those in `paths` that `base` does not have. */
+/** The traps in `paths` that `base` does not have. */
 export async function textTraps(paths: readonly string[], head: Config, base?: Snapshot): Promise<Trap[]> {
   const loaded = loadedFiles(head);
   // The repository's own configuration answers for the files that no loader reads.

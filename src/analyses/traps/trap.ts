@@ -8,7 +8,7 @@ import type { Kind } from "../kinds";
 /** Something that looks right and does something else. */
 export interface Trap extends Place {
   kind: Kind;
-  /** What tells it from its file's other traps of that kind. A respelling leaves it alone. */
+  /** Tells it from the other traps of its kind in its file. It stays the same when a rule is respelled. */
   about: string;
   /** The spelling of the rule at fault. */
   rule?: string;

@@ -70,7 +70,7 @@ function bound(all: Entries[], wanted: "most" | "least"): Entries {
   return options;
 }
 
-/** The launch that it always is, and a second with the flags that it only sometimes passes. */
+/** One launch with the flags that it always passes. If it passes others only sometimes, a second with those too. */
 export function launchesOf({
   variants,
   line,

@@ -113,7 +113,7 @@ async function searchChange(base: Snapshot, head: Snapshot, options: LoadOptions
   // A bundle is built from files that are searched themselves, and large data is no script.
   const isScript = (path: string): boolean => !BUILD_OUTPUT.test(path) && (formatOf(path) ?? "data") !== "data";
   const found = { paths, tooLarge: tooLarge.filter(isScript), unsearched: 0 };
-  // A file that only one side has cannot be all that changed for a file which imports it.
+  // A file that is added or deleted is skipped: whatever imports it must have changed too, and is searched already.
   const edited = naming.filter((path) => base.entries.has(path) && head.entries.has(path));
   if (edited.length === 0) return found;
   const isChanged = new Set(changed);

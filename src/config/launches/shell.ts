@@ -105,7 +105,7 @@ export async function readShellScript(
   return { invocations, scripts: distinctBy(inner, ({ code: text, line }) => `${line} ${text}`) };
 }
 
-/** The reader sums up the variants past its limit in one that says nothing. */
+/** Past its limit, the reader adds one variant of `…` that stands for all the others. It shows no flag, so it is dropped. */
 function withinLimits(variants: string[][]): string[][] {
   const listed = variants.filter((words) => !words.some((word) => shown(word) === "…"));
   return listed.length > 0 ? listed : variants;

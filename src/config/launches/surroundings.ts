@@ -52,7 +52,7 @@ function checkoutOf(route: Route): Value[] {
   return checkout ? [valueIn(checkout.job.workflow, true, ...checkout.path, "with", "ref")] : [];
 }
 
-/** What lets a step run or do more. Any one route's counts. */
+/** What lets a step run or do more. It counts if any route to the step has it. */
 function openingsOf(route: Route): Record<string, Value[]> {
   return {
     ...triggersOf(stepsAlong(route)[0] ?? route.step),
@@ -61,7 +61,7 @@ function openingsOf(route: Route): Record<string, Value[]> {
   };
 }
 
-/** What holds a step back. Only what every route has is sure to. */
+/** What holds a step back. It counts only if every route to the step has it. */
 function gatesOf(route: Route): Record<string, Value[]> {
   const steps = stepsAlong(route);
   const needed = steps.flatMap(({ job }) => jobsNeededBy(job));

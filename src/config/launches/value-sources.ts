@@ -6,7 +6,10 @@ import type { Variable } from "../../reach/syntax/scopes";
 import { descendants, type Syntax } from "../../reach/syntax/syntax";
 import type { Evaluator } from "./evaluate";
 
-/** The core is the sources, what their own variables are set to, and each further part that names a tool or a mode. */
+/**
+ * The core is what bears most directly on the value, so an edit there is more serious. It is the value's own code,
+ * what its variables are set to, and any code further away that names a tool or a mode.
+ */
 type Extent = "all" | "core";
 
 const namesPermission = (value: unknown): boolean => typeof value === "string" && PERMISSION_NAME.test(value);

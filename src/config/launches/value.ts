@@ -19,14 +19,17 @@ export type Entries = Map<string, Value>;
 /** The key of a record's parts whose keys cannot be read. */
 export const REST = "...";
 
-/** Text that stands for what cannot be read. It changes when `sources` do, and is safe in JSON and in a shell word. */
+/**
+ * A mark: text that stands for a value which cannot be read, such as `«unread:3f9a…»` for `$(cat tools)`.
+ * It changes when `sources` do. It is safe in JSON and in a shell word.
+ */
 export const unread = (sources: unknown): string => `«unread:${digestOf(sources)}»`;
 
 /** A mark with a second digest, of only the code that bears most directly on the value. */
 export const unreadWithCore = (sources: unknown, core: unknown): string =>
   `«unread:${digestOf(sources)}_${digestOf(core)}»`;
 
-/** The text as far as the cores of its marks go. */
+/** The text with only the second digest of each mark. */
 export const coreOf = (text: string): string => text.replace(/«unread:[\da-f]+_/g, "«unread:");
 
 /** The text with only the first digest of each mark, which already covers the core. */

@@ -13,6 +13,7 @@ interface Restricted {
   otherwise?: KeyFact;
 }
 
+/** What a change to a key can lead to. */
 export interface Risk extends Restricted {
   severity: Severity;
   /** What can happen after a change for the worse, as a sentence without its full stop. */

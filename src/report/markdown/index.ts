@@ -28,8 +28,8 @@ const isWaivable = ({ kind, status }: FindingWithStatus): boolean => status === 
 const quoted = (notices: Prose[]): string[] => notices.slice(0, 8).map((notice) => `> ${markdownText(notice)}`);
 
 /**
- * Every blocking finding is named before any is explained, and those are explained before anything else is named.
- * A cause without a row still needs a waiver of its own, so the ids come from `all`.
+ * Fills the room in order of need: a short line for each blocking finding, then their full text, then the others.
+ * `all` also has the findings that share another's row. Each needs a waiver of its own, so its id is listed.
  */
 function fit(
   findings: FindingWithStatus[],

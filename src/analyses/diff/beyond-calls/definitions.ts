@@ -16,7 +16,7 @@ import { serverFindings } from "./servers";
 
 type Edited<T> = Pair<T> & { head: T };
 
-/** A definition that is removed takes its guards, and what they guarded, with it. */
+/** Removed definitions are left out. Their guards go, but so does the agent or skill that they guarded. */
 const edited = <T extends Definition>(pairs: Pair<T>[]): Edited<T>[] =>
   pairs.filter(
     (pair): pair is Edited<T> =>

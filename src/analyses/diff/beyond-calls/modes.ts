@@ -1,4 +1,4 @@
-// What a permission mode changes that no call to the modelled release shows.
+// Changes of permission mode that no example call can show, such as those that only older releases honour.
 import { ours, say } from "../../../base/prose";
 import type { Declared } from "../../../config/document";
 import { isDisabled } from "../../../config/project";

@@ -5,7 +5,7 @@ import type { Change } from "../../change";
 import type { KeyOwner, KeyValues } from "./keys";
 import type { TreeEdits } from "./tree-edits";
 
-/** The settings files of one folder, the local one last. */
+/** One folder's settings files on each side of a change, weakest first. */
 export interface SettingsChange {
   folder: string;
   base: Settings[];
@@ -14,7 +14,7 @@ export interface SettingsChange {
   keyOwner: KeyOwner;
 }
 
-/** A file that the change voids has a finding of its own, so here it keeps what it said. */
+/** The head, but a settings file that the change makes invalid keeps its base content. That file has a finding of its own. */
 export function withoutVoiding({ base, head }: Change): Config {
   const sound = new Map(base.settings.filter(({ fault }) => !fault).map((settings) => [settings.path, settings]));
   return { ...head, settings: head.settings.map((file) => (file.fault && sound.get(file.path)) || file) };

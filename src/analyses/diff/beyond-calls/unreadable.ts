@@ -4,7 +4,7 @@ import type { Unreadable } from "../../../config/types";
 import { type Finding, finding } from "../../finding";
 
 /**
- * What the base could not read either was let in by an earlier review.
+ * What could not be read on the base either is left out, since an earlier review let it in.
  * With `forbid` in the policy, padding a file past a limit must not turn a forbidden rule into one that can be approved.
  */
 export function unreadableFindings(base: Unreadable[], head: Unreadable[], hasForbid = false): Finding[] {

@@ -7,7 +7,7 @@ import type { Direction, Draft, Severity } from "../../finding";
 import { eventsOf, type OptionEdit, optionEdit, takesInputs } from "./option-edits";
 import { messageOf, sidesOf } from "./wording";
 
-/** A finding, less what the launch decides. */
+/** A finding about a launch. `launchFindings` adds its kind and its principal. */
 export type LaunchDraft = Pick<
   Draft,
   "direction" | "severity" | "message" | "identity" | "file" | "line" | "side" | "fix" | "before" | "after"

@@ -35,7 +35,10 @@ const EVIDENCE: ((launch: Launch) => string)[] = [
 const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undefined =>
   all.slice(0, all.indexOf(optional)).findLast((it) => !it.isOptional && stemOf(it) === stemOf(optional));
 
-/** A command that gains its first optional flags is held against what it was. One that loses them is not gone. */
+/**
+ * A command with optional flags is two launches: one without them and one with them.
+ * When the second is new, it is compared with the base's first. When it goes, that is no removed launch.
+ */
 export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): Pair<Launch>[] {
   const pairs = pairBy(base, head, EVIDENCE, ({ isOptional }) => String(isOptional));
   const formerOf = (launch: Launch | undefined): Launch | undefined =>

@@ -33,7 +33,7 @@ export function compareSettings(
     ...keysAndHooks(base?.settings ?? [], head.settings),
     ...(servers.base.length + servers.head.length > 0 ? serverFindings(servers, scripts) : []),
   ];
-  // The head's files stand on both sides, because edits to them have findings of their own.
+  // What a change of `settingSources` brings in. Both sides use the head's files, since edits to those are reported elsewhere.
   const inherited = keysAndHooks(loadedBy(base ?? head, change.head), loadedBy(head, change.head)).map((it) => ({
     ...it,
     ...placeAt(head, "settingSources"),

@@ -1,4 +1,4 @@
-// How a change to one of a launch's options is put.
+// The messages about a launch's options.
 
 import { listed, ours, type Prose, say } from "../../../base/prose";
 import { isUnread, REST } from "../../../config/launches/value";
@@ -8,7 +8,7 @@ import { OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
 import type { Finding } from "../../finding";
 import { eventsOf, type Item, type OptionEdit, takesInputs } from "./option-edits";
 
-/** For what is not written as one key. */
+/** The names of options that are not written as one key. */
 const DESCRIPTIONS: Readonly<Record<string, string>> = {
   checkout: "A checkout of the pull request's head",
   "# comment": "A `#` comment within a line of `claude_args`",

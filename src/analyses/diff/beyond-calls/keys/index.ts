@@ -22,10 +22,10 @@ export interface KeyValues {
   head: Declared<unknown>[];
 }
 
-/** Whose keys they are. */
+/** The settings, definition or plugin whose keys are compared. */
 export interface KeyOwner {
   kind: Kind;
-  /** Keeps an approval from covering the same edit in a place where it reaches further. */
+  /** Where the keys apply, such as a folder. It joins the id, so that an approval does not cover the same edit elsewhere. */
   reach: unknown;
   principal?: string;
   /** By default, every document counts as a project's. */
@@ -58,7 +58,7 @@ export const valuesAt = (keyValues: KeyValues, ...paths: string[][]): KeyValues 
 export const keysIn = ({ base, head }: KeyValues): Set<string> =>
   new Set([...head, ...base].flatMap(({ value }) => Object.keys(recordOf(value))));
 
-/** What happened to one key, and what is at stake. */
+/** What happened to one key, and the table's entry for it. */
 type KeyEdit = ValueEdit & { fact: Risk; path: KeyPath; keyValues: KeyValues };
 
 export function keyEdits(fact: KeyFact, keyValues: KeyValues, keyOwner: KeyOwner): KeyEdit[] {
