@@ -1,5 +1,5 @@
 // The commands of a shell script that may start Claude Code, as the walk's reader sees them.
-import { distinctBy, groupBy } from "../../base/collections";
+import { distinctBy, groupBy, remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { PROGRAM, STEERING_VARIABLE } from "../../facts/launches/command-line";
 import { COMMAND_MENTION, DISTINCTIVE_FLAG, SDK_IMPORT } from "../../facts/launches/mentions";
@@ -30,9 +30,15 @@ export interface Script {
   env?: Entries;
 }
 
+/** A script is met on both sides of a change, and once for each step that starts it. */
+const readings = new Map<string, Action[]>();
+const MOST_KEPT = 500;
+
 function actionsOf({ source, env }: Script, code: string): Action[] {
   const variables = Object.fromEntries([...(env ?? [])].map(([name, { data }]) => [name, [String(data)]]));
-  return readShell(code, { self: inRepository(source.file), folders: [ROOT], args: [ARGUMENTS], variables });
+  const context = { self: inRepository(source.file), folders: [ROOT], args: [ARGUMENTS], variables };
+  if (readings.size > MOST_KEPT) readings.clear();
+  return remember(readings, JSON.stringify(context) + code, () => readShell(code, context));
 }
 
 /** The repository's files that the script sources. They may hold its flags. */

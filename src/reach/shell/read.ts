@@ -1,6 +1,6 @@
 // Reads a shell script from top to bottom, taking every branch.
 import type { Assignment, Command, ParsedScript, Redirection, SyntaxNode } from "unbash";
-import { remember } from "../../base/collections";
+import { once, remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { type Action, type Context, effect, type Operation, type RunCommand, TELLING } from "../actions";
@@ -8,6 +8,7 @@ import { lineFinder } from "../lines";
 import { writing } from "../paths";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, shown, unknown } from "../values";
 import { outputOfCommand } from "./built-ins";
+import { Variables } from "./variables";
 import { type Shell, valuesOfWord } from "./words";
 
 const PLAIN_WORDS = /^(?!(if|for|while|until|case|select|function|coproc|time)\b)[\w./-]+( [\w ./@:+,=~-]*)?$/;
@@ -18,7 +19,7 @@ const LOADS_CODE =
 const SET_BY_COMMAND = /^(read|mapfile|readarray|getopts)$/;
 const OUTSIDE: Readonly<Record<string, string>> = { HOME: "~", USERPROFILE: "~", TMPDIR: "/tmp" };
 
-export const unbash = (): typeof import("unbash") => require("unbash");
+export const unbash = once((): typeof import("unbash") => require("unbash"));
 
 export function readShell(code: string, context: Context): Action[] {
   const reader = new Reader(code, context);
@@ -32,7 +33,7 @@ type Span = Pick<SyntaxNode, "pos" | "end">;
 
 class Reader implements Shell {
   private actions: Action[] = [];
-  private readonly variables: Map<string, readonly string[]>;
+  private readonly variables: Variables;
   private readonly functions = new Map<string, SyntaxNode>();
   /** What each function printed, by its name and arguments. */
   private readonly calls = new Map<string, string[]>();
@@ -51,7 +52,7 @@ class Reader implements Shell {
     private readonly code: string,
     private readonly context: Context,
   ) {
-    this.variables = new Map(Object.entries(context.variables));
+    this.variables = new Variables(context.variables);
     this.lineAt = lineFinder(code);
     this.folders = context.folders;
     this.args = context.args;
@@ -72,7 +73,7 @@ class Reader implements Shell {
   private add(operation: Operation, { pos, end } = this.place): void {
     if (operation.type === "string" && !TELLING.test(operation.value)) return;
     const text = this.code.slice(pos, Math.min(end, pos + LIMITS.valueLength));
-    this.actions.push({ ...operation, line: this.lineAt(pos), text, isConditional: this.conditions > 0 });
+    this.actions.push({ line: this.lineAt(pos), text, isConditional: this.conditions > 0, ...operation });
   }
 
   private maybe(read: () => void): void {
@@ -218,6 +219,8 @@ class Reader implements Shell {
   }
 
   private command(node: Command): void {
+    for (const part of node.name?.text === "local" ? node.args : [])
+      this.variables.declareLocal(part.type === "Assignment" ? part.name : part.text);
     for (const part of [...node.prefix, ...node.args]) if (part.type === "Assignment") this.assignment(part);
     const words = node.name ? this.wordsOf([node.name, ...node.args.filter((arg) => arg.type === "Word")]) : [];
     for (const redirect of node.redirects) this.redirect(redirect);
@@ -252,8 +255,7 @@ class Reader implements Shell {
   }
 
   private contextNow(): Context {
-    const paths = [...this.variables].filter(([, values]) => values.some(isAnchored));
-    return { self: this.context.self, folders: this.folders, args: [], variables: Object.fromEntries(paths) };
+    return { self: this.context.self, folders: this.folders, args: [], variables: this.variables.paths() };
   }
 
   private define(name: string, body: SyntaxNode): void {
@@ -278,7 +280,7 @@ class Reader implements Shell {
       this.args = args;
       // A function that calls itself finds no body.
       this.functions.set(name, undefined as never);
-      if (body) this.visit(body);
+      if (body) this.variables.inFunction(() => this.visit(body));
       this.functions.set(name, body as SyntaxNode);
       this.args = outer.args;
       return oneOf(this.printed.splice(outer.start));

@@ -1,0 +1,46 @@
+// The variables of a shell script, as it is read.
+import type { Context } from "../actions";
+import { isAnchored } from "../values";
+
+type Values = readonly string[];
+
+export class Variables {
+  private readonly values: Map<string, Values>;
+  /** For the function being read: the value outside it of each variable that it declares local. */
+  private hidden = new Map<string, Values | undefined>();
+  private knownPaths?: Context["variables"];
+
+  constructor(given: Context["variables"]) {
+    this.values = new Map(Object.entries(given));
+  }
+
+  get(name: string): Values | undefined {
+    return this.values.get(name);
+  }
+
+  set(name: string, values: Values | undefined): void {
+    if (this.knownPaths && (Object.hasOwn(this.knownPaths, name) || values?.some(isAnchored)))
+      this.knownPaths = undefined;
+    if (values) this.values.set(name, values);
+    else this.values.delete(name);
+  }
+
+  declareLocal(name: string): void {
+    if (!this.hidden.has(name)) this.hidden.set(name, this.get(name));
+  }
+
+  /** Locals end with their function. Values left behind would multiply the words of every later call. */
+  inFunction(read: () => void): void {
+    const outer = this.hidden;
+    this.hidden = new Map();
+    read();
+    for (const [name, values] of this.hidden) this.set(name, values);
+    this.hidden = outer;
+  }
+
+  /** Those that hold a path of the repository. It is the same object until one of them changes. */
+  paths(): Context["variables"] {
+    this.knownPaths ??= Object.fromEntries([...this.values].filter(([, values]) => values.some(isAnchored)));
+    return this.knownPaths;
+  }
+}
