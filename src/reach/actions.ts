@@ -41,6 +41,12 @@ export type Operation =
 
 export type Action = Operation & { line: number; text: string; isConditional?: boolean };
 
+export interface Reading {
+  actions: Action[];
+  /** If false, the actions are the same for any other arguments. */
+  usesArguments: boolean;
+}
+
 export const effect = (kind: Effect["kind"], detail?: string): Operation => ({ type: "effect", kind, detail });
 
 /** The strings that can tell the walk something: an address, or a part of a hook's answer. */

@@ -1,6 +1,6 @@
 // Finds the files that a value may name, and reads them in as few rounds as it can.
 import { posix } from "node:path";
-import { lowerBound, once, remember } from "../base/collections";
+import { idOf, lowerBound, once, remember } from "../base/collections";
 import { foldersAbove, inFolder, joined, parentOf } from "../base/paths";
 import { withoutBom } from "../base/text";
 import { CODE_FILE } from "../facts/scripts";
@@ -8,7 +8,7 @@ import { resolveLinks } from "../source/links";
 import type { Entry, Snapshot } from "../source/snapshot";
 import type { Context } from "./actions";
 import type { Start } from "./types";
-import { CURRENT, isAbsolute, isKnown, ROOT, shown, startsUnknown, UNKNOWN } from "./values";
+import { CURRENT, folderOf, isAbsolute, isKnown, ROOT, shown, startsUnknown, UNKNOWN } from "./values";
 
 /** A snapshot, and the target of each link in it. A `Config` is one. */
 export interface Repository {
@@ -19,6 +19,15 @@ export interface Repository {
 export interface Found {
   path: string;
   isRelative: boolean;
+}
+
+/** One search for a file, with all that its answer rests on. */
+export interface Lookup {
+  found: Found[];
+  /** The paths that were tried, whether or not they exist. */
+  paths: string[];
+  /** The folders that were listed. */
+  folders: string[];
 }
 
 /** Stands for the project of a session that does not start in this repository. */
@@ -52,9 +61,14 @@ export const filesOf = (repository: Repository): Files =>
 export class Files {
   private readonly texts = new Map<string, string>();
   private readonly sorted = once(() => [...this.repository.snapshot.entries.keys()].sort());
-  private readonly found = new WeakMap<readonly string[], Map<string, Found[]>>();
+  private readonly lookups = new WeakMap<readonly string[], Map<string, Lookup>>();
+  private readonly lookupsByText = new Map<string, Lookup>();
   /** Links and submodules. Only through one can a path lead anywhere but to the file of that name. */
-  private readonly detours = once(() => new Set(this.sorted().filter((path) => this.kindOf(path) !== "file")));
+  private readonly detours = once(() => {
+    const paths = new Set<string>();
+    for (const [path, { kind }] of this.repository.snapshot.entries) if (kind !== "file") paths.add(path);
+    return paths;
+  });
   readonly manifests = once(() =>
     this.sorted().filter((path) => /\/package\.json$/.test(path) && !path.includes("node_modules/")),
   );
@@ -83,22 +97,29 @@ export class Files {
 
   /** The files that the first of `values` to name any stands for. An unknown part of a name stands for any text. */
   find(values: readonly string[], context: Context, start: Start): Found[] {
-    const search = (): Found[] => this.search(values, context, start);
-    if (start.installedFrom) return search();
-    // Walks that meet the same import hold the same list of values, and each has many candidates to try.
-    const known = remember(this.found, values, () => new Map<string, Found[]>());
-    return remember(known, [start.folder, context.self, ...context.folders].join("\0"), search);
+    return this.lookUp(values, context, start).found;
   }
 
-  private search(values: readonly string[], context: Context, start: Start): Found[] {
+  lookUp(values: readonly string[], context: Context, start: Start): Lookup {
+    const from = `${start.installedFrom ? idOf(start.installedFrom) : ""}\0${start.folder}\0${folderOf(context.self ?? "")}`;
+    // Walks that meet the same import hold the same list of values, and each has many candidates to try.
+    const known = remember(this.lookups, values, () => new Map<string, Lookup>());
+    return remember(known, `${from}\0${context.folders.join("\0")}`, () => {
+      const key = JSON.stringify([from, values.every(isAbsolute) ? [] : context.folders, values]);
+      return remember(this.lookupsByText, key, () => this.search(values, context, start));
+    });
+  }
+
+  private search(values: readonly string[], context: Context, start: Start): Lookup {
+    const lookup: Lookup = { found: [], paths: [], folders: [] };
     for (const value of values) {
       for (const { path: pattern, isRelative } of pathsOf(value, context, start)) {
-        const paths = isKnown(pattern) ? [pattern] : this.matching(pattern);
-        const files = paths.flatMap((path) => this.fileAt(path) ?? []);
-        if (files.length > 0) return files.map((path) => ({ path, isRelative }));
+        const paths = isKnown(pattern) ? [pattern] : this.matching(pattern, lookup);
+        const files = paths.flatMap((path) => this.fileAt(path, lookup) ?? []);
+        if (files.length > 0) return { ...lookup, found: files.map((path) => ({ path, isRelative })) };
       }
     }
-    return [];
+    return lookup;
   }
 
   private kindOf(path: string): Entry["kind"] | undefined {
@@ -106,29 +127,33 @@ export class Files {
   }
 
   private passesDetour(path: string): boolean {
-    for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
-      if (this.detours().has(path.slice(0, end))) return true;
+    const detours = this.detours();
+    for (let end = detours.size > 0 ? path.length : 0; end > 0; end = path.lastIndexOf("/", end - 1)) {
+      if (detours.has(path.slice(0, end))) return true;
     }
     return false;
   }
 
-  private fileAt(written: string): string | undefined {
+  private fileAt(written: string, { paths }: Lookup): string | undefined {
     const { snapshot, links } = this.repository;
+    paths.push(written);
     if (this.kindOf(written) === "file") return written;
     if (!this.passesDetour(written)) return undefined;
     const path = resolveLinks(written, links) ?? written;
+    paths.push(path);
     if (snapshot.entries.has(path)) return path;
     // A link that leads nowhere, and a submodule, stand for what is behind them.
     const holds = (above: string): boolean => (this.kindOf(above) ?? "file") !== "file";
     return foldersAbove(path).find(holds) ?? [written].find(holds);
   }
 
-  private matching(pattern: string): string[] {
+  private matching(pattern: string, { folders }: Lookup): string[] {
     const names = pattern.split("/");
     const fixed = names.findIndex((name) => !isKnown(name));
     // `$ROOT/$FILE` is any file at all, which tells nothing.
     if (fixed === 0) return [];
     const folder = resolveLinks(names.slice(0, fixed).join("/"), this.repository.links) ?? "";
+    folders.push(folder);
     return this.below(folder).filter((path) => {
       const own = path.slice(folder.length + 1).split("/");
       return own.length === names.length - fixed && own.every((name, index) => fits(names[fixed + index] ?? "", name));

@@ -4,7 +4,7 @@ import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 import { CODE_FILE } from "../facts/scripts";
-import type { Action, Context, TaskFormat } from "./actions";
+import type { Action, Context, Reading, TaskFormat } from "./actions";
 import { readCode } from "./code/read";
 import { lineFinder } from "./lines";
 import { readShell } from "./shell/read";
@@ -17,13 +17,13 @@ import { readMakefile } from "./tasks/make";
 import { readTaskfile } from "./tasks/taskfile";
 import type { TaskFile } from "./tasks/tasks";
 import type { Language } from "./types";
-import { UNKNOWN, unknown } from "./values";
+import { ARGUMENTS, UNKNOWN, unknown } from "./values";
 
 /** `history` goes through many commits in one process, so what is kept has a bound. */
 const MOST_KEPT = 20_000;
 /** Syntax trees are far larger than what is read from them. */
 const MOST_TREES = 1_000;
-const actions = new Map<string, Promise<Action[]>>();
+const readings = new Map<string, Promise<Reading>>();
 const syntax = new Map<string, Promise<Scopes>>();
 const taskFiles = new Map<string, TaskFile | Prose>();
 
@@ -39,18 +39,34 @@ function reasonOf(error: unknown): Prose {
 }
 
 /** `id` stands for `code`. */
-export const actionsOf = (language: Language | "other", code: string, context: Context, id = code): Promise<Action[]> =>
-  kept(actions, [language, id, context], async () => {
-    const found = await parsed(language, code, context, id).catch((error): Action[] => [
-      { type: "unparsed", reason: reasonOf(error), line: 1, text: "" },
-    ]);
-    return found.some(({ type }) => type === "unparsed") ? [...found, ...mentionsIn(code, context)] : found;
+export async function actionsOf(
+  language: Language | "other",
+  code: string,
+  context: Context,
+  id = code,
+): Promise<Action[]> {
+  // Many hooks may start one script, each with its own arguments. Most often those only pick a branch.
+  const general =
+    language === "shell" ? undefined : await readingOf(language, code, { ...context, args: [ARGUMENTS] }, id);
+  return (general?.usesArguments === false ? general : await readingOf(language, code, context, id)).actions;
+}
+
+const readingOf = (language: Language | "other", code: string, context: Context, id: string): Promise<Reading> =>
+  kept(readings, [language, id, context], async () => {
+    const { actions, usesArguments } = await parsed(language, code, context, id).catch(
+      (error): Reading => ({
+        actions: [{ type: "unparsed", reason: reasonOf(error), line: 1, text: "" }],
+        usesArguments: error instanceof RangeError,
+      }),
+    );
+    const isUnparsed = actions.some(({ type }) => type === "unparsed");
+    return { actions: isUnparsed ? [...actions, ...mentionsIn(code, context)] : actions, usesArguments };
   });
 
-async function parsed(language: Language | "other", code: string, context: Context, id: string): Promise<Action[]> {
+async function parsed(language: Language | "other", code: string, context: Context, id: string): Promise<Reading> {
   if (language === "other") throw new Failure(say`only shell, JavaScript, TypeScript and Python are parsed`);
   if (code.length > LIMITS.codeLength) throw new Failure(say`it is longer than ${LIMITS.codeLength} characters`);
-  if (language === "shell") return readShell(code.replaceAll("\r\n", "\n"), context);
+  if (language === "shell") return { actions: readShell(code.replaceAll("\r\n", "\n"), context), usesArguments: true };
   // A shell may have pasted a value into the code.
   const text = code.replace(UNKNOWN, "_unknown_");
   const parse = async (): Promise<Scopes> =>

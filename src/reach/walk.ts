@@ -6,7 +6,7 @@ import { newlinesIn } from "../base/text";
 import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
 import { type Action, type Context, effect, type Operation } from "./actions";
 import { computed, operationsOf } from "./commands";
-import { type Files, type Found, OTHER_PROJECT, pathsOf } from "./files";
+import { type Files, type Found, type Lookup, OTHER_PROJECT, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
 import { reading } from "./paths";
 import { actionsOf, tasksIn } from "./read";
@@ -20,6 +20,12 @@ export interface Place {
   step: Step;
   isConditional: boolean;
   depth: number;
+}
+
+/** What all the walks of one call have in common. */
+export interface Shared {
+  stepsLeft: number;
+  lookups: Set<Lookup>;
 }
 
 type Of<T extends Operation["type"]> = Extract<Operation, { type: T }>;
@@ -44,8 +50,7 @@ export class Walk {
   constructor(
     private readonly files: Files,
     private readonly start: Start,
-    /** Shared by all the walks of one call. */
-    private readonly budget: { steps: number },
+    private readonly shared: Shared,
   ) {
     const { command, folder, folders = {}, installedFrom } = start;
     const paths = Object.entries(folders).map(([name, path]) => [name, [inRepository(path)]] as const);
@@ -86,7 +91,7 @@ export class Walk {
   /** `where.line` is the line before the code's first, or with `isOneLine` the line that holds it all. */
   private follow(actions: Action[], where: Partial<Step> & { isOneLine?: boolean }, outer: Omit<Place, "step">): void {
     const { file, task, from, line: offset = 0, isOneLine } = where;
-    this.budget.steps -= actions.length;
+    this.shared.stepsLeft -= actions.length;
     for (const action of actions) {
       const step = {
         file,
@@ -106,10 +111,11 @@ export class Walk {
   private isNew(place: Place, ...key: unknown[]): boolean {
     const text = JSON.stringify(key);
     if (this.seen.has(text)) return false;
-    if (this.budget.steps > 0 && this.seen.size < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth)
+    if (this.shared.stepsLeft > 0 && this.seen.size < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth)
       return !!this.seen.add(text);
     const far = say`it leads to more than ${LIMITS.walkVisits} scripts and tasks, or more than ${LIMITS.walkDepth} levels deep`;
-    const reason = this.budget.steps > 0 ? far : say`the commands take more than ${LIMITS.walkSteps} steps to follow`;
+    const reason =
+      this.shared.stepsLeft > 0 ? far : say`the commands take more than ${LIMITS.walkSteps} steps to follow`;
     this.recorder.gap({ kind: "limit", file: place.step.file, reason, step: place.step });
     return false;
   }
@@ -166,7 +172,9 @@ export class Walk {
   }
 
   private find(paths: string[], context: Context): Found[] {
-    return this.files.find(paths, context, this.start);
+    const lookup = this.files.lookUp(paths, context, this.start);
+    this.shared.lookups.add(lookup);
+    return lookup.found;
   }
 
   private run({ words }: Of<"command">, place: Place, operations: Operation[]): void {

@@ -1,5 +1,5 @@
 // Reads JavaScript and Python. All of a file counts, whether or not anything calls it.
-import { type Action, type Context, effect, type Operation, TELLING } from "../actions";
+import { type Action, type Context, effect, type Operation, type Reading, TELLING } from "../actions";
 import { computed } from "../commands";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
@@ -11,7 +11,7 @@ import { itemsOf, Values } from "./values";
 
 type Language = "javascript" | "python";
 
-export function readCode(scopes: Scopes, language: Language, text: string, given: Context): Action[] {
+export function readCode(scopes: Scopes, language: Language, text: string, given: Context): Reading {
   const values = new Values(scopes, language, given);
   const lines = text.split("\n");
   const searched = scopes.nodes
@@ -33,7 +33,7 @@ export function readCode(scopes: Scopes, language: Language, text: string, given
       return { ...operation, line: node.line, text: (lines[node.line - 1] ?? "").slice(0, 1000).trim(), isConditional };
     }),
   );
-  return [...inlineDependencies(text), ...found];
+  return { actions: [...inlineDependencies(text), ...found], usesArguments: values.usesArguments };
 }
 
 /** A call's arguments, and the value of an option however it is passed. */

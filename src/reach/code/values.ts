@@ -22,6 +22,8 @@ export class Values {
   readonly names: Names;
   private readonly known = new Map<Syntax, string[]>();
   private steps = 0;
+  /** Whether any value so far rests on the script's arguments. */
+  usesArguments = false;
 
   constructor(
     scopes: Scopes,
@@ -102,6 +104,7 @@ export class Values {
     if (origin === "process.execPath") return ["node"];
     if (origin === "sys.executable") return ["python"];
     const own = origin === "sys.argv" ? [] : /^(process|Bun)\.argv$/.test(origin) ? ["node"] : undefined;
+    if (own) this.usesArguments = true;
     return own && [[...own, self ?? "-", ...args, ""].join(GAP)];
   }
 

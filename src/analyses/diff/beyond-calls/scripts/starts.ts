@@ -1,4 +1,5 @@
 import { remember } from "../../../../base/collections";
+import { canonical } from "../../../../base/json";
 import { foldersAbove, parentOf } from "../../../../base/paths";
 import { installedFrom } from "../../../../config/project";
 import type { Config } from "../../../../config/types";
@@ -21,6 +22,9 @@ export function pluginRootOf(config: Config, file: string): string | undefined {
   return foldersAbove(file).find((folder) => roots.has(folder)) ?? config.setup?.plugin;
 }
 
+/** Equal setups get the same function, so that their walks can be shared between commits. */
+const installers = new Map<string, Start["installedFrom"]>();
+
 /** What `walk` needs to follow a command of this configuration. */
 export function startOf(config: Config, { command, folder, file }: Invocation): Start {
   const { setup } = config;
@@ -32,6 +36,6 @@ export function startOf(config: Config, { command, folder, file }: Invocation): 
       ...(root !== undefined && { CLAUDE_PLUGIN_ROOT: root }),
       ...(file.endsWith(".md") && { CLAUDE_SKILL_DIR: parentOf(file) }),
     },
-    installedFrom: setup && ((path) => installedFrom(setup, path)),
+    installedFrom: setup && remember(installers, canonical(setup), () => (path) => installedFrom(setup, path)),
   };
 }

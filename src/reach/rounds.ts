@@ -1,0 +1,78 @@
+// Runs the walks of one call together, unless the answer for another commit still holds.
+import { idOf } from "../base/collections";
+import { LIMITS } from "../base/limits";
+import { foldersAbove } from "../base/paths";
+import { changedPaths } from "../source/changed-paths";
+import type { Snapshot } from "../source/snapshot";
+import { type Files, filesOf, type Lookup, type Repository } from "./files";
+import type { Reach, Start } from "./types";
+import { type Shared, Walk } from "./walk";
+
+interface Answer {
+  snapshot: Snapshot;
+  reaches: Reach[];
+  lookups: readonly Lookup[];
+}
+
+/** Each answer keeps a snapshot alive. */
+const MOST_KEPT = 500;
+const latest = new Map<string, Promise<Answer | undefined>>();
+
+/** The two sides of a change, and the commits of `history`, mostly share one answer. */
+export async function reachesOf(repository: Repository, starts: readonly Start[], reads: boolean): Promise<Reach[]> {
+  const { snapshot } = repository;
+  const key = JSON.stringify([reads, starts], (_key, value) => (typeof value === "function" ? idOf(value) : value));
+  const answer = Promise.resolve(latest.get(key)).then(async (former) =>
+    former && holdsFor(former, snapshot)
+      ? { ...former, snapshot }
+      : { ...(await walkAll(filesOf(repository), starts, reads)), snapshot },
+  );
+  if (latest.size > MOST_KEPT) latest.clear();
+  // One commit's failure is no answer for another.
+  latest.set(
+    key,
+    answer.catch(() => undefined),
+  );
+  return (await answer).reaches;
+}
+
+function holdsFor({ snapshot: former, lookups }: Answer, snapshot: Snapshot): boolean {
+  const changed = new Set(changedPaths(former, snapshot));
+  const relisted = new Set<string>();
+  for (const path of changed) {
+    const [before, after] = [former, snapshot].map(({ entries }) => entries.get(path)?.kind);
+    // A link or a submodule changes where other paths lead.
+    if ((before ?? "file") !== "file" || (after ?? "file") !== "file") return false;
+    if (before === after) continue;
+    // A file that comes or goes may be a workspace, or fit a computed name.
+    if (path.endsWith("/package.json")) return false;
+    for (const folder of foldersAbove(path)) relisted.add(folder);
+  }
+  return !lookups.some(
+    ({ paths, folders }) => paths.some((it) => changed.has(it)) || folders.some((it) => relisted.has(it)),
+  );
+}
+
+/** One round of reads for each level of files. */
+async function walkAll(files: Files, starts: readonly Start[], reads: boolean): Promise<Omit<Answer, "snapshot">> {
+  const shared: Shared = { stepsLeft: LIMITS.walkSteps, lookups: new Set() };
+  const walks = starts.map((start) => new Walk(files, start, shared));
+  const isReady = ({ path }: { path?: string }): boolean =>
+    path === undefined || (reads && files.textOf(path) !== undefined);
+  for (;;) {
+    let isDue = isReady;
+    if (!walks.some(({ waiting }) => waiting.some(isReady))) {
+      const wanted = reads ? walks.flatMap(({ waiting }) => waiting.flatMap(({ path }) => path ?? [])) : [];
+      if (wanted.length > 0) {
+        await files.load(wanted);
+        isDue = () => true;
+      } else if (!walks.map((each) => each.resolveCalls()).includes(true)) break;
+    }
+    for (const each of walks) {
+      const due = each.waiting.filter(isDue);
+      each.waiting = each.waiting.filter((item) => !isDue(item));
+      for (const { resume } of due) await resume();
+    }
+  }
+  return { reaches: walks.map((each) => each.result()), lookups: [...shared.lookups] };
+}
