@@ -1,5 +1,5 @@
 import { emptyConfig } from "../config/reader";
-import type { Config } from "../config/types";
+import type { Config, Settings } from "../config/types";
 import type { Finding } from "./finding";
 import type { Pair } from "./pairs";
 
@@ -34,3 +34,6 @@ export function fromNothing(head: Config, policyOptions: PolicyOptions): Change 
   const base = { ...emptyConfig(head.snapshot, head.links), setup: head.setup };
   return { base, head, agents: added(head.agents), skills: added(head.skills), policyOptions };
 }
+
+/** The settings that the repository holds, without the policy's `managed-settings`. */
+export const ownSettings = ({ settings }: Config): Settings[] => settings.filter(({ isFromPolicy }) => !isFromPolicy);

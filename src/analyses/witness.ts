@@ -5,8 +5,8 @@ import { level, RANK, type Ruling, type ToolCall } from "../claude/decision";
 import type { Order, Step } from "../claude/order";
 import { ABSENT, type Permissions } from "../claude/permissions";
 import type { Clause } from "../claude/rule-list";
-import { tellingSubjects, writingVariants } from "../claude/subjects";
-import { heldInDisguise } from "../claude/targets";
+import { exampleSubjects, writingVariants } from "../claude/subjects";
+import { heldWhenRespelled } from "../claude/targets";
 import type { ChangedClause } from "../engine/changes";
 import type { Budget } from "../engine/patterns/budget";
 import type { Pattern } from "../engine/patterns/pattern";
@@ -55,7 +55,7 @@ export function findWitness(sides: Sides, changed: Changed, focus: Focus, budget
   }
   const { region, atLeast, known } = focus;
   const isTarget = region !== undefined && (atLeast ?? changed.row.level) >= NEEDS_NOBODY;
-  const excluded = isTarget ? (subject: string) => heldInDisguise(subject, channel, after, before) : undefined;
+  const excluded = isTarget ? (subject: string) => heldWhenRespelled(subject, channel, after, before) : undefined;
   const areAllHinted = channel.subject === "none" || PARAMETER_VALUES.get(channel.parameter ?? "")?.areAll;
   const hints = hintsFor(channel, clause.pattern, after, focus);
   return highestRise(
@@ -76,7 +76,7 @@ function hintsFor(channel: Channel, pattern: Pattern, { session }: Permissions, 
   // A made-up agent or skill would not exist.
   if (channel.name === "Agent") return [...BUILT_IN_AGENTS.keys(), ...session.project.agents.keys()];
   if (channel.name === "Skill") return [...session.project.skills.keys()];
-  const telling = region ? [...(examples ?? []), region.sample] : (examples ?? tellingSubjects(channel));
+  const telling = region ? [...(examples ?? []), region.sample] : (examples ?? exampleSubjects(channel));
   return [...telling, ...(channel.family === "command" ? writingVariants(pattern) : []), pattern.sample];
 }
 

@@ -6,7 +6,7 @@ import { FILLER, literalKey, type Pattern } from "../engine/patterns/pattern";
 import type { PatternSet } from "../engine/patterns/pattern-set";
 import { languageOf } from "../engine/patterns/regexp";
 import type { Clause, Subjects } from "../engine/table";
-import { TELLING } from "../facts/approval-targets";
+import { EXAMPLE_SUBJECTS } from "../facts/approval-targets";
 import { WRITING_FORMS } from "../facts/commands";
 import { type Channel, comparable, type Family } from "./channels";
 import { absolutePath, HOME, PROJECT } from "./places";
@@ -74,15 +74,16 @@ export const subjectsOf = (channel: Channel): Subjects => ({
 
 const telling = new Map<Family, readonly string[]>();
 
-export function tellingSubjects({ family, subject }: Channel): readonly string[] {
+export function exampleSubjects({ family, subject }: Channel): readonly string[] {
   if (subject === "none") return [];
   return remember(telling, family, () => {
     if (family === "command") {
       const targets = builtInTargets().flatMap(({ examples }) => examples.filter((text) => !text.startsWith("/")));
-      return [...targets, ...TELLING.command, ...WRITING_FORMS];
+      return [...targets, ...EXAMPLE_SUBJECTS.command, ...WRITING_FORMS];
     }
-    if (family === "write" || family === "read") return TELLING[family].map((path) => absolutePath(path, PROJECT));
-    return family === "network" ? TELLING.host : family === "mcp" ? [`mcp__${FILLER}__${FILLER}`] : [];
+    if (family === "write" || family === "read")
+      return EXAMPLE_SUBJECTS[family].map((path) => absolutePath(path, PROJECT));
+    return family === "network" ? EXAMPLE_SUBJECTS.host : family === "mcp" ? [`mcp__${FILLER}__${FILLER}`] : [];
   });
 }
 

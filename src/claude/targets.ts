@@ -6,10 +6,10 @@ import { type Language, repeat, sequence, union, without } from "../engine/patte
 import { builtIn, FILLER, intendedLanguage, literal, type Pattern } from "../engine/patterns/pattern";
 import { languageOf } from "../engine/patterns/regexp";
 import {
+  BEFORE_PROGRAM,
   CI_WORKFLOWS,
   COMMAND_TARGETS,
   CREDENTIALS,
-  DISGUISE,
   globalOptionOf,
   MCP_TARGET,
   REHEARSAL,
@@ -38,16 +38,16 @@ export interface Target {
 export const targetWords = ({ name, isBuiltIn, reason }: Pick<Target, "name" | "isBuiltIn" | "reason">): Prose =>
   isBuiltIn ? ours(name) : say`calls that match ${name}${reason ? say` (${reason})` : []}`;
 
-const disguise = once(() => languageOf(DISGUISE.prefix));
+const disguise = once(() => languageOf(BEFORE_PROGRAM.prefix));
 
-const disguiseAtStart = once(() => new RegExp(`^${DISGUISE.prefix.source}`));
+const disguiseAtStart = once(() => new RegExp(`^${BEFORE_PROGRAM.prefix.source}`));
 
 const disguised = new WeakMap<readonly Pattern[], Pattern[]>();
 
 /** A rule that starts with a wrapper, a path or a wildcard reaches a command that starts with none. */
 function asSeenBy(rule: Pattern, patterns: readonly Pattern[]): readonly Pattern[] {
   const [first] = patterns;
-  if (!first || !DISGUISE.start.test(rule.prefix)) return patterns;
+  if (!first || !BEFORE_PROGRAM.start.test(rule.prefix)) return patterns;
   const language = (): Language => sequence([disguise(), union(patterns.map((pattern) => pattern.language()))]);
   return remember(disguised, patterns, () => [
     builtIn(`disguised ${patterns.map(({ key }) => key)}`, "", language, first.sample),
@@ -63,7 +63,8 @@ const inEachHome = (rule: Pattern, patterns: readonly Pattern[]): readonly Patte
 export function mayRespell({ family, subject }: Channel, rule: Pattern): boolean {
   if (subject === "path") return isWithin(HOME, rule.prefix) || maySpellHome(rule);
   return (
-    family === "mcp" || (family === "command" && (DISGUISE.start.test(rule.prefix) || probesOf(rule).runs.length > 0))
+    family === "mcp" ||
+    (family === "command" && (BEFORE_PROGRAM.start.test(rule.prefix) || probesOf(rule).runs.length > 0))
   );
 }
 
@@ -71,7 +72,7 @@ export function mayRespell({ family, subject }: Channel, rule: Pattern): boolean
  * A respelled call counts only if it would in its plain spelling: no guard holds that, and it was not allowed before.
  * If it does not count, this gives all the calls that do not for the same reason.
  */
-export function heldInDisguise(
+export function heldWhenRespelled(
   subject: string,
   channel: Channel,
   after: Permissions,

@@ -1,8 +1,8 @@
 // Can this guard block?
 import { expect, test } from "vitest";
-import { compare } from "../../src/analyses/diff/compare";
 import { trapsOf } from "../../src/analyses/traps";
 import { plain } from "../../src/base/prose";
+import { compare } from "../support/compare";
 import { configOf, settings } from "../support/files";
 import { NO_POLICY_OPTIONS } from "../support/findings";
 import { audited, policy } from "./support";

@@ -1,8 +1,8 @@
 // The three questions: does a deny hold, is it read at all, and (in guards.test.ts) can a guard block.
 import { describe, expect, test } from "vitest";
-import { compare } from "../../src/analyses/diff/compare";
 import { trapsOf } from "../../src/analyses/traps";
 import { plain } from "../../src/base/prose";
+import { compare } from "../support/compare";
 import { agent, configOf, json, settings, skill } from "../support/files";
 import { NO_POLICY_OPTIONS } from "../support/findings";
 

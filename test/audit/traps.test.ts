@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { compare } from "../../src/analyses/diff/compare";
 import { KINDS } from "../../src/analyses/kinds";
 import { trapsOf } from "../../src/analyses/traps";
 import { plain } from "../../src/base/prose";
+import { compare } from "../support/compare";
 import { agent, configOf, settings, skill } from "../support/files";
 import { NO_POLICY_OPTIONS } from "../support/findings";
 import { audited, policy } from "./support";

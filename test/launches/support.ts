@@ -1,7 +1,7 @@
-import { compare } from "../../src/analyses/diff/compare";
 import { reaches } from "../../src/analyses/finding";
 import { plain } from "../../src/base/prose";
 import { loadChangedConfigs } from "../../src/config/load";
+import { compare } from "../support/compare";
 import { configOf, snapshotOf } from "../support/files";
 import { NO_POLICY_OPTIONS } from "../support/findings";
 

@@ -1,4 +1,5 @@
 // The rules, modes and hooks that approve what the policy forbids, or wants a person to see.
+
 import { ours, say } from "../../base/prose";
 import { isPortable } from "../../claude/channels";
 import { STEPS } from "../../claude/decision";
@@ -6,6 +7,7 @@ import type { Model } from "../../claude/model";
 import { ruleTarget } from "../../claude/targets";
 import { placeOf } from "../../config/document";
 import type { PolicyOptions } from "../change";
+import { ownSettings } from "../change";
 import { actionOf } from "../diff/beyond-calls/hooks/handlers";
 import { cappedAt, isSampleFolder } from "../diff/sample-folders";
 import { type Finding, finding } from "../finding";
@@ -51,7 +53,7 @@ export function forbiddenGrants(
  * what it forbids. The hook may also refuse that very call, so a waiver can clear it.
  */
 export function skippedApprovals(targets: TargetRow[], own: Model, unconfigured: Model): Finding[] {
-  const settingsFile = own.config.settings.find(({ isFromPolicy }) => !isFromPolicy)?.document.file;
+  const settingsFile = ownSettings(own.config)[0]?.document.file;
   return targets.flatMap(({ target, origin, answers }) =>
     answers
       .filter((answer) => (origin === "policy" ? needsNobody(answer) : origin === "forbid" && answer.approvedBy))

@@ -1,4 +1,5 @@
 // The full inventory: each rule, hook, server, plugin and launch, with the line that declares it.
+
 import { excerpt, originOf } from "../../base/excerpt";
 import { listOf } from "../../base/json";
 import { ours, type Prose, say } from "../../base/prose";
@@ -7,6 +8,7 @@ import { type Declared, declaredAt, membersOf, type Place, placeAt, placeOf } fr
 import { commandWordsOf } from "../../config/servers";
 import type { Hook, PermissionSettings, Plugin, Server, Settings } from "../../config/types";
 import { MARKETPLACE_KEYS } from "../../facts/project-files";
+import { ownSettings } from "../change";
 import { titleOf, whatItDoes } from "../diff/beyond-calls/hooks/handlers";
 import { helpersOf } from "../diff/beyond-calls/scripts/invocations";
 import { serverApprovalsIn } from "../diff/beyond-calls/server-approvals";
@@ -102,9 +104,11 @@ export function entriesOf(model: Model): Entry[] {
   const hooksOf = ({ hooks, folder }: { hooks: Hook[]; folder: string }, owner?: string): Entry[] =>
     hooks.map((hook) => hookEntry(hook, owner, !areHooksOff(model.session(folder))));
   return [
-    ...config.settings
-      .filter(({ isFromPolicy }) => !isFromPolicy)
-      .flatMap((file) => [...permissionEntries(file.permissions), ...hooksOf(file), ...settingsEntries(file)]),
+    ...ownSettings(config).flatMap((file) => [
+      ...permissionEntries(file.permissions),
+      ...hooksOf(file),
+      ...settingsEntries(file),
+    ]),
     ...config.servers.map((server) => serverEntry(server, undefined, startOf(server))),
     ...config.plugins.flatMap((plugin) => [...pluginEntries(plugin), ...hooksOf(plugin, `plugin:${plugin.name}`)]),
     ...config.agents.flatMap((agent): Entry[] => {

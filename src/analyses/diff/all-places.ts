@@ -1,4 +1,5 @@
 // Compares every configuration that a change touches, and reports what several of them share once.
+
 import { distinctBy, groupBy } from "../../base/collections";
 import { canonical, digestOf } from "../../base/json";
 import { joined } from "../../base/paths";
@@ -7,6 +8,7 @@ import { emptyConfig } from "../../config/reader";
 import type { Config, Configs, Plugin } from "../../config/types";
 import { PLUGIN_MANIFEST } from "../../facts/project-files";
 import type { PolicyOptions } from "../change";
+import { ownSettings } from "../change";
 import { asNarrowing, type Finding, finding } from "../finding";
 import { type Pair, pairBy } from "../pairs";
 import { isLiveGuard } from "./beyond-calls/hooks/handlers";
@@ -50,8 +52,7 @@ const EVIDENCE: ((config: Config) => string)[] = [
   ({ setup, plugins }) => (setup?.plugin ? (plugins[0]?.name ?? "") : ""),
   // Unrelated marketplace entries often share the repository's root. That folder is evidence only if it has a manifest.
   (config) => (config.setup?.plugin === "." && !config.plugins[0]?.manifest ? "" : folderOf(config)),
-  ({ settings, agents, skills }) =>
-    [...settings.filter(({ isFromPolicy }) => !isFromPolicy), ...agents, ...skills].map(({ id }) => id).join(),
+  (config) => [...ownSettings(config), ...config.agents, ...config.skills].map(({ id }) => id).join(),
   // A machine has one set of managed settings and a person one folder, so what arrives replaces what leaves.
   ({ setup }) => (setup?.managed || setup?.installs?.to === "~/.claude" ? "successor" : ""),
 ];

@@ -46,7 +46,3 @@ export async function differences(base: Config, head: Config, policyOptions: Pol
   const needsFix = (finding: Finding): boolean => finding.rule !== undefined && !!policyOptions.fixes?.blocks(finding);
   return found.some(needsFix) ? (await import("../fixes")).withFixes(found, change, needsFix) : found;
 }
-
-/** Everything that differs between two configurations, worst first. */
-export const compare = async (base: Config, head: Config, policyOptions: PolicyOptions): Promise<Finding[]> =>
-  worstFirst(merged(await differences(base, head, policyOptions)));

@@ -1,8 +1,10 @@
 // The traps in each settings file, agent, skill, launch and plugin that a change touches.
+
 import { say } from "../../base/prose";
 import { splitRule } from "../../claude/rules";
 import type { Agent, Config, Launch, Plugin, RuleText, Settings, Skill } from "../../config/types";
 import type { Change } from "../change";
+import { ownSettings } from "../change";
 import { pairLaunches } from "../diff/launches/pairs";
 import { type Pair, pairBy } from "../pairs";
 import { agentTraps, grantsTakenForLimits } from "./agents";
@@ -105,8 +107,8 @@ export function trapsInDefinitions(change: Change, contexts: Record<"base" | "he
         .map((trap) => ({ ...trap, principal: principalOf?.(item) }));
     });
   }
-  const own = ({ settings }: Config): Settings[] => settings.filter(({ isFromPolicy }) => !isFromPolicy);
-  const settings = pairBy(own(base), own(head), [({ path }) => path], () => "");
+
+  const settings = pairBy(ownSettings(base), ownSettings(head), [({ path }) => path], () => "");
   const plugins = pairBy(base.plugins, head.plugins, [({ name }) => name], ({ folder }) => folder);
 
   const hasNewGuard = changed(settings).some((pair) =>

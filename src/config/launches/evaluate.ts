@@ -3,7 +3,7 @@ import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { camelCase } from "../../facts/launches/options";
-import { COPYING_CALLS, RECORD_CALLS, TELLING_OPTIONS } from "../../facts/launches/sdk";
+import { COPYING_CALLS, DISTINCTIVE_OPTIONS, RECORD_CALLS } from "../../facts/launches/sdk";
 import type { Scopes } from "../../reach/syntax/scopes";
 import { descendants, lastName, type Syntax } from "../../reach/syntax/syntax";
 import type { Imports, Module } from "./modules";
@@ -139,7 +139,7 @@ export class Evaluator {
     this.lookups--;
     const name = typeof key?.data === "string" ? key.data : REST;
     const value = name === REST ? undefined : entriesIn(object).get(name);
-    const taken = TELLING_OPTIONS.has(camelCase(name)) ? object : value;
+    const taken = DISTINCTIVE_OPTIONS.has(camelCase(name)) ? object : value;
     const origin = taken && this.origins.get(taken);
     if (origin && this.lookups === 0) this.used.add(origin);
     return value;

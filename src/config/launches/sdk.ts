@@ -1,7 +1,7 @@
 // Each place in a source file that starts the Agent SDK, or builds options for it.
 import { TEST_FILE } from "../../facts/launches/files";
 import { camelCase, isHarmless, OPTIONS } from "../../facts/launches/options";
-import { OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS, TELLING_OPTIONS } from "../../facts/launches/sdk";
+import { DISTINCTIVE_OPTIONS, OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS } from "../../facts/launches/sdk";
 import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../reach/syntax/syntax";
 import { Evaluator } from "./evaluate";
 import { addFlag } from "./flags";
@@ -15,7 +15,7 @@ const isKnown = (option: string): boolean => Object.hasOwn(OPTIONS, option) || i
 export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean): WrittenLaunch[] {
   const { file, scopes, isPython } = module;
   const optionOf = (key = ""): string => (isPython && isKnown(camelCase(key)) ? camelCase(key) : key);
-  const isTelling = (node: Syntax | undefined): boolean => TELLING_OPTIONS.has(optionOf(node && keyOf(node)));
+  const isDistinctive = (node: Syntax | undefined): boolean => DISTINCTIVE_OPTIONS.has(optionOf(node && keyOf(node)));
   const sites = new Map<Syntax, Value>();
 
   // The options of a site are compared one by one, and a prompt grants nothing.
@@ -51,11 +51,11 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
     const { kind, children, line } = node;
     const [first, second] = children;
     const setting =
-      kind === "call" ? SETTERS.get(lastName(first)) : kind === "assign" && isTelling(first) && lastName(first);
+      kind === "call" ? SETTERS.get(lastName(first)) : kind === "assign" && isDistinctive(first) && lastName(first);
     if (setting) return second && { line, data: new Map([[setting, evaluator.evaluate(second)]]) };
     const isClass = OPTIONS_CLASSES.has(exportCalledBy(node));
     const hasOptions =
-      (kind === "record" || kind === "call") && children.some((it) => it.kind === "entry" && isTelling(it));
+      (kind === "record" || kind === "call") && children.some((it) => it.kind === "entry" && isDistinctive(it));
     if (!isClass && !hasOptions) return undefined;
     const parts = children.slice(kind === "call" ? 1 : 0).filter((it) => it.kind === "entry" || it.kind === "spread");
     const known = parts.filter((it) => isClass || it.kind === "spread" || Object.hasOwn(OPTIONS, optionOf(keyOf(it))));

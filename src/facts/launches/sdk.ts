@@ -14,7 +14,7 @@ export const SETTERS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** A record with one of these keys is taken for the SDK's options, wherever it is passed. */
-export const TELLING_OPTIONS: ReadonlySet<string> = new Set([
+export const DISTINCTIVE_OPTIONS: ReadonlySet<string> = new Set([
   "allowedTools",
   "disallowedTools",
   "permissionMode",

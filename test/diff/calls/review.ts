@@ -1,5 +1,5 @@
-import { compare } from "../../../src/analyses/diff/compare";
 import { isConcern } from "../../../src/analyses/finding";
+import { compare } from "../../support/compare";
 import { configOf } from "../../support/files";
 import { NO_POLICY_OPTIONS } from "../../support/findings";
 

@@ -1,6 +1,6 @@
 // Calls that rise, and that are no widening by design. docs/model.md lists the same.
 import { type Prose, say } from "../../../base/prose";
-import { tellingSubjects, writingVariants } from "../../../claude/subjects";
+import { exampleSubjects, writingVariants } from "../../../claude/subjects";
 import { plainlyIncludes } from "../../../engine/patterns/pattern";
 import type { Kind } from "../../kinds";
 import { type Changed, type Focus, NEEDS_NOBODY } from "../../witness";
@@ -29,7 +29,7 @@ export function countedRises(changed: Changed, { after, isReversed }: PrincipalP
   // Losing the others is still a narrowing, where a rule with one wildcard makes that cheap to show.
   const { pattern } = changed.clause;
   if (!readOnlyProgram(changed) || (isReversed && pattern.literals.length === 1)) return {};
-  const known = tellingSubjects(changed.channel).filter((subject) => subject.startsWith(pattern.prefix));
+  const known = exampleSubjects(changed.channel).filter((subject) => subject.startsWith(pattern.prefix));
   return { hintsOnly: true, examples: [...known, ...writingVariants(pattern)] };
 }
 
