@@ -21,11 +21,7 @@ import {
   summaryOf,
 } from "../report/audit/organisation";
 import { auditPage } from "../report/audit/tables";
-import { wantsColour } from "../report/colour";
 import { jsonText, plainText } from "../report/escape";
-import type { Page } from "../report/page";
-import { pageMarkdown } from "../report/page/markdown";
-import { pageText } from "../report/page/text";
 import { sarifReport } from "../report/sarif";
 import { GitObjects } from "../source/objects";
 import { snapshotAt } from "../source/revisions";
@@ -33,22 +29,10 @@ import type { Snapshot } from "../source/snapshot";
 import type { Request } from "./audit-organisation";
 import { parseCall } from "./explain";
 import { type Answer, FORMATS, formatAmong, policyFile, print, TEXT } from "./options";
+import { type Forms, render } from "./render";
 
 const AUDIT_FORMATS = [...FORMATS, "csv"] as const;
 type Format = (typeof AUDIT_FORMATS)[number];
-
-/** An answer in each of its forms. Only the one that is asked for is made. */
-interface Forms {
-  page(): Page;
-  json(): Answer["output"];
-  csv(): string;
-  sarif?(): string;
-}
-
-function render(forms: Forms, format: Format): Answer["output"] {
-  if (format === "text") return pageText(forms.page(), wantsColour(process.stdout));
-  return format === "markdown" ? pageMarkdown(forms.page()) : (forms[format]?.() ?? "");
-}
 
 /** With a star, or as a bare name, it stands for all the calls that it would match as a deny rule. */
 async function callsNamed(text: string): Promise<ToolCall | Target> {

@@ -2,13 +2,11 @@ import { parseArgs } from "node:util";
 import { Failure } from "../base/failure";
 import { counted, say } from "../base/prose";
 import { historyOf } from "../pipeline/history";
-import { wantsColour } from "../report/colour";
 import { historyJson, historyPage } from "../report/history";
-import { pageMarkdown } from "../report/page/markdown";
-import { pageText } from "../report/page/text";
 import { GitObjects } from "../source/objects";
 import { lastCommits, UNSHALLOW } from "../source/revisions";
 import { type Answer, formatAmong, policyFile, TEXT } from "./options";
+import { render } from "./render";
 
 /** Rewrites one line of a terminal. A log gets nothing. */
 function showStatus(text: string): void {
@@ -28,10 +26,6 @@ export async function history(args: string[]): Promise<Answer> {
 
   const onProgress = (done: number): void => showStatus(`Checked ${done} of ${steps.length} commits`);
   const result = await historyOf(objects, steps, { replacement, onProgress }).finally(() => showStatus(""));
-  const render = {
-    text: () => pageText(historyPage(result, notices), wantsColour(process.stdout)),
-    markdown: () => pageMarkdown(historyPage(result, notices)),
-    json: () => historyJson(result, notices),
-  };
-  return { output: render[format]() };
+  const forms = { page: () => historyPage(result, notices), json: () => historyJson(result, notices) };
+  return { output: render(forms, format) };
 }

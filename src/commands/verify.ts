@@ -8,9 +8,6 @@ import { MODELLED_RELEASE } from "../facts/release";
 import { review } from "../pipeline/review";
 import { loadPolicy } from "../policy/load";
 import { policyOptionsOf } from "../policy/options";
-import { wantsColour } from "../report/colour";
-import { pageMarkdown } from "../report/page/markdown";
-import { pageText } from "../report/page/text";
 import { GitObjects } from "../source/objects";
 import { sidesOf, snapshotAt } from "../source/revisions";
 import { differs, type SessionRunner, type Sides, verify } from "../verify";
@@ -18,7 +15,8 @@ import { checkRelease, install } from "../verify/install";
 import { inParallel, play, releaseOf, requireJail } from "../verify/jail";
 import { auditQuestions, exampleQuestions, type Question } from "../verify/questions";
 import { verificationJson, verificationPage } from "../verify/report";
-import { type Answer, formatAmong, policyFile, progress, TEXT } from "./options";
+import { type Answer, formatAmong, policyFile, print, progress, TEXT } from "./options";
+import { render } from "./render";
 
 interface Request {
   base?: string;
@@ -62,14 +60,10 @@ export async function verifyCommand(args: string[]): Promise<Answer> {
   const owners = sides.head.flatMap(({ settings, agents, skills, plugins }) => [settings, agents, skills, plugins]);
   const skipsGuards = !runsHooks && owners.flat().some(({ hooks }) => hooks.length > 0);
   const report = { ...verification, release: version, hasBase: values.base !== undefined, skipsGuards };
-  const render = {
-    text: () => pageText(verificationPage(report), wantsColour(process.stdout)),
-    markdown: () => pageMarkdown(verificationPage(report)),
-    json: () => verificationJson(report),
-  };
-  const [output, blocks] = [render[format](), report.trials.some(differs)];
+  const forms = { page: () => verificationPage(report), json: () => verificationJson(report) };
+  const [output, blocks] = [render(forms, format), report.trials.some(differs)];
   const lost = report.trials.find(({ got }) => got === "error");
   if (blocks || !lost) return { output, blocks };
-  process.stdout.write(output);
+  print({ output });
   throw new Failure(say`Claude Code gave no answer to some calls: ${lost.detail ?? "it said nothing"}.`);
 }
