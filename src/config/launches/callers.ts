@@ -1,5 +1,5 @@
 // Which steps lead to a step: through reusable workflows and composite actions.
-import { groupBy } from "../../base/collections";
+import { groupBy, remember } from "../../base/collections";
 import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
@@ -16,6 +16,16 @@ export interface Route {
 
 /** Outermost first. */
 export const stepsAlong = ({ step, caller }: Route): Step[] => [...(caller ? stepsAlong(caller) : []), step];
+
+const known = new WeakMap<Step, WeakMap<Route | Step, Route>>();
+
+/** Equal routes are one object, in any snapshot. So what is worked out for a route can be kept. */
+const routeOf = (step: Step, caller?: Route): Route =>
+  remember(
+    remember(known, step, () => new WeakMap()),
+    caller ?? step,
+    () => ({ step, caller }),
+  );
 
 export class Callers {
   private readonly byTarget: Map<string, Step[]>;
@@ -34,12 +44,12 @@ export class Callers {
     const users = within.includes(workflow) ? [] : (this.byTarget.get(localName(workflow.file)) ?? []);
     const routes: Route[] = [];
     for (const user of users) {
-      routes.push(...this.routesTo(user, [...within, workflow]).map((caller) => ({ step, caller })));
+      routes.push(...this.routesTo(user, [...within, workflow]).map((caller) => routeOf(step, caller)));
       if (routes.length > LIMITS.launches) throw new Failure(say`it is called in more than ${LIMITS.launches} ways`);
     }
     const [first] = routes;
     const hasOwnEvents = Object.keys(eventsOf(workflow)).some((event) => event !== "workflow_call");
-    if (!first?.caller || hasOwnEvents) return [{ step }, ...routes];
+    if (!first?.caller || hasOwnEvents) return [routeOf(step), ...routes];
     return isWholeJob(first.caller.step) ? [...routes, { ...first, keepsDefaults: true }] : routes;
   }
 }

@@ -46,7 +46,15 @@ interface Expressions {
   env: Entries;
 }
 
-export function expressionsOn({ step, caller, keepsDefaults }: Route): Expressions {
+const known = new WeakMap<Route, Expressions>();
+
+export function expressionsOn(route: Route): Expressions {
+  const { env, ...rest } = remember(known, route, () => readExpressions(route));
+  // Callers add to the environment.
+  return { ...rest, env: new Map(env) };
+}
+
+function readExpressions({ step, caller, keepsDefaults }: Route): Expressions {
   const { job } = step;
   const { workflow } = job;
   const outer = caller && expressionsOn(caller);

@@ -1,10 +1,12 @@
 // The launches in a script or a source file, in whichever language.
+import { remember } from "../../base/collections";
 import { Failure } from "../../base/failure";
 import { LAUNCH_FLAG } from "../../facts/launches/command-line";
 import type { Format } from "../../facts/launches/files";
 import { COMMAND_MENTION, OPTION_MENTION, SDK_IMPORT } from "../../facts/launches/mentions";
 import { SDK_MENTION, SDK_MODULE } from "../../facts/launches/sdk";
 import type { Repository } from "../../reach";
+import type { Snapshot } from "../../source/snapshot";
 import { scriptsInData } from "./data-files";
 import { Evaluator } from "./evaluate";
 import { scriptsIn } from "./inner-code";
@@ -71,9 +73,19 @@ async function readModule(
   });
 }
 
+const modules = new WeakMap<Snapshot, Map<string, Promise<Found>>>();
+
+/** Many steps may start one program. What it holds does not depend on the variables that they give it. */
+const readModuleOnce: typeof readModule = (code, source, repository) =>
+  remember(
+    remember(modules, repository.snapshot, () => new Map()),
+    [code.file, code.format, code.isSdkFile, code.text].join("\0"),
+    () => readModule(code, source, repository),
+  );
+
 async function read(code: Code, source: SourceFile, repository: Repository): Promise<Found> {
   const { format, text } = code;
-  if (format === "javascript" || format === "python") return readModule(code, source, repository);
+  if (format === "javascript" || format === "python") return readModuleOnce(code, source, repository);
   if (format === "shell") return { scripts: [{ source, code: text, line: 1 }] };
   if (!COMMAND_MENTION.test(text)) return {};
   if (format === "recipes") return { scripts: scriptsInRecipes(source) };
