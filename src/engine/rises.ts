@@ -96,7 +96,9 @@ class Search<R extends Row, W extends Levels> {
     for (const row of opposites) {
       if (!this.mayImprove(row) || (row.isLastResort && this.hasNewDecision())) continue;
       const isLast = row.index === this.other.rows.length - 1;
-      for (const { pattern: theirs } of row.sets.flatMap((set) => set.meeting(pattern))) {
+      // The other table has a raised clause too, so no other clause of its row need be tried.
+      const { how, clause } = this.changed;
+      for (const { pattern: theirs } of how === "raised" ? [clause] : row.sets.flatMap((set) => set.meeting(pattern))) {
         if (query.region && !mayReach(query.region, theirs)) continue;
         if (!isLast && !answer.rise && !decidesAny()) return;
         this.attempt(theirs.sample);

@@ -29,6 +29,11 @@ test("a skill's limit does not hide a new directory", async () => {
   expect(examples).toContainEqual(expect.objectContaining({ directory: "/data", after: "allow" }));
 });
 
+test("a mode that raises every protected path is decided, though an ask rule holds the shell", async () => {
+  const files = (mode) => ({ ...settings({ ask: ["Bash"] }), ...agent("w", `tools: Bash\npermissionMode: ${mode}`) });
+  expect(await kinds(files("acceptEdits"), files("auto"))).toEqual([]);
+});
+
 test("a deleted folder takes its guards along", async () => {
   expect(await kinds(below("pkg", settings({ deny: ["Bash"] })), {})).toEqual([]);
 });
