@@ -25,3 +25,8 @@ export const decoded = (content: Buffer): string => content.toString(encodingOf(
 
 /** The line, from 1, that holds the character at `offset`. */
 export const lineAt = (text: string, offset: number): number => newlinesIn(text.slice(0, offset)) + 1;
+
+export const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** A path as one word of a command, quoted only if it must be. */
+export const shellPath = (path: string): string => (/^[\w~./-]+$/.test(path) ? path : shellQuoted(path));

@@ -1,5 +1,6 @@
 // A channel is one way of acting, whose calls differ in a single string: a command, a path, a host or a name.
 
+import { shellPath } from "../base/text";
 import { normalHost } from "../engine/patterns/host";
 import { DEFAULT_AGENT, TOOLS } from "../facts/tools";
 import type { ToolCall } from "./decision";
@@ -75,7 +76,7 @@ export function callOf(channel: Channel, subject: string, cwd: string): ToolCall
   if (name === MCP) return { tool: subject, input: {} };
   if (name !== tool) {
     const path = readablePath(subject, cwd);
-    const word = /^[\w~./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+    const word = shellPath(path);
     return { tool, input: { command: name === "ShellWrite" ? `echo x > ${word}` : `cat ${word}` } };
   }
   const { kind, field } = TOOLS.get(tool)?.subject ?? {};

@@ -87,7 +87,7 @@ export class Model {
     return remember(this.principals, ["host", fork, cwd, mode].join("\0"), make) ?? make();
   }
 
-  private readonly launches = once(() => new Map(this.config.launches.map((it) => [`${it.kind}:${it.name}`, it])));
+  private readonly launches = once(() => new Map(this.config.launches.map((it) => [it.principal, it])));
 
   private actorOf(kind: string | undefined, name: string, context: Context & { cwd: string }): Actor | undefined {
     const session = this.session(context.cwd);

@@ -1,5 +1,7 @@
 // Calls that do what a target names without being spelled like it: `cd infra && terraform apply`, or `cp x PATH`.
+
 import { remember } from "../base/collections";
+import { shellPath } from "../base/text";
 import { following, type Language, sequence } from "../engine/patterns/language";
 import { builtIn, FILLER, literal, matches, type Pattern } from "../engine/patterns/pattern";
 import { describeCommand, PATH, plainCommands, programStarts, writingMcpTool } from "../reach/programs";
@@ -74,7 +76,7 @@ function respelled(command: Pattern, name: string, written: string, channel: Cha
 /** The commands with which a program behind `rule` would write `path`. */
 export function writingCalls(channel: Channel, rule: Pattern, path: string): Pattern[] {
   if (channel.family !== "command" || PLACE_MARK.test(path)) return [];
-  const word = /^[\w~./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  const word = shellPath(path);
   return probesOf(rule).writes.map((probe) => {
     const at = probe.lastIndexOf(PATH);
     return commandsLike(probe.slice(0, at) + word + probe.slice(at + PATH.length), channel, rule);

@@ -1,7 +1,9 @@
 // The places where configuration lives, found from paths alone.
+
 import { once, remember } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import { MANAGED_DROP_INS, MANAGED_SERVERS, MANAGED_SETTINGS } from "../facts/project-files";
+import { pathsWithin } from "../source/changed-paths";
 import type { Snapshot } from "../source/snapshot";
 
 /** A folder is a place of some kind when it holds one of these. A bare folder name matches a link or a submodule. */
@@ -75,3 +77,6 @@ export const listingOf = (snapshot: Snapshot): Listing =>
     const named = paths.filter((path) => /claude|mcp|managed-|\.ya?ml$/i.test(path));
     return { paths, links: links.sort(), named, places: placesAmong(named) };
   });
+
+export const hasFolder = (snapshot: Snapshot, folder: string): boolean =>
+  pathsWithin(listingOf(snapshot).paths, folder).some((path) => path !== folder);

@@ -35,18 +35,18 @@ export function decideCommand(command: string, permissions: Permissions): Ruling
     commands.some((part, index) => writesOperands(part) && isUnapproved(approvals[index] ?? doubt));
   const guards = guardRulings(source, script, permissions, isQuestioned);
   const exact = traits.has("unapprovable") ? undefined : exactApproval(source, permissions);
-  const breaker: Ruling[] = paths.removesCriticalPath()
+  const safetyChecks: Ruling[] = paths.removesCriticalPath()
     ? [{ decision: permissions.mode === "auto" ? "deny" : "ask", step: "safety" }]
     : [];
-  if (hidesItsReads(script, permissions)) breaker.push({ decision: "ask", step: "fence" });
-  if (traits.has("opaque")) return strictest([...guards, ...breaker, exact ?? doubt]);
+  if (hidesItsReads(script, permissions)) safetyChecks.push({ decision: "ask", step: "fence" });
+  if (traits.has("opaque")) return strictest([...guards, ...safetyChecks, exact ?? doubt]);
 
-  if (traits.has("unapprovable") || traits.has("grouped") || paths.wanders()) breaker.push(doubt);
+  if (traits.has("unapprovable") || traits.has("grouped") || paths.wanders()) safetyChecks.push(doubt);
   const objections = [...guards, ...pathRulings].filter(stops);
   if (!exact || traits.has("piped")) {
     // Of the parts that are allowed, one that needed a rule says most about why the whole is.
     const byRule = approvals.filter(({ source }) => source);
-    return strictest([...guards, ...byRule, ...approvals, ...objections, ...breaker]);
+    return strictest([...guards, ...byRule, ...approvals, ...objections, ...safetyChecks]);
   }
 
   // A rule that spells out the whole script approves its parts. When several would prompt, only a deny still holds.
@@ -58,7 +58,7 @@ export function decideCommand(command: string, permissions: Permissions): Ruling
   return strictest([
     exact,
     ...objections.filter(({ decision }) => prompting < 2 || RANK[decision] === RANK.deny),
-    ...breaker,
+    ...safetyChecks,
   ]);
 }
 

@@ -1,30 +1,30 @@
 import { WRAPPERS, type Wrapper } from "../../facts/shell";
 import type { ShellWord } from "./parse";
 
-type Viewer = Wrapper["clearTo"];
+type Check = Wrapper["clearTo"];
 
 /** From the one that sees through most wrappers to the one that sees through fewest. */
-const VIEWERS: readonly Viewer[] = ["guards", "paths", "allow rules", "read-only list"];
+const CHECKS: readonly Check[] = ["guards", "paths", "allow rules", "read-only list"];
 
 /** Enough for any real command, and it keeps the work linear. */
 const MOST_LAYERS = 16;
 
 export const programOf = (word: string): string => word.slice(word.lastIndexOf("/") + 1);
 
-/** The command, and then each command inside it that `viewer` can see. */
-export function layersOf(words: ShellWord[], viewer: Viewer): ShellWord[][] {
+/** The command, and then each command inside it that `check` can see. */
+export function layersOf(words: ShellWord[], check: Check): ShellWord[][] {
   const layers: ShellWord[][] = [];
-  for (let layer = words; layer.length > 0 && layers.length < MOST_LAYERS; layer = unwrap(layer, viewer))
+  for (let layer = words; layer.length > 0 && layers.length < MOST_LAYERS; layer = unwrap(layer, check))
     layers.push(layer);
   return layers;
 }
 
-export const innermost = (words: ShellWord[], viewer: Viewer): ShellWord[] => layersOf(words, viewer).at(-1) ?? words;
+export const innermost = (words: ShellWord[], check: Check): ShellWord[] => layersOf(words, check).at(-1) ?? words;
 
-function unwrap(words: ShellWord[], viewer: Viewer): ShellWord[] {
+function unwrap(words: ShellWord[], check: Check): ShellWord[] {
   const [name = "", ...args] = words.map(({ value }) => value);
-  const wrapper = WRAPPERS.get(viewer === "guards" ? programOf(name) : name);
-  if (!wrapper || VIEWERS.indexOf(wrapper.clearTo) < VIEWERS.indexOf(viewer)) return [];
+  const wrapper = WRAPPERS.get(check === "guards" ? programOf(name) : name);
+  if (!wrapper || CHECKS.indexOf(wrapper.clearTo) < CHECKS.indexOf(check)) return [];
   if (name === "command" && args[0]?.toLowerCase() === "-v") return [];
   let operands = wrapper.operands ?? 0;
   const start = args.findIndex((arg, index) => {

@@ -1,4 +1,5 @@
 // The shell code in Makefiles and Dockerfiles.
+import { shellQuoted } from "../../base/text";
 import { readJustfile } from "../../reach/tasks/just";
 import { readMakefile } from "../../reach/tasks/make";
 import { logicalLines } from "../../reach/tasks/tasks";
@@ -6,7 +7,7 @@ import { hereDocumentOf, type SourceFile } from "./lines";
 import type { Script } from "./shell";
 import type { Entries } from "./value";
 
-export const quoted = (word: unknown): string => `'${String(word).replaceAll("'", "'\\''")}'`;
+export const quoted = (word: unknown): string => shellQuoted(String(word));
 
 /** A Makefile, a justfile or a Procfile. */
 export function scriptsInRecipes(source: SourceFile): Script[] {

@@ -39,7 +39,7 @@ const unknownKey = (name: string, value: unknown): KeyFact =>
 
 const LABEL = { ...UNKNOWN, severity: "low" } as const;
 
-/** A new file is held to `always` alone: it loosens nothing by lacking a limit that it never had. */
+/** A new file is checked only for the keys in `always`. Lacking a limit that it never had loosens nothing. */
 function tables(always: KeyTable, limits: KeyTable): { added: Group; edited: Group } {
   return {
     added: group({ ...COMMON, ...always, ...each(null, Object.keys(limits).join(" ")) }, unknownKey),

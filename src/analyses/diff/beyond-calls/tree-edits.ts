@@ -3,7 +3,7 @@ import { foldersAbove } from "../../../base/paths";
 import { type Prose, say } from "../../../base/prose";
 import type { Document } from "../../../config/document";
 import { readJson } from "../../../config/json";
-import { listingOf } from "../../../config/places";
+import { hasFolder } from "../../../config/places";
 import type { Config, Unreadable } from "../../../config/types";
 import { changedPaths, pathsWithin } from "../../../source/changed-paths";
 import { leavesRepository, resolveLinks } from "../../../source/links";
@@ -47,7 +47,7 @@ export class TreeEdits {
   }
 
   keepsFolder(folder: string): boolean {
-    return folder === "" || pathsWithin(listingOf(this.head.snapshot).paths, folder).some((path) => path !== folder);
+    return folder === "" || hasFolder(this.head.snapshot, folder);
   }
 
   /** The edit to what `path` leads to, through links and into submodules. */

@@ -38,8 +38,8 @@ function grantsOfCode({ head }: Change, models: Models): Grant[] {
   const holders = [
     ...head.settings.map(({ folder, permissions }) => ({ as: "main", folder, rules: permissions.allow })),
     ...head.skills.map(({ folder, name, allowedTools }) => ({ as: `skill:${name}`, folder, rules: allowedTools })),
-    ...head.launches.map(({ kind, name, permissions }) => ({
-      as: `${kind}:${name}`,
+    ...head.launches.map(({ principal, permissions }) => ({
+      as: principal,
       folder: "",
       rules: permissions.flatMap(({ allow }) => allow),
     })),

@@ -1,11 +1,13 @@
 // Every principal, in every folder and mode, with the one that it is compared with.
-import { groupBy, lowerBound, once } from "../../../base/collections";
+
+import { groupBy } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { foldersAbove } from "../../../base/paths";
 import { say } from "../../../base/prose";
 import type { Model } from "../../../claude/model";
 import type { Permissions } from "../../../claude/permissions";
+import { hasFolder } from "../../../config/places";
 import type { Agent, Config, Definition, Launch, Settings, Skill } from "../../../config/types";
 import { LEFT_BY_A_PERSON, type Mode } from "../../../facts/modes";
 import { BUILT_IN_AGENTS, DEFAULT_AGENT } from "../../../facts/tools";
@@ -83,10 +85,7 @@ function changedFolders({ base, head }: Change): string[] {
 
   // Nobody can start in a folder that is gone.
   const configured = new Set(["", ...[...after].map(({ folder }) => folder)]);
-  const paths = once(() => [...head.snapshot.entries.keys()].sort());
-  const holdsAFile = (folder: string): boolean =>
-    !!paths()[lowerBound(paths(), `${folder}/`)]?.startsWith(`${folder}/`);
-  return folders.filter((folder) => configured.has(folder) || holdsAFile(folder));
+  return folders.filter((folder) => configured.has(folder) || hasFolder(head.snapshot, folder));
 }
 
 /** The root first. A starting mode that a person leaves in order to work hides nothing. */
@@ -132,10 +131,9 @@ export class Principals {
 
   /** Nobody is there to switch a launch's mode, and it starts at the root. A new one is compared with the main thread. */
   launches(): Principal[] {
-    const nameOf = ({ kind, name }: Launch): string => `${kind}:${name}`;
     return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head }) => {
-      const was = base ? nameOf(base) : "main";
-      return head ? { as: nameOf(head), was: was === nameOf(head) ? undefined : was, cwd: "", launch: head } : [];
+      const was = base?.principal ?? "main";
+      return head ? { as: head.principal, was: was === head.principal ? undefined : was, cwd: "", launch: head } : [];
     });
   }
 

@@ -20,8 +20,8 @@ export class Repeats {
     const edit = origin === "tools" ? `tools ${host}` : origin === "mode" ? `mode ${modes}` : lineKey(origin);
     const keyOf = (as: string, cwd: string): string => [edit, as, cwd, pair.isReversed === true].join("\0");
     // A callback that is skipped is news, even where a person's prompt is skipped too.
-    const elders = pair.launch?.prompts === "canUseTool" ? [] : ["main", DEFAULT_SUBAGENT, host, pair.as];
-    const earlier = elders.flatMap((as) =>
+    const inheritsFrom = pair.launch?.prompts === "canUseTool" ? [] : ["main", DEFAULT_SUBAGENT, host, pair.as];
+    const earlier = inheritsFrom.flatMap((as) =>
       ["", pair.touched ?? pair.cwd].flatMap((cwd) => this.reported.get(keyOf(as, cwd)) ?? []),
     );
     const isCovered = ([respect, amount]: [string, number]): boolean =>
