@@ -6,15 +6,20 @@ import { matcherOf } from "./globs";
 import { policyFileAt } from "./load";
 import type { Policy } from "./types";
 
-/** What `policy-from` is set to, without its ref. The text is enough, since a match only adds a check. */
-const POLICY_FROM = /\bpolicy-from["']?:[ \t]*["']?((?:\$\{\{[^}\n]*\}\}|[^\s"'@,}])+)/g;
+/** What a workflow sets `policy-from` to, without its ref. */
+async function policiesNamedIn([file, text]: [string, string]): Promise<string[]> {
+  if (!/policy-from/i.test(text)) return [];
+  const { inputsOf, parseWorkflow, stepsOf } = await import("../config/launches/workflow-file");
+  const steps = stepsOf(await parseWorkflow(file, text));
+  return steps.flatMap((step) => inputsOf(step).get("policy-from")?.text.replace(/@.*/s, "").trim() ?? []);
+}
 
 /** Those of `files` that a workflow names. It may mean another repository, so each must also read as a policy. */
 async function namedByWorkflows(base: Snapshot, files: string[]): Promise<string[]> {
   if (files.length === 0) return [];
   const workflows = await base.read([...base.entries.keys()].filter((path) => WORKFLOW_FILE.test(path)));
-  const names = [...workflows.values()].flatMap((text) => Array.from(text.matchAll(POLICY_FROM), ([, name]) => name));
-  const named = files.filter((file) => names.some((name) => name?.endsWith(`/${file}`)));
+  const names = (await Promise.all([...workflows].map(policiesNamedIn))).flat();
+  const named = files.filter((file) => names.some((name) => name.endsWith(`/${file}`)));
   const policies = await Promise.all(named.map((file) => policyFileAt(base, file)));
   return policies.flatMap(({ file, faults }) => (faults.length === 0 ? [file] : []));
 }
