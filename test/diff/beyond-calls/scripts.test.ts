@@ -176,3 +176,29 @@ it("reads nothing for a change to the rules alone", async () => {
   await findingsBeyondCalls(change);
   expect(reads.flatMap(({ mock }) => mock.calls.flat(2))).toEqual([]);
 });
+
+describe("a helper whose command is edited", () => {
+  const line = (command, file = "a.sh", script = "date") => ({
+    ...project({ statusLine: { type: "command", command } }),
+    [file]: script,
+  });
+  const old = { "t/a.sh": SENDS.sh };
+  const [RESPELLED, OTHER] = ["note low setting", "widened high setting"];
+  table([
+    ["to anchor its path", line("sh ./a.sh"), line('sh "$CLAUDE_PROJECT_DIR"/a.sh'), RESPELLED, "the same code"],
+    ["to follow its script", line("sh a.sh"), line("sh t/b.sh", "t/b.sh"), RESPELLED],
+    ["as its script gains an effect", line("sh a.sh"), line("sh t/a.sh", "t/a.sh", SENDS.sh), [RESPELLED, RUNS]],
+    ["to run another script", line("sh a.sh"), line("sh b.sh", "b.sh", SENDS.sh), OTHER],
+    ["to run an old script of the same name", { ...line("sh a.sh"), ...old }, { ...line("sh t/a.sh"), ...old }, OTHER],
+    ["to run more", line("sh a.sh"), line("sh ./a.sh; curl a.example"), OTHER],
+    ["to run a script elsewhere", line("sh a.sh"), line("sh ~/a.sh"), OTHER],
+  ]);
+});
+
+describe("a guard that is pointed at an old script of the same name", () => {
+  const on = (path, other) => ({ ...hook("PreToolUse", `sh ${path}`), "a.sh": "exit 2", "t/a.sh": other });
+  table([
+    ["with other code", on("a.sh", "exit 0"), on("t/a.sh", "exit 0"), "widened high hook"],
+    ["with the same code", on("a.sh", "exit 2"), on("t/a.sh", "exit 2"), "note low hook"],
+  ]);
+});

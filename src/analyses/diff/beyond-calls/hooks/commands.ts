@@ -6,56 +6,22 @@ import type { Hook } from "../../../../config/types";
 import { gainedEffects, type Reach, type Reached } from "../../../../reach";
 import { commandEdit, describeCommand } from "../../../../reach/programs";
 import { effectsInWords } from "../scripts/effects";
-import { pairFiles } from "../scripts/pairs";
 import type { Scripts, Side } from "../scripts/scripts";
+import { namedBy, PROJECT, runsSameFiles, type Spelling } from "../scripts/spelling";
 import { actionOf, commandLineOf, mayApprove } from "./handlers";
 
 export type WalkedHook = Hook & { reach?: Reach };
 
-const PROJECT =
-  /(\$CLAUDE_PROJECT_DIR|\$\{CLAUDE_PROJECT_DIR(:-(\.|\$PWD|\$\(pwd\)))?\}|\$PWD|\$\(git rev-parse --show-toplevel\))/
-    .source;
-const ANCHOR = new RegExp(`^cd "?${PROJECT}"? && |"${PROJECT}"/|${PROJECT}/|(?<![\\w./])\\./`, "g");
-const PLUGIN = /"?\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)(:-\.)?\}?("(?=\/))?/g;
-const QUOTED = /'[^']*'|\\.|"(?:[^"\\]|\\.)*"/gs;
-const INTERPRETER = /(?<![\w./-])(bash|python3?|node) (?=\S*<\d+>)/g;
-
-const namedBy = (reach: Reach): Reached[] => reach.files.filter(({ step, task }) => !step.from && !task);
-
-/** The command without its anchors and needless quotes, and with a number for each file that it names. */
-function plainly(hook: Hook, files: (Reached | undefined)[], root: string): string {
-  const anchorless = commandLineOf(hook)
-    .replace(PLUGIN, (text) => `${text.startsWith('"') && !text.endsWith('"') ? '"' : ""}${root}`)
-    .replace(ANCHOR, "")
-    .replace(QUOTED, (quoted) => (/^"[\w./-]+"$/.test(quoted) ? quoted.slice(1, -1) : quoted));
-  const numbers = new Map(files.map((file, index) => [file?.path, `<${index}>`]));
-  return anchorless
-    .replace(/[\w./-]+/g, (word) => numbers.get(word.replace(/^\//, "")) ?? word)
-    .replace(INTERPRETER, "")
-    .trim();
-}
-
 const otherFieldsOf = (hook: Hook): string =>
   canonical(without(JSON.parse(actionOf(hook)), (key) => key === "command" || key === "args"));
 
-/** Whether both run the same files, edited or not, in the same way. */
 export function isRespelled(was: WalkedHook, now: WalkedHook, scripts: Scripts): boolean {
-  if (!was.reach || !now.reach || otherFieldsOf(was) !== otherFieldsOf(now)) return false;
-  const pairs = pairFiles(scripts, namedBy(was.reach), namedBy(now.reach));
-  if (pairs.some(({ base, head }) => !base || !head || base.language !== head.language)) return false;
-  const rootOf = ({ handler }: Hook, side: Side): string => scripts.pluginRootOf(side, handler.document.file) ?? "OWN";
-  return (
-    plainly(
-      was,
-      pairs.map(({ base }) => base),
-      rootOf(was, "base"),
-    ) ===
-    plainly(
-      now,
-      pairs.map(({ head }) => head),
-      rootOf(now, "head"),
-    )
-  );
+  const spelling = (hook: WalkedHook): Spelling => ({
+    line: commandLineOf(hook),
+    file: hook.handler.document.file,
+    reach: hook.reach,
+  });
+  return otherFieldsOf(was) === otherFieldsOf(now) && runsSameFiles(spelling(was), spelling(now), scripts);
 }
 
 /** Why a command may fail to start, which lets the call through. */

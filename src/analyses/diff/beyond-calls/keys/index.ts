@@ -32,6 +32,8 @@ export interface KeyOwner {
   layerOf?: (document: Document) => Layer | undefined;
   /** The edited files that a command runs. */
   scriptsOf?: (command: Declared<unknown>) => unknown;
+  /** Whether an edited command runs the same files in the same way. */
+  isRespelled?: (was: Declared<unknown>, now: Declared<unknown>) => boolean;
 }
 
 export const keyValuesOf = (base: readonly Document[], head: readonly Document[]): KeyValues => ({

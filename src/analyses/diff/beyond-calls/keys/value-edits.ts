@@ -72,7 +72,12 @@ function switchEdits(fact: Switch, keyValues: KeyValues, key: string, { kind, la
   return [{ direction: "widened", severity: "low", site, identity, edit: overrides }];
 }
 
-function plainEdits(fact: Value, { base, head }: KeyValues, key: string, { scriptsOf }: KeyOwner): ValueEdit[] {
+function plainEdits(
+  fact: Value,
+  { base, head }: KeyValues,
+  key: string,
+  { scriptsOf, isRespelled }: KeyOwner,
+): ValueEdit[] {
   // Lists and maps merge across files, so no one layer stands for them.
   const merged = (values: Declared<unknown>[]): string =>
     typeof values.at(-1)?.value === "object"
@@ -85,6 +90,8 @@ function plainEdits(fact: Value, { base, head }: KeyValues, key: string, { scrip
   const shown = fact.shows === "origin" ? originOf(after.value) : fact.shows && excerpt(after.value);
   const edit = shown ? say`${key} is now ${shown}` : before ? say`${key} is changed` : say`${key} is set`;
   const identity = [merged(head), fact.shows === "command" ? scriptsOf?.(after) : null];
+  if (fact.shows === "command" && before && isRespelled?.(before, after))
+    return [{ direction: "note", site, identity, edit: say`${key} runs the same code, in another place or spelling` }];
   return [{ direction: (!before && fact.whenAdded) || fact.whenSet, site, identity, edit }];
 }
 

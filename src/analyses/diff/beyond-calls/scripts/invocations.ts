@@ -14,6 +14,8 @@ export interface Runner extends Invocation {
   /** Such as "the `Stop` hook". */
   title: Prose;
   hook?: Hook;
+  /** The key of a helper, such as `statusLine.command`. */
+  helper?: string;
 }
 
 const commandOf = (fields: Record<string, unknown>): Invocation["command"] =>
@@ -40,6 +42,7 @@ export const helperRunner = ({ value, document, path }: Declared<unknown>, folde
   folder,
   file: document.file,
   title: say`${path.join(".")}`,
+  helper: path.join("."),
 });
 
 function helpersIn(fact: KeyFact, keyValues: KeyValues): Declared<unknown>[] {
@@ -74,6 +77,6 @@ export function runnersOf(config: Config): Runner[] {
   ].filter(({ command }) => command !== "");
 }
 
-/** Equal for a hook that a change leaves as it is. */
-export const signatureOf = ({ file, hook }: Runner): string =>
-  canonical([file, hook?.event, hook?.matcher?.value, hook?.handler.value]);
+/** Equal for a hook or a helper that a change leaves as it is. */
+export const signatureOf = ({ file, hook, helper, command }: Runner): string =>
+  canonical([file, hook?.event, hook?.matcher?.value, hook?.handler.value, helper, command]);

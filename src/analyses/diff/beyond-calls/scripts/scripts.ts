@@ -93,12 +93,12 @@ function affected({
   const variablesOf = ({ settings }: Config): string => canonical(settings.map(({ document }) => document.data.env));
   const changesVariables = variablesOf(base) !== variablesOf(head);
   return (config, others) => {
-    const kept = new Set(others.filter(({ hook }) => hook).map(signatureOf));
+    const kept = new Set(others.filter(({ hook, helper }) => hook || helper).map(signatureOf));
     return (runner) => {
-      const { hook, command, file } = runner;
+      const { hook, helper, command, file } = runner;
       const staysInPlugin = config.setup?.plugin !== undefined && config.links.size === 0;
       if (touchesFiles(staysInPlugin ? (pluginRootOf(config, file) ?? "") : "")) return true;
-      if (!hook) return false;
+      if (!hook) return !!helper && !kept.has(signatureOf(runner));
       return (
         !kept.has(signatureOf(runner)) || (isGuard(hook) && (changesVariables || /\.(md|json)\b/.test(String(command))))
       );

@@ -1,0 +1,70 @@
+// Whether an edited command only spells or places its scripts in another way.
+import type { Declared } from "../../../../config/document";
+import type { Reach, Reached } from "../../../../reach";
+import { helperRunner } from "./invocations";
+import { contentOf, pairFiles } from "./pairs";
+import type { Scripts, Side } from "./scripts";
+
+export interface Spelling {
+  line: string;
+  /** The file that declares the command. */
+  file: string;
+  reach: Reach | undefined;
+}
+
+export const PROJECT =
+  /(\$CLAUDE_PROJECT_DIR|\$\{CLAUDE_PROJECT_DIR(:-(\.|\$PWD|\$\(pwd\)))?\}|\$PWD|\$\(git rev-parse --show-toplevel\))/
+    .source;
+const ANCHOR = new RegExp(`^cd "?${PROJECT}"? && |"${PROJECT}"/|${PROJECT}/|(?<![\\w./])\\./`, "g");
+const PLUGIN = /"?\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)(:-\.)?\}?("(?=\/))?/g;
+const QUOTED = /'[^']*'|\\.|"(?:[^"\\]|\\.)*"/gs;
+const INTERPRETER = /(?<![\w./-])(bash|python3?|node) (?=\S*<\d+>)/g;
+
+export const namedBy = (reach: Reach): Reached[] => reach.files.filter(({ step, task }) => !step.from && !task);
+
+/** The command without its anchors and needless quotes, and with a number for each file that it names. */
+function plainly(line: string, files: (Reached | undefined)[], root: string): string {
+  const anchorless = line
+    .replace(PLUGIN, (text) => `${text.startsWith('"') && !text.endsWith('"') ? '"' : ""}${root}`)
+    .replace(ANCHOR, "")
+    .replace(QUOTED, (quoted) => (/^"[\w./-]+"$/.test(quoted) ? quoted.slice(1, -1) : quoted));
+  const numbers = new Map(files.map((file, index) => [file?.path, `<${index}>`]));
+  return anchorless
+    .replace(/[\w./-]+/g, (word) => numbers.get(word.replace(/^\//, "")) ?? word)
+    .replace(INTERPRETER, "")
+    .trim();
+}
+
+/** Whether both run the same files, edited or not, in the same way. */
+export function runsSameFiles(was: Spelling, now: Spelling, scripts: Scripts): boolean {
+  if (!was.reach || !now.reach) return false;
+  const pairs = pairFiles(scripts, namedBy(was.reach), namedBy(now.reach));
+  if (pairs.some(({ base, head }) => !base || !head || base.language !== head.language)) return false;
+  // A script that was there before has no edit to be judged by. It stands in for another only if all their code is equal.
+  const isSwapped = pairs.some(
+    ({ base, head }) => head && base?.path !== head.path && scripts.configs.base.snapshot.entries.has(head.path),
+  );
+  const contentsOn = (side: Side, { files }: Reach): string =>
+    files.map((file) => contentOf(scripts, side, file)).join();
+  if (isSwapped && contentsOn("base", was.reach) !== contentsOn("head", now.reach)) return false;
+  const plainOn = (side: Side, { line, file }: Spelling): string =>
+    plainly(
+      line,
+      pairs.map((pair) => pair[side]),
+      scripts.pluginRootOf(side, file) ?? "OWN",
+    );
+  return plainOn("base", was) === plainOn("head", now);
+}
+
+export function isHelperRespelled(
+  was: Declared<unknown>,
+  now: Declared<unknown>,
+  folder: string,
+  scripts: Scripts,
+): boolean {
+  const spellingOn = (side: Side, helper: Declared<unknown>): Spelling => {
+    const runner = helperRunner(helper, folder);
+    return { line: String(runner.command), file: runner.file, reach: scripts.reachOf(side, runner) };
+  };
+  return runsSameFiles(spellingOn("base", was), spellingOn("head", now), scripts);
+}
