@@ -12,6 +12,7 @@ interface Answer {
   snapshot: Snapshot;
   reaches: Reach[];
   lookups: readonly Lookup[];
+  read: ReadonlySet<string>;
 }
 
 /** Each answer keeps a snapshot alive. */
@@ -36,26 +37,27 @@ export async function reachesOf(repository: Repository, starts: readonly Start[]
   return (await answer).reaches;
 }
 
-function holdsFor({ snapshot: former, lookups }: Answer, snapshot: Snapshot): boolean {
-  const changed = new Set(changedPaths(former, snapshot));
-  const relisted = new Set<string>();
-  for (const path of changed) {
+/** An edit matters to a file that was read. A file that comes or goes matters wherever one was looked for. */
+function holdsFor({ snapshot: former, lookups, read }: Answer, snapshot: Snapshot): boolean {
+  const addedOrDeleted = new Set<string>();
+  for (const path of changedPaths(former, snapshot)) {
     const [before, after] = [former, snapshot].map(({ entries }) => entries.get(path)?.kind);
     // A link or a submodule changes where other paths lead.
-    if ((before ?? "file") !== "file" || (after ?? "file") !== "file") return false;
+    if (read.has(path) || (before ?? "file") !== "file" || (after ?? "file") !== "file") return false;
     if (before === after) continue;
-    // A file that comes or goes may be a workspace, or fit a computed name.
+    // Workspaces are found with no lookup.
     if (path.endsWith("/package.json")) return false;
-    for (const folder of foldersAbove(path)) relisted.add(folder);
+    addedOrDeleted.add(path);
   }
-  return !lookups.some(
-    ({ paths, folders }) => paths.some((it) => changed.has(it)) || folders.some((it) => relisted.has(it)),
-  );
+  const relisted = new Set([...addedOrDeleted].flatMap(foldersAbove));
+  const isAffected = ({ paths, folders }: Lookup): boolean =>
+    paths.some((path) => addedOrDeleted.has(path)) || folders.some((folder) => relisted.has(folder));
+  return addedOrDeleted.size === 0 || !lookups.some(isAffected);
 }
 
 /** One round of reads for each level of files. */
 async function walkAll(files: Files, starts: readonly Start[], reads: boolean): Promise<Omit<Answer, "snapshot">> {
-  const shared: Shared = { stepsLeft: LIMITS.walkSteps, lookups: new Set() };
+  const shared: Shared = { stepsLeft: LIMITS.walkSteps, lookups: new Set(), read: new Set() };
   const walks = starts.map((start) => new Walk(files, start, shared));
   const isReady = ({ path }: { path?: string }): boolean =>
     path === undefined || (reads && files.textOf(path) !== undefined);
@@ -74,5 +76,5 @@ async function walkAll(files: Files, starts: readonly Start[], reads: boolean): 
       for (const { resume } of due) await resume();
     }
   }
-  return { reaches: walks.map((each) => each.result()), lookups: [...shared.lookups] };
+  return { reaches: walks.map((each) => each.result()), lookups: [...shared.lookups], read: shared.read };
 }

@@ -26,9 +26,11 @@ export interface Place {
 export interface Shared {
   stepsLeft: number;
   lookups: Set<Lookup>;
+  /** The files whose text was asked for. */
+  read: Set<string>;
 }
 
-type Of<T extends Operation["type"]> = Extract<Operation, { type: T }>;
+type OperationOf<T extends Operation["type"]> = Extract<Operation, { type: T }>;
 
 const namesOneFile = (value: string): boolean => isKnown(value.slice(value.indexOf("/") + 1));
 
@@ -43,9 +45,9 @@ export class Walk {
   waiting: { path?: string; resume: () => Promise<void> | void }[] = [];
   private readonly recorder = new Recorder();
   private readonly seen = new Set<string>();
-  private readonly functions = new Map<string, { call: Of<"function">["call"]; step: Step }>();
+  private readonly functions = new Map<string, { call: OperationOf<"function">["call"]; step: Step }>();
   /** Commands that may turn out to be a function of a file that is not read yet. */
-  private calls: { command: Of<"command">; place: Place }[] = [];
+  private calls: { command: OperationOf<"command">; place: Place }[] = [];
 
   constructor(
     private readonly files: Files,
@@ -177,12 +179,12 @@ export class Walk {
     return lookup.found;
   }
 
-  private run({ words }: Of<"command">, place: Place, operations: Operation[]): void {
+  private run({ words }: OperationOf<"command">, place: Place, operations: Operation[]): void {
     this.recorder.command({ words: words.map(shown), step: place.step });
     for (const operation of operations) this.perform(operation, place);
   }
 
-  private inline({ language, code, context }: Of<"inline">, place: Place): void {
+  private inline({ language, code, context }: OperationOf<"inline">, place: Place): void {
     const { step } = place;
     if (!this.isNew(place, language, code, context.args, step.file, step.line)) return;
     // Code in a string or a here-document ends about where its command does.
@@ -192,7 +194,7 @@ export class Walk {
     this.waiting.push({ resume: async () => this.follow(await actionsOf(language, code, context), where, place) });
   }
 
-  private script(operation: Of<"script" | "executable">, place: Place): void {
+  private script(operation: OperationOf<"script" | "executable">, place: Place): void {
     const { step } = place;
     const isExecuted = operation.type === "executable";
     const paths = isExecuted ? [operation.path] : operation.paths;
@@ -234,6 +236,7 @@ export class Walk {
       if (text !== undefined) await use(text);
       else this.unparsed(path, step, say`it is too large, or kept elsewhere`);
     };
+    this.shared.read.add(path);
     this.waiting.push({ path, resume });
   }
 
@@ -241,7 +244,7 @@ export class Walk {
     this.recorder.gap({ kind: "unparsed", file, reason, step });
   }
 
-  private task(operation: Of<"task">, place: Place, filters: string[] = []): void {
+  private task(operation: OperationOf<"task">, place: Place, filters: string[] = []): void {
     const { format, name, context, otherwise } = operation;
     const found = this.find(operation.paths, context);
     if (found.length === 0) this.performAll(otherwise, place);

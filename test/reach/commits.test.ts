@@ -9,6 +9,12 @@ test("commits that differ only in what is not reached share one answer", async (
   expect(await reachOf("sh hooks/a.sh", { ...files, "app.js": "2", "hooks/new.sh": "" })).toBe(before);
 });
 
+test("an edit to data leaves the answer as it is", async () => {
+  const before = await reachOf("jq . a.json", { "a.json": "1" });
+  expect(pathsOf(before)).toEqual(["a.json"]);
+  expect(await reachOf("jq . a.json", { "a.json": "2" })).toBe(before);
+});
+
 test.each([
   ["an edited script", "sh a.sh", { "a.sh": "", "b.sh": "" }, { "a.sh": "sh b.sh" }, ["a.sh", "b.sh"]],
   ["a script that was missing", "sh a.sh", {}, { "a.sh": "" }, ["a.sh"]],
