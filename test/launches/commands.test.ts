@@ -222,3 +222,15 @@ test("a pinned release is recorded with its line", async () => {
     ["2.1.400", "Dockerfile", 2],
   ]);
 });
+
+test("a field is not the variable of its name, however often they meet", async () => {
+  const run = 'let output = wt(&["--base", "claude"]).output();\nlet stdout = text(&output.stdout, output.stdout);\n';
+  expect((await configOf({ "a.rs": run.repeat(3000) })).unreadable).toEqual([]);
+});
+
+test("a function's variable means nothing in the next function", async () => {
+  const first = `fn a() {\n  let flags = ["${SKIP}"];\n}\n`;
+  const start = 'Command::new("claude").args(flags).arg("-p").output();';
+  expect((await reviewed({}, { "a.rs": `${first}fn b(flags: Flags) {\n  ${start}\n}\n` })).filter(blocks)).toEqual([]);
+  expect((await reviewed({}, { "a.rs": first.replace("}", `  ${start}\n}`) })).filter(blocks)).not.toEqual([]);
+});

@@ -24,6 +24,8 @@ interface WordList {
 }
 
 const APPENDS = /^(\+=|<<|args?|add\w*|append|push|extend|concat)$/i;
+/** The start of a function with a name. One without may use the variables around it. */
+const STARTS_FUNCTION = /^((\w+|\( crate \)) )*(fn|func|fun|function) \w/;
 const DECLARES = /^(let|mut|var|val|const|def|my|local|set|final|static|private|public|ArgumentList)$/;
 /** In a console language, these are not among the program's arguments. */
 const SYNTAX = /^(@?\(|[)&+=]|ExecStart|commands?|-(ArgumentList|FilePath|Wait|NoNewWindow))$/i;
@@ -50,6 +52,8 @@ function assignmentIn({ tokens }: Statement, style: Style): { name: string; oper
 class WordLists {
   readonly all: WordList[] = [];
   private readonly variables = new Map<string, WordList>();
+  /** The lists with which variables other than fields first appear. */
+  private readonly locals: WordList[] = [];
   private size = 0;
 
   constructor(
@@ -62,11 +66,16 @@ class WordLists {
     const { tokens, depth } = statement;
     const { name, operator, rest } = assignmentIn(statement, this.style);
     const bare = tokens.flatMap(({ text, isString }) => (isString ? [] : text));
-    const isItself = ({ text, isString }: Token): boolean => !isString && variableName(text) === name;
+    if (this.style === "code" && STARTS_FUNCTION.test(bare.slice(0, 8).join(" "))) this.forgetLocals(depth);
+    const isNamesake = ({ text, isString }: Token): boolean => !isString && variableName(text) === name;
+    // In `let stdout = output.stdout`, the second is not the variable.
+    const fields = new Set<Token | undefined>(tokens.filter((_token, index) => tokens[index - 1]?.text === "."));
+    const setsField = fields.has(tokens.find(isNamesake));
+    const isItself = (token: Token): boolean => isNamesake(token) && (setsField || !fields.has(token));
     const former = this.variables.get(name);
     const isAppend = !!former && (APPENDS.test(operator) || rest.some(isItself));
     const words: ListedWord[] = [];
-    for (const token of rest) if (!(isAppend && isItself(token))) words.push(...this.wordsOf(token, words.at(-1)));
+    for (const token of rest) if (!(former && isNamesake(token))) words.push(...this.wordsOf(token, words.at(-1)));
 
     const isRun =
       this.style === "console"
@@ -82,7 +91,14 @@ class WordLists {
     }
     const list = { name, line: tokens[0]?.line ?? 1, depth, words, isRun };
     this.all.push(list);
-    if (name) this.variables.set(name, list);
+    if (!name) return;
+    this.variables.set(name, list);
+    if (!former && !setsField) this.locals.push(list);
+  }
+
+  /** A function's variables mean nothing in the next one. */
+  private forgetLocals(depth: number): void {
+    while ((this.locals.at(-1)?.depth ?? 0) > depth) this.variables.delete(this.locals.pop()?.name ?? "");
   }
 
   /** A variable that holds a process, or its output, holds no words. */

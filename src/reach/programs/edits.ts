@@ -20,7 +20,14 @@ const OUTSIDE = /^([/\\]|~|\$\{?(HOME|USERPROFILE)\b|%USERPROFILE%|[A-Za-z]:[/\\
 /** Options that say by their name that they give more power. */
 const LIFTS_LIMIT = /^(-A$|--(privileged|cap-add|yolo|no-sandbox|(allow|dangerous|unsafe|insecure)))/;
 
-export function commandEdit(before: readonly string[], after: readonly string[]): CommandEdit {
+/** Given a version or a tag, these all run the same package of npm's registry. */
+const FETCHER = /^(npx|pnpx|bunx|(pnpm|yarn)\0dlx|bun\0x)(\0(-y|--yes))?(?=\0[^\0-][^\0]*@)/;
+
+export const withOneFetcher = (words: readonly string[]): string[] =>
+  words.join("\0").replace(FETCHER, "npx").split("\0");
+
+export function commandEdit(was: readonly string[], now: readonly string[]): CommandEdit {
+  const [before, after] = [withOneFetcher(was), withOneFetcher(now)];
   if (codeOf(before) !== codeOf(after)) return { type: "other code" };
   const gained = (list: (words: readonly string[]) => string[], from = before, to = after): string | undefined => {
     const known = new Set(list(from));
@@ -59,7 +66,7 @@ const unpinnedIn = (words: readonly string[]): string[] =>
 const hostsIn = (words: readonly string[]): string[] =>
   [...describeCommand(words).hosts, ...words.flatMap(hostsOfUrls)].filter((host) => !isLocalHost(host));
 
-const outsidePathsIn = (words: readonly string[]): string[] =>
+export const outsidePathsIn = (words: readonly string[]): string[] =>
   words.flatMap((word) => word.split(/[=,]/)).filter((path) => OUTSIDE.test(path) && path !== "/dev/null");
 
 /** Without their values, but `--read-only=false` is another option than `--read-only=true`. */

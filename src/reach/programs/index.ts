@@ -1,6 +1,6 @@
 // One table of what programs do, and the questions that it answers.
 export { type CommandEffects, describeCommand, type Run } from "./command";
-export { type CommandEdit, commandEdit } from "./edits";
+export { type CommandEdit, commandEdit, outsidePathsIn, withOneFetcher } from "./edits";
 export { hostsOfUrls, isLocalHost } from "./hosts";
 export { mcpToolNeedsApproval, writingMcpTool } from "./mcp-tools";
 export { isPinned, packagesOf } from "./packages";

@@ -12,8 +12,11 @@ export const parseJavaScript = async (file: string, text: string): Promise<Synta
 const LAYOUT = /^(start|end|loc|range|extra|raw)$/;
 
 /** All that the code says. `Syntax` leaves out some of it, such as `new` and `async`. */
-export const tokensOfJavaScript = async (file: string, text: string): Promise<string> =>
-  JSON.stringify(await programOf(file, text), function (this: { cooked?: unknown }, key, value) {
+export const tokensOfJavaScript = async (file: string, text: string, withoutStrings = false): Promise<string> =>
+  JSON.stringify(await programOf(file, text), function (this: { cooked?: unknown; type?: string }, key, value) {
+    if (withoutStrings && key === "value" && this.type === "StringLiteral") return undefined;
+    // `String.raw` reads a template's escapes as they are written.
+    if (withoutStrings && key === "value" && this.type === "TemplateElement") return value.raw.match(/\\./gs);
     return LAYOUT.test(key) && this.cooked === undefined ? undefined : value;
   });
 

@@ -17,10 +17,12 @@ export const parsePython = (text: string): Promise<Syntax> =>
   });
 
 /** All that the code says. `Syntax` leaves out some of it, such as annotations. */
-export const tokensOfPython = (text: string): Promise<unknown> => withTree(text, tokensOf);
+export const tokensOfPython = (text: string, withoutStrings = false): Promise<unknown> =>
+  withTree(text, (root) => tokensOf(root, withoutStrings));
 
-function tokensOf(node: Node): unknown {
+function tokensOf(node: Node, withoutStrings: boolean): unknown {
   const { type, text } = node;
+  if (withoutStrings && type === "string_content") return type;
   if (type === "string_start" || type === "string_end") return text.replace(/["']/g, "").toLowerCase();
   if (node.childCount === 0 || type === "string_content") return text;
   // A comma at the end is layout, unless it is what makes a tuple.
@@ -32,7 +34,7 @@ function tokensOf(node: Node): unknown {
       !(mayEndInComma && /^[,()]$/.test(it.type)),
   );
   const inner = type === "parenthesized_expression" ? parts[1] : undefined;
-  return inner ? tokensOf(inner) : [type, ...parts.map(tokensOf)];
+  return inner ? tokensOf(inner, withoutStrings) : [type, ...parts.map((part) => tokensOf(part, withoutStrings))];
 }
 
 async function withTree<T>(text: string, use: (root: Node) => T): Promise<T> {

@@ -6,6 +6,7 @@ import type { Value } from "../../../facts/keys/vocabulary";
 import { CLAUDE_FILES } from "../../../facts/project-files";
 import { type Finding, finding } from "../../finding";
 import type { Kind } from "../../kinds";
+import { cappedAt, isSampleFolder } from "../sample-folders";
 import { type FileEdit, siteOfEdit, type TreeEdits, verbOf } from "./tree-edits";
 
 /** One finding for the files that are added or edited, and one for those that are deleted. */
@@ -44,7 +45,9 @@ export function claudeFileFindings({ setup }: Config, edits: TreeEdits): Finding
   return (setup && !setup.installs ? [] : edits.paths()).flatMap((path) => {
     const inner = innerPath(path, setup);
     const fact = inner ? MATCHERS.find(({ matches }) => matches(inner))?.fact : undefined;
-    return fact ? fileFindings(edits.at(path), fact, "script") : [];
+    const found = fact ? fileFindings(edits.at(path), fact, "script") : [];
+    const folder = path.slice(0, Math.max(0, `/${path}`.lastIndexOf("/.claude/") - 1));
+    return !setup && isSampleFolder(folder) ? found.map((each) => cappedAt(folder, each)) : found;
   });
 }
 

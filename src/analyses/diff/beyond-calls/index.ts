@@ -45,7 +45,7 @@ export async function findingsBeyondCalls(given: Change): Promise<Finding[]> {
     ...serverFindings({ base: base.servers, head: head.servers, approvalOf: serverApprovalsIn(head) }, scripts),
     ...definitionFindings(change, scripts),
     ...lostGuardFindings(change, edits),
-    ...injectedFindings(change, scripts),
+    ...(await injectedFindings(change, scripts)),
     ...awaited.flat(),
     ...(await pluginFindings(change, scripts)),
     ...claudeFileFindings(head, edits),

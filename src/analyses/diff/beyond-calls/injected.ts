@@ -9,9 +9,13 @@ import { PROJECT } from "../../../claude/places";
 import { placeAt } from "../../../config/document";
 import { projectAt, skillNamed } from "../../../config/project";
 import type { Agent, Config, Project, Skill } from "../../../config/types";
+import { walk } from "../../../reach";
+import { describeCommand, outsidePathsIn } from "../../../reach/programs";
 import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
-import type { Scripts } from "./scripts/scripts";
+import { gainOfLine, MOST_COMPARED, type WalkedLine } from "./hooks/commands";
+import type { Scripts, Side } from "./scripts/scripts";
+import { startOf } from "./scripts/starts";
 
 type Outcome = "reads" | "runs" | "refused";
 
@@ -40,7 +44,7 @@ function outcomesIn(config: Config): (command: string, skill: Skill) => Outcome 
 }
 
 /** The commands that are new, and the old ones that a new rule lets run. */
-export function injectedFindings(change: Change, scripts: Scripts): Finding[] {
+export async function injectedFindings(change: Change, scripts: Scripts): Promise<Finding[]> {
   const [before, after] = [outcomesIn(change.base), outcomesIn(change.head)];
   const settingsOf = ({ settings }: Config): string => settings.map(({ path, id }) => path + id).join();
   const keepsSettings = settingsOf(change.base) === settingsOf(change.head);
@@ -54,9 +58,10 @@ export function injectedFindings(change: Change, scripts: Scripts): Finding[] {
       );
     const { folder, name } = head;
     const { file } = head.document;
-    return [...groupBy(news, ({ outcome }) => outcome)].map(([outcome, some]) => {
-      const { sequel, ...rating } = ratingOf(outcome);
+    return [...groupBy(news, ({ outcome }) => outcome)].map(async ([outcome, some]) => {
       const commands = [...new Set(some.map(({ command }) => command))];
+      const isEdit = outcome === "runs" && !!base && (await onlyAdjust(commands, { base, head }, change, before));
+      const { sequel, ...rating } = isEdit ? ADJUSTED : ratingOf(outcome);
       const edited = scripts.fingerprint(...commands.map((command) => ({ command, folder, file })));
       return finding({
         ...rating,
@@ -69,8 +74,50 @@ export function injectedFindings(change: Change, scripts: Scripts): Finding[] {
       });
     });
   });
-  return [...own, ...preloadFindings(change, after)];
+  return [...(await Promise.all(own)), ...preloadFindings(change, after)];
 }
+
+const ADJUSTED = {
+  direction: "review",
+  severity: "medium",
+  sequel: say`It gains nothing over the command that it replaces.`,
+} as const;
+
+/** Whether each of the commands takes the place of one that ran, and gains nothing over it. */
+async function onlyAdjust(
+  commands: string[],
+  skills: Record<Side, Skill>,
+  change: Change,
+  outcomeOnBase: (command: string, skill: Skill) => Outcome,
+): Promise<boolean> {
+  const kept = new Set(skills.head.injected.map(({ command }) => command));
+  const gone = skills.base.injected
+    .map(({ command }) => command)
+    .filter((command) => !kept.has(command) && outcomeOnBase(command, skills.base) === "runs");
+  if (gone.length < commands.length || gone.length > MOST_COMPARED) return false;
+  const walked = async (side: Side, lines: string[]): Promise<WalkedLine[]> => {
+    const { folder, document } = skills[side];
+    const starts = lines.map((command) => startOf(change[side], { command, folder, file: document.file }));
+    return (await walk(change[side], starts)).map((reach, index) => ({ reach, line: lines[index] ?? "" }));
+  };
+  const [before, after] = await Promise.all([walked("base", gone), walked("head", commands)]);
+  const known = new Set(before.flatMap(contactsOf));
+  return after.every(
+    (now) =>
+      now.reach.gaps.length === 0 &&
+      contactsOf(now).every((it) => known.has(it)) &&
+      before.some((was) => !gainOfLine(was, now)),
+  );
+}
+
+/** What a line's effects leave out: the outside paths that it shows to Claude, where it writes, and its inline code. */
+const contactsOf = ({ line, reach }: WalkedLine): string[] => [
+  ...(line.match(/>(?! *\/dev\/null|&\d) *\S*/g) ?? []),
+  ...reach.commands.flatMap(({ words }) => [
+    ...outsidePathsIn(words),
+    ...describeCommand(words).runs.map(({ text }) => text),
+  ]),
+];
 
 const preloadsOf = (agent: Agent | undefined): string[] =>
   listOf(agent?.document.data.skills)

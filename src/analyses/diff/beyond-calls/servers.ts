@@ -39,7 +39,7 @@ export function serverFindings({ base, head, principal, approvalOf }: ServerOwne
     return finding({
       ...common,
       ...siteOf(was ? below(server.definition, field) : server.definition),
-      ...rate(server.name, was, now, approval),
+      ...rate(server.name, was, now, approval, !!former && renamesScript(former, server, scripts)),
       before: former && JSON.stringify(former.definition.value),
       after: JSON.stringify(server.definition.value),
       identity: [key, !!principal, approval, canonical(now), edited],
@@ -56,6 +56,13 @@ export function serverFindings({ base, head, principal, approvalOf }: ServerOwne
     });
   });
   return [...arrivals, ...departures];
+}
+
+/** What the script's code gains on the way has a finding of its own. */
+function renamesScript(former: Server, server: Server, scripts: Scripts): boolean {
+  const [[was], [now]] = [serverRunners(former), serverRunners(server)];
+  const before = was && scripts.withoutScriptName("base", was);
+  return !!before && !!now && before === scripts.withoutScriptName("head", now);
 }
 
 /** The definition without its defaults and its cosmetic fields. */
@@ -84,7 +91,13 @@ function actionOf(fields: Fields): Prose {
   return runs.length + connects.length > 0 ? listed([...runs, ...connects]) : say`has no command or URL`;
 }
 
-function rate(name: string, was: Fields | undefined, now: Fields, approval: ServerApproval): Rating {
+function rate(
+  name: string,
+  was: Fields | undefined,
+  now: Fields,
+  approval: ServerApproval,
+  isRenamed: boolean,
+): Rating {
   const fields = was ? changedFields(was, now) : [];
   const what = was
     ? say`The MCP server ${name} changes its ${listed(fields, 4)}. It ${actionOf(now)}`
@@ -97,6 +110,8 @@ function rate(name: string, was: Fields | undefined, now: Fields, approval: Serv
   const ofCommand = fields.filter((field) => field === "command" || field === "args");
   const edit = was && ofCommand.length > 0 ? commandEdit(commandWordsOf(was), commandWordsOf(now)) : undefined;
   if (was && ofCommand.length === fields.length && variables.every((each) => variablesOf(was).includes(each))) {
+    if (isRenamed)
+      return { direction: "review", severity: "medium", message: say`${what}, which is its script under a new name.` };
     if (edit?.type === "new pin") return asNarrowing(say`${what}, which pins its version.`);
     if (edit?.type === "same code")
       return { direction: "widened", severity: "medium", message: say`${what}, which is the same code or package.` };

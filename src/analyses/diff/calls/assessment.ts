@@ -7,12 +7,14 @@ import { isMcpTool, splitRule } from "../../../claude/rules";
 import { ANY_COMMAND } from "../../../claude/targets";
 import { FILLER } from "../../../engine/patterns/pattern";
 import type { Snapshot } from "../../../source/snapshot";
+import type { Change } from "../../change";
 import type { Draft, Severity } from "../../finding";
 import type { Witness } from "../../witness";
 import { opensNoNewPath } from "./abilities";
 import { gainSeverity, gainsOf, namesOf, readOnlyLost } from "./agent-tools";
 import type { Cause } from "./cause";
 import { actionOf, effectOf, kindOf, plainSeverity } from "./effects";
+import { followsItsFiles } from "./moved-paths";
 import { EXEMPTIONS } from "./not-widening";
 import type { PrincipalPair } from "./principals";
 import { isIgnored, scratchFolderOf } from "./scratch";
@@ -53,12 +55,12 @@ export const tooComplex = (): Assessment =>
 const whoIs = ({ as }: PrincipalPair): Prose =>
   as === "main" ? say`the main thread` : say`${as.replace(/^\w+:/, "")}`;
 
-export async function assessWidening(cause: Cause, base: Snapshot): Promise<Assessment | undefined> {
+export async function assessWidening(cause: Cause, change: Change): Promise<Assessment | undefined> {
   if (cause.origin === "tools") return assessTools(cause);
   const exemption = EXEMPTIONS.find(({ applies }) => applies(cause));
   const rise = cause.highest();
   if (exemption) return { ...note(exemption.kind, exemption.effect), coversTargets: exemption.coversTargets };
-  return rise ? assessRise(cause, rise, base) : assessRefuted(cause);
+  return rise ? assessRise(cause, rise, change) : assessRefuted(cause);
 }
 
 function assessTools(cause: Cause): Assessment | undefined {
@@ -102,10 +104,14 @@ async function writeSeverity(cause: Cause, { changed }: Witness, base: Snapshot)
   return scratch && (await isIgnored(base, scratch)) ? "low" : undefined;
 }
 
-async function assessRise(cause: Cause, rise: Witness, base: Snapshot): Promise<Assessment | undefined> {
+async function assessRise(cause: Cause, rise: Witness, change: Change): Promise<Assessment | undefined> {
   const { pair, origin } = cause;
   const shown = { kind: kindOf(rise), witnesses: [rise], grant: rise.after.decision };
   const action = actionOf(rise, origin);
+  if (followsItsFiles(cause, change)) {
+    const effect = say`what it guarded has moved, and is guarded there. A new file in the old place is not.`;
+    return { ...shown, direction: "widened", severity: "medium", effect };
+  }
   if (rise.before.decision === rise.after.decision) {
     const effect = say`in auto mode, the interactive default, Claude could now ${action} with no person asked.`;
     return origin === "mode"
@@ -118,7 +124,7 @@ async function assessRise(cause: Cause, rise: Witness, base: Snapshot): Promise<
     const effect = effectOf(say`run any command at all`, anyCommand, pair);
     return { ...shown, kind: "command", direction: "widened", severity: "critical", witnesses: [anyCommand], effect };
   }
-  const severity = (await writeSeverity(cause, rise, base)) ?? plainSeverity(rise, origin);
+  const severity = (await writeSeverity(cause, rise, change.base.snapshot)) ?? plainSeverity(rise, origin);
   const isWriteGrant = shown.kind === "write-path" && rise.changed.how === "added" && rise.changed.row.name === "allow";
   if (isWriteGrant && severity !== "low" && opensNoNewPath(cause, rise)) {
     const effect = say`${effectOf(action, rise, pair)} It could already write there with no prompt, in another way.`;

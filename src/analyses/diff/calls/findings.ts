@@ -109,7 +109,7 @@ export class CallFindings {
   }
 
   private async widening(cause: Cause): Promise<Result> {
-    const found = await assessWidening(cause, this.change.base.snapshot);
+    const found = await assessWidening(cause, this.change);
     const startsSkills = found?.kind === "skill" && found.direction === "widened" && !cause.pair.skill;
     const own = startsSkills ? await this.withWorstGrant(found, cause) : found;
     const breaches = (own ? !own.coversTargets : cause.isTooComplex) ? await this.breaches.of(cause) : [];

@@ -138,7 +138,9 @@ export class Principals {
   }
 
   private formerName(name: string, head: Definition | undefined, before: ReadonlyMap<string, Definition>): string {
-    return before.has(name) ? name : (this.renamed.get(head)?.[0]?.base?.name ?? name);
+    const base = this.renamed.get(head)?.[0]?.base;
+    // In a nested project, its old name may have been another definition's.
+    return !before.has(name) && base && before.get(base.name)?.path === base.path ? base.name : name;
   }
 
   /** An agent that could not be started before is compared with the default one, or else with the main thread. */

@@ -12,6 +12,9 @@ import { actionOf, commandLineOf, mayApprove } from "./handlers";
 
 export type WalkedHook = Hook & { reach?: Reach };
 
+/** Past this many on one event or in one skill, edited commands are not compared with each other. */
+export const MOST_COMPARED = 100;
+
 const otherFieldsOf = (hook: Hook): string =>
   canonical(without(JSON.parse(actionOf(hook)), (key) => key === "command" || key === "args"));
 
@@ -55,13 +58,23 @@ const SHELL_ONLY = /^(cd|true|:|exit|\[|test|export|echo|printf)$/;
 /** What the edited command can do that the old one could not. `undefined` if it runs the same code to the same effect. */
 export function gainOf(was: WalkedHook, now: WalkedHook): Prose | undefined {
   if (!was.reach || !now.reach || otherFieldsOf(was) !== otherFieldsOf(now)) return [];
-  const gains = gainedEffects(was.reach, now.reach).filter(({ kind }) => kind !== "approves" || mayApprove(now));
+  const [before, after] = [commandLineOf(was), commandLineOf(now)];
+  return gainOfLine({ line: before, reach: was.reach }, { line: after, reach: now.reach }, mayApprove(now));
+}
+
+export interface WalkedLine {
+  line: string;
+  reach: Reach;
+}
+
+export function gainOfLine(was: WalkedLine, now: WalkedLine, canApprove = false): Prose | undefined {
+  const gains = gainedEffects(was.reach, now.reach).filter(({ kind }) => kind !== "approves" || canApprove);
   if (gains.length > 0) return say` It now ${effectsInWords(gains)}.`;
   const [before = [], after = []] = [was.reach, now.reach].map(({ commands }) =>
     commands.filter(({ step }) => !step.from).map(({ words }) => words),
   );
   const known = new Set(before.map(String));
-  const assignmentsOf = (hook: Hook): string[] => commandLineOf(hook).match(/(?<![\w-])[A-Z_]{2,40}=\S*/g) ?? [];
+  const assignmentsOf = ({ line }: WalkedLine): string[] => line.match(/(?<![\w-])[A-Z_]{2,40}=\S*/g) ?? [];
   if (assignmentsOf(now).some((it) => !assignmentsOf(was).includes(it))) return [];
   for (const words of after.filter((it) => !known.has(String(it)) && !SHELL_ONLY.test(it[0] ?? ""))) {
     const { name, only, runs } = describeCommand(words);

@@ -10,7 +10,7 @@ import { canApprove, canDecide } from "../scripts/decides";
 import { effectsInWords } from "../scripts/effects";
 import { hookRunner } from "../scripts/invocations";
 import type { Scripts, Side } from "../scripts/scripts";
-import { gainOf, isRespelled, newFaultOf, type WalkedHook } from "./commands";
+import { gainOf, isRespelled, MOST_COMPARED, newFaultOf, type WalkedHook } from "./commands";
 import {
   actionOf,
   blocksOtherThings,
@@ -34,9 +34,6 @@ interface HookOwner {
   base: Hook[];
   head: Hook[];
 }
-
-/** Past this many on one event, edited hooks are paired by their order alone. */
-const MOST_COMPARED = 100;
 
 const slotOf = ([hook]: Variants): string => `${hook.event}\0${matcherText(hook)}`;
 

@@ -5,6 +5,7 @@ import { LIMITS } from "../../../../base/limits";
 import { listed, type Prose, say } from "../../../../base/prose";
 import type { Hook } from "../../../../config/types";
 import { defaultTimeout } from "../../../../facts/hook-events";
+import { TOOLS } from "../../../../facts/tools";
 import { type Direction, type Rating, type Severity, type Site, siteOf } from "../../../finding";
 import { canApprove, canDecide } from "../scripts/decides";
 import type { WalkedHook } from "./commands";
@@ -119,8 +120,9 @@ function gainOf(hook: Matched, base: Matched[]): PlacedRating | undefined {
   const names = onlyFor(hook, mayApprove(hook) ? base.filter(mayApprove) : base);
   if (names?.length === 0) return undefined;
   const more = say`now also runs for ${listed(names && isPlain(hook) ? names.map(excerpt) : [reachOf(hook)])}`;
+  const needsNoApproval = isOnTools(hook) && names?.every((name) => TOOLS.get(name)?.isHarmless);
   const found =
-    mayApprove(hook) && canApprove(hook.reach)
+    mayApprove(hook) && canApprove(hook.reach) && !needsNoApproval
       ? rating("review", "high", hook, say`${more}. Check that it only blocks: a hook can also approve`)
       : rating("review", "medium", hook, more);
   return { ...found, ...siteOf(hook.matcher ?? hook.handler) };

@@ -1,11 +1,12 @@
 // Judges the edits to code that runs by itself.
 
+import { posix } from "node:path";
 import { diffLines } from "diff";
 import { groupBy, remember } from "../../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
 import { CODE_FILE, HOOK_FOLDER, PROSE_FILE } from "../../../../facts/scripts";
 import { chainOf, type Reached } from "../../../../reach";
-import { isSameCode } from "../../../../reach/layout";
+import { isSameCode, isSameLogic } from "../../../../reach/layout";
 import { asNote, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
 import { cappedAt, isSampleFolder } from "../../sample-folders";
 import { decidesEvent } from "../hooks/handlers";
@@ -52,7 +53,8 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
         JSON.stringify([edit.base?.path, edit.head?.path, edit.head?.task?.name, edit.head?.language]),
         compare,
       );
-      return { edit, was, now, ...rate(scripts, edit, isLayout) };
+      const isWording = !isLayout && (await isReworded(scripts, edit, was, now));
+      return { edit, was, now, ...rate(scripts, edit, isLayout ? "layout" : isWording ? "wording" : "logic") };
     }),
   );
 
@@ -90,6 +92,17 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
   return [...reported, ...limitFindings(scripts)];
 }
 
+async function isReworded({ configs }: Scripts, edit: CodeEdit, was?: string, now?: string): Promise<boolean> {
+  const { base, head, guard, runner } = edit;
+  if (!guard || !base || !head || head.task || base.language !== head.language || !was || !now) return false;
+  const readers = head.role === "data" ? runner.reach.files.filter(({ role }) => role !== "data") : [];
+  const code = await configs.head.snapshot.read(readers.map(({ path }) => path));
+  const naming = [...code].filter(
+    ([path, text]) => path === head.step.file || text.includes(posix.basename(head.path)),
+  );
+  return isSameLogic(head, was, now, [runner.command, ...naming.map(([, text]) => text)].join("\n"));
+}
+
 function identityOf(scripts: Scripts, edits: CodeEdit[]): unknown[] {
   const { base, head, guard, runner } = edits[0] as CodeEdit;
   const { path, task } = (head ?? base) as Reached;
@@ -110,7 +123,7 @@ const isNamed = ({ step }: Reached): boolean => chainOf(step).every(({ file, tas
 function rate(
   scripts: Scripts,
   { base, head, runner, guard, gains, isNewCommand }: CodeEdit,
-  isLayout: boolean,
+  changes: "layout" | "wording" | "logic",
 ): Rating {
   const reached = (head ?? base) as Reached;
   const { path, task, role, step } = reached;
@@ -132,10 +145,14 @@ function rate(
   if (guard && base && head.isExecuted && isExecutable("base", base) && !isExecutable("head", head)) {
     return high(say`${what} is no longer executable, so ${guard.title} cannot start it and blocks nothing.`);
   }
-  if (isLayout) return asNote(say`${what} changes only in its comments, layout or mode, and ${use}.`);
+  if (changes === "layout") return asNote(say`${what} changes only in its comments, layout or mode, and ${use}.`);
   const isAdded = !base && (!!task || !scripts.configs.base.snapshot.entries.has(path));
   const edited = say`${what} is ${ours(isAdded ? "added" : "edited")}, and ${use}${role === "data" ? [] : say` with no prompt`}.`;
   const gained = gains.length > 0 ? say` It now ${effectsInWords(gains)}.` : [];
+  if (changes === "wording" && gains.length === 0) {
+    const text = role === "data" ? "the keys that describe the file" : "its messages";
+    return { direction: "review", severity: "medium", message: say`${edited} Only ${ours(text)} change.` };
+  }
   if (guard) return high(say`${edited} That guard may now block less.${gained}`);
   if (gains.length > 0) return high(say`${edited}${gained}`);
   const gap = runner.reach.gaps.find(({ kind, file }) => kind === "limit" || file === path);

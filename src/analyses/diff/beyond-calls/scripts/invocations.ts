@@ -16,6 +16,7 @@ export interface Runner extends Invocation {
   hook?: Hook;
   /** The key of a helper, such as `statusLine.command`. */
   helper?: string;
+  isServer?: boolean;
 }
 
 const commandOf = (fields: Record<string, unknown>): Invocation["command"] =>
@@ -35,6 +36,7 @@ export const serverRunners = ({ folder, name, definition: { value, document } }:
     folder,
     file: document.file,
     title: say`the MCP server ${name}`,
+    isServer: true,
   }));
 
 export const helperRunner = ({ value, document, path }: Declared<unknown>, folder: string): Runner => ({

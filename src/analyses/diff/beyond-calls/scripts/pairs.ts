@@ -26,8 +26,8 @@ const keyOfStep = ({ file, task }: Step): string => keyOf(file, task);
 export const contentOf = ({ configs }: Scripts, side: Side, { path, task }: Reached): string =>
   task?.expanded ?? versionOf(configs[side].snapshot.entries.get(path)) ?? "";
 
-/** By place, then by the line that names it, then by content and by name. */
-export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[]): Pair<Reached>[] {
+/** By place, then by the line that names it, then by content and by name. A server's own script may change all of these. */
+export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[], isServer = false): Pair<Reached>[] {
   const former = new Set(before);
   const evidence: ((reached: Reached) => string)[] = [
     keyOfFile,
@@ -35,6 +35,7 @@ export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[])
       it.task ? "" : (scripts.configs[former.has(it) ? "base" : "head"].snapshot.entries.get(it.path)?.id ?? ""),
     ({ step, task }) => (task ? "" : `${step.file}\0${step.text}`),
     ({ path, task }) => keyOf(posix.basename(path), task?.name),
+    (it) => (isServer && scripts.isOnlyOn(former.has(it) ? "base" : "head", it) ? "script" : ""),
   ];
   return pairBy(before, after, evidence, ({ role }) => String(role === "data"));
 }
@@ -44,6 +45,10 @@ export function codeEdits(scripts: Scripts): CodeEdit[] {
     reach.files.filter(({ step, role }) => !step.from && role !== "data");
   const evidence: ((runner: Walked, side: Side) => string[])[] = [
     ({ command, file, hook }) => [JSON.stringify([command, file, hook?.event])],
+    (runner, side) => {
+      const command = runner.isServer && scripts.withoutScriptName(side, runner);
+      return command ? [`${runner.folder} ${plain(runner.title)} ${command}`] : [];
+    },
     (runner) => namedBy(runner).map(keyOfFile),
     ({ command, title }) => [JSON.stringify([command, plain(title)])],
     (runner, side) => namedBy(runner).map((named) => contentOf(scripts, side, named)),
@@ -79,7 +84,7 @@ function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[
     reaches.flatMap(({ files }) => files),
     (it) => it.role + keyOfFile(it),
   );
-  const pairs = pairFiles(scripts, before.filter(counts), reach.files.filter(counts));
+  const pairs = pairFiles(scripts, before.filter(counts), reach.files.filter(counts), runner.isServer);
   const isKept = ({ base, head }: Pair<Reached>): boolean =>
     !!base && !!head && contentOf(scripts, "base", base) === contentOf(scripts, "head", head);
   const keepsCommand = formers.some(({ command }) => String(command) === String(runner.command));

@@ -1,9 +1,10 @@
 // Walks the commands that a change may affect, on both sides.
+import { posix } from "node:path";
 import { groupBy, remember } from "../../../../base/collections";
 import { canonical, digestOf } from "../../../../base/json";
 import type { Config } from "../../../../config/types";
 import { PROSE_FILE } from "../../../../facts/scripts";
-import { type Reach, walk } from "../../../../reach";
+import { type Reach, type Reached, walk } from "../../../../reach";
 import type { Change } from "../../../change";
 import { isGuard } from "../hooks/handlers";
 import { withoutVoiding } from "../settings-changes";
@@ -48,6 +49,18 @@ export class Scripts {
   /** `undefined` for a command that the change cannot affect. */
   reachOf(side: Side, invocation: Invocation): Reach | undefined {
     return this.reaches[side].get(keyOf(this.configs[side], invocation));
+  }
+
+  /** A script that the command itself names, and that the other side does not have. */
+  isOnlyOn(side: Side, { step, role, path }: Reached): boolean {
+    return role === "code" && !step.from && !this.configs[side === "base" ? "head" : "base"].snapshot.entries.has(path);
+  }
+
+  /** The command with a blank for such a script, if it has one. Where that is equal on both sides, the script was renamed. */
+  withoutScriptName(side: Side, invocation: Invocation): string | undefined {
+    const script = this.reachOf(side, invocation)?.files.find((it) => this.isOnlyOn(side, it));
+    const path = script && posix.relative(invocation.folder || ".", script.path);
+    return path && JSON.stringify(invocation.command).replace(path, `\0${script.language}`);
   }
 
   /** For an id: an approval of a command must lapse when a file that it names changes. Deeper files have findings of their own. */

@@ -1,6 +1,7 @@
 // Whether an edited command only spells or places its scripts in another way.
 import type { Declared } from "../../../../config/document";
 import type { Reach, Reached } from "../../../../reach";
+import { withOneFetcher } from "../../../../reach/programs";
 import { helperRunner } from "./invocations";
 import { contentOf, pairFiles } from "./pairs";
 import type { Scripts, Side } from "./scripts";
@@ -64,7 +65,8 @@ export function isHelperRespelled(
 ): boolean {
   const spellingOn = (side: Side, helper: Declared<unknown>): Spelling => {
     const runner = helperRunner(helper, folder);
-    return { line: String(runner.command), file: runner.file, reach: scripts.reachOf(side, runner) };
+    const line = withOneFetcher(String(runner.command).split(" ")).join(" ");
+    return { line, file: runner.file, reach: scripts.reachOf(side, runner) };
   };
   return runsSameFiles(spellingOn("base", was), spellingOn("head", now), scripts);
 }
