@@ -95,7 +95,9 @@ test("a change's own policy does not hide its widening", async () => {
 
 describe("a policy for other repositories", () => {
   const strict = { "claude.yml": "forbid: [WebFetch]" };
-  const workflow = (name) => ({ ".github/workflows/a.yml": `jobs: { a: { with: { policy-from: ${name} } } }` });
+  const workflow = (name) => ({
+    ".github/workflows/a.yml": `jobs: { a: { uses: acme/ci/.github/workflows/p.yml@v1, with: { policy-from: ${name} } } }`,
+  });
 
   describe.each([
     ["treat-as", policy("treat-as: { policy: [claude.yml] }"), {}],
