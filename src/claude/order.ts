@@ -56,7 +56,7 @@ export function compile(channel: Channel, permissions: Permissions): Order {
   // Monitor follows Bash's rules, if there is a Bash.
   const tools = channel.tool === "Monitor" ? ["Monitor", "Bash"] : [channel.tool];
   const lacking = tools.map((tool) => withheld(actor.limits, tool).map(({ pattern }) => pattern.key));
-  const key = [channel.name, mode, hasClassifier, yieldsToBash(channel.tool, permissions), ...lacking].join("\0");
+  const key = JSON.stringify([channel.name, mode, hasClassifier, yieldsToBash(channel.tool, permissions), lacking]);
   return remember(
     remember(shared, session, () => new Map<string, Order>()),
     key,

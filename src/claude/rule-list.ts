@@ -174,7 +174,7 @@ export function sharedList(files: readonly (readonly RuleText[])[], name: ListNa
   const [first = [], ...others] = files.filter((texts) => texts.length > 0);
   const { cwd, directories, links, variables = [] } = context;
   const linkKey = name === "allow" ? "" : remember(linkKeys, links, () => digestOf([...links]));
-  const key = [name, cwd, directories, linkKey, [...variables], others.map(idOf)].join("\0");
+  const key = JSON.stringify([name, cwd, directories, linkKey, [...variables], others.map(idOf)]);
   const known = remember(lists, first, () => new Map<string, RuleList>());
   return remember(known, key, () => new RuleList(first.concat(...others), name, context));
 }

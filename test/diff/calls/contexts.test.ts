@@ -34,6 +34,16 @@ test("a mode that raises every protected path is decided, though an ask rule hol
   expect(await kinds(files("acceptEdits"), files("auto"))).toEqual([]);
 });
 
+test("two agents share a table only if their limits are equal", async () => {
+  const other = agent("a", "tools: mcp__s\ndisallowedTools: mcp__s");
+  const [base, head] = ["tools: []", "tools: mcp__s, mcp__s"].map((lines) => ({ ...other, ...agent("b", lines) }));
+  expect(await kinds({ ...base, ...agent("a", "tools: mcp__s") }, head)).toEqual(["agent-tools"]);
+  const model = new Model(await configOf(head));
+  expect(
+    ["a", "b"].map((name) => model.decide({ as: `agent:${name}`, tool: "mcp__s__x", input: {} }).decision),
+  ).toEqual(["absent", "ask"]);
+});
+
 test("a deleted folder takes its guards along", async () => {
   expect(await kinds(below("pkg", settings({ deny: ["Bash"] })), {})).toEqual([]);
 });
