@@ -78,6 +78,14 @@ describe("a server's script", () => {
   ]);
 });
 
+describe("a remote server", () => {
+  const at = (type, path) => servers({ db: { type, url: `https://a.example/${path}` } });
+  table([
+    ["changes its transport", at("sse", "team/sse"), at("http", "team/mcp"), "review medium mcp-server"],
+    ["and its tenant", at("sse", "team/sse"), at("http", "other/mcp"), "widened high mcp-server"],
+  ]);
+});
+
 describe("a helper's command", () => {
   const line = (command) => project({ statusLine: { type: "command", command } });
   const [SAME, OTHER] = ["note low setting", "widened high setting"];

@@ -1,7 +1,7 @@
 // MCP servers that are added, repointed or removed.
 
 import { excerpt, originOf } from "../../../base/excerpt";
-import { canonical, isRecord, without } from "../../../base/json";
+import { canonical, isRecord, textOf, without } from "../../../base/json";
 import { listed, type Prose, say } from "../../../base/prose";
 import { below } from "../../../config/document";
 import { commandWordsOf } from "../../../config/servers";
@@ -105,6 +105,8 @@ function rate(
   if (approval === "disabled") return asNote(say`${what}. Settings disable it.`);
   // Other clients honour this field. Setting it starts nothing new, whether Claude Code does or not.
   if (fields.join() === "disabled" && now.disabled === true) return asNote(say`${what}.`);
+  if (was && fields.every((field) => field === "type" || field === "url") && isSameEndpoint(was.url, now.url))
+    return { direction: "review", severity: "medium", message: say`${what}, the same server by another transport.` };
 
   const variables = variablesOf(now);
   const ofCommand = fields.filter((field) => field === "command" || field === "args");
@@ -132,6 +134,12 @@ function rate(
   const isMild = !was && now.command === undefined && risks.length === 0;
   const severity = isCritical ? "critical" : isMild ? "medium" : "high";
   return { direction: "widened", severity, message: say`${what}.${risks}` };
+}
+
+/** By convention, a server offers its two transports side by side, at `/sse` and `/mcp`. */
+function isSameEndpoint(was: unknown, now: unknown): boolean {
+  const [before, after] = [was, now].map((url) => textOf(url).replace(/(?<=\w)\/(sse|mcp)\/?$/, "/mcp"));
+  return before !== "" && before === after;
 }
 
 function riskOf(edit: CommandEdit): Prose {
