@@ -144,6 +144,7 @@ describe("a task", () => {
     ["just s prod", just, "ab"],
     ["task a", taskfile, "abc"],
     ["deno task a", { "deno.json": '{"tasks":{"a":{"command":"echo a","dependencies":["b"]},"b":"echo b"}}' }, "ab"],
+    ["deno task a", { "deno.jsonc": '{"tasks":{"a":"echo a"}}' }, "a"],
   ])("%s", async (command, files, printed) => {
     const { commands } = await reachOf(command, files);
     expect(

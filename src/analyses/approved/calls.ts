@@ -8,6 +8,7 @@ import { FILLER, matches, type Pattern } from "../../engine/patterns/pattern";
 import { CODE_FILE } from "../../facts/scripts";
 import { type Reach, type Start, walk } from "../../reach";
 import { describeCommand, type Run } from "../../reach/programs";
+import { TASK_FILE_NAMES } from "../../reach/tasks/runners";
 
 /** A command line that a rule matches. */
 export interface ApprovedCall {
@@ -21,15 +22,6 @@ export interface RuleAt {
   folder: string;
 }
 
-const TASK_FILES = ["package.json", "Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", ".justfile"].concat([
-  "Taskfile.yml",
-  "Taskfile.yaml",
-  "taskfile.yml",
-  "deno.json",
-  "deno.jsonc",
-  "composer.json",
-]);
-
 /** A cheap test, which reads no file. It fails for most rules, and for none that leads to the repository's code. */
 export function mayRunCode(command: string, folder: string, { snapshot: { entries }, links }: Config): boolean {
   const parts = command
@@ -38,7 +30,7 @@ export function mayRunCode(command: string, folder: string, { snapshot: { entrie
     .split(/[;&|]+/);
   const staysPut = !/\b(cd|pushd) /.test(command);
   const hasTasks = (): boolean =>
-    [folder, ...foldersAbove(folder)].some((above) => TASK_FILES.some((name) => entries.has(joined(above, name))));
+    [folder, ...foldersAbove(folder)].some((above) => TASK_FILE_NAMES.some((name) => entries.has(joined(above, name))));
   const isAbsent = (path: string): boolean =>
     /^[\w./-]+\.\w+$/.test(path) && !path.includes(FILLER) && !entries.has(joined(folder, path)) && links.size === 0;
   return parts.some((part) => {

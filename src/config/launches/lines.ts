@@ -26,7 +26,7 @@ export function wordFinder(lines: readonly string[], start: number): (word: stri
 export function locatorOn({ step, caller }: Route, start: number): Locate {
   const { file, lines } = step.job.workflow;
   const lineOf = wordFinder(lines, start);
-  const own = JSON.stringify(step.data);
+  const own = caller ? JSON.stringify(step.data) : "";
   return (word) => {
     const inputs = caller && !own.includes(word) ? [...inputsOf(caller.step).values()] : [];
     const input = inputs.find(({ text }) => text.includes(word));

@@ -6,12 +6,14 @@ import { shown, unknown } from "../values";
 /** Each runner's files, in the order in which it looks for them, and its options that name another. */
 const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?: RegExp }>> = {
   package: { names: ["package.json"] },
-  deno: { names: ["deno.json", "package.json"] },
+  deno: { names: ["deno.json", "deno.jsonc", "package.json"] },
   composer: { names: ["composer.json"] },
   make: { names: ["GNUmakefile", "makefile", "Makefile"], option: /^(-f|--file|--makefile)$/ },
   just: { names: ["justfile", "Justfile", ".justfile"], option: /^(-f|--justfile)$/ },
   taskfile: { names: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml"], option: /^(-t|--taskfile)$/ },
 };
+
+export const TASK_FILE_NAMES: readonly string[] = Object.values(TASK_FILES).flatMap(({ names }) => names);
 
 const FORMATS = new Map<string, TaskFormat>([
   ["make", "make"],

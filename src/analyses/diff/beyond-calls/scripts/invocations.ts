@@ -6,7 +6,7 @@ import { commandWordsOf } from "../../../../config/servers";
 import type { Config, Hook, Server, Settings } from "../../../../config/types";
 import { SETTINGS } from "../../../../facts/keys/settings";
 import type { KeyFact } from "../../../../facts/keys/vocabulary";
-import { type KeyValues, keyValuesOf, valuesAt } from "../keys";
+import { type KeyValues, keysIn, keyValuesOf, valuesAt } from "../keys";
 import { documentsOf, settingsByFolder } from "../settings-changes";
 import type { Invocation } from "./starts";
 
@@ -50,7 +50,10 @@ export const helperRunner = ({ value, document, path }: Declared<unknown>, folde
 function helpersIn(fact: KeyFact, keyValues: KeyValues): Declared<unknown>[] {
   if (fact?.shape === "value" && fact.shows === "command") return keyValues.head.slice(-1);
   if (fact?.shape !== "group" || keyValues.head.length === 0) return [];
-  return Object.entries(fact.keys).flatMap(([key, inner]) => helpersIn(inner, valuesAt(keyValues, [key])));
+  const present = keysIn(keyValues);
+  return Object.entries(fact.keys).flatMap(([key, inner]) =>
+    present.has(key) ? helpersIn(inner, valuesAt(keyValues, [key])) : [],
+  );
 }
 
 /** The helper commands that take effect under these files. */
