@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import ignore from "ignore";
 import { describe, expect, test } from "vitest";
-import { Budget, TOO_COMPLEX } from "../../src/engine/patterns/budget";
+import { LIMITS } from "../../src/base/limits";
+import { Budget, spend, TOO_COMPLEX } from "../../src/engine/patterns/budget";
 import { commandPattern } from "../../src/engine/patterns/command";
 import { hostPattern } from "../../src/engine/patterns/host";
 import { accepts, complement, intersection, union } from "../../src/engine/patterns/language";
@@ -150,4 +151,12 @@ test("a question that would explode runs out of budget instead", () => {
   const late = (letter) => pathPattern("", parseGlob(`*${letter}${"?".repeat(30)}`, true)).language();
   const everything = intersection([late("a"), complement(union([late("[ab]"), late("c")]))]);
   expect(new Budget().attempt(() => witness(everything))).toBe(TOO_COMPLEX);
+});
+
+test("a proof that a language is empty is paid for once", () => {
+  const language = intersection([wildcard("*once*a").language(), wildcard("*once*b").language()]);
+  const withNoStepsLeft = () => new Budget().attempt(() => spend(LIMITS.searchSteps) ?? witness(language));
+  expect(withNoStepsLeft()).toBe(TOO_COMPLEX);
+  expect(witness(language)).toBeUndefined();
+  expect(withNoStepsLeft()).toBeUndefined();
 });

@@ -38,13 +38,19 @@ function areDisjoint(parts: readonly Language[]): boolean {
   }
 }
 
+/** Equal languages are one object, and principals that differ in a few rules ask about many of the same. */
+const PROVED_EMPTY = new WeakSet<Language>();
+
 /** A short word of the language, or `undefined` as proof that it has none. */
 export function witness(language: Language): string | undefined {
+  if (PROVED_EMPTY.has(language)) return undefined;
   const { shape } = language;
-  return search(
+  const word = search(
     language,
     once(() => shape.kind === "and" && shape.parts.length > 2 && areDisjoint(shape.parts)),
   );
+  if (word === undefined) PROVED_EMPTY.add(language);
+  return word;
 }
 
 function search(language: Language, isEmpty: () => boolean): string | undefined {
