@@ -154,7 +154,7 @@ test("a question that would explode runs out of budget instead", () => {
 });
 
 test("a proof that a language is empty is paid for once", () => {
-  const language = intersection([wildcard("*once*a").language(), wildcard("*once*b").language()]);
+  const language = intersection([wildcard(["", "once", "a"]).language(), wildcard(["", "once", "b"]).language()]);
   const withNoStepsLeft = () => new Budget().attempt(() => spend(LIMITS.searchSteps) ?? witness(language));
   expect(withNoStepsLeft()).toBe(TOO_COMPLEX);
   expect(witness(language)).toBeUndefined();
