@@ -50,7 +50,8 @@ describe("a blocking rule", () => {
   });
 
   test("in a skill keeps the commands that the skill's text names, but for those that block", async () => {
-    const body = "Run `git status`, then:\n```sh\ngit commit -m x && git push\nnpm test\n```";
+    const body =
+      "Run `git status`, `Read` it, then:\n```sh\nMake sure\ncontinue\ngit commit -m x && git push\nnpm test\n```";
     const { text, remaining } = await fixed(skill("s", "allowed-tools: Bash", body));
     expect([text(SKILL).split("\n")[3], remaining]).toEqual([
       "allowed-tools: Bash(git commit *), Bash(npm test *)",

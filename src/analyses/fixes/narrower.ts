@@ -5,6 +5,7 @@ import { commandPattern } from "../../engine/patterns/command";
 import { includes, type Pattern } from "../../engine/patterns/pattern";
 import { everydayCommands } from "../../facts/everyday-commands";
 import { entryFor } from "../../reach/programs/table";
+import { BUILT_INS } from "../../reach/shell/built-ins";
 
 const CODE = /```[^\n]*\n([\s\S]*?)```|`([^`\n]+)`/g;
 const PLAIN_WORD = /^([a-z][\w:-]*|-m|(\$\{CLAUDE_\w+\})?[\w./-]+\.(sh|py|[cm]?[jt]s|rb))$/;
@@ -15,7 +16,8 @@ function startOf(command: string): string | undefined {
   const [program = "", ...words] = command.trim().replace(/^\$ /, "").split(/\s+/);
   let entry = entryFor(program);
   if (!entry) return program.includes("/") && SCRIPT.test(program) && PLAIN_WORD.test(program) ? program : undefined;
-  if (/^(export|set|unset|cd)$/.test(program)) return undefined;
+  // A capital starts a sentence or a tool's name, and the shell's own commands are nobody's aim.
+  if (/^[A-Z]/.test(program) || program === "cd" || BUILT_INS.has(program)) return undefined;
   const kept = [program];
   for (const word of words) {
     const { runs, file, module } = entry?.program ?? {};
