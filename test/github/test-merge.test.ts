@@ -27,7 +27,7 @@ describe("the test merge", () => {
       hosted.push("main", { ...guarded, "notes.md": "More" });
       if (state === "missing") pull.testMerge = null;
       const { report } = await check({ inputs: { comment: "false" } });
-      expect(report.findings).toMatchObject([{ kind: "script", status: "blocking" }]);
+      expect(report.findings).toMatchObject([{ kind: "script", status: "blocking" }, { kind: "broken-guard" }]);
     },
   );
 
