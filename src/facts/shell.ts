@@ -63,6 +63,7 @@ export const NEEDS_EXACT_RULE: readonly RegExp[] = [
   /^(env|nice|stdbuf|export|unset|set|declare|local|readonly|typeset) --(?!help|version)|^timeout --(?!signal|kill|pres|fore|verb)/,
   /^find\b.* -(delete|exec|execdir|ok|okdir|fprint|fprint0|fprintf|fls)( |$)/,
   /^(awk|jq) (-f |.*\bsystem ?\()/,
+  /^[gm]?awk .*(\bsystem ?\(|\|&? ?("|getline))/,
   /^\[(?!.* \]$)/,
   /\/proc\/[^/]*\/environ/,
 ];

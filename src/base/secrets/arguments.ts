@@ -37,7 +37,7 @@ function assigned(word: Word, previous: string, caution: Caution): Secret[] {
 function inHeader(word: Word, previous: string): Secret[] {
   const [start, name = ""] = HEADER.exec(word.text) ?? [];
   const isHeader = HEADER_OPTION.test(previous) || word.text.startsWith("-");
-  const isField = previous.startsWith("--") && /^[A-Z_]+:\S+$/.test(word.text);
+  const isField = previous.startsWith("--") && /^[A-Z_]{2,}:\S+$/.test(word.text);
   return start && (isHeader || isField) ? namedSecrets(name, slice(word, start.length), "medium") : [];
 }
 

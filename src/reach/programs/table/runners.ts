@@ -53,7 +53,11 @@ export const runners = (): Row[] => [
       language: "other",
       file: "-f",
       valued: "-F -v",
-      startsWith: { operand: /\bsystem ?\(|\|&? ?("|getline)/, example: `'BEGIN { print "anything" | "sh" }'` },
+      // Claude Code asks about each of these but the pipe to a variable.
+      startsWith: {
+        operand: /\bsystem ?\(|\|&? ?("|getline)|[^|]\| [A-Za-z_]\w* ?[;}]/,
+        example: `'BEGIN { c="sh"; print "anything" | c }'`,
+      },
     },
   ],
 
