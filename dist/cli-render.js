@@ -5,8 +5,8 @@ const e=require("./cli.js"),t=require("./cli-markdown.js");var n=16e3,r={red:`â›
 
 `)}
 `}var l=48,u=t=>e.k(t).replace(/^`([^`\s:][^`]*)`$/,`$1`);function d({title:t,columns:n,rows:r,isGrouped:i,notes:a=[]},o){let[s,c]=i?[1,`    `]:[0,`  `],d=n.slice(s,-1),f=r.map(({cells:e})=>e.slice(s).map(u)),p=d.map((e,t)=>f.map(e=>e[t]?.length??0).reduce((e,t)=>t>l?e:Math.max(e,t),e.length)),m=(e=[])=>c+e.map((e,t)=>e.padEnd(p[t]??0)).join(`  `).trimEnd(),h=({cells:[t=[]],details:n,isAlarming:r},a)=>[...i&&t.length>0?[`  ${o(`bold`,u(t))}`]:[],r?o(`red`,m(f[a])):m(f[a]),...n.map(t=>`${c}  ${o(`dim`,e.k(t))}`)];return[o(`bold`,t.toUpperCase()),...d.length>1?[o(`cyan`,m(d))]:[],...r.flatMap(h),...a.map(t=>`  ${o(`dim`,`= ${e.k(t)}`)}`)].join(`
-`)}function f({result:t,headline:n,tables:r,notices:i},a=!1){let o=e.jt(a),s=[`${o(...t)}: ${e.k(n)}.`,...i.map(t=>o(`dim`,e.k(t)))];return`${[...r.filter(({rows:e})=>e.length>0).map(e=>d(e,o)),s.join(`
+`)}function f({result:t,headline:n,tables:r,notices:i},a=!1){let o=e.Lt(a),s=[`${o(...t)}: ${e.k(n)}.`,...i.map(t=>o(`dim`,e.k(t)))];return`${[...r.filter(({rows:e})=>e.length>0).map(e=>d(e,o)),s.join(`
 `)].join(`
 
 `)}
-`}function p(t,n){return n===`text`?f(t.page(),e.Mt(process.stdout)):n===`markdown`?c(t.page()):t[n]?.()??``}Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return p}});
+`}function p(t,n){return n===`text`?f(t.page(),e.Rt(process.stdout)):n===`markdown`?c(t.page()):t[n]?.()??``}Object.defineProperty(exports,"t",{enumerable:!0,get:function(){return p}});

@@ -4,6 +4,8 @@ import { LIMITS } from "./limits";
 
 export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+
 /** Nearest first, down to the root. */
 export function foldersAbove(path: string): string[] {
   const parts = path.split("/", LIMITS.nesting + 1);

@@ -1,12 +1,13 @@
 // What one simple command leads to, by the table of programs.
 import { remember } from "../base/collections";
+import { nameOf } from "../base/paths";
 import { CODE_FILE } from "../facts/scripts";
 import { type Context, effect, type Operation, type RunCommand } from "./actions";
 import { writing } from "./paths";
 import { approvalTargetsOf, type CommandEffects, describeCommand, programName, type Run } from "./programs";
 import { BUILT_INS } from "./shell/built-ins";
 import { taskOperations } from "./tasks/runners";
-import { ARGUMENTS, isKnown, joinedTo, nameOf, shown, startsUnknown, unknown } from "./values";
+import { ARGUMENTS, isKnown, joinedTo, shown, startsUnknown, unknown } from "./values";
 
 /** Programs that are given a file's name, and do not look at what it holds. */
 const NAMES_ONLY =

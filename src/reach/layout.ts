@@ -1,9 +1,9 @@
 // Whether two texts are the same code, apart from comments, layout and perhaps messages.
 import type { SyntaxNode } from "unbash";
 import { Failure } from "../base/failure";
+import { unbash } from "../base/shell-parser";
 import { metadataOf } from "./code/imports";
 import { activePartsOf, printsToStandardError, withoutDescription, withoutMessages, withoutReasons } from "./messages";
-import { unbash } from "./shell/read";
 import { parseJavaScript, tokensOfJavaScript } from "./syntax/javascript";
 import { parsePython, tokensOfPython } from "./syntax/python";
 import type { Reached } from "./types";

@@ -1,5 +1,6 @@
 // What is known of a string without running anything. Unicode's noncharacters mark the parts that are not plain text.
 import { LIMITS } from "../base/limits";
+import { nameOf } from "../base/paths";
 
 /** The repository's root. */
 export const ROOT = "\uFDD0";
@@ -23,7 +24,6 @@ export const ARGUMENTS = "\uFDD32440\uFDD4";
 
 export const inRepository = (path: string): string => (path ? `${ROOT}/${path}` : ROOT);
 export const joinedTo = (folder: string, path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
-export const nameOf = (value: string): string => value.slice(value.lastIndexOf("/") + 1);
 
 export function folderOf(value: string): string {
   const name = nameOf(value);

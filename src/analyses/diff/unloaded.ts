@@ -1,5 +1,6 @@
 // Changed files that look like Claude Code's configuration, but lie in no place that it is known to load from.
 import { groupBy } from "../../base/collections";
+import { nameOf } from "../../base/paths";
 import { listed, ours, say } from "../../base/prose";
 import type { ChangedFile } from "../../config/changed-files";
 import { type Lookalike, lookalikeOf } from "../../config/lookalikes";
@@ -28,8 +29,7 @@ interface Edit {
 const permissionsOf = (lookalike?: Lookalike): string => JSON.stringify([...(lookalike?.permissions ?? [])]);
 
 /** Equal for a file before and after a move, which keeps its name and its permissions. */
-const moveKeyOf = (path: string, lookalike?: Lookalike): string =>
-  path.slice(path.lastIndexOf("/") + 1) + permissionsOf(lookalike);
+const moveKeyOf = (path: string, lookalike?: Lookalike): string => nameOf(path) + permissionsOf(lookalike);
 
 function editOf({ path, ...sides }: ChangedFile, deleted: ReadonlySet<string>): Edit[] {
   const [base, head] = [lookalikeOf(path, sides.base), lookalikeOf(path, sides.head)];

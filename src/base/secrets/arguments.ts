@@ -1,4 +1,5 @@
 // The secrets among the words of one command.
+import { nameOf } from "../paths";
 import { READS_SECRET, STORES_SECRETS, usages } from "./programs";
 import { isHexKey } from "./shapes";
 import type { Command, Word } from "./shell";
@@ -71,7 +72,7 @@ function byShape(word: Word, isArgument: boolean): Secret[] {
 /** The first word that fits a usage counts, wherever it stands: `sudo` or `docker exec` may come before it. */
 function* byProgram(words: Word[]): Generator<Secret> {
   // A recipe's line may start with `@`, `+` or `-`.
-  const names = words.map(({ text }) => text.slice(text.lastIndexOf("/") + 1).replace(/^[@+-]@?-?(?<!--)|\.exe$/g, ""));
+  const names = words.map(({ text }) => nameOf(text).replace(/^[@+-]@?-?(?<!--)|\.exe$/g, ""));
   for (const { word, secret } of usages()) {
     const index = names.findIndex((name) => word.test(name));
     if (index < 0) continue;

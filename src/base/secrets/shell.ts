@@ -1,5 +1,6 @@
 // A text read as shell commands, down to the words that each program is given.
 import type { SyntaxNode, WordPart } from "unbash";
+import { unbash } from "../shell-parser";
 import { concat, groupsIn, type Substring, slice, unescaped } from "./substring";
 
 export interface Word extends Substring {
@@ -63,7 +64,7 @@ export function readShell(source: Substring): Script {
     );
     return { commands: [{ words, input: [] }], hereDocuments: [], isValid: true };
   }
-  const { parse, forEachChild }: typeof import("unbash") = require("unbash");
+  const { parse, forEachChild } = unbash();
   const script: Script = { commands: [], hereDocuments: [], isValid: true };
   function visit(node: SyntaxNode, depth: number, piped?: SyntaxNode): void {
     if (node.type === "Script" && node.errors?.length) script.isValid = false;

@@ -1,5 +1,5 @@
 import type { Command, CommandExpansionPart, SyntaxNode, Word } from "unbash";
-import { once } from "../../base/collections";
+import { unbash } from "../../base/shell-parser";
 import { KNOWN_VARIABLES, STEERING_ASSIGNMENT } from "../../facts/shell";
 
 export interface ShellWord {
@@ -65,8 +65,6 @@ const PLAIN_WORDS = /^[\w./-]+( [\w ./@:+,=~-]*)?$/;
 const NOT_PLAIN = /^(if|then|elif|else|fi|for|in|while|until|do|done|case|esac|select|function|coproc)( |$)| =/;
 
 const asWritten = (text: string): ShellWord => ({ text, value: text.trim() });
-
-const unbash = once((): typeof import("unbash") => require("unbash"));
 
 let last: { source: string; script: Script } | undefined;
 

@@ -1,6 +1,7 @@
 // The shell's own commands, and the few programs whose output tells a script where it is.
+import { nameOf } from "../../base/paths";
 import { type Context, effect, type Operation } from "../actions";
-import { folderOf, isKnown, joinedTo, nameOf, ROOT, unknown } from "../values";
+import { folderOf, isKnown, joinedTo, ROOT, unknown } from "../values";
 
 type BuiltIn = (args: string[], context: Context) => Operation[];
 

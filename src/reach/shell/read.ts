@@ -1,8 +1,9 @@
 // Reads a shell script from top to bottom, taking every branch.
 import type { Assignment, Command, ParsedScript, Redirection, SyntaxNode } from "unbash";
-import { once, remember } from "../../base/collections";
+import { remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
+import { unbash } from "../../base/shell-parser";
 import { type Action, type Context, effect, type Operation, type RunCommand, TELLING } from "../actions";
 import { lineFinder } from "../lines";
 import { writing } from "../paths";
@@ -18,8 +19,6 @@ const LOADS_CODE =
   /^(NODE_OPTIONS|BASH_ENV|LD_PRELOAD|DYLD_INSERT_LIBRARIES|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|GIT_(SSH(_COMMAND)?|EXTERNAL_DIFF|CONFIG_KEY_\d+))$/;
 const SET_BY_COMMAND = /^(read|mapfile|readarray|getopts)$/;
 const OUTSIDE: Readonly<Record<string, string>> = { HOME: "~", USERPROFILE: "~", TMPDIR: "/tmp" };
-
-export const unbash = once((): typeof import("unbash") => require("unbash"));
 
 export function readShell(code: string, context: Context): Action[] {
   const reader = new Reader(code, context);

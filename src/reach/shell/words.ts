@@ -1,6 +1,7 @@
 // The values that a shell word may have.
 import type { ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
-import { concatenated, folderOf, GAP, isAnchored, nameOf, oneOf, unknown } from "../values";
+import { nameOf } from "../../base/paths";
+import { concatenated, folderOf, GAP, isAnchored, oneOf, unknown } from "../values";
 
 export interface Shell {
   /** `undefined` for a variable that only the environment can set. */
