@@ -1,14 +1,22 @@
+/** A `Map` or a `WeakMap`. */
+interface Store<K, V> {
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
 /** The value that `map` holds for `key`, made on first use. */
-export function remember<K, V>(
-  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
-  key: K,
-  make: () => V,
-): V {
+export function remember<K, V>(map: Store<K, V>, key: K, make: () => V): V {
   const known = map.get(key);
   if (known !== undefined) return known;
   const value = make();
   map.set(key, value);
   return value;
+}
+
+/** The same, for a value that depends on two keys. An entry keeps no key alive that is an object. */
+export function rememberPair<A extends object, B, V>(map: WeakMap<A, Store<B, V>>, a: A, b: B, make: () => V): V {
+  const byB = remember(map, a, () => (typeof b === "object" ? new WeakMap() : new Map()) as Store<B, V>);
+  return remember(byB, b, make);
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */
@@ -32,12 +40,12 @@ export function once<V>(make: () => V): () => V {
   };
 }
 
-/** The index of the first string that does not sort before `text`. */
-export function lowerBound(sorted: readonly string[], text: string): number {
+/** The index of the first item that does not sort before `wanted`. */
+export function lowerBound<T extends string | number>(sorted: readonly T[], wanted: T): number {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((sorted[middle] ?? "") < text) low = middle + 1;
+    if ((sorted[middle] as T) < wanted) low = middle + 1;
     else high = middle;
   }
   return low;

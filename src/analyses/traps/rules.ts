@@ -1,6 +1,6 @@
 // Rules that match nothing, or other paths than their author meant.
 
-import { once, remember } from "../../base/collections";
+import { once, rememberPair } from "../../base/collections";
 import { ours, type Prose, say } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
 import { type ListName, parseRule, splitRule, whyDead } from "../../claude/rules";
@@ -31,14 +31,10 @@ const added = new WeakMap<readonly RuleText[], WeakMap<readonly RuleText[], read
 /** The rules that `former` lacks, in any spelling. */
 export function newRules(rules: readonly RuleText[] = [], former: readonly RuleText[] = []): readonly RuleText[] {
   if (former.length === 0) return rules;
-  return remember(
-    remember(added, rules, () => new WeakMap()),
-    former,
-    () => {
-      const known = new Set(former.map(spellingOf));
-      return rules.filter((rule) => !known.has(spellingOf(rule)));
-    },
-  );
+  return rememberPair(added, rules, former, () => {
+    const known = new Set(former.map(spellingOf));
+    return rules.filter((rule) => !known.has(spellingOf(rule)));
+  });
 }
 
 /** The rules to look at. On the base, those are only the ones that are traps on the head. */
