@@ -46,6 +46,8 @@ interface Fix {
 
 export interface Finding extends Place {
   id: string;
+  /** The id that release 1.0.0 gave the same edit, where that is another and a waiver names it. */
+  formerId?: string;
   kind: Kind;
   direction: Direction;
   severity: Severity;
@@ -64,6 +66,8 @@ export interface Finding extends Place {
   fix?: Fix;
   /** The allow rule that the change adds, where that is the cause. */
   rule?: string;
+  /** The option of a launch that the change edits, where that is the cause. */
+  option?: string;
   /** The id of the finding for the edit behind this one, when this one comes in addition. */
   cause?: string;
   /** The approval targets or forbidden rules that it reaches. */
