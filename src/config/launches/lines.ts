@@ -1,6 +1,6 @@
-import type { Route } from "./callers";
 import type { Entries, Locate } from "./value";
 import { inputsOf } from "./workflow-file";
+import type { Route } from "./workflows/callers";
 
 /** How far past the last word the next one may stand. */
 const REACH = 2_000;

@@ -3,16 +3,16 @@ import { posix } from "node:path";
 import { resolveLinks } from "../../source/links";
 import type { Snapshot } from "../../source/snapshot";
 import type { Config, Launch } from "../types";
-import { Callers } from "./callers";
 import { formatOf, textsOf } from "./formats";
-import { type NamedFiles, pathsIn } from "./json-options";
-import { toLaunch } from "./options";
-import { environmentOf } from "./run-step";
-import { launchesInCode } from "./scripts";
-import { type Start, startedFiles } from "./started-files";
+import { type NamedFiles, pathsIn } from "./options/json";
+import { toLaunch } from "./options/launch";
+import { launchesInCode } from "./scripts/read";
 import type { UnreadableFiles } from "./unreadable-files";
-import { readWorkflow, withSurroundings } from "./workflow";
 import { localName, parseWorkflow, type Workflow } from "./workflow-file";
+import { Callers } from "./workflows/callers";
+import { readWorkflow, withSurroundings } from "./workflows/read";
+import { environmentOf } from "./workflows/run-step";
+import { type Start, startedFiles } from "./workflows/started-files";
 import type { WrittenLaunch } from "./written-launch";
 
 interface Sources {

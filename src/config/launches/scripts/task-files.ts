@@ -1,11 +1,11 @@
 // The shell code in Makefiles and Dockerfiles.
-import { shellQuoted } from "../../base/text";
-import { readJustfile } from "../../reach/tasks/just";
-import { readMakefile } from "../../reach/tasks/make";
-import { logicalLines } from "../../reach/tasks/tasks";
-import { hereDocumentOf, type SourceFile } from "./lines";
+import { shellQuoted } from "../../../base/text";
+import { readJustfile } from "../../../reach/tasks/just";
+import { readMakefile } from "../../../reach/tasks/make";
+import { logicalLines } from "../../../reach/tasks/tasks";
+import { hereDocumentOf, type SourceFile } from "../lines";
+import type { Entries } from "../value";
 import type { Script } from "./shell";
-import type { Entries } from "./value";
 
 export const quoted = (word: unknown): string => shellQuoted(String(word));
 

@@ -1,13 +1,13 @@
 // Each place in a source file that starts the Agent SDK, or builds options for it.
-import { TEST_FILE } from "../../facts/launches/files";
-import { camelCase, isHarmless, OPTIONS } from "../../facts/launches/options";
-import { DISTINCTIVE_OPTIONS, OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS } from "../../facts/launches/sdk";
-import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../reach/syntax/syntax";
+import { TEST_FILE } from "../../../facts/launches/files";
+import { camelCase, isHarmless, OPTIONS } from "../../../facts/launches/options";
+import { DISTINCTIVE_OPTIONS, OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS } from "../../../facts/launches/sdk";
+import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import { addFlag } from "../options/flags";
+import { type Entries, entriesIn, itemsIn, REST, type Value } from "../value";
+import { refuseTooMany, type WrittenLaunch } from "../written-launch";
 import { Evaluator } from "./evaluate";
-import { addFlag } from "./flags";
 import type { Imports, Module } from "./modules";
-import { type Entries, entriesIn, itemsIn, REST, type Value } from "./value";
-import { refuseTooMany, type WrittenLaunch } from "./written-launch";
 
 const isKnown = (option: string): boolean => Object.hasOwn(OPTIONS, option) || isHarmless(option);
 

@@ -1,12 +1,12 @@
 // When a step runs, with which token, and on whose code.
-import { distinctBy } from "../../base/collections";
-import { listOf, recordOf, stringOf } from "../../base/json";
-import { DEFAULT_PERMISSIONS, HEAD_REFERENCE, OUTSIDE_EVENTS } from "../../facts/launches/action";
-import type { KeyPath } from "../document";
+import { distinctBy } from "../../../base/collections";
+import { listOf, recordOf, stringOf } from "../../../base/json";
+import { DEFAULT_PERMISSIONS, HEAD_REFERENCE, OUTSIDE_EVENTS } from "../../../facts/launches/action";
+import type { KeyPath } from "../../document";
+import type { Entries, Value } from "../value";
+import { eventsOf, isWholeJob, type Job, jobsNeededBy, type Step, stepsBefore, valueIn } from "../workflow-file";
 import { type Route, stepsAlong } from "./callers";
 import { conditionsIn } from "./expressions";
-import type { Entries, Value } from "./value";
-import { eventsOf, isWholeJob, type Job, jobsNeededBy, type Step, stepsBefore, valueIn } from "./workflow-file";
 
 function triggersOf({ job: { workflow } }: Step): { on: Value[]; types: Value[] } {
   const events = Object.entries(eventsOf(workflow));

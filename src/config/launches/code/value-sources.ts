@@ -1,9 +1,9 @@
 // What a value that cannot be read depends on, in a form that a reformatting leaves the same.
-import { remember } from "../../base/collections";
-import { LIMITS } from "../../base/limits";
-import { PERMISSION_NAME } from "../../facts/launches/sdk";
-import type { Variable } from "../../reach/syntax/scopes";
-import { descendants, type Syntax } from "../../reach/syntax/syntax";
+import { remember } from "../../../base/collections";
+import { LIMITS } from "../../../base/limits";
+import { PERMISSION_NAME } from "../../../facts/launches/sdk";
+import type { Variable } from "../../../reach/syntax/scopes";
+import { descendants, type Syntax } from "../../../reach/syntax/syntax";
 import type { Evaluator } from "./evaluate";
 
 /**

@@ -1,7 +1,7 @@
 // The lines of a script on which a value depends, for a mark that changes when they do. It goes by text alone.
-import { remember } from "../../base/collections";
-import { LOOSER_MODE } from "../../facts/launches/command-line";
-import type { Snapshot } from "../../source/snapshot";
+import { remember } from "../../../base/collections";
+import { LOOSER_MODE } from "../../../facts/launches/command-line";
+import type { Snapshot } from "../../../source/snapshot";
 
 /** A name that is assigned, read into or looped over. */
 const DEFINED = /(?<![\w-])\w+(?= ?[+:?]?=(?!=))|(?<=\b(for|read|mapfile|readarray)( -\w+){0,4} )\w+/g;

@@ -1,11 +1,11 @@
 // The words that JavaScript or Python builds for a command: by lists, spreads, `push`, `+=` and templates.
-import { Failure } from "../../base/failure";
-import { LIMITS } from "../../base/limits";
-import { say } from "../../base/prose";
-import { descendants, lastName, type Syntax } from "../../reach/syntax/syntax";
-import type { Word } from "./command-line";
+import { Failure } from "../../../base/failure";
+import { LIMITS } from "../../../base/limits";
+import { say } from "../../../base/prose";
+import { descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import type { Word } from "../options/command-line";
+import { toJson } from "../value";
 import type { Evaluator } from "./evaluate";
-import { toJson } from "./value";
 
 export interface Built {
   words: Word[];

@@ -7,13 +7,13 @@ import {
   PROGRAM_VARIABLE,
   RUNNING_FUNCTION,
   SPAWNER,
-} from "../../facts/launches/command-line";
-import { TEST_FILE } from "../../facts/launches/files";
-import { keyOf, lastName, type Syntax } from "../../reach/syntax/syntax";
+} from "../../../facts/launches/command-line";
+import { TEST_FILE } from "../../../facts/launches/files";
+import { keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import type { Invocation } from "../options/command";
+import { isDistinctive, type Word } from "../options/command-line";
 import { type Built, WordBuilder } from "./built-words";
-import { isDistinctive, type Word } from "./command-line";
 import type { Evaluator } from "./evaluate";
-import type { Invocation } from "./invocation";
 
 const isProgram = (word: Word | undefined): boolean => PROGRAM.test(word?.text ?? "");
 

@@ -1,13 +1,13 @@
 // The scripts that a workflow's `run:` steps lead to.
-import { remember } from "../../base/collections";
-import { stringOf } from "../../base/json";
-import { joined } from "../../base/paths";
-import { SIGN_IN_MENTION } from "../../facts/launches/mentions";
-import { type Repository, walk } from "../../reach";
+import { remember } from "../../../base/collections";
+import { stringOf } from "../../../base/json";
+import { joined } from "../../../base/paths";
+import { SIGN_IN_MENTION } from "../../../facts/launches/mentions";
+import { type Repository, walk } from "../../../reach";
+import type { UnreadableFiles } from "../unreadable-files";
+import { type Job, localName, type Step, stepsOf, type Workflow } from "../workflow-file";
 import { type Callers, type Route, stepsAlong } from "./callers";
 import { runSetting } from "./run-step";
-import type { UnreadableFiles } from "./unreadable-files";
-import { type Job, localName, type Step, stepsOf, type Workflow } from "./workflow-file";
 
 export interface Start {
   route: Route;

@@ -1,11 +1,11 @@
 // Code inside a command: after `sh -c` or `ssh host`, in a here-document, or saved in an alias.
-import { distinctBy } from "../../base/collections";
-import { SAVED_COMMAND } from "../../facts/launches/command-line";
-import { COMMAND_MENTION } from "../../facts/launches/mentions";
-import type { Action, RunCommand } from "../../reach/actions";
-import { describeCommand } from "../../reach/programs";
-import type { Invocation } from "./invocation";
-import type { SourceFile } from "./lines";
+import { distinctBy } from "../../../base/collections";
+import { SAVED_COMMAND } from "../../../facts/launches/command-line";
+import { COMMAND_MENTION } from "../../../facts/launches/mentions";
+import type { Action, RunCommand } from "../../../reach/actions";
+import { describeCommand } from "../../../reach/programs";
+import type { SourceFile } from "../lines";
+import type { Invocation } from "../options/command";
 import type { Script } from "./shell";
 
 type InnerCode = Pick<Script, "code" | "language">;

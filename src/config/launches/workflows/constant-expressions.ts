@@ -1,5 +1,5 @@
 // Works out a workflow expression whose every input is known, such as `inputs.tools && format('--tools {0}', inputs.tools)`.
-import { LIMITS } from "../../base/limits";
+import { LIMITS } from "../../../base/limits";
 
 type Result = string | boolean;
 

@@ -1,5 +1,5 @@
 // Splits code into statements of strings and bare words, for languages that we have no parser for.
-import { lineFinder } from "../../reach/lines";
+import { lineFinder } from "../../../reach/lines";
 
 /** In a console language such as PowerShell, a bare word is an argument. In any other it is a name. */
 export type Style = "console" | "code";

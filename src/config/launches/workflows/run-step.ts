@@ -1,16 +1,16 @@
 // A step that runs code of its own: in `run:`, or in an input such as `script:`.
-import { recordOf, stringOf } from "../../base/json";
-import { UNTRUSTED_TEXT } from "../../facts/launches/action";
-import { COMMAND_KEY, type Format } from "../../facts/launches/files";
-import type { Repository } from "../../reach";
-import type { KeyPath } from "../document";
+import { recordOf, stringOf } from "../../../base/json";
+import { UNTRUSTED_TEXT } from "../../../facts/launches/action";
+import { COMMAND_KEY, type Format } from "../../../facts/launches/files";
+import type { Repository } from "../../../reach";
+import type { KeyPath } from "../../document";
+import { onLine, wordFinder } from "../lines";
+import { launchesInCode } from "../scripts/read";
+import { append, type Entries, unread } from "../value";
+import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "../workflow-file";
+import type { WrittenLaunch } from "../written-launch";
 import type { Route } from "./callers";
 import { expressionsOn } from "./expressions";
-import { onLine, wordFinder } from "./lines";
-import { launchesInCode } from "./scripts";
-import { append, type Entries, unread } from "./value";
-import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "./workflow-file";
-import type { WrittenLaunch } from "./written-launch";
 
 /** A key of `run:`, which the job and the workflow may give a default. */
 export function runSetting({ data, job }: Step, key: string): string {

@@ -1,21 +1,21 @@
 // The commands of a shell script that may start Claude Code, as the walk's reader sees them.
-import { distinctBy, groupBy, remember } from "../../base/collections";
-import { LIMITS } from "../../base/limits";
-import { PROGRAM, STEERING_VARIABLE } from "../../facts/launches/command-line";
-import { COMMAND_MENTION, DISTINCTIVE_FLAG, SDK_IMPORT } from "../../facts/launches/mentions";
-import type { Repository } from "../../reach";
-import type { Action } from "../../reach/actions";
-import { filesOf } from "../../reach/files";
-import { readShell } from "../../reach/shell/read";
-import { ARGUMENTS, inRepository, ROOT, shown, UNKNOWN } from "../../reach/values";
-import type { Word } from "./command-line";
+import { distinctBy, groupBy, remember } from "../../../base/collections";
+import { LIMITS } from "../../../base/limits";
+import { PROGRAM, STEERING_VARIABLE } from "../../../facts/launches/command-line";
+import { COMMAND_MENTION, DISTINCTIVE_FLAG, SDK_IMPORT } from "../../../facts/launches/mentions";
+import type { Repository } from "../../../reach";
+import type { Action } from "../../../reach/actions";
+import { filesOf } from "../../../reach/files";
+import { readShell } from "../../../reach/shell/read";
+import { ARGUMENTS, inRepository, ROOT, shown, UNKNOWN } from "../../../reach/values";
+import { FROM_ROOT } from "../code/modules";
+import { locatorIn, type SourceFile } from "../lines";
+import type { Invocation } from "../options/command";
+import type { Word } from "../options/command-line";
+import { type Entries, unread } from "../value";
+import { refuseTooMany } from "../written-launch";
 import { conditionsIn, dependenciesOf } from "./dependencies";
 import { codeIn } from "./inner-code";
-import type { Invocation } from "./invocation";
-import { locatorIn, type SourceFile } from "./lines";
-import { FROM_ROOT } from "./modules";
-import { type Entries, unread } from "./value";
-import { refuseTooMany } from "./written-launch";
 
 /** Code within a file. */
 export interface Script {

@@ -1,11 +1,11 @@
 // Commands that configure Claude Code before a launch: they install a server or a plugin, or write a file that it loads.
 import { posix } from "node:path";
-import { CONFIGURING_COMMAND, LOADED_FILES } from "../../facts/launches/command-line";
-import { logicalLines } from "../../reach/tasks/tasks";
-import { pathsIn } from "./json-options";
-import { hereDocumentOf } from "./lines";
-import { append, type Entries, unread, type Value } from "./value";
-import { refuseTooMany } from "./written-launch";
+import { CONFIGURING_COMMAND, LOADED_FILES } from "../../../facts/launches/command-line";
+import { logicalLines } from "../../../reach/tasks/tasks";
+import { hereDocumentOf } from "../lines";
+import { pathsIn } from "../options/json";
+import { append, type Entries, unread, type Value } from "../value";
+import { refuseTooMany } from "../written-launch";
 
 const WRITTEN = /(?:>|\b(?:tee|cp|mv|ln|install|-o)\s)(.*)/;
 

@@ -1,10 +1,10 @@
 // One place that runs a command, whose words may differ from run to run.
-import { distinctBy } from "../../base/collections";
-import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../facts/launches/command-line";
-import { MODES_LOOSEST_FIRST } from "../../facts/launches/options";
+import { distinctBy } from "../../../base/collections";
+import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../../facts/launches/command-line";
+import { MODES_LOOSEST_FIRST } from "../../../facts/launches/options";
+import { type Entries, isUnread, itemsIn, toJson, type Value } from "../value";
+import type { WrittenLaunch } from "../written-launch";
 import { optionsOfCommand, type Word } from "./command-line";
-import { type Entries, isUnread, itemsIn, toJson, type Value } from "./value";
-import type { WrittenLaunch } from "./written-launch";
 
 export interface Invocation {
   /** Its words, once for each way through the code before it. */

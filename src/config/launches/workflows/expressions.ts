@@ -1,13 +1,13 @@
-import { remember } from "../../base/collections";
-import { Failure } from "../../base/failure";
-import { recordOf, stringOf } from "../../base/json";
-import { LIMITS } from "../../base/limits";
-import { say } from "../../base/prose";
-import { PERMISSION_WORDS } from "../../facts/launches/files";
+import { remember } from "../../../base/collections";
+import { Failure } from "../../../base/failure";
+import { recordOf, stringOf } from "../../../base/json";
+import { LIMITS } from "../../../base/limits";
+import { say } from "../../../base/prose";
+import { PERMISSION_WORDS } from "../../../facts/launches/files";
+import { coreOf, type Entries, isUnread, unread, unreadWithCore, withoutCores } from "../value";
+import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { Route } from "./callers";
 import { constantOf } from "./constant-expressions";
-import { coreOf, type Entries, isUnread, unread, unreadWithCore, withoutCores } from "./value";
-import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "./workflow-file";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
 

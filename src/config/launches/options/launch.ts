@@ -1,14 +1,14 @@
 import { posix } from "node:path";
-import { isRecord } from "../../base/json";
-import { SIGN_IN_VARIABLES } from "../../facts/launches/action";
-import { ANCHORS } from "../../facts/launches/options";
-import { splitToolList } from "../definitions";
-import { type Declared, declaredAt, isText, itemsOf } from "../document";
-import { readMode } from "../settings";
-import type { Launch, PermissionSettings, RuleText } from "../types";
-import { JsonOptions, type NamedFiles } from "./json-options";
-import { documentOf, type Entries, entriesIn, isUnread, toJson, whereWritten } from "./value";
-import type { WrittenLaunch } from "./written-launch";
+import { isRecord } from "../../../base/json";
+import { SIGN_IN_VARIABLES } from "../../../facts/launches/action";
+import { ANCHORS } from "../../../facts/launches/options";
+import { splitToolList } from "../../definitions";
+import { type Declared, declaredAt, isText, itemsOf } from "../../document";
+import { readMode } from "../../settings";
+import type { Launch, PermissionSettings, RuleText } from "../../types";
+import { documentOf, type Entries, entriesIn, isUnread, toJson, whereWritten } from "../value";
+import type { WrittenLaunch } from "../written-launch";
+import { JsonOptions, type NamedFiles } from "./json";
 
 export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
   const { file, line, dropped = [], jobs = [], options: _, ...identity } = written;

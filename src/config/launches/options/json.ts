@@ -1,11 +1,11 @@
-import { groupBy } from "../../base/collections";
-import { isRecord } from "../../base/json";
-import type { Document, KeyPath } from "../document";
-import { readJson } from "../json";
-import { readServerFile } from "../servers";
-import { readSettings } from "../settings";
-import type { Server, Settings } from "../types";
-import { type Entries, entriesIn, itemsIn, REST, toJson, unread, type Value } from "./value";
+import { groupBy } from "../../../base/collections";
+import { isRecord } from "../../../base/json";
+import type { Document, KeyPath } from "../../document";
+import { readJson } from "../../json";
+import { readServerFile } from "../../servers";
+import { readSettings } from "../../settings";
+import type { Server, Settings } from "../../types";
+import { type Entries, entriesIn, itemsIn, REST, toJson, unread, type Value } from "../value";
 
 /** The files that options name, by the path as written. */
 export type NamedFiles = ReadonlyMap<string, { file: string; text: string }>;

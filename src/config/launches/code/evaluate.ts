@@ -1,12 +1,11 @@
-import { once, remember } from "../../base/collections";
-import { Failure } from "../../base/failure";
-import { LIMITS } from "../../base/limits";
-import { say } from "../../base/prose";
-import { camelCase } from "../../facts/launches/options";
-import { COPYING_CALLS, DISTINCTIVE_OPTIONS, RECORD_CALLS } from "../../facts/launches/sdk";
-import type { Scopes } from "../../reach/syntax/scopes";
-import { descendants, lastName, type Syntax } from "../../reach/syntax/syntax";
-import type { Imports, Module } from "./modules";
+import { once, remember } from "../../../base/collections";
+import { Failure } from "../../../base/failure";
+import { LIMITS } from "../../../base/limits";
+import { say } from "../../../base/prose";
+import { camelCase } from "../../../facts/launches/options";
+import { COPYING_CALLS, DISTINCTIVE_OPTIONS, RECORD_CALLS } from "../../../facts/launches/sdk";
+import type { Scopes } from "../../../reach/syntax/scopes";
+import { descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import {
   append,
   coreOf,
@@ -18,7 +17,8 @@ import {
   unreadWithCore,
   type Value,
   withoutCores,
-} from "./value";
+} from "../value";
+import type { Imports, Module } from "./modules";
 import { sourcesOfValue } from "./value-sources";
 
 interface EvaluatorOptions {

@@ -1,12 +1,12 @@
 // Finds `claude` among the words of a command, and reads its flags as its own parser does.
-import { distinctBy } from "../../base/collections";
-import { PRINTERS, PROGRAM, SHORT_FLAGS, SUBCOMMANDS, VARIADIC_FLAGS } from "../../facts/launches/command-line";
-import { DISTINCTIVE_FLAG } from "../../facts/launches/mentions";
-import { camelCase, isHarmless, REPEATABLE_FLAGS, SWITCHES } from "../../facts/launches/options";
-import { describeCommand, programName } from "../../reach/programs";
-import { splitToolList } from "../definitions";
+import { distinctBy } from "../../../base/collections";
+import { PRINTERS, PROGRAM, SHORT_FLAGS, SUBCOMMANDS, VARIADIC_FLAGS } from "../../../facts/launches/command-line";
+import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
+import { camelCase, isHarmless, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";
+import { describeCommand, programName } from "../../../reach/programs";
+import { splitToolList } from "../../definitions";
+import { append, type Entries, isUnread, type Locate, REST, type Value } from "../value";
 import { addFlag } from "./flags";
-import { append, type Entries, isUnread, type Locate, REST, type Value } from "./value";
 
 export interface Word {
   /** Holds an `unread` mark for each part that cannot be read. */

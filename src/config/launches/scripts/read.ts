@@ -1,26 +1,26 @@
 // The launches in a script or a source file, in whichever language.
-import { remember } from "../../base/collections";
-import { Failure } from "../../base/failure";
-import { LAUNCH_FLAG } from "../../facts/launches/command-line";
-import type { Format } from "../../facts/launches/files";
-import { COMMAND_MENTION, OPTION_MENTION, SDK_IMPORT } from "../../facts/launches/mentions";
-import { SDK_MENTION, SDK_MODULE } from "../../facts/launches/sdk";
-import type { Repository } from "../../reach";
-import type { Snapshot } from "../../source/snapshot";
+import { remember } from "../../../base/collections";
+import { Failure } from "../../../base/failure";
+import { LAUNCH_FLAG } from "../../../facts/launches/command-line";
+import type { Format } from "../../../facts/launches/files";
+import { COMMAND_MENTION, OPTION_MENTION, SDK_IMPORT } from "../../../facts/launches/mentions";
+import { SDK_MENTION, SDK_MODULE } from "../../../facts/launches/sdk";
+import type { Repository } from "../../../reach";
+import type { Snapshot } from "../../../source/snapshot";
+import { Evaluator } from "../code/evaluate";
+import { Imports, type Module, parseModule, specifierOf } from "../code/modules";
+import { readSdkCalls } from "../code/sdk";
+import { invocationsInModule } from "../code/spawn";
+import { onLine, type SourceFile } from "../lines";
+import { type Invocation, launchesOf } from "../options/command";
+import { type Entries, toJson } from "../value";
+import { refuseTooMany, type WrittenLaunch } from "../written-launch";
 import { scriptsInData } from "./data-files";
-import { Evaluator } from "./evaluate";
 import { scriptsIn } from "./inner-code";
-import { type Invocation, launchesOf } from "./invocation";
-import { onLine, type SourceFile } from "./lines";
-import { Imports, type Module, parseModule, specifierOf } from "./modules";
 import { invocationsInOtherLanguage } from "./other-languages";
-import { readSdkCalls } from "./sdk";
 import { addSetup } from "./setup";
 import { readShellScript, type Script } from "./shell";
-import { invocationsInModule } from "./spawn";
 import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
-import { type Entries, toJson } from "./value";
-import { refuseTooMany, type WrittenLaunch } from "./written-launch";
 
 interface Code {
   file: string;

@@ -1,13 +1,13 @@
 // The shell code in the YAML or JSON of CI systems, task runners and containers.
-import { arrayOf, isRecord, stringOf } from "../../base/json";
-import { COMMAND_KEY } from "../../facts/launches/files";
-import { COMMAND_MENTION } from "../../facts/launches/mentions";
-import { type KeyPath, refuseOversized } from "../document";
-import { parseYaml } from "../yaml";
-import { type SourceFile, wordFinder } from "./lines";
+import { arrayOf, isRecord, stringOf } from "../../../base/json";
+import { COMMAND_KEY } from "../../../facts/launches/files";
+import { COMMAND_MENTION } from "../../../facts/launches/mentions";
+import { type KeyPath, refuseOversized } from "../../document";
+import { parseYaml } from "../../yaml";
+import { type SourceFile, wordFinder } from "../lines";
+import { type Entries, unread } from "../value";
 import type { Script } from "./shell";
 import { quoted } from "./task-files";
-import { type Entries, unread } from "./value";
 
 const VARIABLE_KEYS = ["variables", "vars", "env", "environment"];
 /** A container's command may be spread over these. */

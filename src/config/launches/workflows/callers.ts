@@ -1,9 +1,9 @@
 // Which steps lead to a step: through reusable workflows and composite actions.
-import { groupBy, remember } from "../../base/collections";
-import { Failure } from "../../base/failure";
-import { LIMITS } from "../../base/limits";
-import { say } from "../../base/prose";
-import { eventsOf, isWholeJob, localName, type Step, stepsOf, usesOf, type Workflow } from "./workflow-file";
+import { groupBy, remember } from "../../../base/collections";
+import { Failure } from "../../../base/failure";
+import { LIMITS } from "../../../base/limits";
+import { say } from "../../../base/prose";
+import { eventsOf, isWholeJob, localName, type Step, stepsOf, usesOf, type Workflow } from "../workflow-file";
 
 /** A step, and one way in which it comes to run. */
 export interface Route {

@@ -1,19 +1,19 @@
 // JavaScript and Python files, and the definitions that they import from each other.
-import { remember } from "../../base/collections";
-import { Failure } from "../../base/failure";
-import { LIMITS } from "../../base/limits";
-import { withoutBom } from "../../base/text";
-import type { Format } from "../../facts/launches/files";
-import type { Repository, Start } from "../../reach";
-import { importOf } from "../../reach/code/imports";
-import { filesOf } from "../../reach/files";
-import { parseJavaScript } from "../../reach/syntax/javascript";
-import { parsePython } from "../../reach/syntax/python";
-import { Scopes } from "../../reach/syntax/scopes";
-import { chainOf, keyOf, lastName, type Syntax } from "../../reach/syntax/syntax";
-import { inRepository, ROOT } from "../../reach/values";
-import { cachedByText } from "./cache";
-import { formatOf } from "./formats";
+import { remember } from "../../../base/collections";
+import { Failure } from "../../../base/failure";
+import { LIMITS } from "../../../base/limits";
+import { withoutBom } from "../../../base/text";
+import type { Format } from "../../../facts/launches/files";
+import type { Repository, Start } from "../../../reach";
+import { importOf } from "../../../reach/code/imports";
+import { filesOf } from "../../../reach/files";
+import { parseJavaScript } from "../../../reach/syntax/javascript";
+import { parsePython } from "../../../reach/syntax/python";
+import { Scopes } from "../../../reach/syntax/scopes";
+import { chainOf, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import { inRepository, ROOT } from "../../../reach/values";
+import { cachedByText } from "../cache";
+import { formatOf } from "../formats";
 
 export interface Module {
   file: string;

@@ -1,16 +1,16 @@
 // Follows a list of arguments from where it is built to where it is run, in a language that we have no parser for.
-import { Failure } from "../../base/failure";
-import { LIMITS } from "../../base/limits";
-import { say } from "../../base/prose";
-import { ARGUMENTS_NAME, PROGRAM, PROGRAM_VARIABLE, SPAWNER } from "../../facts/launches/command-line";
-import { COMMAND_KEY, TEST_FILE } from "../../facts/launches/files";
-import type { Snapshot } from "../../source/snapshot";
-import { isDistinctive, type Word } from "./command-line";
+import { Failure } from "../../../base/failure";
+import { LIMITS } from "../../../base/limits";
+import { say } from "../../../base/prose";
+import { ARGUMENTS_NAME, PROGRAM, PROGRAM_VARIABLE, SPAWNER } from "../../../facts/launches/command-line";
+import { COMMAND_KEY, TEST_FILE } from "../../../facts/launches/files";
+import type { Snapshot } from "../../../source/snapshot";
+import type { SourceFile } from "../lines";
+import type { Invocation } from "../options/command";
+import { isDistinctive, type Word } from "../options/command-line";
+import { unread } from "../value";
 import { conditionsIn, dependenciesOf } from "./dependencies";
-import type { Invocation } from "./invocation";
-import type { SourceFile } from "./lines";
 import { type Statement, type Style, statementsOf, type Token } from "./statements";
-import { unread } from "./value";
 
 type ListedWord = Word & { isOptional?: boolean };
 

@@ -1,17 +1,17 @@
 // The launches in workflows and composite actions, each with the ways in which it comes to run.
 import { posix } from "node:path";
-import { distinctBy, groupBy } from "../../base/collections";
-import { recordOf, stringOf } from "../../base/json";
-import { COMMAND_MENTION, SDK_IMPORT } from "../../facts/launches/mentions";
-import type { Repository } from "../../reach";
+import { distinctBy, groupBy } from "../../../base/collections";
+import { recordOf, stringOf } from "../../../base/json";
+import { COMMAND_MENTION, SDK_IMPORT } from "../../../facts/launches/mentions";
+import type { Repository } from "../../../reach";
+import { addSetup } from "../scripts/setup";
+import { toJson } from "../value";
+import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "../workflow-file";
+import { refuseTooMany, type WrittenLaunch } from "../written-launch";
 import { readActionStep, usesAction, usesWrapper } from "./action-step";
 import { type Callers, type Route, stepsAlong } from "./callers";
+import { isStartedFromOutside, surroundingsOf } from "./job-settings";
 import { codeOf, readRunStep } from "./run-step";
-import { addSetup } from "./setup";
-import { isStartedFromOutside, surroundingsOf } from "./surroundings";
-import { toJson } from "./value";
-import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "./workflow-file";
-import { refuseTooMany, type WrittenLaunch } from "./written-launch";
 
 const nameOf = ({ workflow, id }: Job): string =>
   [posix.parse(localName(workflow.file)).name.replace(/^\.$/, "action"), id].filter(Boolean).join("/");

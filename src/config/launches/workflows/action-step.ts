@@ -1,6 +1,6 @@
 // A step that uses claude-code-action, or another action or workflow that takes the same inputs.
-import { recordOf } from "../../base/json";
-import { say } from "../../base/prose";
+import { recordOf } from "../../../base/json";
+import { say } from "../../../base/prose";
 import {
   ACTION,
   HARMLESS_INPUTS,
@@ -10,17 +10,17 @@ import {
   TAG_MODE,
   UNTRUSTED_TEXT,
   WRAPPER_INPUT,
-} from "../../facts/launches/action";
-import { DISTINCTIVE_FLAG } from "../../facts/launches/mentions";
-import type { KeyPath } from "../document";
+} from "../../../facts/launches/action";
+import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
+import type { KeyPath } from "../../document";
+import { locatorOn } from "../lines";
+import { addFlags, rulesIn } from "../options/flags";
+import { append, type Entries, type Value } from "../value";
+import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
+import type { WrittenLaunch } from "../written-launch";
 import type { Route } from "./callers";
 import { expressionsOn } from "./expressions";
-import { addFlags, rulesIn } from "./flags";
-import { locatorOn } from "./lines";
-import { writesOf } from "./surroundings";
-import { append, type Entries, type Value } from "./value";
-import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "./workflow-file";
-import type { WrittenLaunch } from "./written-launch";
+import { writesOf } from "./job-settings";
 
 const holdsFlags = (name: string, text: string): boolean =>
   /^claude[-_]args$/.test(name) || (text.trimStart().startsWith("-") && DISTINCTIVE_FLAG.test(text));
