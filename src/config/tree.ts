@@ -1,7 +1,7 @@
-import { lowerBound } from "../base/collections";
+import { lowerBound, once } from "../base/collections";
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
-import { inFolder } from "../base/paths";
+import { foldersAbove, inFolder } from "../base/paths";
 import { type Prose, say } from "../base/prose";
 import { leavesRepository, resolveLinks } from "../source/links";
 import type { Snapshot } from "../source/snapshot";
@@ -16,9 +16,12 @@ export interface Wanted {
   folder?: RegExp;
 }
 
-/** Folders that an install or a build fills. */
+/** Folders that git, an install or a build fills. */
 const GENERATED =
-  /(^|\/)(node_modules|vendor|\.?venv|site-packages|dist|build|out|target|generated|\.?cache|tmp)(\/|$)/;
+  /(^|\/)(\.git|node_modules|vendor|\.?venv|site-packages|dist|build|out|target|generated|\.?cache|tmp)(\/|$)/i;
+
+/** A path as macOS and Windows compare it. */
+const folded = (path: string): string => `${path.normalize().toLowerCase()}/`;
 
 /** An empty path is the folder itself. */
 const matches = (pattern: RegExp | undefined, path: string): boolean => path === "" || (pattern?.test(path) ?? true);
@@ -92,9 +95,19 @@ export class Tree {
       if (holder?.kind === "link") return this.refuse(path, holder.id, say`it is behind a link that cannot be read`);
     }
     if (!this.targets.has(stored)) return undefined;
-    const isBrokenLink = this.isFolder(file.split("/", 1)[0] ?? "") && !GENERATED.test(file);
+    const isBrokenLink = !GENERATED.test(file) && !this.existsInOtherCase(file);
     return this.refuse(path, file, say`it is a link to ${file}, which is not committed`, { isBrokenLink });
   }
+
+  /** Whether a file system that ignores case finds the path, or a link on the way to it. */
+  private existsInOtherCase(path: string): boolean {
+    const [wanted, paths] = [folded(path), this.foldedPaths()];
+    const firstFrom = (start: string): string => paths[lowerBound(paths, start)] ?? "";
+    const isEntry = (folder: string): boolean => firstFrom(`${folder}/`) === `${folder}/`;
+    return firstFrom(wanted).startsWith(wanted) || foldersAbove(wanted).some(isEntry);
+  }
+
+  private readonly foldedPaths = once(() => this.sortedPaths.map(folded).sort());
 
   /** "0" is the character after "/". */
   private isFolder(path: string): boolean {

@@ -63,6 +63,13 @@ describe("a file that nothing loads", () => {
     ],
     ["the editor's layout", ...edit(".vscode/settings.json", "{}", '{"claudeCode.preferredLocation": "panel"}'), []],
     ["a broken link", ...edit(".claude/agents/a.md", undefined, { symlink: "../old/a.md" }), CAUGHT, "not committed"],
+    ["a link to an absent folder", {}, { ".claude/skills": { symlink: "../.agents/skills" } }, CAUGHT],
+    ...["../conf/S.json", "../VIA/s.json", "../.git/s.json"].map((symlink) => [
+      `a link to ${symlink}, which some clones resolve`,
+      {},
+      { ".claude/settings.json": { symlink }, "conf/s.json": "{}", via: { symlink: "conf" } },
+      "review high unreadable",
+    ]),
     [
       "a link into a package",
       ...edit(".claude/agents", undefined, { symlink: "node_modules/a" }),
