@@ -10,7 +10,7 @@ import { messageOf, sidesOf } from "./wording";
 /** A finding about a launch. `launchFindings` adds its kind and its principal. */
 export type LaunchDraft = Pick<
   Draft,
-  "direction" | "severity" | "message" | "identity" | "file" | "line" | "side" | "fix" | "before" | "after"
+  "direction" | "severity" | "message" | "identity" | "file" | "line" | "side" | "fix" | "before" | "after" | "option"
 >;
 
 function isOpenToAnybody(launch: Launch): boolean {
@@ -60,6 +60,7 @@ export function compareOption(key: string, base: Launch | undefined, head: Launc
     side: gained.includes(cause) ? "head" : "base",
     direction,
     severity,
+    option: key,
     message: messageOf(edit, head, { cannotTell, isOpen }),
     identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutCores(text)).sort())],
     ...(fact.isModelled && cannotTell && { fix: { advice: ours("Write it as a literal, or as a constant.") } }),
