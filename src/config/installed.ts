@@ -1,4 +1,5 @@
 // Loads each plugin, set of managed settings and `treat-as` folder, as an empty project with that one thing installed.
+import { isRecord, listOf, recordOf } from "../base/json";
 import { LIMITS } from "../base/limits";
 import { inFolder } from "../base/paths";
 import { say } from "../base/prose";
@@ -18,8 +19,10 @@ export interface Installed {
   unreadable: Unreadable[];
 }
 
-export const loadInstalled = async (snapshot: Snapshot, options: LoadOptions): Promise<Installed> =>
-  load(snapshot, await locationsIn(snapshot, options), options);
+export async function loadInstalled(snapshot: Snapshot, options: LoadOptions): Promise<Installed> {
+  const installed = await load(snapshot, await locationsIn(snapshot, options), options);
+  return policyJoiner(installed.configs, options)(installed);
+}
 
 /** Only those that the change touches, on each side. */
 export async function loadChangedInstalled(
@@ -39,7 +42,41 @@ export async function loadChangedInstalled(
   const [before, after] = await Promise.all([load(base, found.base, options), load(head, found.head, options)]);
   // A limit on the base's side hides what the change takes away.
   const limit = [...after.unreadable, ...before.unreadable].find(({ path }) => path === ".");
-  return limit ? refused(limit) : { base: before, head: after };
+  if (limit) return refused(limit);
+  const withPolicy = policyJoiner([...before.configs, ...after.configs], options);
+  return { base: withPolicy(before), head: withPolicy(after) };
+}
+
+/**
+ * Adds the policy's `managed-settings` to each configuration. They may be a copy of a managed file in `configs`, and
+ * would then hide what that file loses. So beside a managed file, they count only for what those files do not say.
+ */
+function policyJoiner(configs: Config[], options: LoadOptions): (installed: Installed) => Installed {
+  const files = configs.flatMap(({ setup, settings }) => (setup?.managed ? settings : []));
+  const managedSettings = options.managedSettings?.map((document) => ({
+    ...document,
+    data: files.reduce((data, file) => remainderOf(data, file.document.data), document.data),
+  }));
+  return ({ configs, unreadable }) => ({
+    configs: configs.map((it) => withPolicySettings(it, it.setup?.managed ? { managedSettings } : options)),
+    unreadable,
+  });
+}
+
+const spellingOf = (item: unknown): string => String(item).replace(/:\*\)$/, " *)");
+
+/** `data`, less the keys that `other` sets. A list of strings, such as rules, loses only the items that both have. */
+function remainderOf(data: Record<string, unknown>, other: Record<string, unknown>): Record<string, unknown> {
+  const entries = Object.entries(data).flatMap(([key, value]): [string, unknown][] => {
+    if (!Object.hasOwn(other, key)) return [[key, value]];
+    if (isRecord(value)) return [[key, remainderOf(value, recordOf(other[key]))]];
+    const known = new Set(listOf(other[key]).map(spellingOf));
+    const items = Array.isArray(value)
+      ? value.filter((it) => typeof it === "string" && !known.has(spellingOf(it)))
+      : [];
+    return items.length > 0 ? [[key, items]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 async function load(
@@ -55,8 +92,7 @@ async function load(
         setup = addLocation(reader, location);
       });
       if (reader.isPastLimit) return { configs, unreadable: [...unreadable, ...config.unreadable] };
-      // Managed settings under review take the place of the policy's copy, which would hide a rule that they lose.
-      configs.push({ ...(setup.managed ? config : withPolicySettings(config, options)), setup });
+      configs.push({ ...config, setup });
     }
     return { configs, unreadable };
   });

@@ -79,6 +79,33 @@ describe("the policy's managed settings", () => {
     ["can switch hooks off", ...within({ allowManagedHooksOnly: true }, {}, settings({}, guard("exit 2"))), []],
     ["hold nothing else", ...within({ permissions: { deny: ["Read(.env)"] } }, {}, granted), GRANTED],
     ["do not hide an edit to the deployed file", ...within(denying(), managed(denying()), managed({})), LIFTED],
+    ["do not hide its deletion", ...within(denying(), managed(denying()), {}), LIFTED],
+    [
+      "do not hide a rule that it spells another way",
+      ...within(
+        { permissions: { deny: ["Bash(mk:*)"] } },
+        managed({ permissions: { deny: ["Bash(mk *)"] } }),
+        managed({}),
+      ),
+      "widened high command",
+    ],
+    ["do not hide a grant that it gains", ...within(allowing, managed({}), managed(allowing)), GRANTED],
+    [
+      "do not hide a guard that it loses",
+      ...within(guard("exit 2"), managed(guard("exit 2")), managed({})),
+      "widened high hook",
+    ],
+    ["hold a new rule in a managed file", ...within(denying(), managed({}), managed(allowing)), []],
+    ["hold it in a new managed file", ...within(denying(), {}, managed(allowing)), []],
+    [
+      "take over where a managed file lifts a deny",
+      ...within(
+        { permissions: { allow: ["Bash(git *)"] } },
+        managed({ permissions: { deny: ["Bash(git push *)"] } }),
+        managed({}),
+      ),
+      ["widened critical approval-bypass", "widened high command"],
+    ],
   ]);
 });
 
