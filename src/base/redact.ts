@@ -45,7 +45,10 @@ const masked = new Map<string, string>();
 /** Masks what is or may be a credential. Hosts, wildcards, substitutions, variables and line breaks all stay. */
 export const redact = (text: string): string => remember(masked, text, () => mask(text));
 
-/** For a sentence whose quotations are masked already. Read again as one command, it could lose our own words. */
+/**
+ * Tells `redact` to leave this sentence alone, because its quotations are masked already.
+ * Masked again as one command, "`TOKEN=a` is new" could lose our own words.
+ */
 export function alreadyMasked(text: string): string {
   masked.set(text, text);
   return text;

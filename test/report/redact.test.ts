@@ -1,5 +1,4 @@
-import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { excerpt } from "../../src/base/excerpt";
 import { credentialsIn, redact } from "../../src/base/redact";
 import { NAMED, PASSWORD, SHAPED, TOKEN } from "../support/secrets";
@@ -106,6 +105,10 @@ test.each([
   "http://localhost:3000/@scope/package",
   "npx -y npm:tool@1.2.3 --api-key-env OPENAI_API_KEY",
   "mysql -u root -p app",
+  "docker run -u app -p 8080:80 -w /srv/App1 node20",
+  "gh auth switch --user Octo1cat",
+  "grep -rn passwd src/App1 readToken",
+  "docker login registry1.example",
   "mcp__plugin_chrome-devtools-mcp_chrome-devtools__take_screenshot",
   ".claude/skills/convertUtf8ToBase64String/SKILL.md",
   "token = readToken(path)",
@@ -150,32 +153,25 @@ test("credentials are found where they are written, and guesses and placeholders
   ]);
 });
 
-test("finishes on a flood of any fragment", () => {
-  const pieces = [
-    "a",
-    "-",
-    "sk-",
-    "eyJ",
-    ".",
-    "://",
-    "@",
-    "token",
-    "=",
-    " ",
-    '"',
-    "mysql ",
-    "-u ",
-    "Bearer ",
-    "*",
-    "$(",
-    ":",
-  ];
-  fc.assert(
-    fc.property(fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 3 }), (parts) => {
-      const fragment = parts.join("");
-      const flood = fragment.repeat(2 ** 13 / fragment.length);
-      expect(redact(`token='${flood}\n${flood}`)).toContain("token=");
-    }),
-    { seed: 1, numRuns: 10 },
-  );
+test("masks a secret after any number of substitutions", () => {
+  const text = (secret) => `${'a="$(date)"; '.repeat(100)}mysql -p${secret}; reboot`;
+  expect(redact(text(PASSWORD))).toBe(text("[redacted]"));
+});
+
+test.each(["$(", '"$(', "<(", "a|", "-u a ", "://", "token=", "Bearer ", "eyJ."])(
+  "masks before a flood of %j",
+  (piece) => {
+    const flood = piece.repeat(2 ** 14 / piece.length);
+    expect(redact(`mysql -p${PASSWORD}; ${flood}`).slice(0, 20)).toBe("mysql -p[redacted]; ");
+  },
+);
+
+test("loads no parser for text with no sign of a secret", async () => {
+  const unbash = vi.fn();
+  vi.resetModules();
+  vi.doMock("../../src/base/shell-parser", () => ({ unbash }));
+  const fresh = await import("../../src/base/redact");
+  const texts = ["Bash(git push *)", 'cd "$CLAUDE_PROJECT_DIR" && npm test | tail', '{"command": "./a.sh $(pwd)"}'];
+  expect(texts.map(fresh.redact)).toEqual(texts);
+  expect(unbash).not.toHaveBeenCalled();
 });

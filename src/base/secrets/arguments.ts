@@ -8,7 +8,7 @@ import { type Caution, looksLikePassword, namedSecrets, type Secret, secretParts
 
 const ASSIGNMENT = /^@?(?:--?[\w-]+=(?=[\w.-]+=[^=]))?([\w$/.:-]+)=/;
 const FURTHER_FIELDS = /,(?<name>[\w.-]+)=(?<value>[^,]+)/dg;
-const HEADER = /^(?:--header=|-H)?([\w-]+): */;
+const HEADER = /^(?:--header=|-H|\/)?([\w-]+): */;
 const LOGIN =
   /^(?!npm:|jsr:|mailto:)[\w.-]+:(?!\/\/)(?<password>\S+)@(?:tcp\(|localhost|[\w-]+\.[a-z]|\d+\.\d+\.\d+\.|[\w-]+:\d+\b)/d;
 
@@ -34,12 +34,13 @@ function assigned(word: Word, previous: string, caution: Caution): Secret[] {
   return [...namedSecrets(name, slice(word, start.length), isOption ? "low" : caution), ...fields];
 }
 
-/** `-H 'Name: VALUE'`, or `name:VALUE` after any option. */
+/** `-H 'Name: VALUE'`, `NAME:VALUE` after any option, or Windows' `/name:VALUE`. */
 function inHeader(word: Word, previous: string): Secret[] {
   const [start, name = ""] = HEADER.exec(word.text) ?? [];
   const isHeader = HEADER_OPTION.test(previous) || word.text.startsWith("-");
   const isField = previous.startsWith("--") && /^[A-Z_]{2,}:\S+$/.test(word.text);
-  return start && (isHeader || isField) ? namedSecrets(name, slice(word, start.length), "medium") : [];
+  if (!start || !(isHeader || isField || start.startsWith("/"))) return [];
+  return namedSecrets(name, slice(word, start.length), start.startsWith("/") ? "low" : "medium");
 }
 
 /** A word that the one or two before it give a name. */
@@ -63,6 +64,29 @@ function afterName(word: Word, previous: string, earlier: string, isLast: boolea
   return isName || isKeyAndValue ? namedSecrets(previous, word) : [];
 }
 
+const USER_OPTION = /^(?:-[uU]|--user(?:name)?)$/;
+const PASSWORD_OPTION = /^-[pPwW]$/;
+/** A program or subcommand whose name says that it takes a password: `mkpasswd`, `./login.sh`, `reset-password`. */
+const TAKES_PASSWORD = /^(?!-)[\w-]*(?:passw(?:or)?d|passphrase|requirepass|pwd|login|signin|auth|unlock)(?:\.\w+)?$/i;
+
+/** With no name of its own, a word must look very much like a password. `fooBar` and `src/a1` are more often not. */
+const isLikelyPassword = (text: string): boolean =>
+  /^[^/=:$]*$/.test(text) && /[\d!#%^]/.test(text.slice(1)) && looksLikePassword(text);
+
+/** The password in `-u me -p VALUE` and in `login me VALUE`, whatever the program. */
+function* inLogin(words: Word[]): Generator<Secret> {
+  const hasUser = words.some(({ text }) => USER_OPTION.test(text));
+  const start = words.findIndex(({ text }, index) => TAKES_PASSWORD.test(index === 0 ? nameOf(text) : text));
+  for (const [index, word] of hasUser || start >= 0 ? words.entries() : []) {
+    const previous = words[index - 1]?.text ?? "";
+    const isOperand = start >= 0 && index > start && !/^--?[a-z]/i.test(previous);
+    const isPassword = PASSWORD_OPTION.test(previous)
+      ? hasUser && looksLikePassword(word.text)
+      : isOperand && isLikelyPassword(word.text);
+    if (isPassword) yield* secretParts(word, "password", !isOperand);
+  }
+}
+
 function byShape(word: Word, isArgument: boolean): Secret[] {
   const password = LOGIN.exec(word.text)?.indices?.groups?.password;
   if (password) return secretParts(slice(word, ...password), "password");
@@ -73,7 +97,7 @@ function byShape(word: Word, isArgument: boolean): Secret[] {
 function* byProgram(words: Word[]): Generator<Secret> {
   // A recipe's line may start with `@`, `+` or `-`.
   const names = words.map(({ text }) => nameOf(text).replace(/^[@+-]@?-?(?<!--)|\.exe$/g, ""));
-  for (const { word, secret } of usages()) {
+  for (const { word, secret } of words.length > 1 ? usages() : []) {
     const index = names.findIndex((name) => word.test(name));
     if (index < 0) continue;
     const rest = words.slice(index + 1);
@@ -104,6 +128,7 @@ export function* secretsOfCommand({ words, input }: Command): Generator<Secret> 
     yield* byShape(word, index > 0);
   }
   yield* byProgram(words);
+  yield* inLogin(words);
   if (!texts.some((text) => READS_SECRET.test(text)) || texts.some((text) => /^(?:\w*sh|xargs)$/.test(text))) return;
   for (const word of input) if (!/^-|^%s/.test(word.text)) yield* secretParts(word, "input", false);
 }

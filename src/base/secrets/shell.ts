@@ -56,6 +56,26 @@ function commandOf(source: Substring, node: Node<"Command">, piped: SyntaxNode |
   };
 }
 
+/**
+ * The parser reads a text again for each substitution around it, so a flood of `$(` would take quadratic time.
+ * A text is therefore parsed in pieces, each with about this many substitutions.
+ */
+const MOST_SUBSTITUTIONS = 32;
+
+/** A piece ends between two commands where it can, so that no quote is cut in two. */
+function piecesOf(source: Substring): Substring[] {
+  const pieces: Substring[] = [];
+  let [start, count] = [0, 0];
+  for (const { index } of source.text.matchAll(/[$<>]\(/g)) {
+    if (++count % MOST_SUBSTITUTIONS > 0) continue;
+    const text = source.text.slice(start, index);
+    const end = start + (text.lastIndexOf("\n") + 1 || text.lastIndexOf(";") + 1 || text.length);
+    pieces.push(slice(source, start, end));
+    start = end;
+  }
+  return [...pieces, slice(source, start)];
+}
+
 export function readShell(source: Substring): Script {
   // Most commands are plain words, which are not worth loading the parser for.
   if (!/["'`\\$;&|<>()\n]/.test(source.text)) {
@@ -66,18 +86,18 @@ export function readShell(source: Substring): Script {
   }
   const { parse, forEachChild } = unbash();
   const script: Script = { commands: [], hereDocuments: [], isValid: true };
-  function visit(node: SyntaxNode, depth: number, piped?: SyntaxNode): void {
+  function visit(piece: Substring, node: SyntaxNode, depth: number, piped?: SyntaxNode): void {
     if (node.type === "Script" && node.errors?.length) script.isValid = false;
     // Between backticks that hold escapes, the parser's offsets are not those of our text.
     if (depth > DEEPEST || (node.type === "Script" && node.source !== undefined)) return;
-    if (node.type === "Command") script.commands.push(commandOf(source, node, piped));
-    if (node.type === "HereDoc") script.hereDocuments.push(slice(source, node.body.pos, node.body.end));
+    if (node.type === "Command") script.commands.push(commandOf(piece, node, piped));
+    if (node.type === "HereDoc") script.hereDocuments.push(slice(piece, node.body.pos, node.body.end));
     let previous: SyntaxNode | undefined;
     forEachChild(node, (child) => {
-      visit(child, depth + (child.type === "Script" ? 10 : 1), node.type === "Pipeline" ? previous : undefined);
+      visit(piece, child, depth + (child.type === "Script" ? 10 : 1), node.type === "Pipeline" ? previous : undefined);
       previous = child;
     });
   }
-  visit(parse(source.text), 0);
+  for (const piece of piecesOf(source)) visit(piece, parse(piece.text), 0);
   return script;
 }
