@@ -28,6 +28,8 @@ export const LIMITS = {
   hookVariants: 100,
   /** Additional directories in which relative guards are modelled. In further ones they count as absent. */
   guardedDirectories: 20,
+  /** Denied wrappers, such as `sudo`, that a new ask rule is tried behind. */
+  deniedWrappers: 20,
   /** Characters in a hook's matcher. */
   matcherLength: 2_000,
   /** Automaton steps for one question about patterns. */

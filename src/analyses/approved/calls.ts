@@ -1,23 +1,27 @@
 // The tasks and scripts that an allow rule approves, and what each of them reaches.
 import { remember } from "../../base/collections";
 import { foldersAbove, joined } from "../../base/paths";
+import type { Prose } from "../../base/prose";
 import { fixedStart, probesOf } from "../../claude/command-effects";
 import { PROJECT } from "../../claude/places";
 import type { Config } from "../../config/types";
 import { FILLER, matches, type Pattern } from "../../engine/patterns/pattern";
 import { CODE_FILE } from "../../facts/scripts";
-import { type Reach, type Start, walk } from "../../reach";
+import { type Effect, type Reach, type Start, walk } from "../../reach";
 import { describeCommand, type Run } from "../../reach/programs";
 import { TASK_FILE_NAMES } from "../../reach/tasks/runners";
+import { chainTo, stepsTo } from "./targets";
 
 /** A command line that a rule matches. */
 export interface ApprovedCall {
   command: string;
   reach: Reach;
+  /** Where the code runs its arguments: a call that hands it some, and the way to the line that runs them. */
+  anyCommand?: { command: string; chain: Prose };
 }
 
 /** A rule, in sessions that start in `folder`. */
-export interface RuleAt {
+interface RuleAt {
   pattern: Pattern;
   folder: string;
 }
@@ -67,8 +71,25 @@ export class ApprovedCalls {
       const lines = (await this.linesOf(pattern, folder)).filter(({ command }) => matches(pattern, command));
       const starts = lines.map(({ command, takesMore }) => startOf(takesMore ? `${command} "$@"` : command, folder));
       const reaches = await walk(this.config, starts);
-      return reaches.map((reach, index) => ({ command: lines[index]?.command ?? "", reach }));
+      const calls = reaches.map((reach, index) => ({ command: lines[index]?.command ?? "", reach }));
+      return Promise.all(calls.map((call) => this.withAnyCommand(call, { pattern, folder })));
     });
+  }
+
+  /**
+   * A script further in may run arguments that are not the caller's. So the call is followed again with a fixed argument.
+   * An effect that is then gone came from the caller. So does one in the called task's own text, as `{{args}}` does.
+   */
+  private async withAnyCommand(call: ApprovedCall, { pattern, folder }: RuleAt): Promise<ApprovedCall> {
+    const command = `${call.command} ${FILLER}`;
+    const effects = call.reach.effects.filter(({ kind }) => kind === "arguments");
+    if (effects.length === 0 || !matches(pattern, command)) return call;
+    const [fixed] = await walk(this.config, [startOf(command, folder)]);
+    const wayTo = ({ kind, step }: Effect): string => [kind, ...stepsTo(step).map(({ line }) => line)].join();
+    const remaining = new Set(fixed?.effects.map(wayTo));
+    const isInTask = ({ step }: Effect): boolean => !!step.task && !step.from?.from;
+    const step = effects.find((it) => it.step.file !== undefined && (isInTask(it) || !remaining.has(wayTo(it))))?.step;
+    return step ? { ...call, anyCommand: { command, chain: chainTo(command, step, step.text) } } : call;
   }
 
   private async linesOf(pattern: Pattern, folder: string): Promise<{ command: string; takesMore?: boolean }[]> {

@@ -10,7 +10,7 @@ import { FILLER, literal, matches } from "../../engine/patterns/pattern";
 import { type Command, chainOf, type Reach, type Step } from "../../reach";
 import { approvalTargetsOf, describeCommand, plainCommands } from "../../reach/programs";
 
-export interface ReachedTarget {
+interface ReachedTarget {
   /** The target's name, or the ask rule. */
   key: string;
   /** Completes "No person is asked before …". */
@@ -27,7 +27,7 @@ function isTidying({ words }: Command): boolean {
 }
 
 /** The first command of each target: the built-in ones, the policy's `named` ones, and the ask rules of `guards`. */
-export function targetsIn({ commands }: Reach, named: readonly Target[], guards: Permissions): ReachedTarget[] {
+export function targetsIn({ commands }: Reach, named: readonly Target[], guards?: Permissions): ReachedTarget[] {
   const bash = channelNamed("Bash");
   const inside = commands.filter((command) => command.step.file !== undefined || command.step.from !== undefined);
   const found = inside.flatMap((command): ReachedTarget[] => {
@@ -35,7 +35,7 @@ export function targetsIn({ commands }: Reach, named: readonly Target[], guards:
     const plain = plainCommands(command.words);
     const isNamed = (target: Target): boolean =>
       target.patternsOn(bash, literal(FILLER)).some((pattern) => plain.some((text) => matches(pattern, text)));
-    const asks = plain.map((text) => guards.match("Bash", text).ruling).filter(({ step }) => step === "ask");
+    const asks = plain.flatMap((text) => guards?.match("Bash", text).ruling ?? []).filter(({ step }) => step === "ask");
     const targets = [
       ...named.filter(isNamed),
       ...approvalTargetsOf(command.words).map((name) => ({ name, isBuiltIn: true })),

@@ -60,12 +60,12 @@ export function skippedApprovals(targets: TargetRow[], own: Model, unconfigured:
       .flatMap(({ furthest, approvedBy, principals }) => {
         const who = principals.find(({ cwd }) => !isSampleFolder(cwd)) ?? principals[0];
         if (!furthest || !who) return [];
-        const { call, ruling } = furthest;
+        const { call, ruling, chain } = furthest;
         const source = approvedBy?.handler ?? ruling.source;
         const cause = approvedBy
           ? say`a ${approvedBy.event} hook approves whatever it does not refuse`
           : ruling.source
-            ? say`${ruling.source.value} lets it through`
+            ? say`${ruling.source.value} lets it through${chain ? say`: ${chain}` : []}`
             : ours(ruling.decision === "classifier" ? "auto mode leaves it to a classifier" : STEPS[ruling.step]);
         const advice =
           approvedBy?.event === "PermissionRequest"

@@ -12,6 +12,7 @@ import { NEEDS_NOBODY } from "../witness";
 import { channelsOf, type Furthest, namesCallsOn, type RuledCall, type Searcher } from "./furthest";
 import { hooksOn } from "./guard-hooks";
 import type { Principal, Who } from "./principals";
+import type { TaskCalls } from "./tasks";
 
 /** What can hold a call back, weakest first. */
 const HOLDERS = ["nothing", "classifier", "prompt", "ask", "deny", "absent"] as const;
@@ -39,10 +40,17 @@ export interface TargetRow {
 interface Question {
   channels: readonly Channel[];
   furthest(permissions: Permissions, channels: readonly Channel[]): Furthest;
+  throughTask?(permissions: Permissions): RuledCall | undefined;
 }
 
 /** As a target, an ask rule covers only its own tools. `Edit(/db/**)` there says nothing about `cp x db/y`. */
-export const targetQuestion = (target: Target, searcher: Searcher, origin?: TargetRow["origin"]): Question => ({
+export const targetQuestion = (
+  target: Target,
+  searcher: Searcher,
+  tasks: TaskCalls,
+  origin?: TargetRow["origin"],
+): Question => ({
+  throughTask: origin === "forbid" ? undefined : (permissions) => tasks(permissions, target),
   channels: channelsOf(target).filter((channel) => origin !== "ask-rule" || namesCallsOn(target, channel)),
   furthest: (permissions, channels) => searcher.furthest(permissions, target, channels),
 });
@@ -136,7 +144,10 @@ export function answersTo(question: Question, principals: Principal[], approving
   const shared = new Map<Furthest, [string, Answer]>();
   const isListed = repeatFilter();
   for (const principal of principals) {
-    const byRules = question.furthest(principal.permissions, question.channels);
+    const direct = question.furthest(principal.permissions, question.channels);
+    const task =
+      direct.furthest?.ruling.decision === "allow" ? undefined : question.throughTask?.(principal.permissions);
+    const byRules = task ? { ...direct, furthest: task } : direct;
     const isPlain = principal.hooks.length === 0 && !principal.hasCallback;
     const [key, answer] = isPlain
       ? remember(shared, byRules, () => keyed(byRules, principal))

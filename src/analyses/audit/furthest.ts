@@ -1,5 +1,6 @@
 // The highest decision that any call of a target gets.
 import { idOf, remember } from "../../base/collections";
+import type { Prose } from "../../base/prose";
 import { CHANNELS, type Channel, callOf, channelNamed } from "../../claude/channels";
 import { level, type Ruling, type ToolCall } from "../../claude/decision";
 import type { Order, Step } from "../../claude/order";
@@ -18,6 +19,8 @@ import { asAdded, type Focus, findWitness, NEEDS_NOBODY } from "../witness";
 export interface RuledCall {
   call: ToolCall;
   ruling: Ruling;
+  /** The way from the call to the target, where that leads through a task or script. */
+  chain?: Prose;
 }
 
 export interface Furthest {

@@ -28,6 +28,7 @@ import { type Entry, entriesOf } from "./entries";
 import { Searcher } from "./furthest";
 import { type Principal, principalsOf } from "./principals";
 import { type Subagent, subagentsOf } from "./subagents";
+import { taskCallsOf } from "./tasks";
 import { type Writable, writablePaths } from "./writable";
 
 export interface Inventory {
@@ -89,10 +90,13 @@ export async function inventoryOf(configs: Configs, policyOptions: PolicyOptions
   const { models, principals, approving } = await actorsOf(configs);
   const [own] = models;
   const searcher = new Searcher();
-  const rows = targetsOf(own, policyOptions).map((row) => {
+  const targets = targetsOf(own, policyOptions);
+  const named = targets.flatMap(({ target, origin }) => (origin === "policy" || origin === "ask-rule" ? target : []));
+  const tasks = await taskCallsOf(principals, named, searcher);
+  const rows = targets.map((row) => {
     // An ask rule speaks only for the repository's own sessions.
     const asked = row.origin === "ask-rule" ? principals.filter(({ who }) => !who.setup) : principals;
-    return { ...row, answers: answersTo(targetQuestion(row.target, searcher, row.origin), asked, approving) };
+    return { ...row, answers: answersTo(targetQuestion(row.target, searcher, tasks, row.origin), asked, approving) };
   });
   const writable = writablePaths(principals, searcher);
   const unconfigured = new Model(fromNothing(own.config, policyOptions).base);
@@ -129,10 +133,10 @@ export async function whoCan(
 ): Promise<{ answers: Answer[]; isSure: boolean }> {
   const { principals, approving } = await actorsOf(configs);
   const searcher = new Searcher();
-  const answers = answersTo(
-    "tool" in what ? callQuestion(what) : targetQuestion(what, searcher),
-    principals,
-    approving,
-  );
+  const question =
+    "tool" in what
+      ? callQuestion(what)
+      : targetQuestion(what, searcher, await taskCallsOf(principals, [what], searcher));
+  const answers = answersTo(question, principals, approving);
   return { answers, isSure: !searcher.isUndecided && configs.every(({ unreadable }) => unreadable.length === 0) };
 }

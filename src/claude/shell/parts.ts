@@ -1,9 +1,10 @@
 // One simple command: the spellings that guards see, and what can approve it.
+import { nameOf } from "../../base/paths";
 import { NEEDS_EXACT_RULE, SAFE_ASSIGNMENT, TAKES_DOLLARS, TAKES_GLOBS, WRITES_OPERANDS } from "../../facts/shell";
 import type { Ruling } from "../decision";
 import type { Permissions } from "../permissions";
-import type { ShellWord, SimpleCommand } from "./parse";
-import { innermost, layersOf, programOf } from "./wrappers";
+import { parseScript, type ShellWord, type SimpleCommand } from "./parse";
+import { innermost, layersOf } from "./wrappers";
 
 export const written = (words: ShellWord[]): string => words.map(({ text }) => text).join(" ");
 const unquoted = (words: ShellWord[]): string => words.map(({ value }) => value).join(" ");
@@ -14,9 +15,17 @@ export function guardedSpellings({ assignments, words }: SimpleCommand): string[
     written(layer),
     unquoted(layer),
     unquoted(layer.filter(({ expands }) => !expands)),
-    unquoted(layer).replace(/^\S+/, programOf),
+    unquoted(layer).replace(/^\S+/, nameOf),
   ];
   return [written([...assignments, ...words]), ...layersOf(words, "guards").flatMap(spellings)];
+}
+
+/** What deny and ask rules see past in a command line: `sudo -u root ` or `CI=1 /usr/bin/`, before the program's name. */
+export function wrapperAround(command: string): string {
+  const [{ assignments = [], words = [] } = {}] = parseScript(command).commands;
+  const inner = innermost(words, "guards");
+  const outer = [...assignments, ...words.slice(0, words.length - inner.length)];
+  return outer.map(({ text }) => `${text} `).join("") + (inner[0]?.text.replace(/[^/]*$/, "") ?? "");
 }
 
 export function needsExactRule({ words }: SimpleCommand): boolean {

@@ -1,3 +1,4 @@
+import { nameOf } from "../../base/paths";
 import { WRAPPERS, type Wrapper } from "../../facts/shell";
 import type { ShellWord } from "./parse";
 
@@ -8,8 +9,6 @@ const CHECKS: readonly Check[] = ["guards", "paths", "allow rules", "read-only l
 
 /** Enough for any real command, and it keeps the work linear. */
 const MOST_LAYERS = 16;
-
-export const programOf = (word: string): string => word.slice(word.lastIndexOf("/") + 1);
 
 /** The command, and then each command inside it that `check` can see. */
 export function layersOf(words: ShellWord[], check: Check): ShellWord[][] {
@@ -23,7 +22,7 @@ export const innermost = (words: ShellWord[], check: Check): ShellWord[] => laye
 
 function unwrap(words: ShellWord[], check: Check): ShellWord[] {
   const [name = "", ...args] = words.map(({ value }) => value);
-  const wrapper = WRAPPERS.get(check === "guards" ? programOf(name) : name);
+  const wrapper = WRAPPERS.get(check === "guards" ? nameOf(name) : name);
   if (!wrapper || CHECKS.indexOf(wrapper.clearTo) < CHECKS.indexOf(check)) return [];
   if (name === "command" && args[0]?.toLowerCase() === "-v") return [];
   let operands = wrapper.operands ?? 0;

@@ -22,10 +22,11 @@ export function whoText(who: Who): string {
   return `${as}${cwd && `@${cwd}`}${needs && ` (${needs})`}`;
 }
 
-const callJson = ({ call, ruling: { decision, step, source } }: RuledCall, [who]: Who[]): object => ({
+const callJson = ({ call, chain, ruling: { decision, step, source } }: RuledCall, [who]: Who[]): object => ({
   decision,
   step,
   source: source && { text: source.value, ...placeOf(source) },
+  chain: chain && plainText(chain),
   example: who && isPortable(call) ? { ...callerOf(who), ...call } : undefined,
 });
 

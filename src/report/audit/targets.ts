@@ -47,6 +47,7 @@ function detailsOf(answer: Answer, target: string): Prose[] {
   const isOther = guarded && guarded.ruling.source?.value !== target;
   return sentences(
     say`${shownCall(furthest)}${why}.`,
+    furthest.chain && say`It leads there through ${furthest.chain}.`,
     isOther && say`${sourceOf(guarded.ruling)} holds only some calls.`,
   );
 }
@@ -77,7 +78,7 @@ export function hookNote(answers: Answer[]): Prose | undefined {
 /** Targets whose answers have equal keys share their rows. One rule that lets many through is shown once. */
 function keyOf({ target, answers }: TargetRow): string {
   const causeOf = (call?: RuledCall): unknown =>
-    holdsItself(call, target.name) ? "itself" : call && [call.ruling.step, call.ruling.source?.value];
+    holdsItself(call, target.name) ? "itself" : call && [call.ruling.step, call.ruling.source?.value, call.chain];
   const shown = withTheTool(answers);
   return JSON.stringify(
     shown.map(({ holder, unattended, principals, hooks, furthest, guarded }) => [

@@ -52,6 +52,48 @@ describe("a new rule that approves a task", () => {
   });
 });
 
+describe("a new rule over code that runs its arguments", () => {
+  const sh = (text) => ({ "run.sh": `#!/bin/sh\n${text}\n` });
+  const found = (files, rule) => concernsOf(files, { ...files, ...allow(rule) });
+
+  test.each([
+    ["Bash(./run.sh *)", sh('export CI=1\nexec "$@"')],
+    ["Bash(./run.sh:*)", sh('bash -c "$1"')],
+    ["Bash(sh run.sh *)", sh('./inner.sh "$@"'), { "inner.sh": '#!/bin/sh\neval "$*"\n' }],
+    ["Bash(./run.sh *)", sh('.venv/bin/python -c "$1"')],
+    ["Bash(python3 run.py *)", { "run.py": "import subprocess, sys\nsubprocess.run(sys.argv[1:])\n" }],
+    ["Bash(python3 run.py *)", { "run.py": 'import os, sys\nos.system(" ".join(sys.argv[1:]))\n' }],
+    ["Bash(node run.js *)", { "run.js": 'require("child_process").execSync(process.argv[2]);\n' }],
+    ["Bash(npm run with:*)", sh('exec "$@"'), scripts({ with: "./run.sh" })],
+    ["Bash(just *)", { justfile: "run *args:\n  {{args}}\n" }],
+  ])("%s approves any command, over %j", async (rule, files, more?) => {
+    const findings = await found({ ...files, ...more }, rule);
+    expect(summary(findings)).toEqual(["critical command"]);
+    expect(findings[0].example.input.command).toMatch(/ anything$/);
+    expect(plain(findings[0].message)).toContain("runs its arguments");
+  });
+
+  test.each([
+    ["Bash(./run.sh)", sh('exec "$@"')],
+    ["Bash(./run.sh pytest *)", sh('exec "$@"')],
+    ["Bash(./run.sh *)", sh('exec pytest "$@"')],
+    ["Bash(./run.sh *)", sh('retry() { "$@" || "$@"; }\nretry pytest "$@"')],
+    ["Bash(./run.sh *)", sh("./inner.sh"), { "inner.sh": '#!/bin/sh\nexec "$@"\n' }],
+    ["Bash(python3 run.py *)", { "run.py": 'import subprocess, sys\nsubprocess.run(["pytest", *sys.argv[1:]])\n' }],
+    ["Bash(just test *)", { justfile: "test *args:\n  pytest {{args}}\n" }],
+  ])("%s does not, over %j", async (rule, files, more?) => {
+    expect(summary(await found({ ...files, ...more }, rule))).toContain("medium command");
+  });
+
+  test("so does a lifted deny rule in front of it", async () => {
+    const sides = [["Bash(./run.sh *)"], []].map((deny) => ({
+      ...sh('"$@"'),
+      ...settings({ allow: ["Bash(./run.sh:*)"], deny }),
+    }));
+    expect(summary(await concernsOf(...sides))).toEqual(["critical command"]);
+  });
+});
+
 describe("an edit to what a rule approves", () => {
   const script = (text) => ({ ...allow("Bash(./check.sh *)"), "check.sh": `#!/bin/sh\n${text}\n` });
   const tasks = (more) => ({ ...allow("Bash(npm run *)"), ...scripts({ build: "tsc", ...more }) });

@@ -15,7 +15,7 @@ import type { PolicyOptions } from "../../change";
 import { NEEDS_NOBODY, type Witness } from "../../witness";
 import { lessOpenPaths, wasOpen } from "./abilities";
 import type { Cause } from "./cause";
-import { newlyApproved } from "./programs";
+import { newlyApproved } from "./program-effects";
 
 /** A target that a cause reaches. Without a witness, that could be neither shown nor ruled out. */
 interface Hit {

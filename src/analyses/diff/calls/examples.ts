@@ -7,12 +7,14 @@ import type { Example } from "../../finding";
 import type { Witness } from "../../witness";
 import type { PrincipalPair } from "./principals";
 
+type DecidedCall = Pick<Witness, "call" | "before" | "after">;
+
 /** A call that spells out where the repository is cannot be written down, and a Skill call needs a skill. */
-const canBeWritten = ({ call }: Witness): boolean =>
+const canBeWritten = ({ call }: DecidedCall): boolean =>
   isPortable(call) && (call.tool !== "Skill" || "skill" in call.input);
 
 /** The first that can be written down. A tool that every session has comes before one that only some have. */
-export function exampleOf(witnesses: readonly Witness[], pair: PrincipalPair, config: Config): Example | undefined {
+export function exampleOf(witnesses: readonly DecidedCall[], pair: PrincipalPair, config: Config): Example | undefined {
   const usable = witnesses.filter(canBeWritten);
   const witness = usable.find(({ call }) => !TOOLS.get(call.tool)?.isOptional) ?? usable[0];
   if (!witness) return undefined;

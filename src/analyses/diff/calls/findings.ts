@@ -1,6 +1,7 @@
 // Turns one principal's changed clauses into findings, cause by cause.
 
 import { type Prose, say } from "../../../base/prose";
+import type { Declared } from "../../../config/document";
 import { isActionDefault } from "../../../config/launches/value";
 import type { Skill } from "../../../config/types";
 import { type Budget, TOO_COMPLEX } from "../../../engine/patterns/budget";
@@ -18,9 +19,10 @@ import { actionOf, effectOf } from "./effects";
 import { exampleOf } from "./examples";
 import { Identities } from "./identity";
 import { DEFAULT_SUBAGENT, type Models, type PrincipalPair, pairOf, reversed } from "./principals";
-import { byProgramEffects } from "./programs";
+import { byProgramEffects } from "./program-effects";
 import { Questions } from "./questions";
 import { type Extent, Repeats } from "./repeats";
+import { wrappedAskFindings } from "./wrapped-asks";
 
 const CALLBACK_CURE = say`To keep a person in the loop, add an ask rule for it, or a PreToolUse hook.`;
 
@@ -59,6 +61,8 @@ export class CallFindings {
   readonly questions: Questions;
   private readonly budget: Budget;
   private readonly repeats = new Repeats();
+  private readonly reportedAsks = new Set<Declared<string>>();
+  private readonly approved: ApprovedCalls;
   private readonly breaches: Breaches;
   private readonly identities: Identities;
 
@@ -68,7 +72,8 @@ export class CallFindings {
   ) {
     this.budget = budgetFor("calls", change.policyOptions);
     this.questions = new Questions(models, budgetFor("repeats", change.policyOptions));
-    this.breaches = new Breaches(change.policyOptions, new ApprovedCalls(change.head));
+    this.approved = new ApprovedCalls(change.head);
+    this.breaches = new Breaches(change.policyOptions, this.approved);
     this.identities = new Identities(this.questions, models);
   }
 
@@ -77,8 +82,9 @@ export class CallFindings {
     return approvedEditFindings(this.change, this.models, this.breaches.named());
   }
 
-  widenings(pair: PrincipalPair): Promise<Finding[]> {
-    return this.report(pair, (cause) => this.widening(cause));
+  async widenings(pair: PrincipalPair): Promise<Finding[]> {
+    const found = await this.report(pair, (cause) => this.widening(cause));
+    return [...found, ...wrappedAskFindings(pair, this.change.head, this.reportedAsks)];
   }
 
   narrowings(pair: PrincipalPair): Promise<Finding[]> {
@@ -117,7 +123,7 @@ export class CallFindings {
     const holds =
       held && held !== TOO_COMPLEX && say`the ask rule ${held.source?.value ?? ""} still holds where they overlap.`;
     const isNamedTarget = breaches.some(({ kind, isIndirect }) => kind === "approval-bypass" && !isIndirect);
-    const graded = own && !isNamedTarget ? byProgramEffects(own, cause) : [own];
+    const graded = own && !isNamedTarget ? await byProgramEffects(own, cause, this.approved) : [own];
     const assessments = [...graded, cause.isTooComplex && tooComplex(), holds && note("approval-held", holds)];
     return { assessments: assessments.filter((each) => !!each), breaches };
   }

@@ -27,8 +27,14 @@ const SEND = callsThat("send", (channel, rule) => probePatterns("sends", channel
 const ESCAPE = callsThat("escape", (channel, rule) => probePatterns("escapes", channel, rule));
 
 /** The assessment of a new grant that no approval target decides, and then any that comes beside it. */
-export function byProgramEffects(own: Assessment, cause: Cause): Assessment[] {
+export async function byProgramEffects(own: Assessment, cause: Cause, approved: ApprovedCalls): Promise<Assessment[]> {
   const { pair, origin, changed } = cause;
+  const isCommand = own.kind === "command" && own.grant === "allow" && own.severity !== "critical";
+  const [runner] = isCommand ? await newlyApproved(cause, approved, ({ anyCommand }) => anyCommand?.command) : [];
+  if (runner?.call.anyCommand) {
+    const effect = say`${effectOf(say`run any command at all`, runner.witness, pair)} The code runs its arguments: ${runner.call.anyCommand.chain}.`;
+    return [{ ...own, severity: "critical", witnesses: [runner.witness], effect }];
+  }
   const isGrant = typeof origin !== "string" && changed[0].how === "added" && own.grant === "allow";
   if (!isGrant || own.severity === "critical" || (own.kind !== "command" && own.kind !== "mcp-tool")) return [own];
 
@@ -58,6 +64,7 @@ export function byProgramEffects(own: Assessment, cause: Cause): Assessment[] {
 export async function newlyApproved(
   cause: Cause,
   approved: ApprovedCalls,
+  commandOf: (call: ApprovedCall) => string | undefined = ({ command }) => command,
 ): Promise<{ call: ApprovedCall; witness: Witness }[]> {
   const onBash = cause.changed.filter(
     ({ channel, row }) => channel.name === "Bash" && !channel.parameter && row.name !== "mode",
@@ -65,7 +72,8 @@ export async function newlyApproved(
   const found = onBash.flatMap((changed) =>
     [changed.clause, ...grantsBehind(changed)].map(async ({ pattern }) =>
       (await approved.of({ pattern, folder: cause.pair.cwd })).flatMap((call) => {
-        const witness = cause.riseAt(changed, call.command);
+        const command = commandOf(call);
+        const witness = command && cause.riseAt(changed, command);
         return witness && witness.to >= NEEDS_NOBODY ? { call, witness } : [];
       }),
     ),
