@@ -6,7 +6,7 @@ import type { Order, Step } from "../claude/order";
 import { ABSENT, type Permissions } from "../claude/permissions";
 import type { Clause } from "../claude/rule-list";
 import { exampleSubjects, writingVariants } from "../claude/subjects";
-import { heldWhenRespelled } from "../claude/targets";
+import { heldInUsualSpelling } from "../claude/targets";
 import type { ChangedClause } from "../engine/changes";
 import type { Budget } from "../engine/patterns/budget";
 import type { Pattern } from "../engine/patterns/pattern";
@@ -34,7 +34,7 @@ export interface Witness extends Levels {
 }
 
 export interface Focus extends Pick<Query<Witness>, "region" | "atLeast" | "known" | "hintsOnly"> {
-  /** Subjects to try first, in place of the channel's telling ones. */
+  /** Subjects to try first, in place of the channel's usual examples. */
   examples?: readonly string[];
 }
 
@@ -55,7 +55,7 @@ export function findWitness(sides: Sides, changed: Changed, focus: Focus, budget
   }
   const { region, atLeast, known } = focus;
   const isTarget = region !== undefined && (atLeast ?? changed.row.level) >= NEEDS_NOBODY;
-  const excluded = isTarget ? (subject: string) => heldWhenRespelled(subject, channel, after, before) : undefined;
+  const excluded = isTarget ? (subject: string) => heldInUsualSpelling(subject, channel, after, before) : undefined;
   const areAllHinted = channel.subject === "none" || PARAMETER_VALUES.get(channel.parameter ?? "")?.areAll;
   const hints = hintsFor(channel, clause.pattern, after, focus);
   return highestRise(
@@ -76,8 +76,8 @@ function hintsFor(channel: Channel, pattern: Pattern, { session }: Permissions, 
   // A made-up agent or skill would not exist.
   if (channel.name === "Agent") return [...BUILT_IN_AGENTS.keys(), ...session.project.agents.keys()];
   if (channel.name === "Skill") return [...session.project.skills.keys()];
-  const telling = region ? [...(examples ?? []), region.sample] : (examples ?? exampleSubjects(channel));
-  return [...telling, ...(channel.family === "command" ? writingVariants(pattern) : []), pattern.sample];
+  const first = region ? [...(examples ?? []), region.sample] : (examples ?? exampleSubjects(channel));
+  return [...first, ...(channel.family === "command" ? writingVariants(pattern) : []), pattern.sample];
 }
 
 const floors = new WeakMap<Order, Order>();
@@ -89,7 +89,7 @@ export function asAdded(permissions: Permissions, channel: Channel, row: Step, c
   return { channel, before, after, index: after.rows.indexOf(row), row, clause, how: "added" };
 }
 
-const carriers = new WeakMap<Order, ToolCall>();
+const highestCalls = new WeakMap<Order, ToolCall>();
 
 /** A guard on a parameter lowers what the call gets otherwise, so the call that gets most shows it best. */
 function withParameter(
@@ -100,7 +100,7 @@ function withParameter(
 ): ToolCall {
   const channel = channelNamed(tool);
   const order = permissions.order(channel);
-  const { input } = remember(carriers, order, () => {
+  const { input } = remember(highestCalls, order, () => {
     let best: Witness | undefined;
     const examples = [DEFAULT_AGENT, "true", permissions.resolvePath("any-file")].filter(
       (_, index) => index === ["name", "command", "path"].indexOf(channel.subject),

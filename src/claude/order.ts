@@ -1,5 +1,5 @@
 // The evaluation order, written once: a principal's permissions become one table for each channel.
-import { remember } from "../base/collections";
+import { rememberPair } from "../base/collections";
 import { PatternSet } from "../engine/patterns/pattern-set";
 import { type Row, Table } from "../engine/table";
 import { SEARCH_TOOLS, TOOLS } from "../facts/tools";
@@ -20,6 +20,10 @@ export interface Step extends Row<Clause> {
 }
 
 export type Order = Table<Step>;
+
+/** The sets of calls in the steps with these names. */
+export const setsOf = ({ rows }: Order, ...names: StepName[]): Clauses[] =>
+  rows.flatMap(({ name, sets }) => (names.includes(name) ? sets : []));
 
 /** Any broad guard reaches into these steps, but a call found there tells little about why the guard mattered. */
 const LAST_RESORTS: readonly StepName[] = ["memory", "harmless", "protected"];
@@ -57,11 +61,7 @@ export function compile(channel: Channel, permissions: Permissions): Order {
   const tools = channel.tool === "Monitor" ? ["Monitor", "Bash"] : [channel.tool];
   const lacking = tools.map((tool) => withheld(actor.limits, tool).map(({ pattern }) => pattern.key));
   const key = JSON.stringify([channel.name, mode, hasClassifier, yieldsToBash(channel.tool, permissions), lacking]);
-  return remember(
-    remember(shared, session, () => new Map<string, Order>()),
-    key,
-    build,
-  );
+  return rememberPair(shared, session, key, build);
 }
 
 function stepsOf(channel: Channel, permissions: Permissions): Step[] {

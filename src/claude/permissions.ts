@@ -6,7 +6,7 @@ import type { Mode } from "../facts/modes";
 import { BUILT_IN_AGENTS, SEARCH_TOOLS, TOOLS } from "../facts/tools";
 import { CHANNELS, type Channel, channelNamed, PARAMETER_CHANNELS, subjectOf } from "./channels";
 import { type Decision, RANK, type Ruling, type ToolCall } from "./decision";
-import { compile, type Order } from "./order";
+import { compile, type Order, setsOf } from "./order";
 import { absolutePath, type Places } from "./places";
 import { type Clause, type Clauses, followLinks, type RuleList, WHOLE_TOOL } from "./rule-list";
 import type { ListName } from "./rules";
@@ -25,7 +25,7 @@ export interface Actor {
   deny?: RuleList;
 }
 
-export interface Match {
+interface Match {
   ruling: Ruling;
   clause: Clause;
 }
@@ -128,11 +128,7 @@ export class Permissions {
     return { ruling: { decision: row.decision, step: row.name, source }, clause };
   }
 
-  readonly hasCommandGuards = once(() =>
-    this.order(channelNamed("Bash")).rows.some(
-      ({ name, sets }) => (name === "deny" || name === "ask") && sets.length > 0,
-    ),
-  );
+  readonly hasCommandGuards = once(() => setsOf(this.order(channelNamed("Bash")), "deny", "ask").length > 0);
 
   /** The deny or ask rule that spells out one of the commands. It comes before any with a wildcard. */
   exactGuard(commands: readonly string[]): Ruling | undefined {
@@ -166,6 +162,11 @@ export class Permissions {
     const ruling = [...this.parameterRulings(call), bySubject].reduce(lower);
     const decision = this.settle(ruling.decision);
     return decision === ruling.decision ? ruling : { decision, step: "refused", source: this.actor.mode };
+  }
+
+  /** Whether the shell command runs with no prompt. */
+  allows(command: string): boolean {
+    return this.decide({ tool: "Bash", input: { command } }).decision === "allow";
   }
 
   private subjectRuling(call: ToolCall): Ruling {

@@ -3,15 +3,13 @@
 import { remember } from "../base/collections";
 import { shellPath } from "../base/text";
 import { following, type Language, sequence } from "../engine/patterns/language";
-import { builtIn, FILLER, literal, matches, type Pattern } from "../engine/patterns/pattern";
+import { builtIn, literal, matches, type Pattern } from "../engine/patterns/pattern";
 import { describeCommand, PATH, plainCommands, programStarts, writingMcpTool } from "../reach/programs";
 import { type Channel, channelNamed, comparable } from "./channels";
 import { commandsLike, fixedStart, probesOf } from "./command-effects";
 import { absolutePath, PLACE_MARK, readablePath } from "./places";
 import { parseScript } from "./shell/parse";
-import type { Target } from "./targets";
-
-const PLAIN_RULE = literal(FILLER);
+import { namedBy, type Target } from "./targets";
 
 /** What an exact rule's command line holds. */
 interface Contents {
@@ -33,14 +31,14 @@ function contentsOf(rule: Pattern): Contents {
 
 const starts = new WeakMap<Pattern, ReturnType<typeof programStarts>>();
 
-/** Each program in a wildcard rule's start that does not stand first under its plain name. */
-const respelledPrograms = (rule: Pattern): ReturnType<typeof programStarts> =>
+/** The programs that a wildcard rule starts under another spelling, as `uv run twine *` starts `twine`. */
+const indirectPrograms = (rule: Pattern): ReturnType<typeof programStarts> =>
   remember(starts, rule, () => programStarts(fixedStart(rule) ?? "").filter(({ written, name }) => written !== name));
 
 /** Whether `routesTo` can give anything for this rule, whatever the target. */
 export function mayHaveRoutes({ family }: Channel, rule: Pattern): boolean {
   if (family !== "command") return family === "mcp" && writingMcpTool(rule.sample) !== undefined;
-  if (!rule.isLiteral) return respelledPrograms(rule).length + probesOf(rule).writes.length > 0;
+  if (!rule.isLiteral) return indirectPrograms(rule).length + probesOf(rule).writes.length > 0;
   const { commands, writes } = contentsOf(rule);
   return commands.length + writes.length > 0;
 }
@@ -48,26 +46,26 @@ export function mayHaveRoutes({ family }: Channel, rule: Pattern): boolean {
 /** The calls of `rule`, in a session at the absolute path `cwd`, that reach `target` indirectly. */
 export function routesTo(target: Target, channel: Channel, rule: Pattern, cwd: string): Pattern[] {
   if (channel.parameter || !mayHaveRoutes(channel, rule)) return [];
-  const paths = target.patternsOn(channelNamed("Write"), PLAIN_RULE);
+  const paths = namedBy(target, channelNamed("Write"));
   const holds = (path: string): boolean => paths.some((it) => matches(it, absolutePath(path, cwd).toLowerCase()));
   const examples = paths.map(({ sample }) => absolutePath(sample, cwd)).filter(holds);
   if (channel.family === "mcp") return examples.length > 0 ? [literal(writingMcpTool(rule.sample) ?? "")] : [];
 
-  const commands = target.patternsOn(channel, PLAIN_RULE);
+  const commands = namedBy(target, channel);
   if (rule.isLiteral) {
     const held = contentsOf(rule);
     const isTarget = (command: string): boolean => commands.some((it) => matches(it, comparable(channel, command)));
     return held.commands.some(isTarget) || held.writes.some(holds) ? [rule] : [];
   }
   return [
-    ...respelledPrograms(rule).flatMap(({ written, name }) =>
-      commands.filter(({ prefix }) => prefix.startsWith(name)).map((it) => respelled(it, name, written, channel)),
+    ...indirectPrograms(rule).flatMap(({ written, name }) =>
+      commands.filter(({ prefix }) => prefix.startsWith(name)).map((it) => startingWith(it, name, written, channel)),
     ),
     ...examples.flatMap((path) => writingCalls(channel, rule, readablePath(path, cwd))),
   ];
 }
 
-function respelled(command: Pattern, name: string, written: string, channel: Channel): Pattern {
+function startingWith(command: Pattern, name: string, written: string, channel: Channel): Pattern {
   const start = comparable(channel, written);
   const language = (): Language => sequence([start, following(command.language(), name)]);
   return builtIn(`${command.key} as ${start}`, start, language, written + command.sample.slice(name.length));

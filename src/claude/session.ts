@@ -33,7 +33,7 @@ const isPlain = (skill: Skill): boolean =>
 
 export const isInRepository = (layer: Layer): boolean => layer === "project" || layer === "local";
 
-const withoutSetAside = new WeakMap<readonly RuleText[], RuleText[]>();
+const keptInAutoMode = new WeakMap<readonly RuleText[], RuleText[]>();
 
 /** What every principal shares when Claude Code starts in one folder with one stack of settings. */
 export class Session {
@@ -74,7 +74,7 @@ export class Session {
   );
   readonly allowInAutoMode = once(() => {
     const { texts } = this.allow();
-    return sharedList([remember(withoutSetAside, texts, () => texts.filter(survivesAutoMode))], "allow", this.context);
+    return sharedList([remember(keptInAutoMode, texts, () => texts.filter(survivesAutoMode))], "allow", this.context);
   });
   readonly ask = once(() => this.guards("ask"));
   readonly deny = once(() => this.guards("deny"));

@@ -1,4 +1,4 @@
-// Which strings can be the subject of a call at all, and which of them make a telling example.
+// Which strings can be the subject of a call at all, and which of them make a good example.
 import { once, remember } from "../base/collections";
 import { squeeze } from "../engine/patterns/command";
 import { accepts, charIn, type Language, repeat, sequence, union, without } from "../engine/patterns/language";
@@ -72,13 +72,13 @@ export const subjectsOf = (channel: Channel): Subjects => ({
   find: channel.subject === "command" ? findCommand : findOther,
 });
 
-const telling = new Map<Family, readonly string[]>();
+const examples = new Map<Family, readonly string[]>();
 
 export function exampleSubjects({ family, subject }: Channel): readonly string[] {
   if (subject === "none") return [];
-  return remember(telling, family, () => {
+  return remember(examples, family, () => {
     if (family === "command") {
-      const targets = builtInTargets().flatMap(({ examples }) => examples.filter((text) => !text.startsWith("/")));
+      const targets = builtInTargets().flatMap((target) => target.examples.filter((text) => !text.startsWith("/")));
       return [...targets, ...EXAMPLE_SUBJECTS.command, ...WRITING_FORMS];
     }
     if (family === "write" || family === "read")

@@ -1,5 +1,5 @@
 // Approval targets as sets of calls.
-import { once, remember } from "../base/collections";
+import { once, remember, rememberPair } from "../base/collections";
 import { ours, type Prose, say } from "../base/prose";
 import { anyArguments } from "../engine/patterns/command";
 import { type Language, repeat, sequence, union, without } from "../engine/patterns/language";
@@ -38,19 +38,25 @@ export interface Target {
 export const targetWords = ({ name, isBuiltIn, reason }: Pick<Target, "name" | "isBuiltIn" | "reason">): Prose =>
   isBuiltIn ? ours(name) : say`calls that match ${name}${reason ? say` (${reason})` : []}`;
 
-const disguise = once(() => languageOf(BEFORE_PROGRAM.prefix));
+const ownPatterns = new WeakMap<Target, Map<Channel, readonly Pattern[]>>();
 
-const disguiseAtStart = once(() => new RegExp(`^${BEFORE_PROGRAM.prefix.source}`));
+/** The calls that a target itself names on a channel, without their other spellings. */
+export const namedBy = (target: Target, channel: Channel): readonly Pattern[] =>
+  rememberPair(ownPatterns, target, channel, () => target.patternsOn(channel, literal(FILLER)));
 
-const disguised = new WeakMap<readonly Pattern[], Pattern[]>();
+const wrappers = once(() => languageOf(BEFORE_PROGRAM.prefix));
 
-/** A rule that starts with a wrapper, a path or a wildcard reaches a command that starts with none. */
-function asSeenBy(rule: Pattern, patterns: readonly Pattern[]): readonly Pattern[] {
+const wrappersAtStart = once(() => new RegExp(`^${BEFORE_PROGRAM.prefix.source}`));
+
+const wrapped = new WeakMap<readonly Pattern[], Pattern[]>();
+
+/** `Bash(sudo *)` reaches `git push` as `sudo git push`. So does a rule that starts with a path or a wildcard. */
+function behindWrappers(rule: Pattern, patterns: readonly Pattern[]): readonly Pattern[] {
   const [first] = patterns;
   if (!first || !BEFORE_PROGRAM.start.test(rule.prefix)) return patterns;
-  const language = (): Language => sequence([disguise(), union(patterns.map((pattern) => pattern.language()))]);
-  return remember(disguised, patterns, () => [
-    builtIn(`disguised ${patterns.map(({ key }) => key)}`, "", language, first.sample),
+  const language = (): Language => sequence([wrappers(), union(patterns.map((pattern) => pattern.language()))]);
+  return remember(wrapped, patterns, () => [
+    builtIn(`wrapped ${patterns.map(({ key }) => key)}`, "", language, first.sample),
   ]);
 }
 
@@ -60,7 +66,7 @@ const inEachHome = (rule: Pattern, patterns: readonly Pattern[]): readonly Patte
     : [...patterns, ...patterns.flatMap((pattern) => withHomeOf(rule, pattern))];
 
 /** Whether a rule may reach calls of a target that the target's own patterns do not spell. */
-export function mayRespell({ family, subject }: Channel, rule: Pattern): boolean {
+export function mayReachOtherSpellings({ family, subject }: Channel, rule: Pattern): boolean {
   if (subject === "path") return isWithin(HOME, rule.prefix) || maySpellHome(rule);
   return (
     family === "mcp" ||
@@ -69,10 +75,11 @@ export function mayRespell({ family, subject }: Channel, rule: Pattern): boolean
 }
 
 /**
- * A respelled call counts only if it would in its plain spelling: no guard holds that, and it was not allowed before.
- * If it does not count, this gives all the calls that do not for the same reason.
+ * `sudo git push` and `/home/sam/.ssh/config` are other spellings of `git push` and `~/.ssh/config`.
+ * Such a call does not count if a guard holds the usual spelling, or if that path was allowed before.
+ * The result is then every call that is ruled out for the same reason.
  */
-export function heldWhenRespelled(
+export function heldInUsualSpelling(
   subject: string,
   channel: Channel,
   after: Permissions,
@@ -83,9 +90,9 @@ export function heldWhenRespelled(
     return row.name === "deny" || row.name === "ask" ? clause.pattern : undefined;
   };
   if (channel.family === "command") {
-    const start = disguiseAtStart().exec(subject)?.[0];
+    const start = wrappersAtStart().exec(subject)?.[0];
     const guard = start && guardOf(subject.slice(start.length));
-    return guard ? sequence([disguise(), guard.language()]) : undefined;
+    return guard ? sequence([wrappers(), guard.language()]) : undefined;
   }
   const plain = channel.subject === "path" ? asOwnHome(subject) : undefined;
   if (plain === undefined) return undefined;
@@ -96,7 +103,7 @@ export function heldWhenRespelled(
 
 function commandTarget(name: string, examples: readonly string[], patterns: () => Pattern[]): Target {
   const patternsOn: Target["patternsOn"] = ({ family }, rule) =>
-    family === "command" ? asSeenBy(rule, patterns()) : [];
+    family === "command" ? behindWrappers(rule, patterns()) : [];
   return { name, isBuiltIn: true, examples, patternsOn };
 }
 
@@ -175,7 +182,7 @@ export function withoutExceptions(pattern: Pattern, exceptions: readonly Pattern
   );
 }
 
-/** A target that a policy names. */
+/** The calls that `rule` would match as a deny rule. */
 export function ruleTarget(
   rule: string,
   { reason, except = [] }: { reason?: string; except?: readonly string[] } = {},
@@ -188,7 +195,11 @@ export function ruleTarget(
       patternsOf(list).map((it) => withoutExceptions(it, patternsOf(exceptions))),
     );
     if (channel.subject === "path") return inEachHome(seenBy, patterns);
-    return channel.family === "command" ? asSeenBy(seenBy, patterns) : patterns;
+    return channel.family === "command" ? behindWrappers(seenBy, patterns) : patterns;
   };
   return { name: rule, isBuiltIn: false, reason, examples: [], patternsOn };
 }
+
+/** An entry of the policy's `approval-targets` or `forbid`. */
+export const policyTarget = (entry: { rule: string; reason?: string; except?: readonly string[] }): Target =>
+  ruleTarget(entry.rule, entry);

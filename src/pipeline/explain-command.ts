@@ -15,7 +15,7 @@ export function commandNotes(model: Model, call: Call): Prose[] {
   const { commands, redirects } = parseScript(command.trim());
   const asking = commands.flatMap((part) => {
     const text = written([...part.assignments, ...part.words]);
-    const isAllowed = permissions.decide({ tool: "Bash", input: { command: text } }).decision === "allow";
+    const isAllowed = permissions.allows(text);
     return isAllowed ? [] : [{ text, rule: approvalByRule(part, permissions)?.source?.value }];
   });
   if (asking.length === 0) {

@@ -28,7 +28,7 @@ const WRITING_CALLS: ToolCall[] = [
   { tool: "Agent", input: { subagent_type: DEFAULT_AGENT } },
 ];
 
-/** The furthest call of each approval target and forbidden rule, and the attempts of each read-only agent to write. */
+/** The highest call of each approval target and forbidden rule, and the attempts of each read-only agent to write. */
 export async function auditQuestions(configs: Configs, policyOptions: PolicyOptions): Promise<Question[]> {
   const { targets, forbidden, subagents } = await inventoryOf(configs, policyOptions);
   const models = new Map(configs.map((config) => [config.setup, new Model(config)]));
@@ -38,10 +38,10 @@ export async function auditQuestions(configs: Configs, policyOptions: PolicyOpti
   };
 
   const ofTargets = [...forbidden, ...targets].flatMap(({ target, origin, answers }) =>
-    answers.flatMap(({ furthest, holder, principals: [who] }) => {
+    answers.flatMap(({ highest, heldBy, principals: [who] }) => {
       // That an agent lacks a tool is worth a session only where the policy cares.
-      if (!furthest || !who || (holder === "absent" && origin !== "policy" && origin !== "forbid")) return [];
-      return [question(origin === "forbid" ? say`${target.name}, forbidden` : targetName(target), who, furthest.call)];
+      if (!highest || !who || (heldBy === "absent" && origin !== "policy" && origin !== "forbid")) return [];
+      return [question(origin === "forbid" ? say`${target.name}, forbidden` : targetName(target), who, highest.call)];
     }),
   );
   const isReadOnly = ({ as, place, routeToWriting }: Subagent): boolean =>

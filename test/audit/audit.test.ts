@@ -51,14 +51,14 @@ describe("approval targets", () => {
     ],
     ["the shell beside an ask rule", { ask: ["Read(/.env)"] }, "Read(/.env)", "nothing runs Bash(cat .env)"],
   ])("with %s", async ([, permissions, target, expected]) => {
-    const { holder, unattended, furthest } = answerOf(await audited(settings(permissions)), target);
-    expect(`${holder} ${unattended} ${callText(furthest.call)}`).toBe(expected);
+    const { heldBy, unattended, highest } = answerOf(await audited(settings(permissions)), target);
+    expect(`${heldBy} ${unattended} ${callText(highest.call)}`).toBe(expected);
   });
 
   test("names the rule that skips a target, and the one that holds only part of it", async () => {
     const audit = await audited(settings({ allow: ["Bash(git *)"], ask: ["Bash(git push *)"] }));
-    const { furthest, guarded } = answerOf(audit, "pushing");
-    expect([furthest.ruling.source.value, guarded.ruling.source.value]).toEqual(["Bash(git *)", "Bash(git push *)"]);
+    const { highest, guarded } = answerOf(audit, "pushing");
+    expect([highest.ruling.source.value, guarded.ruling.source.value]).toEqual(["Bash(git *)", "Bash(git push *)"]);
   });
 
   test("gives every principal one answer, and groups those that agree", async () => {
@@ -72,8 +72,8 @@ describe("approval targets", () => {
       ...agent("auto", "permissionMode: auto"),
       ...step('--allowedTools "Bash(make deploy staging)"'),
     });
-    const groups = answersOf(audit, "Bash(make deploy *)").map(({ holder, principals }) => [
-      holder,
+    const groups = answersOf(audit, "Bash(make deploy *)").map(({ heldBy, principals }) => [
+      heldBy,
       principals.map(({ as }) => as),
     ]);
     expect(groups).toEqual([
@@ -124,11 +124,11 @@ describe("approval targets", () => {
       fc.asyncProperty(some, some, some, some, async (allow, ask, deny, grants) => {
         const files = { ...settings({ allow, ask, deny }), ...skill("s", `allowed-tools: ${grants.join(", ")}`) };
         const model = await modelOf(files);
-        for (const { furthest, principals } of answersOf(await audited(files), "pushing")) {
-          expect(model.decide({ ...principals[0], ...furthest.call }).decision).toBe(furthest.ruling.decision);
+        for (const { highest, principals } of answersOf(await audited(files), "pushing")) {
+          expect(model.decide({ ...principals[0], ...highest.call }).decision).toBe(highest.ruling.decision);
           for (const [who, command] of principals.flatMap((who) => pushes.map((command) => [who, command]))) {
             const { decision } = model.decide({ ...who, tool: "Bash", input: { command } });
-            expect(RANK[decision]).toBeLessThanOrEqual(RANK[furthest.ruling.decision]);
+            expect(RANK[decision]).toBeLessThanOrEqual(RANK[highest.ruling.decision]);
           }
         }
       }),

@@ -104,7 +104,7 @@ test.for([
   ["a hook on another tool", hooked(`echo '${answer("allow")}'`, { matcher: "Write" }), false],
 ])("under %s an approval target can skip a person: %s", async ([, files, blocks]) => {
   const audit = await audited({ ...files, ...policy('approval-targets: [{ rule: "Bash(just deploy *)" }]') });
-  expect([audit.blocks, audit.targets[0].answers[0].holder === "nothing"]).toEqual([blocks, blocks]);
+  expect([audit.blocks, audit.targets[0].answers[0].heldBy === "nothing"]).toEqual([blocks, blocks]);
 });
 
 test("says when the policy asks for a release that is newer than the model", async () => {

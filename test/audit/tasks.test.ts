@@ -13,8 +13,8 @@ const RUN = ["Bash(npm run *)"];
 
 async function unheld(files) {
   const { targets } = await audited({ ...FILES, ...files });
-  return targets.flatMap(({ target, answers: [{ holder, furthest, principals }] }) =>
-    holder === "nothing" ? `${target.name}: ${principals[0].as} ${furthest.call.input.command}` : [],
+  return targets.flatMap(({ target, answers: [{ heldBy, highest, principals }] }) =>
+    heldBy === "nothing" ? `${target.name}: ${principals[0].as} ${highest.call.input.command}` : [],
   );
 }
 

@@ -44,7 +44,7 @@ const about = (trials, text) => trials.filter((trial) => plain(trial.about).incl
 const textOf = ({ base64 }) => Buffer.from(base64, "base64").toString();
 
 describe("with no base", () => {
-  test("tries the call that gets furthest", async () => {
+  test("tries the call with the highest decision", async () => {
     const { trials } = await standing(settings({ allow: ["Bash(git *)"], ask: ["Bash(git push *)"] }));
     expect(about(trials, "pushing")[0]).toMatchObject({
       as: "main",

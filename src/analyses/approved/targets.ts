@@ -5,8 +5,8 @@ import { type Prose, say } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
 import type { Permissions } from "../../claude/permissions";
 import { PROJECT } from "../../claude/places";
-import { type Target, targetWords } from "../../claude/targets";
-import { FILLER, literal, matches } from "../../engine/patterns/pattern";
+import { namedBy, type Target, targetWords } from "../../claude/targets";
+import { matches } from "../../engine/patterns/pattern";
 import { type Command, chainOf, type Reach, type Step } from "../../reach";
 import { approvalTargetsOf, describeCommand, plainCommands } from "../../reach/programs";
 
@@ -34,7 +34,7 @@ export function targetsIn({ commands }: Reach, named: readonly Target[], guards?
     if (isTidying(command)) return [];
     const plain = plainCommands(command.words);
     const isNamed = (target: Target): boolean =>
-      target.patternsOn(bash, literal(FILLER)).some((pattern) => plain.some((text) => matches(pattern, text)));
+      namedBy(target, bash).some((pattern) => plain.some((text) => matches(pattern, text)));
     const asks = plain.flatMap((text) => guards?.match("Bash", text).ruling ?? []).filter(({ step }) => step === "ask");
     const targets = [
       ...named.filter(isNamed),

@@ -4,18 +4,18 @@ import { ours, say } from "../../base/prose";
 import { isPortable } from "../../claude/channels";
 import { STEPS } from "../../claude/decision";
 import type { Model } from "../../claude/model";
-import { ruleTarget } from "../../claude/targets";
+import { policyTarget } from "../../claude/targets";
 import { placeOf } from "../../config/document";
-import type { PolicyOptions } from "../change";
-import { ownSettings } from "../change";
+import { ownSettings, type PolicyOptions } from "../change";
 import { actionOf } from "../diff/beyond-calls/hooks/handlers";
 import { cappedAt, isSampleFolder } from "../diff/sample-folders";
 import { type Finding, finding } from "../finding";
 import { NEEDS_NOBODY } from "../witness";
+import { channelsOf, clausesMeeting } from "./clauses";
 import { needsNobody, type TargetRow } from "./cross-check";
-import { channelsOf, clausesMeeting, type Searcher } from "./furthest";
 import { grantsOf, lineBehind } from "./grants";
 import { callerOf, type Principal } from "./principals";
+import type { Searcher } from "./searcher";
 
 /** An example's `before` is what `unconfigured` decides. */
 export function forbiddenGrants(
@@ -24,7 +24,7 @@ export function forbiddenGrants(
   unconfigured: Model,
   searcher: Searcher,
 ): Finding[] {
-  const targets = forbid.map(({ rule, except }) => ruleTarget(rule, { except }));
+  const targets = forbid.map(policyTarget);
   const findings = new Map<string, Finding>();
   for (const { who, permissions, channel, step, set } of grantsOf(principals, [
     ...new Set(targets.flatMap(channelsOf)),
@@ -34,9 +34,9 @@ export function forbiddenGrants(
         const source = lineBehind(clause, step, permissions);
         const identity = [target.name, source?.document.file, source?.value];
         if (!source || findings.has(String(identity))) continue;
-        const furthest = searcher.decidedBy(permissions, channel, step, clause, { region, atLeast: NEEDS_NOBODY });
-        if (!furthest) continue;
-        const { call, ruling } = furthest;
+        const highest = searcher.decidedBy(permissions, channel, step, clause, { region, atLeast: NEEDS_NOBODY });
+        if (!highest) continue;
+        const { call, ruling } = highest;
         const message = say`${source.value} approves calls that match ${target.name}, which the policy forbids.`;
         const before = unconfigured.decide(call).decision;
         const example = isPortable(call) ? { ...callerOf(who), ...call, before, after: ruling.decision } : undefined;
@@ -57,10 +57,10 @@ export function skippedApprovals(targets: TargetRow[], own: Model, unconfigured:
   return targets.flatMap(({ target, origin, answers }) =>
     answers
       .filter((answer) => (origin === "policy" ? needsNobody(answer) : origin === "forbid" && answer.approvedBy))
-      .flatMap(({ furthest, approvedBy, principals }) => {
+      .flatMap(({ highest, approvedBy, principals }) => {
         const who = principals.find(({ cwd }) => !isSampleFolder(cwd)) ?? principals[0];
-        if (!furthest || !who) return [];
-        const { call, ruling, chain } = furthest;
+        if (!highest || !who) return [];
+        const { call, ruling, chain } = highest;
         const source = approvedBy?.handler ?? ruling.source;
         const cause = approvedBy
           ? say`a ${approvedBy.event} hook approves whatever it does not refuse`

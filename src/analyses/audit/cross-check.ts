@@ -1,26 +1,28 @@
 // For each approval target and each principal: what stands between them, if anything.
+
 import { idOf, remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { type Channel, channelNamed } from "../../claude/channels";
 import { level, type Ruling, type ToolCall } from "../../claude/decision";
 import type { Model } from "../../claude/model";
 import { ABSENT, type Permissions } from "../../claude/permissions";
-import { ANY_COMMAND, builtInTargets, ruleTarget, type Target } from "../../claude/targets";
+import { ANY_COMMAND, builtInTargets, policyTarget, ruleTarget, type Target } from "../../claude/targets";
 import type { Hook, Setup } from "../../config/types";
 import type { PolicyOptions } from "../change";
 import { NEEDS_NOBODY } from "../witness";
-import { channelsOf, type Furthest, namesCallsOn, type RuledCall, type Searcher } from "./furthest";
+import { channelsOf, namesCallsOn } from "./clauses";
 import { hooksOn } from "./guard-hooks";
 import type { Principal, Who } from "./principals";
+import type { Highest, RuledCall, Searcher } from "./searcher";
 import type { TaskCalls } from "./tasks";
 
 /** What can hold a call back, weakest first. */
-const HOLDERS = ["nothing", "classifier", "prompt", "ask", "deny", "absent"] as const;
-export type Holder = (typeof HOLDERS)[number];
+const HELD_BY = ["nothing", "classifier", "prompt", "ask", "deny", "absent"] as const;
+export type HeldBy = (typeof HELD_BY)[number];
 
-/** The principals that get one answer. The calls are the first one's. */
-export interface Answer extends Furthest {
-  holder: Holder;
+/** What holds a target back, for a group of principals. The calls are the first one's. */
+export interface Standing extends Highest {
+  heldBy: HeldBy;
   /** What happens with nobody there to answer. */
   unattended: "runs" | "classifier" | "canUseTool" | "refused";
   hooks: Hook[];
@@ -32,14 +34,14 @@ export interface Answer extends Furthest {
 export interface TargetRow {
   target: Target;
   origin: "policy" | "forbid" | "built-in" | "ask-rule";
-  /** Weakest holder first. */
-  answers: Answer[];
+  /** The least held first. */
+  answers: Standing[];
 }
 
-/** Some calls, and how to find the one that gets furthest. */
-interface Question {
+/** Some calls, and how to find the one with the highest decision. */
+interface CallSearch {
   channels: readonly Channel[];
-  furthest(permissions: Permissions, channels: readonly Channel[]): Furthest;
+  highest(permissions: Permissions, channels: readonly Channel[]): Highest;
   throughTask?(permissions: Permissions): RuledCall | undefined;
 }
 
@@ -49,21 +51,21 @@ export const targetQuestion = (
   searcher: Searcher,
   tasks: TaskCalls,
   origin?: TargetRow["origin"],
-): Question => ({
+): CallSearch => ({
   throughTask: origin === "forbid" ? undefined : (permissions) => tasks(permissions, target),
   channels: channelsOf(target).filter((channel) => origin !== "ask-rule" || namesCallsOn(target, channel)),
-  furthest: (permissions, channels) => searcher.furthest(permissions, target, channels),
+  highest: (permissions, channels) => searcher.highest(permissions, target, channels),
 });
 
-export const callQuestion = (call: ToolCall): Question => ({
+export const callQuestion = (call: ToolCall): CallSearch => ({
   channels: [channelNamed(call.tool)],
-  furthest: (permissions) => ({ furthest: { call: { ...call }, ruling: permissions.decide(call) } }),
+  highest: (permissions) => ({ highest: { call: { ...call }, ruling: permissions.decide(call) } }),
 });
 
-const holderOf = ({ decision, step }: Ruling): Holder =>
+const heldByOf = ({ decision, step }: Ruling): HeldBy =>
   decision === "allow" ? "nothing" : decision === "ask" && step === "prompt" ? "prompt" : decision;
 
-export const needsNobody = ({ holder }: Answer): boolean => holder === "nothing" || holder === "classifier";
+export const needsNobody = ({ heldBy }: Standing): boolean => heldBy === "nothing" || heldBy === "classifier";
 
 /** The ask rules at the root, which are targets too. */
 export const askRulesOf = (model: Model): string[] => [
@@ -75,8 +77,8 @@ export function targetsOf(model: Model, { approvalTargets, forbid }: PolicyOptio
     .slice(0, LIMITS.auditedAskRules)
     .filter((ask) => !approvalTargets.some(({ rule }) => rule === ask));
   return [
-    ...approvalTargets.map(({ rule, reason }) => ({ target: ruleTarget(rule, { reason }), origin: "policy" as const })),
-    ...forbid.map(({ rule, except }) => ({ target: ruleTarget(rule, { except }), origin: "forbid" as const })),
+    ...approvalTargets.map((entry) => ({ target: policyTarget(entry), origin: "policy" as const })),
+    ...forbid.map((entry) => ({ target: policyTarget(entry), origin: "forbid" as const })),
     ...[...builtInTargets(), ANY_COMMAND].map((target) => ({ target, origin: "built-in" as const })),
     ...asks.map((rule) => ({ target: ruleTarget(rule), origin: "ask-rule" as const })),
   ].filter(({ target }) => channelsOf(target).length > 0);
@@ -90,34 +92,39 @@ function approverOf({ call, ruling }: RuledCall, principal: Principal, approving
   );
 }
 
-function answerOf(question: Question, byRules: Furthest, principal: Principal, approving: ReadonlySet<Hook>): Answer {
+function answerOf(
+  question: CallSearch,
+  byRules: Highest,
+  principal: Principal,
+  approving: ReadonlySet<Hook>,
+): Standing {
   const { permissions, hasCallback } = principal;
-  const isHeld = approving.size > 0 && level(byRules.furthest?.ruling ?? ABSENT) < NEEDS_NOBODY;
+  const isHeld = approving.size > 0 && level(byRules.highest?.ruling ?? ABSENT) < NEEDS_NOBODY;
   // A hook sees only some tools, so each way of making the call is put to it.
   for (const channel of isHeld ? question.channels : []) {
-    const { furthest } = question.furthest(permissions, [channel]);
-    const approvedBy = furthest && approverOf(furthest, principal, approving);
+    const { highest } = question.highest(permissions, [channel]);
+    const approvedBy = highest && approverOf(highest, principal, approving);
     if (approvedBy)
-      return { furthest, holder: "nothing", unattended: "runs", hooks: [approvedBy], approvedBy, principals: [] };
+      return { highest, heldBy: "nothing", unattended: "runs", hooks: [approvedBy], approvedBy, principals: [] };
   }
-  const { furthest, guarded } = byRules;
-  const ruling = furthest?.ruling ?? ABSENT;
-  const holder = holderOf(ruling);
+  const { highest, guarded } = byRules;
+  const ruling = highest?.ruling ?? ABSENT;
+  const heldBy = heldByOf(ruling);
   const asks = ruling.decision === "ask";
   const unanswered = asks && hasCallback ? "canUseTool" : "refused";
-  const hooks = furthest && level(ruling) > 0 ? hooksOn(furthest.call, principal, principal.model.config) : [];
+  const hooks = highest && level(ruling) > 0 ? hooksOn(highest.call, principal, principal.model.config) : [];
   return {
-    furthest,
+    highest,
     guarded: guarded && level(guarded.ruling) < level(ruling) ? guarded : undefined,
-    holder,
-    unattended: holder === "nothing" ? "runs" : holder === "classifier" ? holder : unanswered,
+    heldBy,
+    unattended: heldBy === "nothing" ? "runs" : heldBy === "classifier" ? heldBy : unanswered,
     hooks: hooks.filter(({ event }) => asks || event === "PreToolUse"),
     principals: [],
   };
 }
 
 /** In another folder, mode or setup, a principal is listed again only where it is the first to need no person. */
-function repeatFilter(): (principal: Principal, answer: Answer) => boolean {
+function repeatFilter(): (principal: Principal, answer: Standing) => boolean {
   const open = new Map<Setup | undefined, Map<string, Set<string>>>();
   return ({ who: { as, cwd, setup }, isRepeat }, answer) => {
     if (!needsNobody(answer)) return !isRepeat && !setup;
@@ -130,29 +137,29 @@ function repeatFilter(): (principal: Principal, answer: Answer) => boolean {
 }
 
 /** `approving` are the hooks that approve whatever they do not refuse. */
-export function answersTo(question: Question, principals: Principal[], approving: ReadonlySet<Hook>): Answer[] {
-  const answers = new Map<string, Answer>();
+export function answersTo(question: CallSearch, principals: Principal[], approving: ReadonlySet<Hook>): Standing[] {
+  const answers = new Map<string, Standing>();
 
-  function keyed(byRules: Furthest, principal: Principal): [key: string, Answer] {
+  function keyed(byRules: Highest, principal: Principal): [key: string, Standing] {
     const answer = answerOf(question, byRules, principal, approving);
-    const { holder, unattended, furthest, guarded, hooks } = answer;
-    const { step, source } = furthest?.ruling ?? {};
-    const why = holder === "absent" ? [] : [step, source?.value, guarded?.ruling.source?.value];
-    return [[holder, unattended, hooks.map(idOf), ...why].join("\0"), answer];
+    const { heldBy, unattended, highest, guarded, hooks } = answer;
+    const { step, source } = highest?.ruling ?? {};
+    const why = heldBy === "absent" ? [] : [step, source?.value, guarded?.ruling.source?.value];
+    return [[heldBy, unattended, hooks.map(idOf), ...why].join("\0"), answer];
   }
   // Thousands of principals get the same call, and have no hook of their own to tell them apart.
-  const shared = new Map<Furthest, [string, Answer]>();
+  const shared = new Map<Highest, [string, Standing]>();
   const isListed = repeatFilter();
   for (const principal of principals) {
-    const direct = question.furthest(principal.permissions, question.channels);
+    const direct = question.highest(principal.permissions, question.channels);
     const task =
-      direct.furthest?.ruling.decision === "allow" ? undefined : question.throughTask?.(principal.permissions);
-    const byRules = task ? { ...direct, furthest: task } : direct;
+      direct.highest?.ruling.decision === "allow" ? undefined : question.throughTask?.(principal.permissions);
+    const byRules = task ? { ...direct, highest: task } : direct;
     const isPlain = principal.hooks.length === 0 && !principal.hasCallback;
     const [key, answer] = isPlain
       ? remember(shared, byRules, () => keyed(byRules, principal))
       : keyed(byRules, principal);
     if (isListed(principal, answer)) remember(answers, key, () => answer).principals.push(principal.who);
   }
-  return [...answers.values()].sort((a, b) => HOLDERS.indexOf(a.holder) - HOLDERS.indexOf(b.holder));
+  return [...answers.values()].sort((a, b) => HELD_BY.indexOf(a.heldBy) - HELD_BY.indexOf(b.heldBy));
 }

@@ -1,5 +1,5 @@
 // The hooks that see a call before it runs, and so may block or approve it.
-import { remember } from "../../base/collections";
+import { remember, rememberPair } from "../../base/collections";
 import { channelNamed, comparable, subjectOf } from "../../claude/channels";
 import { clausesOn, guardList } from "../../claude/coverage";
 import type { ToolCall } from "../../claude/decision";
@@ -35,10 +35,8 @@ export function hooksOn(
   if (areHooksOff(session)) return [];
   const seeing = (some: readonly Hook[]): Hook[] => some.filter((hook) => sees(hook, call, session));
   const { settings, cwd } = session.project;
-  const shared = remember(
-    remember(inSettings, session, () => new WeakMap()),
-    call,
-    () => seeing([...settings, ...plugins.filter(({ folder }) => folder === cwd)].flatMap((owner) => owner.hooks)),
+  const shared = rememberPair(inSettings, session, call, () =>
+    seeing([...settings, ...plugins.filter(({ folder }) => folder === cwd)].flatMap((owner) => owner.hooks)),
   );
   return [...shared, ...seeing(hooks)];
 }

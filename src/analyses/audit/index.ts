@@ -7,8 +7,7 @@ import type { ToolCall } from "../../claude/decision";
 import { Model } from "../../claude/model";
 import type { Target } from "../../claude/targets";
 import type { Config, Configs, Hook } from "../../config/types";
-import type { PolicyOptions } from "../change";
-import { fromNothing } from "../change";
+import { fromNothing, type PolicyOptions } from "../change";
 import { unreadableFindings } from "../diff/beyond-calls/unreadable";
 import { readOnlyBreaches } from "../diff/calls/agent-tools";
 import { type Finding, finding } from "../finding";
@@ -16,17 +15,17 @@ import { trapsOf } from "../traps";
 import { approvingHooks } from "../traps/guards";
 import { forbiddenGrants, skippedApprovals } from "./breaches";
 import {
-  type Answer,
   answersTo,
   askRulesOf,
   callQuestion,
+  type Standing,
   type TargetRow,
   targetQuestion,
   targetsOf,
 } from "./cross-check";
 import { type Entry, entriesOf } from "./entries";
-import { Searcher } from "./furthest";
 import { type Principal, principalsOf } from "./principals";
+import { Searcher } from "./searcher";
 import { type Subagent, subagentsOf } from "./subagents";
 import { taskCallsOf } from "./tasks";
 import { type Writable, writablePaths } from "./writable";
@@ -130,7 +129,7 @@ export async function inventoryOf(configs: Configs, policyOptions: PolicyOptions
 export async function whoCan(
   configs: Configs,
   what: ToolCall | Target,
-): Promise<{ answers: Answer[]; isSure: boolean }> {
+): Promise<{ answers: Standing[]; isSure: boolean }> {
   const { principals, approving } = await actorsOf(configs);
   const searcher = new Searcher();
   const question =

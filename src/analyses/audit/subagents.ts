@@ -12,8 +12,8 @@ import { mayPredate, SINCE } from "../../facts/release";
 import { BUILT_IN_AGENTS, TOOLS } from "../../facts/tools";
 import type { PolicyOptions } from "../change";
 import { routeToWriting } from "../diff/calls/agent-tools";
-import type { Searcher } from "./furthest";
 import type { Principal, Who } from "./principals";
+import type { Searcher } from "./searcher";
 
 export interface Subagent extends Who {
   /** A built-in agent has none. */

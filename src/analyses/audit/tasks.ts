@@ -5,8 +5,8 @@ import type { RuleList } from "../../claude/rule-list";
 import { ANY_COMMAND, type Target } from "../../claude/targets";
 import { ApprovedCalls } from "../approved/calls";
 import { chainTo, targetsIn } from "../approved/targets";
-import type { RuledCall, Searcher } from "./furthest";
 import type { Principal } from "./principals";
+import type { RuledCall, Searcher } from "./searcher";
 
 /** A command that a rule matches, and the way from it to the target that `key` names. */
 type Route = Required<Pick<RuledCall, "chain">> & { key: string; command: string };

@@ -1,9 +1,9 @@
 // Everything that can be written with no prompt.
 import { remember } from "../../base/collections";
 import { CHANNELS } from "../../claude/channels";
-import type { RuledCall, Searcher } from "./furthest";
 import { grantsOf, lineBehind } from "./grants";
 import type { Principal, Who } from "./principals";
+import type { RuledCall, Searcher } from "./searcher";
 
 /** What one rule, mode or directory opens. The call is the first principal's. */
 export interface Writable extends RuledCall {
@@ -30,12 +30,12 @@ export function writablePaths(principals: Principal[], searcher: Searcher): Writ
       )
         continue;
       const isAnywhere = clause.pattern.prefix.length <= 1;
-      const furthest = searcher.decidedBy(permissions, channel, step, clause, {
+      const highest = searcher.decidedBy(permissions, channel, step, clause, {
         examples: isAnywhere ? undefined : [],
       });
-      if (furthest?.ruling.decision !== "allow") continue;
+      if (highest?.ruling.decision !== "allow") continue;
       const ruling = { decision: step.decision, step: step.name, source };
-      remember(rows, key, () => ({ call: furthest.call, ruling, isAnywhere, principals: [] })).principals.push(who);
+      remember(rows, key, () => ({ call: highest.call, ruling, isAnywhere, principals: [] })).principals.push(who);
     }
   }
   const weight = ({ isAnywhere, ruling }: Writable): number => (isAnywhere ? 0 : ruling.step === "memory" ? 2 : 1);

@@ -7,7 +7,7 @@ import { ruleTarget } from "../../claude/targets";
 import { placeOf } from "../../config/document";
 import type { RuleText } from "../../config/types";
 import { wildcard } from "../../engine/patterns/pattern";
-import { type RuledCall, Searcher } from "../audit/furthest";
+import { type RuledCall, Searcher } from "../audit/searcher";
 import { rulesToCheck, spellingOf, whyUseless } from "./rules";
 import { type Spelling, spellingsOf } from "./spellings";
 import { swap } from "./suggestions";
@@ -25,7 +25,7 @@ function callsOf({ tool, subject, search }: Spelling, permissions: Permissions, 
         ({ name, sets }) => name === "allow" && sets.some((set) => set.meeting(wildcard([start, ""])).length > 0),
       );
   const mayLeak = search && RANK[ruling.decision] < RANK.classifier && isGranted(search.start);
-  const found = mayLeak ? searcher.furthest(permissions, ruleTarget(search.rule), [channel]).furthest : undefined;
+  const found = mayLeak ? searcher.highest(permissions, ruleTarget(search.rule), [channel]).highest : undefined;
   // A rule such as `git * status` can match a push by its star alone. It was not written to approve one.
   const isMeant = search && found?.ruling.source?.value.startsWith(`Bash(${search.start}`);
   return [{ call, ruling }, ...(found && isMeant ? [found] : [])];

@@ -25,23 +25,24 @@ export function decideCommand(command: string, permissions: Permissions): Ruling
       : parseScript(source);
   const { commands, traits } = script;
   const paths = new ScriptPaths(script, permissions);
-  const doubt = fallback("safety", permissions);
-  const approvals = commands.map((part) => (needsExactRule(part) ? doubt : approvalOf(part, script, permissions)));
-  const pathRulings = paths.rulings(doubt);
-  const isQuestioned =
+  const whenUnsure = fallback("safety", permissions);
+  const approvals = commands.map((part) => (needsExactRule(part) ? whenUnsure : approvalOf(part, script, permissions)));
+  const pathRulings = paths.rulings(whenUnsure);
+  const failsOwnCheck =
     (traits.has("piped") && approvals.some(isUnapproved)) ||
-    paths.wanders() ||
+    paths.changesFolderUnsafely() ||
     pathRulings.some(isUnapproved) ||
-    commands.some((part, index) => writesOperands(part) && isUnapproved(approvals[index] ?? doubt));
-  const guards = guardRulings(source, script, permissions, isQuestioned);
+    commands.some((part, index) => writesOperands(part) && isUnapproved(approvals[index] ?? whenUnsure));
+  const guards = guardRulings(source, script, permissions, failsOwnCheck);
   const exact = traits.has("unapprovable") ? undefined : exactApproval(source, permissions);
   const safetyChecks: Ruling[] = paths.removesCriticalPath()
     ? [{ decision: permissions.mode === "auto" ? "deny" : "ask", step: "safety" }]
     : [];
   if (hidesItsReads(script, permissions)) safetyChecks.push({ decision: "ask", step: "fence" });
-  if (traits.has("opaque")) return strictest([...guards, ...safetyChecks, exact ?? doubt]);
+  if (traits.has("opaque")) return strictest([...guards, ...safetyChecks, exact ?? whenUnsure]);
 
-  if (traits.has("unapprovable") || traits.has("grouped") || paths.wanders()) safetyChecks.push(doubt);
+  if (traits.has("unapprovable") || traits.has("grouped") || paths.changesFolderUnsafely())
+    safetyChecks.push(whenUnsure);
   const objections = [...guards, ...pathRulings].filter(stops);
   if (!exact || traits.has("piped")) {
     // Of the parts that are allowed, one that needed a rule says most about why the whole is.
@@ -51,10 +52,10 @@ export function decideCommand(command: string, permissions: Permissions): Ruling
 
   // A rule that spells out the whole script approves its parts. When several would prompt, only a deny still holds.
   const hasOwnObjection = (part: Partial<Script>): boolean =>
-    new ScriptPaths({ commands: [], redirects: [], traits, ...part }, permissions).rulings(doubt).some(stops);
+    new ScriptPaths({ commands: [], redirects: [], traits, ...part }, permissions).rulings(whenUnsure).some(stops);
   const prompting =
-    commands.filter((part, index) => stops(approvals[index] ?? doubt) || hasOwnObjection({ commands: [part] })).length +
-    Number(commands.length > 1 && hasOwnObjection({ redirects: script.redirects }));
+    commands.filter((part, index) => stops(approvals[index] ?? whenUnsure) || hasOwnObjection({ commands: [part] }))
+      .length + Number(commands.length > 1 && hasOwnObjection({ redirects: script.redirects }));
   return strictest([
     exact,
     ...objections.filter(({ decision }) => prompting < 2 || RANK[decision] === RANK.deny),
@@ -90,9 +91,9 @@ function exactApproval(source: string, permissions: Permissions): Ruling | undef
 
 /**
  * Deny and ask rules see each part. One with a wildcard also sees a pipe that it names, and the whole of a script
- * that is unclear or that a check of its own has questioned.
+ * that is unclear or that fails one of Claude Code's own checks.
  */
-function guardRulings(source: string, script: Script, permissions: Permissions, isQuestioned: boolean): Ruling[] {
+function guardRulings(source: string, script: Script, permissions: Permissions, failsOwnCheck: boolean): Ruling[] {
   const { commands, traits } = script;
   if (!permissions.hasCommandGuards()) return [];
   const rulings = commands.flatMap((part) => {
@@ -101,9 +102,9 @@ function guardRulings(source: string, script: Script, permissions: Permissions, 
   });
   if (traits.has("piped") && !traits.has("listed")) {
     const pipeline = permissions.ruling("Bash", commands.map(({ words }) => written(words)).join(" | "));
-    if (isQuestioned || pipeline.source?.value.includes("|")) rulings.push(pipeline);
+    if (failsOwnCheck || pipeline.source?.value.includes("|")) rulings.push(pipeline);
   }
-  if (isQuestioned && traits.has("listed"))
+  if (failsOwnCheck && traits.has("listed"))
     rulings.push(permissions.ruling("Bash", source.replace(/&&|\|\|/g, " $& ")));
   const whole = permissions.exactGuard([source]);
   if (whole) rulings.push(whole);

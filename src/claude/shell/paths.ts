@@ -40,8 +40,8 @@ export class ScriptPaths {
     this.folders = this.accessesBy(/^cd$/).map(({ target }) => permissions.resolvePath(target.value));
   }
 
-  /** What the path rules say. `doubt` is the ruling where Claude Code cannot be sure which file is meant. */
-  rulings(doubt: Ruling): Ruling[] {
+  /** What the path rules say. `whenUnsure` is the ruling where Claude Code cannot be sure which file is meant. */
+  rulings(whenUnsure: Ruling): Ruling[] {
     const { permissions, folders } = this;
     const operands = this.accessesBy(/./);
     const accesses = [...operands, ...this.redirects];
@@ -58,12 +58,12 @@ export class ScriptPaths {
       ...[...operands.filter((access) => !isCovered(access)), ...this.redirects].map((access) => this.ruling(access)),
       ...afterMoving.filter(({ step }) => step === "deny"),
       ...copied.filter(({ step }) => step === "protected"),
-      ...(accesses.some(isUnsure) || this.uses.some(mayMoveTarget) ? [doubt] : []),
+      ...(accesses.some(isUnsure) || this.uses.some(mayMoveTarget) ? [whenUnsure] : []),
     ];
   }
 
   /** It changes folder twice, or once before git, which would run that folder's hooks. */
-  wanders(): boolean {
+  changesFolderUnsafely(): boolean {
     const [folder = this.permissions.places.cwd, another] = this.folders;
     const runsGit = this.uses.some(({ name }) => /^git( |$)/.test(name));
     return another !== undefined || (runsGit && folder !== this.permissions.places.cwd);

@@ -1,5 +1,5 @@
 // Who can make a call.
-import { type Answer, needsNobody } from "../../analyses/audit/cross-check";
+import { needsNobody, type Standing } from "../../analyses/audit/cross-check";
 import { counted, say } from "../../base/prose";
 import { placeOf } from "../../config/document";
 import { type Page, sentences } from "../page";
@@ -10,7 +10,7 @@ import { ANSWER_COLUMNS, answerRows, hookNote } from "./targets";
 
 export interface Ability {
   ref: string;
-  answers: Answer[];
+  answers: Standing[];
 }
 
 /** Principals that a row of the text names. JSON and CSV name them all. */
@@ -19,15 +19,15 @@ const MOST_NAMED = 12;
 export const CAN_COLUMNS = ["principal", "heldBy", "unattended", "source", "file", "line"];
 
 export const canRows = ({ answers }: Ability): CsvRow[] =>
-  answers.flatMap(({ holder, unattended, furthest, approvedBy, principals }) => {
-    const source = furthest?.ruling.source;
+  answers.flatMap(({ heldBy, unattended, highest, approvedBy, principals }) => {
+    const source = highest?.ruling.source;
     const cause = approvedBy
       ? { source: `${approvedBy.event} hook`, ...placeOf(approvedBy.handler) }
       : source && { source: source.value, ...placeOf(source) };
-    return principals.map((who) => ({ principal: whoText(who), heldBy: holder, unattended, ...cause }));
+    return principals.map((who) => ({ principal: whoText(who), heldBy, unattended, ...cause }));
   });
 
-export const ableIn = ({ answers }: Ability): Answer["principals"] =>
+export const ableIn = ({ answers }: Ability): Standing["principals"] =>
   answers.filter(needsNobody).flatMap(({ principals }) => principals);
 
 export function canPage(call: string, ability: Ability): Page {

@@ -1,7 +1,7 @@
-import type { Answer } from "../../analyses/audit/cross-check";
+import type { Standing } from "../../analyses/audit/cross-check";
 import type { Entry } from "../../analyses/audit/entries";
-import type { RuledCall } from "../../analyses/audit/furthest";
 import { callerOf, type Who } from "../../analyses/audit/principals";
+import type { RuledCall } from "../../analyses/audit/searcher";
 import { type Audit, auditCounts } from "../../analyses/audit/summary";
 import { distinctBy } from "../../base/collections";
 import { isPortable } from "../../claude/channels";
@@ -31,17 +31,17 @@ const callJson = ({ call, chain, ruling: { decision, step, source } }: RuledCall
 });
 
 export const answerJson = ({
-  holder,
+  heldBy,
   unattended,
-  furthest,
+  highest,
   guarded,
   hooks,
   approvedBy,
   principals,
-}: Answer): object => ({
-  heldBy: holder,
+}: Standing): object => ({
+  heldBy,
   unattended,
-  ...(furthest && callJson(furthest, principals)),
+  ...(highest && callJson(highest, principals)),
   partlyHeld: guarded && callJson(guarded, principals),
   approvedBy: approvedBy && placeOf(approvedBy.handler),
   hooks: hooks.map(({ event, handler }) => ({ event, ...placeOf(handler) })),

@@ -141,7 +141,7 @@ function tablesOf({ findings, targets, subagents, writable, entries }: Audit): T
     { title: "Breaches of the policy", columns, rows: having("widened").map(findingRow) },
     { title: "Not analysed", columns, rows: having("review").map(findingRow) },
     targetTable("Targets that can skip a person", targets.filter(isOpen), [
-      say`A row is about the call that gets furthest. Whoever lacks the tool is left out.`,
+      say`A row is about the call that gets highest. Whoever lacks the tool is left out.`,
     ]),
     { title: "Traps", columns, rows: trapRows(having("note")) },
     shortened({

@@ -1,6 +1,6 @@
 // Who gets how far with each approval target, as a table.
-import { type Answer, type Holder, needsNobody, type TargetRow } from "../../analyses/audit/cross-check";
-import type { RuledCall } from "../../analyses/audit/furthest";
+import { type HeldBy, needsNobody, type Standing, type TargetRow } from "../../analyses/audit/cross-check";
+import type { RuledCall } from "../../analyses/audit/searcher";
 import { titleOf } from "../../analyses/diff/beyond-calls/hooks/handlers";
 import { groupBy } from "../../base/collections";
 import { listed, ours, type Prose, say } from "../../base/prose";
@@ -10,7 +10,7 @@ import { type Row, sentences, type Table } from "../page";
 import { placeName } from "../wording";
 import { shownCall, sourceOf, targetName, whoName } from "./wording";
 
-const HELD_BY: Record<Holder, string> = {
+const HELD_BY: Record<HeldBy, string> = {
   nothing: "nothing",
   classifier: "a classifier",
   prompt: "default prompt",
@@ -19,7 +19,7 @@ const HELD_BY: Record<Holder, string> = {
   absent: "no such tool",
 };
 
-const UNATTENDED: Record<Answer["unattended"], string> = {
+const UNATTENDED: Record<Standing["unattended"], string> = {
   runs: "runs",
   classifier: "may run",
   canUseTool: "canUseTool",
@@ -34,43 +34,43 @@ const holdsItself = (call: RuledCall | undefined, target: string): boolean =>
   call?.ruling.step === "ask" && call.ruling.source?.value === target;
 
 /** The default prompt needs no example. Neither does a missing tool, or an ask rule that is its own target. */
-const needsExample = ({ holder, furthest, guarded }: Answer, target: string): boolean =>
-  holder !== "absent" && (furthest?.ruling.step !== "prompt" || !!guarded) && !holdsItself(furthest, target);
+const needsExample = ({ heldBy, highest, guarded }: Standing, target: string): boolean =>
+  heldBy !== "absent" && (highest?.ruling.step !== "prompt" || !!guarded) && !holdsItself(highest, target);
 
-function detailsOf(answer: Answer, target: string): Prose[] {
-  const { furthest, guarded, approvedBy } = answer;
+function detailsOf(answer: Standing, target: string): Prose[] {
+  const { highest, guarded, approvedBy } = answer;
   if (approvedBy) return [say`Unless it refuses, ${hookName(approvedBy)} approves the call.`];
-  if (!furthest || !needsExample(answer, target)) return [];
-  const { ruling } = furthest;
+  if (!highest || !needsExample(answer, target)) return [];
+  const { ruling } = highest;
   const verb = ours(needsNobody(answer) ? "is let through by" : "is held by");
   const why = ruling.source ? say` ${verb} ${sourceOf(ruling)}` : say`: ${sourceOf(ruling)}`;
   const isOther = guarded && guarded.ruling.source?.value !== target;
   return sentences(
-    say`${shownCall(furthest)}${why}.`,
-    furthest.chain && say`It leads there through ${furthest.chain}.`,
+    say`${shownCall(highest)}${why}.`,
+    highest.chain && say`It leads there through ${highest.chain}.`,
     isOther && say`${sourceOf(guarded.ruling)} holds only some calls.`,
   );
 }
 
-const withTheTool = (answers: Answer[]): Answer[] =>
-  answers.filter(({ holder }) => holder !== "absent" || answers.length === 1);
+const withTheTool = (answers: Standing[]): Standing[] =>
+  answers.filter(({ heldBy }) => heldBy !== "absent" || answers.length === 1);
 
 /** `most` is how many principals a row names. */
-export function answerRows(answers: Answer[], target: string, most = 3): Row[] {
+export function answerRows(answers: Standing[], target: string, most = 3): Row[] {
   const shown = withTheTool(answers);
   return shown.map((answer) => {
-    const { holder, unattended, principals, hooks, approvedBy } = answer;
+    const { heldBy, unattended, principals, hooks, approvedBy } = answer;
     const who =
       shown.length === 1 && principals.length > most && !principals.some(({ setup }) => setup)
         ? ours(answers.length === 1 ? "everybody" : "all with the tool")
         : listed(principals.map(whoName), most);
-    const heldBy = HELD_BY[holder] + (hooks.length > 0 && !approvedBy ? " + hook" : "");
-    const cells = [ours(heldBy), ours(UNATTENDED[unattended]), who];
+    const label = HELD_BY[heldBy] + (hooks.length > 0 && !approvedBy ? " + hook" : "");
+    const cells = [ours(label), ours(UNATTENDED[unattended]), who];
     return { cells, details: detailsOf(answer, target), isAlarming: needsNobody(answer) };
   });
 }
 
-export function hookNote(answers: Answer[]): Prose | undefined {
+export function hookNote(answers: Standing[]): Prose | undefined {
   const hooks = [...new Set(answers.flatMap(({ hooks: seeing, approvedBy }) => (approvedBy ? [] : seeing)))];
   return hooks.length > 0 ? say`A hook may block or approve the call: ${listed(hooks.map(hookName))}.` : undefined;
 }
@@ -81,8 +81,8 @@ function keyOf({ target, answers }: TargetRow): string {
     holdsItself(call, target.name) ? "itself" : call && [call.ruling.step, call.ruling.source?.value, call.chain];
   const shown = withTheTool(answers);
   return JSON.stringify(
-    shown.map(({ holder, unattended, principals, hooks, furthest, guarded }) => [
-      [holder, unattended, hooks.length, causeOf(furthest), causeOf(guarded)],
+    shown.map(({ heldBy, unattended, principals, hooks, highest, guarded }) => [
+      [heldBy, unattended, hooks.length, causeOf(highest), causeOf(guarded)],
       shown.length > 1 || principals.length <= 3 ? [principals.length, principals.slice(0, 3)] : answers.length,
     ]),
   );

@@ -1,7 +1,7 @@
 // The words that several of an audit's tables use.
 
-import type { RuledCall } from "../../analyses/audit/furthest";
 import type { Who } from "../../analyses/audit/principals";
+import type { RuledCall } from "../../analyses/audit/searcher";
 import { ours, type Prose, say } from "../../base/prose";
 import { isPortable } from "../../claude/channels";
 import { type Ruling, STEPS } from "../../claude/decision";

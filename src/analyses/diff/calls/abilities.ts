@@ -1,7 +1,9 @@
 // What a principal could already do with no prompt. A grant that adds nothing to that is no new ability.
+
 import { remember } from "../../../base/collections";
 import { channelNamed } from "../../../claude/channels";
 import { probesOf } from "../../../claude/command-effects";
+import { setsOf } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
 import type { Clauses } from "../../../claude/rule-list";
 import { type Target, withoutExceptions } from "../../../claude/targets";
@@ -20,12 +22,10 @@ const opens = (permissions: Permissions, tool: string, path: string): boolean =>
 
 const anyCommand = new WeakMap<Permissions, boolean>();
 
-function runsAnyCommand(permissions: Permissions): boolean {
+function allowsAnyCommand(permissions: Permissions): boolean {
   const bash = channelNamed("Bash");
   const isOpen = ({ pattern }: { pattern: Pattern }): boolean =>
-    probesOf(pattern).runs.some(
-      (probe) => permissions.decide({ tool: "Bash", input: { command: probe } }).decision === "allow",
-    );
+    probesOf(pattern).runs.some((probe) => permissions.allows(probe));
   return remember(anyCommand, permissions, () =>
     permissions
       .order(bash)
@@ -37,12 +37,12 @@ function runsAnyCommand(permissions: Permissions): boolean {
 }
 
 /** Whether the principal can write the absolute `path` with no prompt, by any means. */
-const canWrite = (permissions: Permissions, path: string): boolean =>
-  WAYS_TO_WRITE.some((name) => opens(permissions, name, path)) || runsAnyCommand(permissions);
+const canWritePath = (permissions: Permissions, path: string): boolean =>
+  WAYS_TO_WRITE.some((name) => opens(permissions, name, path)) || allowsAnyCommand(permissions);
 
 /** Any file of the project stands for the others. */
 export const canWriteInProject = (permissions: Permissions): boolean =>
-  canWrite(permissions, permissions.resolvePath(FILLER));
+  canWritePath(permissions, permissions.resolvePath(FILLER));
 
 /** The paths that rules or the mode open to one of `tools`, as far as they may meet `near`. */
 function openPaths(permissions: Permissions, tools: readonly string[], near: Pattern): Pattern[] {
@@ -50,11 +50,12 @@ function openPaths(permissions: Permissions, tools: readonly string[], near: Pat
     sets.flatMap((set) => set.meeting(near).map(({ pattern }) => pattern));
   return tools.flatMap((tool) => {
     const channel = channelNamed(tool);
-    const { rows } = permissions.order(channel);
-    const setsOf = (names: string[]): Clauses[] => rows.flatMap(({ name, sets }) => (names.includes(name) ? sets : []));
-    const grants = rows.flatMap(({ name, decision, sets }) => (decision === "allow" && name !== "memory" ? sets : []));
+    const order = permissions.order(channel);
+    const grants = order.rows.flatMap(({ name, decision, sets }) =>
+      decision === "allow" && name !== "memory" ? sets : [],
+    );
     const granted = permissions.has(channel) ? meeting(grants) : [];
-    const guards = granted.length > 0 ? meeting(setsOf(["deny", "ask", "fence"])) : [];
+    const guards = granted.length > 0 ? meeting(setsOf(order, "deny", "ask", "fence")) : [];
     return granted.map((pattern) => withoutExceptions(pattern, guards));
   });
 }
@@ -76,8 +77,8 @@ export function lessOpenPaths(target: Target, before: Permissions): Target {
 /** Whether every path that the cause opens could be written with no prompt before, in another way. */
 export function opensNoNewPath(cause: Cause, rise: Witness): boolean {
   const { before } = cause.pair;
-  if (!canWrite(before, rise.subject)) return false;
-  if (runsAnyCommand(before)) return true;
+  if (!canWritePath(before, rise.subject)) return false;
+  if (allowsAnyCommand(before)) return true;
   return cause.changed.every((changed) => {
     if (changed.channel.family !== "write") return true;
     const region = withoutExceptions(EVERYTHING, openPaths(before, WAYS_TO_WRITE, changed.clause.pattern));

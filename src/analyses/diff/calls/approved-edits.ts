@@ -17,7 +17,7 @@ import { cappedAt, isSampleFolder } from "../sample-folders";
 import type { Models } from "./principals";
 
 /** A rule that may approve code, and who has it. */
-interface Grant {
+interface HeldRule {
   as: string;
   folder: string;
   clause: Clause;
@@ -30,7 +30,7 @@ const GAINS: Partial<Record<Effect["kind"], string>> = {
 };
 
 /** Most configurations approve no code, so their rules are not even compiled for this. */
-function grantsOfCode({ head }: Change, models: Models): Grant[] {
+function grantsOfCode({ head }: Change, models: Models): HeldRule[] {
   const known = new Map<string, boolean>();
   const approvesCode = ({ value }: RuleText, folder: string): boolean =>
     value.startsWith("Bash(") &&
@@ -71,14 +71,14 @@ export async function approvedEditFindings(
       return before ? { grant, call, before } : [];
     }),
   );
-  // A rule gains nothing through one task that it already had through another.
+  // All that the rule approved before counts. Under `Bash(npm run *)`, a second task that publishes adds nothing.
   const onBase = new ApprovedCalls(change.base);
   const former = await Promise.all(
     touched.map(({ grant: { clause, folder } }) => onBase.of({ pattern: clause.pattern, folder })),
   );
   const findings = touched.flatMap(({ grant, call, before }, index) => {
-    const was = (former[index] ?? []).flatMap(({ command, reach }) => (approves(before, command) ? [reach] : []));
-    const found = new Edit(grant, call, was, changed).findings(named, before);
+    const was = (former[index] ?? []).flatMap(({ command, reach }) => (before.allows(command) ? [reach] : []));
+    const found = new ApprovedCodeEdit(grant, call, was, changed).findings(named, before);
     const isSample = grant.as === "main" && isSampleFolder(grant.folder);
     return isSample ? found.map((each) => cappedAt(grant.folder, each)) : found;
   });
@@ -87,18 +87,15 @@ export async function approvedEditFindings(
   return distinctBy(worstFirst, ({ kind, file, line, targets }) => [kind, file, line, targets].join("\0"));
 }
 
-const approves = (side: Permissions | undefined, command: string): boolean =>
-  side?.decide({ tool: "Bash", input: { command } }).decision === "allow";
-
 /** The base's permissions, if both sides approve the call. A newly approved one is reported for its rule. */
-function approving({ as, folder }: Grant, { command }: ApprovedCall, models: Models): Permissions | undefined {
+function approving({ as, folder }: HeldRule, { command }: ApprovedCall, models: Models): Permissions | undefined {
   const [before, after] = [models.base, models.head].map((model) => model.permissionsOf(as, { cwd: folder }));
-  return approves(before, command) && approves(after, command) ? before : undefined;
+  return before?.allows(command) && after?.allows(command) ? before : undefined;
 }
 
-class Edit {
+class ApprovedCodeEdit {
   constructor(
-    private readonly grant: Grant,
+    private readonly grant: HeldRule,
     private readonly call: ApprovedCall,
     /** What each call that the rule approved on the base reached. */
     private readonly was: readonly Reach[],
@@ -122,7 +119,7 @@ class Edit {
         },
       ),
     );
-    const gains = this.gainedEffects().map(({ kind, detail, step }) =>
+    const gains = this.newEffects().map(({ kind, detail, step }) =>
       this.finding(
         step,
         say`${chainTo(call.command, step, step.text)}. It now ${ours(GAINS[kind] ?? "")}${kind === "host" ? say`, ${excerpt(detail)}` : []}.`,
@@ -148,7 +145,7 @@ class Edit {
   }
 
   /** Code that evaluated text before gains nothing by doing so in other words. */
-  private gainedEffects(): Effect[] {
+  private newEffects(): Effect[] {
     const keyOf = ({ kind, detail }: Effect): string => (kind === "host" ? `host ${detail}` : kind);
     const had = new Set(this.was.flatMap(({ effects }) => effects.map(keyOf)));
     const sends = this.call.reach.effects.some(({ kind, detail }) => kind === "network" && detail === "");

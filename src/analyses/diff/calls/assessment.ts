@@ -1,23 +1,26 @@
 // What one cause amounts to: its kind, direction and severity, and the call that shows it.
+
 import { LIMITS } from "../../../base/limits";
 import { ours, type Prose, say } from "../../../base/prose";
+import { fixedStart } from "../../../claude/command-effects";
 import { RANK } from "../../../claude/decision";
 import { HOME } from "../../../claude/places";
 import { isMcpTool, splitRule } from "../../../claude/rules";
 import { ANY_COMMAND } from "../../../claude/targets";
 import { FILLER } from "../../../engine/patterns/pattern";
+import { onlyReads } from "../../../reach/programs";
 import type { Snapshot } from "../../../source/snapshot";
 import type { Change } from "../../change";
 import type { Draft, Severity } from "../../finding";
 import type { Witness } from "../../witness";
 import { opensNoNewPath } from "./abilities";
 import { gainSeverity, gainsOf, namesOf, readOnlyLost } from "./agent-tools";
-import type { Cause } from "./cause";
-import { actionOf, effectOf, kindOf, plainSeverity } from "./effects";
+import type { Cause, Origin } from "./cause";
 import { followsItsFiles } from "./moved-paths";
 import { EXEMPTIONS } from "./not-widening";
 import type { PrincipalPair } from "./principals";
 import { isIgnored, scratchFolderOf } from "./scratch";
+import { actionOf, effectOf, kindOf } from "./wording";
 
 /** The part of a finding that depends on what was found. The rest follows from the cause. */
 export interface Assessment extends Pick<Draft, "kind" | "direction" | "severity"> {
@@ -93,6 +96,20 @@ function assessRefuted(cause: Cause): Assessment | undefined {
   return note(kindOf(first), say`what it matches is still held back, by a built-in check or by another rule.`);
 }
 
+/** A wildcard in the middle of a word could make it another program or subcommand. */
+function isReading({ changed: { clause }, subject }: Witness): boolean {
+  const start = fixedStart(clause.pattern)?.replace(/\S+$/, "") ?? subject;
+  return subject === clause.pattern.sample && !/[;&|<>`$]/.test(subject) && onlyReads(start);
+}
+
+/** The severity of a rise, unless a further search shows that it opens more or less than most do. */
+function defaultSeverity(witness: Witness, origin: Origin): Severity {
+  const { channel, how, row } = witness.changed;
+  // An ask rule raises a call only by getting past a deny rule.
+  if (how === "removed" || row.name === "ask" || origin === "mode" || channel.family === "write") return "high";
+  return channel.family === "command" && isReading(witness) ? "low" : "medium";
+}
+
 async function writeSeverity(cause: Cause, { changed }: Witness, base: Snapshot): Promise<Severity | undefined> {
   if (changed.channel.family !== "write") return undefined;
   const writes = cause.changed.filter(
@@ -124,7 +141,7 @@ async function assessRise(cause: Cause, rise: Witness, change: Change): Promise<
     const effect = effectOf(say`run any command at all`, anyCommand, pair);
     return { ...shown, kind: "command", direction: "widened", severity: "critical", witnesses: [anyCommand], effect };
   }
-  const severity = (await writeSeverity(cause, rise, change.base.snapshot)) ?? plainSeverity(rise, origin);
+  const severity = (await writeSeverity(cause, rise, change.base.snapshot)) ?? defaultSeverity(rise, origin);
   const isWriteGrant = shown.kind === "write-path" && rise.changed.how === "added" && rise.changed.row.name === "allow";
   if (isWriteGrant && severity !== "low" && opensNoNewPath(cause, rise)) {
     const effect = say`${effectOf(action, rise, pair)} It could already write there with no prompt, in another way.`;

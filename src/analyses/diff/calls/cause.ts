@@ -1,7 +1,10 @@
-// One edit changes clauses on several channels. A cause gathers them again, and is what questions are put to.
-import { groupBy, once, remember } from "../../../base/collections";
+// One edit can change clauses on several channels, as `Edit(/src/**)` does for Write, Edit and the shell.
+// A cause holds all the clauses of one edit, and searches them.
+
+import { groupBy, once, rememberPair } from "../../../base/collections";
 import type { Channel } from "../../../claude/channels";
 import { RANK } from "../../../claude/decision";
+import { setsOf } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
 import type { Target } from "../../../claude/targets";
 import type { Declared } from "../../../config/document";
@@ -16,7 +19,7 @@ import type { PrincipalPair } from "./principals";
 export type Origin = Declared<string> | "mode" | "tools";
 
 /** Whether the other side has this allow rule too, and only its mode keeps it from counting. */
-function isSetAside({ channel, clause, row }: Changed, other: Permissions): boolean {
+function isIgnoredByAutoMode({ channel, clause, row }: Changed, other: Permissions): boolean {
   if (row.name !== "allow" || !other.hasClassifier) return false;
   const all = other.session.allow();
   return [all.whole(channel.tool), all.scoped(channel.ruleTool)].some((set) => set.withKey(clause.pattern.key));
@@ -28,7 +31,7 @@ function originOf(changed: Changed, { before, after }: PrincipalPair): Origin {
   const isByMode =
     how === "raised" ||
     (row.name === "mode" && before.mode !== after.mode) ||
-    isSetAside(changed, how === "added" ? before : after);
+    isIgnoredByAutoMode(changed, how === "added" ? before : after);
   return isByMode ? "mode" : (clause.source ?? "mode");
 }
 
@@ -46,11 +49,7 @@ interface ReachOptions {
 
 /** The allow rules that may take over the calls of a removed clause. */
 export const grantsBehind = ({ how, after, clause }: Changed): Changed["clause"][] =>
-  how !== "removed"
-    ? []
-    : after.rows.flatMap(({ name, sets }) =>
-        name === "allow" ? sets.flatMap((set) => set.meeting(clause.pattern)) : [],
-      );
+  how === "removed" ? setsOf(after, "allow").flatMap((set) => set.meeting(clause.pattern)) : [];
 
 // Principals with an equal question have the same `Changed` objects, and so share their answers.
 const answers = new WeakMap<Changed, Map<string, Answer<Witness>>>();
@@ -71,11 +70,7 @@ export class Cause {
   ask(changed: Changed, focus: Focus, budget = this.budget): Answer<Witness> {
     const { region, atLeast, known, hintsOnly, examples } = focus;
     const key = [region?.key, atLeast, known, hintsOnly && (examples ?? true), budget === this.budget].join("\0");
-    const answer = remember(
-      remember(answers, changed, () => new Map()),
-      key,
-      () => findWitness(this.pair, changed, focus, budget),
-    );
+    const answer = rememberPair(answers, changed, key, () => findWitness(this.pair, changed, focus, budget));
     if (answer.isTooComplex) this.isTooComplex = true;
     return answer;
   }
@@ -127,7 +122,10 @@ export class Cause {
     return open;
   }
 
-  /** A built-in check holds for like calls too. A rule may have been written to catch just those that we try. */
+  /**
+   * Whether a call that was held back proves nothing about the rule's other calls.
+   * A new deny rule such as `Bash(*anything*)` may have been written to catch only the calls that we try.
+   */
   mayHide({ changed: { channel, clause, how }, after: { step, source } }: Witness): boolean {
     if (channel.family !== "command" || clause.pattern.isLiteral || (step !== "deny" && step !== "ask")) return false;
     const { deny, ask } = this.pair.before.lists;

@@ -1,13 +1,15 @@
 // Which line a cause comes from, and what happened to it.
+
 import { groupBy, remember } from "../../../base/collections";
 import { ours, type Prose, say } from "../../../base/prose";
+import { setsOf } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import { type Declared, placeOf } from "../../../config/document";
 import { isActionDefault } from "../../../config/launches/value";
 import type { Changed } from "../../witness";
 import type { Cause } from "./cause";
-import { type Edit, toolsEdit } from "./tools-edit";
+import { type BlamedLine, toolsEdit } from "./tools-edit";
 
 const NOUNS: Record<string, string> = {
   allow: "Allow rule",
@@ -25,14 +27,14 @@ function nounOf({ path }: Declared<string>, { row: { name: step } }: Changed): P
 }
 
 /** claude-code-action sets a mode and allows some tools by itself, in a step with no `prompt` or with `track_progress`. */
-function defaultEdit(declared: Declared<string>, isInHead: boolean, grant: Prose): Edit {
+function defaultEdit(declared: Declared<string>, isInHead: boolean, grant: Prose): BlamedLine {
   const words = isInHead
     ? say`To answer a mention or track progress, the action itself ${grant}`
     : say`The action no longer ${grant} by itself`;
   return { ...placeOf(declared), side: isInHead ? "head" : "base", words };
 }
 
-function modeEdit(base: Permissions, head: Permissions): Edit | undefined {
+function modeEdit(base: Permissions, head: Permissions): BlamedLine | undefined {
   const [was, now] = [base.actor.mode, head.actor.mode];
   const line = now ?? was;
   if (line && isActionDefault(line)) return defaultEdit(line, line === now, say`sets the mode ${line.value}`);
@@ -46,37 +48,37 @@ function modeEdit(base: Permissions, head: Permissions): Edit | undefined {
 const byText = new WeakMap<Clauses, Map<string | undefined, Clause[]>>();
 
 /** The same rule on the other side: then the edit lies in what surrounds it. */
-function twinOf({ channel, row, clause }: Changed, other: Permissions): Clause | undefined {
+function sameRuleIn({ channel, row, clause }: Changed, other: Permissions): Clause | undefined {
   const indexOf = (set: Clauses): Map<string | undefined, Clause[]> =>
     remember(byText, set, () => groupBy(set.items, ({ source }) => source?.value));
-  const sets = other.order(channel).rows.flatMap(({ name, sets }) => (name === row.name ? sets : []));
+  const sets = setsOf(other.order(channel), row.name);
   return sets.map((set) => indexOf(set).get(clause.source?.value)?.[0]).find(Boolean);
 }
 
-export function editOf({ origin, pair, changed: [changed] }: Cause): Edit {
+export function editOf({ origin, pair, changed: [changed] }: Cause): BlamedLine {
   const { isReversed = false } = pair;
   const [base, head] = isReversed ? [pair.after, pair.before] : [pair.before, pair.after];
   if (origin === "tools") return toolsEdit(pair, base, head);
-  const unplaced: Edit = { file: ".claude/settings.json", line: 1, side: "head", words: say`The mode changes` };
+  const unplaced: BlamedLine = { file: ".claude/settings.json", line: 1, side: "head", words: say`The mode changes` };
   if (origin === "mode") return modeEdit(base, head) ?? unplaced;
 
   const isInHead = (changed.how === "added") !== isReversed;
   const rule = say`${nounOf(origin, changed)} ${origin.value}`;
-  const twin = twinOf(changed, isInHead ? base : head);
+  const kept = sameRuleIn(changed, isInHead ? base : head);
   const lock = (isInHead ? base : head).session.managedRulesOnly;
-  if (!twin && lock && !(isInHead ? head : base).session.managedRulesOnly) {
+  if (!kept && lock && !(isInHead ? head : base).session.managedRulesOnly) {
     const words = say`${"allowManagedPermissionRulesOnly"} ${ours(isInHead ? "removed" : "set")}, which affects ${origin.value}`;
     return { ...placeOf(lock), side: isInHead ? "base" : "head", words };
   }
-  if (!twin && isActionDefault(origin)) return defaultEdit(origin, isInHead, say`allows ${origin.value}`);
-  if (!twin) {
+  if (!kept && isActionDefault(origin)) return defaultEdit(origin, isInHead, say`allows ${origin.value}`);
+  if (!kept) {
     return {
       ...placeOf(origin),
       side: isInHead ? "head" : "base",
       words: say`${rule} ${ours(isInHead ? "added" : "removed")}`,
     };
   }
-  const [was, now] = isInHead ? [twin, changed.clause] : [changed.clause, twin];
+  const [was, now] = isInHead ? [kept, changed.clause] : [changed.clause, kept];
   const link = now.link ?? was.link;
   if (link !== undefined) {
     return {

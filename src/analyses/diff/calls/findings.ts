@@ -15,18 +15,18 @@ import { type Assessment, assessNarrowing, assessWidening, note, tooComplex } fr
 import { askThatHolds, type Breach, Breaches, breachSentence } from "./breaches";
 import { type Cause, causesOf } from "./cause";
 import { editOf } from "./edits";
-import { actionOf, effectOf } from "./effects";
 import { exampleOf } from "./examples";
 import { Identities } from "./identity";
 import { DEFAULT_SUBAGENT, type Models, type PrincipalPair, pairOf, reversed } from "./principals";
 import { byProgramEffects } from "./program-effects";
 import { Questions } from "./questions";
-import { type Extent, Repeats } from "./repeats";
+import { type Measures, Repeats } from "./repeats";
+import { actionOf, effectOf } from "./wording";
 import { wrappedAskFindings } from "./wrapped-asks";
 
 const CALLBACK_CURE = say`To keep a person in the loop, add an ask rule for it, or a PreToolUse hook.`;
 
-/** All that one cause comes to. The first assessment is the one that its breaches belong to. */
+/** What the search found for one cause. Its breaches belong to its first assessment. */
 interface Result {
   assessments: Assessment[];
   breaches: Breach[];
@@ -35,21 +35,21 @@ interface Result {
 const runsAnyCommand = (found?: Pick<Finding, "kind" | "severity">): boolean =>
   found?.kind === "command" && found.severity === "critical";
 
-function extentOf({ assessments, breaches }: Result, { origin }: Cause): Extent {
-  const extent = new Map<string, number>();
-  const raise = (respect: string, amount: number): unknown =>
-    extent.set(respect, Math.max(amount, extent.get(respect) ?? 0));
+function measuresOf({ assessments, breaches }: Result, { origin }: Cause): Measures {
+  const measures = new Map<string, number>();
+  const raise = (name: string, amount: number): unknown =>
+    measures.set(name, Math.max(amount, measures.get(name) ?? 0));
   for (const { kind, direction, severity, witnesses } of assessments) {
     raise(kind === "undecided" ? kind : "direction", DIRECTIONS.indexOf(direction));
     raise("severity", SEVERITIES.indexOf(severity));
     for (const { changed, to } of witnesses) raise(origin === "tools" ? changed.channel.name : "level", to);
   }
-  for (const { kind, hits } of breaches) {
+  for (const { kind, targets } of breaches) {
     // Where any command runs, one approval target more or less is no news.
     const isOne = kind === "approval-bypass" && runsAnyCommand(assessments[0]);
-    for (const { key } of hits) raise(isOne ? kind : `${kind} ${key}`, 1);
+    for (const { key } of targets) raise(isOne ? kind : `${kind} ${key}`, 1);
   }
-  return extent;
+  return measures;
 }
 
 const addedRuleOf = ({ origin, pair, changed: [{ how, row }] }: Cause): string | undefined =>
@@ -104,7 +104,7 @@ export class CallFindings {
     const answered = new Set<Changed>();
     for (const cause of causesOf(pair, changed, this.budget)) {
       const result = await resultOf(cause);
-      const isNew = result.assessments.length > 0 && !this.repeats.isRepeat(cause, host, extentOf(result, cause));
+      const isNew = result.assessments.length > 0 && !this.repeats.isRepeat(cause, host, measuresOf(result, cause));
       if (isNew) findings.push(...this.findingsOf(result, cause));
       // A list of tools or a mode may be the next principal's own edit, however many others make the same one.
       const isAnswered = cause.origin !== "tools" && (isInherited || (!isNew && cause.origin !== "mode"));
@@ -185,8 +185,8 @@ export class CallFindings {
     const isAnyCommand = runsAnyCommand(own);
     const edit: Prose = isAnyCommand ? own.message : say`${words}${where}.`;
     const extra = breaches.map((breach) => {
-      const witnesses = breach.hits.flatMap(({ witness }) => witness ?? []);
-      const targets = breach.hits.map(({ key }) => key);
+      const witnesses = breach.targets.flatMap(({ witness }) => witness ?? []);
+      const targets = breach.targets.map(({ key }) => key);
       return finding({
         kind: breach.kind,
         direction: witnesses.length > 0 ? "widened" : "review",

@@ -33,7 +33,7 @@ export function countedRises(changed: Changed, { after, isReversed }: PrincipalP
   return { hintsOnly: true, examples: [...known, ...writingVariants(pattern)] };
 }
 
-export interface Exemption {
+interface Exemption {
   kind: Kind;
   effect: Prose;
   /** It holds for approval targets and `forbid` too. */

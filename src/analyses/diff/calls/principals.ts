@@ -21,7 +21,7 @@ export interface Models {
 }
 
 /** Where a session runs. Without `mode`, it is in the mode that it starts in. */
-export interface SessionContext {
+interface SessionContext {
   cwd: string;
   mode?: Mode;
   /** A nested folder whose skills have loaded into a session at the root, as they do once a file there is touched. */
@@ -150,13 +150,13 @@ export class Principals {
     const [before, after] = [base.session(cwd).project.agents, head.session(cwd).project.agents];
     const existed = (name: string): boolean =>
       (before.has(name) || BUILT_IN_AGENTS.has(name)) && !base.isDenied(name, cwd);
-    const standIn = existed(DEFAULT_AGENT) ? DEFAULT_SUBAGENT : "main";
+    const comparedWith = existed(DEFAULT_AGENT) ? DEFAULT_SUBAGENT : "main";
     return [...new Set([...BUILT_IN_AGENTS.keys(), ...after.keys()])].flatMap((name) => {
       if (head.isDenied(name, cwd)) return [];
       const now = after.get(name);
       const former = BUILT_IN_AGENTS.has(name) ? name : this.formerName(name, now, before);
       const principal = { ...context, as: `agent:${name}` };
-      if (!existed(former)) return { ...principal, was: standIn, agent: { head: now } };
+      if (!existed(former)) return { ...principal, was: comparedWith, agent: { head: now } };
       const agent = { base: before.get(former), head: now };
       const isUnedited = agent.base === now || agentTerms(agent.base) === agentTerms(now);
       return { ...principal, was: former === name ? undefined : `agent:${former}`, agent, isUnedited };

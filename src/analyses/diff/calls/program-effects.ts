@@ -10,7 +10,7 @@ import { NEEDS_NOBODY, type Witness } from "../../witness";
 import { canWriteInProject } from "./abilities";
 import type { Assessment } from "./assessment";
 import { type Cause, grantsBehind } from "./cause";
-import { effectOf } from "./effects";
+import { effectOf } from "./wording";
 
 const callsThat = (name: string, patternsOn: Target["patternsOn"]): Target => ({
   name,

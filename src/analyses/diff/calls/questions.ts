@@ -1,5 +1,5 @@
 // Which clauses could move a principal's calls. Principals with the same two tables on a channel share one question.
-import { remember } from "../../../base/collections";
+import { rememberPair } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
@@ -15,10 +15,10 @@ import type { Models, Principal, PrincipalPair } from "./principals";
 
 const ALL_CHANNELS = [...CHANNELS, ...PARAMETER_CHANNELS];
 
-/** Two tables of one channel. */
-export interface Question {
+/** The clauses in which a channel's table differs between the two sides. */
+export interface TableChange {
   changed: Changed[];
-  /** Those still to ask about. Whatever the others move was reported for somebody whom the rest inherit from. */
+  /** Those still to search. The others were reported for a principal that the rest inherit from. */
   open: Changed[];
 }
 
@@ -26,7 +26,7 @@ type Sides = Pick<PrincipalPair, "before" | "after">;
 
 export class Questions {
   private readonly differ: Differ;
-  private readonly shared = new WeakMap<Order, WeakMap<Order, Question>>();
+  private readonly shared = new WeakMap<Order, WeakMap<Order, TableChange>>();
   private readonly grantsOnly = new WeakMap<Permissions, WeakMap<Permissions, boolean>>();
   private count = 0;
 
@@ -38,17 +38,16 @@ export class Questions {
   }
 
   /** Outside its own clauses a skill decides as its host does. So if the host is asked too, only those are left. */
-  of(pair: PrincipalPair): Question[] {
+  of(pair: PrincipalPair): TableChange[] {
     const onlyOwn = this.hostsOf(pair) !== undefined;
     return ALL_CHANNELS.flatMap((channel) => this.on(channel, pair, onlyOwn) ?? []);
   }
 
-  on(channel: Channel, { before, after }: Sides, onlyOwn = false): Question | undefined {
+  on(channel: Channel, { before, after }: Sides, onlyOwn = false): TableChange | undefined {
     const own = onlyOwn ? [...before.ownClauses(channel), ...after.ownClauses(channel)] : undefined;
     if (own?.length === 0 || after.decidesAs(before, channel) || !after.has(channel)) return undefined;
     const [from, to] = [before.order(channel), after.order(channel)];
-    const known = remember(this.shared, to, () => new WeakMap<Order, Question>());
-    return remember(known, from, () => {
+    return rememberPair(this.shared, to, from, () => {
       const all = this.differ.changedClauses(from, to, own).map((changed) => Object.assign(changed, { channel }));
       this.count += all.length;
       if (this.count > LIMITS.changedRules)
@@ -58,7 +57,7 @@ export class Questions {
     });
   }
 
-  /** A skill's hosts, if they are the two sides of one principal that is asked in its own right. */
+  /** Who runs a skill on each side: the main thread, or the agent that it forks into. None if that differs. */
   hostsOf(principal: Principal): Sides | undefined {
     const { skill, cwd } = principal;
     const fork = skill?.head?.forkedAs?.value;
@@ -79,8 +78,7 @@ export class Questions {
     const hosts =
       principal.isUnedited && principal.skill?.head?.disallowedTools.length === 0 && this.hostsOf(principal);
     if (!hosts) return false;
-    const known = remember(this.grantsOnly, hosts.after, () => new WeakMap<Permissions, boolean>());
-    return remember(known, hosts.before, () => {
+    return rememberPair(this.grantsOnly, hosts.after, hosts.before, () => {
       const isGrant = ({ how, row }: Changed): boolean => how === "added" && row.level === RANK.allow;
       // These two decide what the skill's own rules mean.
       const [was, now] = [hosts.before, hosts.after].map(({ session }) =>

@@ -5,8 +5,8 @@ import type { Declared } from "../../../config/document";
 import type { Cause } from "./cause";
 import { DEFAULT_SUBAGENT } from "./principals";
 
-/** How far a cause goes, in each respect that a finding reports: its level, its severity, each tool and each target. */
-export type Extent = ReadonlyMap<string, number>;
+/** A cause's level, its severity, and each tool and target that it opens, as numbers. Higher is graver. */
+export type Measures = ReadonlyMap<string, number>;
 
 const lineKey = (line: Declared<string> | undefined): string =>
   line ? [idOf(line.document), line.path, line.value].join("\0") : "";
@@ -14,8 +14,8 @@ const lineKey = (line: Declared<string> | undefined): string =>
 export class Repeats {
   private readonly reported = new Map<string, Map<string, number>>();
 
-  /** Whether the cause was reported as far, for this principal or one that it inherits from, here or at the root. */
-  isRepeat({ pair, origin }: Cause, host: string, extent: Extent): boolean {
+  /** Whether the cause was reported with measures as high, for this principal or one that it inherits from, here or at the root. */
+  isRepeat({ pair, origin }: Cause, host: string, measures: Measures): boolean {
     const modes = [pair.before, pair.after].map(({ actor }) => lineKey(actor.mode));
     const edit = origin === "tools" ? `tools ${host}` : origin === "mode" ? `mode ${modes}` : lineKey(origin);
     const keyOf = (as: string, cwd: string): string => [edit, as, cwd, pair.isReversed === true].join("\0");
@@ -24,12 +24,12 @@ export class Repeats {
     const earlier = inheritsFrom.flatMap((as) =>
       ["", pair.touched ?? pair.cwd].flatMap((cwd) => this.reported.get(keyOf(as, cwd)) ?? []),
     );
-    const isCovered = ([respect, amount]: [string, number]): boolean =>
-      earlier.some((it) => (it.get(respect) ?? -1) >= amount);
-    if ([...extent].every(isCovered)) return true;
+    const isCovered = ([name, amount]: [string, number]): boolean =>
+      earlier.some((it) => (it.get(name) ?? -1) >= amount);
+    if ([...measures].every(isCovered)) return true;
 
     const own = remember(this.reported, keyOf(pair.as, pair.cwd), () => new Map<string, number>());
-    for (const [respect, amount] of extent) own.set(respect, Math.max(amount, own.get(respect) ?? amount));
+    for (const [name, amount] of measures) own.set(name, Math.max(amount, own.get(name) ?? amount));
     return false;
   }
 }

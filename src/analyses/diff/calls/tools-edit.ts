@@ -8,17 +8,17 @@ import type { Site } from "../../finding";
 import type { PrincipalPair } from "./principals";
 
 /** The line that a finding blames, and what happened to it. */
-export interface Edit extends Site {
+export interface BlamedLine extends Site {
   /** Starts a sentence. */
   words: Prose;
 }
 
-const at = (owner: Definition, key: string, side: Edit["side"]): Site => ({
+const at = (owner: Definition, key: string, side: BlamedLine["side"]): Site => ({
   ...placeAt(owner, key),
   side,
 });
 
-function agentEdit(base: Agent, head: Agent): Edit {
+function agentEdit(base: Agent, head: Agent): BlamedLine {
   const text = (entries: Agent["tools"]): string | undefined => entries?.map(({ value }) => value).join();
   if (head.cutAt !== undefined && base.cutAt === undefined) {
     const words = say`A ${"---"} inside a value ends the frontmatter early`;
@@ -38,15 +38,15 @@ function agentEdit(base: Agent, head: Agent): Edit {
 }
 
 export function toolsEdit(
-  { agent, skill, launch, was: standIn }: PrincipalPair,
+  { agent, skill, launch, was: comparedWith }: PrincipalPair,
   base: Permissions,
   head: Permissions,
-): Edit {
+): BlamedLine {
   if (agent?.base && agent.head) return agentEdit(agent.base, agent.head);
-  if (agent?.head && standIn) {
+  if (agent?.head && comparedWith) {
     return {
       ...at(agent.head, "tools", "head"),
-      words: say`Compared with ${standIn}, since it could not be started before`,
+      words: say`Compared with ${comparedWith}, since it could not be started before`,
     };
   }
   if (agent?.head) {

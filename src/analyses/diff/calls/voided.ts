@@ -25,6 +25,7 @@ function voidedFinding(was: Settings, now: Settings, consequences: Finding[]): F
     message: say`Claude Code now ignores this whole file: ${now.fault?.reason ?? []}.${lost}`,
     fix: { advice: say`Correct this line.` },
     example: widening?.example,
+    // Released waivers hold the very words of `lostGuards`, so those must not change. A test pins them.
     identity: [now.path, consequences.map(({ id }) => id).sort(), lostGuards(was)],
   });
 }

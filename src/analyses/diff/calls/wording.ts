@@ -1,10 +1,7 @@
-// What a witness means: its kind, its severity and its words.
+// The kind of finding that a witness shows, and the words for it.
 import { ours, type Prose, say } from "../../../base/prose";
 import type { Family } from "../../../claude/channels";
-import { fixedStart } from "../../../claude/command-effects";
 import { HOME, isWithin, PROJECT } from "../../../claude/places";
-import { onlyReads } from "../../../reach/programs";
-import type { Severity } from "../../finding";
 import type { Kind } from "../../kinds";
 import type { Witness } from "../../witness";
 import type { Origin } from "./cause";
@@ -62,18 +59,4 @@ export function effectOf(action: Prose, { after }: Witness, { launch }: Principa
   if (after.decision === "ask") return say`Claude can now ${action} if a person agrees. That used to be refused.`;
   if (launch?.prompts !== "canUseTool") return say`Claude can now ${action} without a prompt.`;
   return say`Claude can now ${action} unasked. This call used to reach ${"canUseTool"} and no longer does.`;
-}
-
-/** A wildcard in the middle of a word could make it another program or subcommand. */
-function isReading({ changed: { clause }, subject }: Witness): boolean {
-  const start = fixedStart(clause.pattern)?.replace(/\S+$/, "") ?? subject;
-  return subject === clause.pattern.sample && !/[;&|<>`$]/.test(subject) && onlyReads(start);
-}
-
-/** The severity of a rise by itself. Its reach, which takes more questions, may raise or lower it. */
-export function plainSeverity(witness: Witness, origin: Origin): Severity {
-  const { channel, how, row } = witness.changed;
-  // An ask rule raises a call only by getting past a deny rule.
-  if (how === "removed" || row.name === "ask" || origin === "mode" || channel.family === "write") return "high";
-  return channel.family === "command" && isReading(witness) ? "low" : "medium";
 }

@@ -1,19 +1,19 @@
 // The highest decision that any call of a target gets.
-import { idOf, remember } from "../../base/collections";
+
+import { idOf, remember, rememberPair } from "../../base/collections";
 import type { Prose } from "../../base/prose";
-import { CHANNELS, type Channel, callOf, channelNamed } from "../../claude/channels";
+import { CHANNELS, type Channel, callOf } from "../../claude/channels";
 import { level, type Ruling, type ToolCall } from "../../claude/decision";
 import type { Order, Step } from "../../claude/order";
 import { Permissions } from "../../claude/permissions";
-import { isWithin, PROJECT } from "../../claude/places";
-import { mayHaveRoutes, routesTo } from "../../claude/routes";
 import type { Clause, Clauses } from "../../claude/rule-list";
 import { isMcpTool } from "../../claude/rules";
-import { ANY_COMMAND, mayRespell, type Target } from "../../claude/targets";
+import { namedBy, type Target } from "../../claude/targets";
 import { Budget } from "../../engine/patterns/budget";
-import { EVERYTHING, FILLER, literal, mayReach, type Pattern } from "../../engine/patterns/pattern";
+import { EVERYTHING, literal, type Pattern } from "../../engine/patterns/pattern";
 import { TOOLS } from "../../facts/tools";
 import { asAdded, type Focus, findWitness, NEEDS_NOBODY } from "../witness";
+import { channelsOf, clausesMeeting, namesCallsOn } from "./clauses";
 
 /** A call, and what the decision function makes of it. */
 export interface RuledCall {
@@ -23,9 +23,9 @@ export interface RuledCall {
   chain?: Prose;
 }
 
-export interface Furthest {
+export interface Highest {
   /** The call of the target that gets the highest decision. */
-  furthest?: RuledCall;
+  highest?: RuledCall;
   /** A plain call of the target that a deny or ask rule does hold. */
   guarded?: RuledCall;
 }
@@ -37,65 +37,18 @@ const rankOf = ({ ruling }: RuledCall): number => level(ruling) + (ruling.decisi
 const higher = (a: RuledCall | undefined, b: RuledCall | undefined): RuledCall | undefined =>
   b && (!a || rankOf(b) > rankOf(a)) ? b : a;
 
-const PLAIN_RULE = literal(FILLER);
-const channelsOfTargets = new WeakMap<Target, Channel[]>();
-
-const plainOfTargets = new WeakMap<Target, Map<Channel, readonly Pattern[]>>();
-
-const plainPatterns = (target: Target, channel: Channel): readonly Pattern[] =>
-  remember(
-    remember(plainOfTargets, target, () => new Map()),
-    channel,
-    () => target.patternsOn(channel, PLAIN_RULE),
-  );
-
-/** Whether the target names calls on this channel itself. */
-export const namesCallsOn = (target: Target, channel: Channel): boolean => plainPatterns(target, channel).length > 0;
-
-/** A command or an MCP tool can write a path too. */
-export const channelsOf = (target: Target): Channel[] =>
-  remember(channelsOfTargets, target, () => {
-    const isWritten = namesCallsOn(target, channelNamed("Write"));
-    const mayWrite = ({ family }: Channel): boolean => family === "command" || family === "mcp";
-    const own = CHANNELS.filter((channel) => namesCallsOn(target, channel));
-    return [...new Set([...own, ...(isWritten ? CHANNELS.filter(mayWrite) : [])])];
-  });
-
-const indirect = new WeakMap<Clauses, Clause[]>();
-
-/**
- * The clauses of `set` that may share calls with the target, each with the target's pattern that it meets.
- * Clauses that approve, in a session at `cwd`, are also held against the target's other spellings.
- */
-export function clausesMeeting(target: Target, channel: Channel, set: Clauses, cwd?: string): [Clause, Pattern][] {
-  const plain = plainPatterns(target, channel);
-  const direct = plain.flatMap((region) => set.meeting(region).map((clause): [Clause, Pattern] => [clause, region]));
-  // Only a home folder has other spellings among paths.
-  const isInProject = channel.subject === "path" && plain.every(({ prefix }) => isWithin(PROJECT, prefix));
-  const isIndirect = ({ pattern }: Clause): boolean => mayRespell(channel, pattern) || mayHaveRoutes(channel, pattern);
-  const others = (
-    cwd === undefined || isInProject ? [] : remember(indirect, set, () => set.items.filter(isIndirect))
-  ).flatMap((clause) =>
-    [
-      ...target.patternsOn(channel, clause.pattern).filter((region) => !plain.includes(region)),
-      ...(target === ANY_COMMAND ? [] : routesTo(target, channel, clause.pattern, cwd ?? "")),
-    ].map((region): [Clause, Pattern] => [clause, region]),
-  );
-  return [...direct, ...others].filter(([clause, region]) => mayReach(region, clause.pattern));
-}
-
 /** The questions of one audit, which share a work limit and the answers to equal questions. */
 export class Searcher {
   isUndecided = false;
   private readonly budget = new Budget();
-  private readonly known = new WeakMap<Order, Map<Target, Furthest>>();
+  private readonly known = new WeakMap<Order, Map<Target, Highest>>();
   private readonly hosts = new WeakMap<Permissions, Permissions>();
   private readonly hostsByKey = new Map<string, Permissions>();
   private readonly grants = new Map<Permissions, Map<Channel, Clauses[]>>();
 
-  private readonly ofHosts = new WeakMap<Target, WeakMap<readonly Channel[], Map<Permissions, Furthest>>>();
+  private readonly ofHosts = new WeakMap<Target, WeakMap<readonly Channel[], Map<Permissions, Highest>>>();
 
-  /** The call that gets furthest of those that the clause decides. */
+  /** The call with the highest decision, of those that the clause decides. */
   decidedBy(
     permissions: Permissions,
     channel: Channel,
@@ -112,7 +65,7 @@ export class Searcher {
     return { call: rise.call, ruling: byPath?.decision === rise.after.decision ? byPath : rise.after };
   }
 
-  /** The principal without its own grants. Those that are equal but for their grants share one. */
+  /** The principal without a skill's `allowed-tools`. Skills that differ in nothing else get the same object. */
   hostOf(permissions: Permissions): Permissions {
     return remember(this.hosts, permissions, () => {
       const { session, actor } = permissions;
@@ -123,42 +76,37 @@ export class Searcher {
   }
 
   /** Outside its own grants a skill decides as its host does, so it searches only those. Equal answers are one object. */
-  furthest(permissions: Permissions, target: Target, channels: readonly Channel[] = channelsOf(target)): Furthest {
+  highest(permissions: Permissions, target: Target, channels: readonly Channel[] = channelsOf(target)): Highest {
     const host = this.hostOf(permissions);
-    const byChannels = remember(
-      remember(this.ofHosts, target, () => new WeakMap()),
-      channels,
-      () => new Map(),
-    );
+    const byChannels = rememberPair(this.ofHosts, target, channels, () => new Map());
     const shared = remember(byChannels, host, () => this.ofHost(host, target, channels));
-    let { furthest } = shared;
+    let { highest } = shared;
     const grants = permissions.actor.allow && remember(this.grants, permissions, () => grantsByChannel(permissions));
     if (!grants) return shared;
     for (const channel of channels) {
-      if (furthest?.ruling.decision === "allow") break;
+      if (highest?.ruling.decision === "allow") break;
       const meets = (set: Clauses): boolean => clausesMeeting(target, channel, set, permissions.places.cwd).length > 0;
       const own = grants.get(channel)?.filter(meets) ?? [];
-      if (own.length > 0) furthest = this.highest(permissions, channel, target, own, furthest);
+      if (own.length > 0) highest = this.searchRows(permissions, channel, target, own, highest);
     }
-    return furthest === shared.furthest ? shared : { ...shared, furthest };
+    return highest === shared.highest ? shared : { ...shared, highest };
   }
 
-  private ofHost(host: Permissions, target: Target, channels: readonly Channel[]): Furthest {
-    const found: Furthest = {};
+  private ofHost(host: Permissions, target: Target, channels: readonly Channel[]): Highest {
+    const found: Highest = {};
     for (const channel of channels) {
-      const answers = remember(this.known, host.order(channel), () => new Map<Target, Furthest>());
-      const shared = remember(answers, target, () => ({
-        furthest: this.highest(host, channel, target),
+      const shared = rememberPair(this.known, host.order(channel), target, () => ({
+        highest: this.searchRows(host, channel, target),
         guarded: guardedCall(host, channel, target),
       }));
       found.guarded ??= shared.guarded;
-      found.furthest = higher(found.furthest, shared.furthest);
+      found.highest = higher(found.highest, shared.highest);
     }
     return found;
   }
 
   /** Goes down the rows until none can do better. */
-  private highest(
+  private searchRows(
     permissions: Permissions,
     channel: Channel,
     target: Target,
@@ -220,7 +168,7 @@ function rowsToSearch(permissions: Permissions, channel: Channel): Step[] {
 
 function guardedCall(permissions: Permissions, channel: Channel, target: Target): RuledCall | undefined {
   if (TOOLS.get(channel.tool)?.isOptional || !namesCallsOn(target, channel)) return undefined;
-  for (const subject of [...target.examples, ...target.patternsOn(channel, PLAIN_RULE).map(({ sample }) => sample)]) {
+  for (const subject of [...target.examples, ...namedBy(target, channel).map(({ sample }) => sample)]) {
     const ruling = permissions.ruling(channel.name, subject);
     const isGuard = ruling.step === "ask" || ruling.decision === "deny";
     if (isGuard) return { call: callOf(channel, subject, permissions.places.cwd), ruling };
