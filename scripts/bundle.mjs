@@ -56,7 +56,16 @@ const bundle = (input, plugins, chunkFileNames) =>
     checks: { eval: false, ineffectiveDynamicImport: false },
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20", define: { "import.meta.url": "__filename" } },
-    output: { dir: outdir, format: "cjs", minify: true, topLevelVar: true, dynamicImportInCjs: false, chunkFileNames },
+    output: {
+      dir: outdir,
+      format: "cjs",
+      minify: true,
+      // One character beyond ASCII doubles the memory that the whole file takes.
+      charset: "ascii",
+      topLevelVar: true,
+      dynamicImportInCjs: false,
+      chunkFileNames,
+    },
   });
 
 rmSync(outdir, { recursive: true, force: true });

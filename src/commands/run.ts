@@ -4,20 +4,21 @@ import { type Prose, say } from "../base/prose";
 import { MODELLED_RELEASE } from "../facts/release";
 import { wantsColour } from "../report/colour";
 import { failureText } from "../report/text";
+import { diff } from "./diff";
 import { HELP } from "./help";
 import { type Answer, print } from "./options";
 
 const EXIT = { passes: 0, blocks: 1, failed: 2 };
 const SEE_HELP = say`See ${"claude-permdiff --help"}.`;
 
-// Each command is imported when it is asked for, so that Node compiles no other.
+// The commands all build on the code of `diff`. Each of the others is imported only when it is asked for.
 async function answer([command, ...args]: string[]): Promise<Answer> {
   if ([command, ...args].some((arg) => arg === "--help" || arg === "-h") || command === "help") return { output: HELP };
   switch (command) {
     case "--version":
       return { output: `claude-permdiff ${version} (models Claude Code ${MODELLED_RELEASE})\n` };
     case "diff":
-      return (await import("./diff")).diff(args);
+      return diff(args);
     case "fix":
       return (await import("./fix")).fix(args);
     case "history":

@@ -12,7 +12,7 @@ const IN_ANY_CASE = new RegExp(CONFIGURATION, "isu");
 const isHarmless = (skill: Skill): boolean =>
   skill.allowedTools.length + skill.hooks.length + skill.injected.length === 0;
 
-export const isInOtherCase = (path: string): boolean => IN_ANY_CASE.test(path) && !CONFIGURATION.test(path);
+export const isInOtherCase = (path: string): boolean => !CONFIGURATION.test(path) && IN_ANY_CASE.test(path);
 
 export function refuseOtherCases(reader: Reader, paths: readonly string[], { entries }: Snapshot): void {
   for (const path of paths) {

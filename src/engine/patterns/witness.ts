@@ -3,24 +3,36 @@ import { spend } from "./budget";
 import { ANYTHING, accepts, after, intersection, type Language, NOTHING, sequence, without } from "./language";
 
 /** Tried first, so that a witness reads well wherever any character would do. */
-const PLAIN = [..."xyz0"].map((char) => char.charCodeAt(0));
+const PLAIN = "x".charCodeAt(0);
+const DIGIT = "0".charCodeAt(0);
 
-/** Adds the first character of every run of characters that the language treats alike. */
-function addBoundaries(language: Language, codes: Set<number>, seen: Set<Language>): void {
-  if (seen.has(language)) return;
-  seen.add(language);
-  const { shape } = language;
-  if (shape.kind === "char") for (const [low, high] of shape.ranges) codes.add(low).add(high + 1);
-  else if (shape.kind === "text") codes.add(shape.text.charCodeAt(0)).add(shape.text.charCodeAt(0) + 1);
-  else if ("parts" in shape) for (const part of shape.parts) addBoundaries(part, codes, seen);
-  else if ("inner" in shape) addBoundaries(shape.inner, codes, seen);
-  else if (shape.kind === "then") {
-    addBoundaries(shape.first, codes, seen);
-    if (shape.first.hasEmpty) addBoundaries(shape.rest, codes, seen);
+/** A character from each set of characters that the language treats alike at its start. */
+function charactersToTry(language: Language): number[] {
+  const required = (language.shape.kind === "and" ? language.shape.parts : [language]).find(isText)?.shape;
+  if (required?.kind === "text") return [required.text.charCodeAt(0)];
+
+  const spelledOut = new Set<number>();
+  const rangeStarts = new Set([PLAIN, DIGIT]);
+  // A set's loop also visits what is added meanwhile.
+  const parts = new Set([language]);
+  for (const { shape } of parts) {
+    if (shape.kind === "char") for (const range of shape.ranges) rangeStarts.add(range[0]).add(range[1] + 1);
+    else if (shape.kind === "text") spelledOut.add(shape.text.charCodeAt(0));
+    else if (shape.kind === "or" || shape.kind === "and") for (const part of shape.parts) parts.add(part);
+    else if (shape.kind === "not" || shape.kind === "repeat") parts.add(shape.inner);
+    else if (shape.kind === "then") parts.add(shape.first).add(shape.first.hasEmpty ? shape.rest : shape.first);
   }
+  const codes = new Set<number>();
+  for (let code of rangeStarts) {
+    while (spelledOut.has(code)) code++;
+    if (code <= 0xffff) codes.add(code);
+  }
+  return [...codes, ...spelledOut];
 }
 
-/** Past this many states off the straight way, a search is more likely to end in a proof than in a word. */
+const isText = ({ shape }: Language): boolean => shape.kind === "text";
+
+/** A search that has visited this many more states than its shortest word has characters will likely find no word. */
 const FEW_STATES = 16;
 
 /**
@@ -65,14 +77,13 @@ function search(language: Language, isEmpty: () => boolean): string | undefined 
     const word = reached.get(state) ?? "";
     if (state.hasEmpty) return word;
     if (++visited > FEW_STATES + language.shortest && isEmpty()) return undefined;
-    const codes = new Set(PLAIN);
-    addBoundaries(state, codes, new Set());
-    spend(codes.size);
+    const codes = charactersToTry(state);
+    spend(codes.length);
     for (const code of codes) {
-      const next = code > 0xffff ? NOTHING : after(state, code);
+      const next = after(state, code);
       if (next === NOTHING || reached.has(next)) continue;
       reached.set(next, word + String.fromCharCode(code));
-      // Weighting the way left heads straight for a word, at the price of not always the shortest.
+      // Counting the characters still needed twice finds a word sooner, though not always the shortest.
       const nextCost = word.length + 2 * next.shortest;
       queues[nextCost] ??= [];
       queues[nextCost].push(next);
