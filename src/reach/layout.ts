@@ -1,11 +1,13 @@
-// Whether two texts are the same code, apart from comments, layout and perhaps messages.
+// Whether an edit changes what code does, or only its comments, layout or messages.
 import type { SyntaxNode } from "unbash";
 import { Failure } from "../base/failure";
 import { unbash } from "../base/shell-parser";
 import { metadataOf } from "./code/imports";
-import { activePartsOf, printsToStandardError, withoutDescription, withoutMessages, withoutReasons } from "./messages";
-import { parseJavaScript, tokensOfJavaScript } from "./syntax/javascript";
-import { parsePython, tokensOfPython } from "./syntax/python";
+import { activePartsOf, printsToStandardError, withoutMessages, withoutReasons } from "./messages";
+import { tokensOfJavaScript } from "./syntax/javascript";
+import { scopesOf } from "./syntax/parse";
+import { tokensOfPython } from "./syntax/python";
+import type { Syntax } from "./syntax/syntax";
 import type { Reached } from "./types";
 
 /** Comments that something reads: a shebang, and Python's encoding and inline dependencies. */
@@ -15,35 +17,45 @@ const directivesOf = (text: string): string[] => [
   metadataOf(text),
 ];
 
-export const isSameCode = (reached: Reached, before: string, after: string): Promise<boolean> =>
-  haveOneForm(before, after, (text) => formOf(reached, text));
+/** The most that an edit changes: comments and layout, the wording of messages, or what the code does. */
+export type EditDepth = "layout" | "messages" | "logic";
 
-/**
- * Whether they differ at most in the wording of messages.
- * In JSON, those are the keys that describe the file, such as `version`, unless the code that reads it names them.
- */
-export const isSameLogic = (reached: Reached, before: string, after: string, readers: string): Promise<boolean> =>
-  haveOneForm(before, after, async (text) => {
-    const { path, language, role } = reached;
-    if (role === "data" && path.endsWith(".json"))
-      return withoutDescription(JSON.parse(text), (key) => readers.includes(key));
-    if (!language) return text;
-    const syntax =
-      language !== "shell" && (await (language === "python" ? parsePython(text) : parseJavaScript(path, text)));
-    return [await formOf(reached, text, true), syntax && withoutMessages(syntax)];
-  });
+type Code = Pick<Reached, "path" | "language">;
 
-async function haveOneForm(before: string, after: string, form: (text: string) => Promise<unknown>): Promise<boolean> {
+export async function depthOfEdit(code: Code, before: string, after: string): Promise<EditDepth> {
+  const { path, language } = code;
+  const haveOne = async (form: (text: string) => Promise<unknown>): Promise<boolean> =>
+    JSON.stringify(await form(before)) === JSON.stringify(await form(after));
+  if (before === after) return "layout";
   try {
-    return JSON.stringify(await form(before)) === JSON.stringify(await form(after));
+    const scopes = language && language !== "shell" && ((text: string) => scopesOf(language, path, text));
+    // The walk has parsed both already. That settles nearly every edit, and the exact forms cost far more.
+    if (scopes && !haveOneShape((await scopes(before)).root, (await scopes(after)).root)) return "logic";
+    if (await haveOne((text) => formOf(code, text))) return "layout";
+    const muted = async (text: string): Promise<unknown> => [
+      await formOf(code, text, true),
+      scopes && withoutMessages(await scopes(text)),
+    ];
+    return language && (await haveOne(muted)) ? "messages" : "logic";
   } catch (error) {
-    if (error instanceof Failure || error instanceof SyntaxError || error instanceof RangeError) return false;
+    if (error instanceof Failure || error instanceof SyntaxError || error instanceof RangeError) return "logic";
     throw error;
   }
 }
 
+/** Python's docstrings are statements with nothing in them. */
+const partsOf = ({ children }: Syntax): Syntax[] =>
+  children.filter((part) => part.kind !== "statement" || part.children.length > 0);
+
+/** Whether two trees are equal, apart from their literals. */
+function haveOneShape(a: Syntax, b: Syntax | undefined): boolean {
+  if (a.kind !== b?.kind || (a.kind !== "literal" && a.value !== b.value)) return false;
+  const [own, other] = [partsOf(a), partsOf(b)];
+  return own.length === other.length && own.every((part, index) => haveOneShape(part, other[index]));
+}
+
 /** `isMuted` leaves out a shell's messages, and the text of every string in another language. */
-async function formOf({ path, language }: Reached, text: string, isMuted = false): Promise<unknown> {
+async function formOf({ path, language }: Code, text: string, isMuted = false): Promise<unknown> {
   if (language === "javascript") return [directivesOf(text)[0], await tokensOfJavaScript(path, text, isMuted)];
   if (language === "python") return [directivesOf(text), await tokensOfPython(text, isMuted)];
   if (language === "shell") return [directivesOf(text)[0], formOfShell(unbash().parse(text), isMuted)];

@@ -1,7 +1,7 @@
 // The text that code only shows to a person or to Claude. Rewording it changes no decision.
 import type { Command, Word } from "unbash";
 import { groupBy, remember } from "../base/collections";
-import { Scopes, type Variable } from "./syntax/scopes";
+import type { Scopes, Variable } from "./syntax/scopes";
 import { keyOf, lastName, type Syntax } from "./syntax/syntax";
 
 /** The keys of a hook's answer that explain it. */
@@ -9,14 +9,6 @@ const EXPLAINS = "reason|permissionDecisionReason|stopReason|systemMessage|addit
 const MESSAGE_KEY = new RegExp(`^(${EXPLAINS})$`);
 /** Text that could end the string, or break the JSON around it, is not matched. */
 const MESSAGE_IN_JSON = new RegExp(`("(?:${EXPLAINS})": *")[^"'\\\\$\`%\\p{Cc}]*"`, "gu");
-
-/** The keys with which a JSON file describes itself. */
-const ABOUT_FILE = /^(\$schema|\$comment|version|description|(last_?)?updated(_?at)?)$/i;
-
-export const withoutDescription = (data: unknown, isRead: (key: string) => boolean): unknown =>
-  data?.constructor === Object
-    ? Object.entries(data).filter(([key, value]) => typeof value !== "string" || !ABOUT_FILE.test(key) || isRead(key))
-    : data;
 
 export const withoutReasons = (word: string): string => word.replace(MESSAGE_IN_JSON, '$1"');
 
@@ -42,10 +34,8 @@ const isErrorOutput = ([callee, ...args]: Syntax[]): boolean =>
   (dotted(callee) === "print" && args.some((it) => keyOf(it) === "file" && dotted(it.children[1]) === "sys.stderr"));
 
 /** JavaScript or Python, less each string that ends up nowhere but in a message. */
-export function withoutMessages(root: Syntax): unknown {
-  const scopes = new Scopes(root);
-  const names = scopes.nodes.filter(({ kind }) => kind === "name");
-  const uses = groupBy(names, (name) => scopes.variableOf(name));
+export function withoutMessages(scopes: Scopes): unknown {
+  const uses = groupBy(scopes.ofKind("name"), (name) => scopes.variableOf(name));
   const known = new Map<Variable, boolean>();
 
   /** Another file may use a variable that is exported, and any at the top of a Python module. */
@@ -111,5 +101,5 @@ export function withoutMessages(root: Syntax): unknown {
     node.kind === "literal" && typeof node.value === "string" && isMessage(node)
       ? []
       : [node.kind, node.value, node.children.map(formOf)];
-  return formOf(root);
+  return formOf(scopes.root);
 }

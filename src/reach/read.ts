@@ -1,16 +1,14 @@
 // Reads code in any language into actions. Equal code is read once, whichever snapshot holds it.
-import { remember } from "../base/collections";
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 import { CODE_FILE } from "../facts/scripts";
 import type { Action, Context, Reading, TaskFormat } from "./actions";
+import { rememberUpTo } from "./cache";
 import { readCode } from "./code/read";
 import { lineFinder } from "./lines";
 import { readShell } from "./shell/read";
-import { parseJavaScript } from "./syntax/javascript";
-import { parsePython } from "./syntax/python";
-import { Scopes } from "./syntax/scopes";
+import { scopesOf } from "./syntax/parse";
 import { readJsonTasks } from "./tasks/json";
 import { readJustfile } from "./tasks/just";
 import { readMakefile } from "./tasks/make";
@@ -19,18 +17,9 @@ import type { TaskFile } from "./tasks/tasks";
 import type { Language } from "./types";
 import { ARGUMENTS, UNKNOWN, unknown } from "./values";
 
-/** `history` goes through many commits in one process, so what is kept has a bound. */
 const MOST_KEPT = 20_000;
-/** Syntax trees are far larger than what is read from them. */
-const MOST_TREES = 1_000;
 const readings = new Map<string, Promise<Reading>>();
-const syntax = new Map<string, Promise<Scopes>>();
 const taskFiles = new Map<string, TaskFile | Prose>();
-
-function kept<T>(map: Map<string, T>, key: unknown[], make: () => T, most = MOST_KEPT): T {
-  if (map.size > most) map.clear();
-  return remember(map, JSON.stringify(key), make);
-}
 
 function reasonOf(error: unknown): Prose {
   if (error instanceof RangeError) return say`it is too deeply nested or too long to follow`;
@@ -52,8 +41,8 @@ export async function actionsOf(
 }
 
 const readingOf = (language: Language | "other", code: string, context: Context, id: string): Promise<Reading> =>
-  kept(readings, [language, id, context], async () => {
-    const { actions, usesArguments } = await parsed(language, code, context, id).catch(
+  rememberUpTo(MOST_KEPT, readings, JSON.stringify([language, id, context]), async () => {
+    const { actions, usesArguments } = await parsed(language, code, context).catch(
       (error): Reading => ({
         actions: [{ type: "unparsed", reason: reasonOf(error), line: 1, text: "" }],
         usesArguments: error instanceof RangeError,
@@ -63,15 +52,13 @@ const readingOf = (language: Language | "other", code: string, context: Context,
     return { actions: isUnparsed ? [...actions, ...mentionsIn(code, context)] : actions, usesArguments };
   });
 
-async function parsed(language: Language | "other", code: string, context: Context, id: string): Promise<Reading> {
+async function parsed(language: Language | "other", code: string, context: Context): Promise<Reading> {
   if (language === "other") throw new Failure(say`only shell, JavaScript, TypeScript and Python are parsed`);
   if (code.length > LIMITS.codeLength) throw new Failure(say`it is longer than ${LIMITS.codeLength} characters`);
   if (language === "shell") return { actions: readShell(code.replaceAll("\r\n", "\n"), context), usesArguments: true };
   // A shell may have pasted a value into the code.
   const text = code.replace(UNKNOWN, "_unknown_");
-  const parse = async (): Promise<Scopes> =>
-    new Scopes(language === "python" ? await parsePython(text) : await parseJavaScript(context.self ?? "", text));
-  return readCode(await kept(syntax, [language, context.self, id], parse, MOST_TREES), language, text, context);
+  return readCode(await scopesOf(language, context.self ?? "", text), language, text, context);
 }
 
 /** Code that is not parsed is taken to use each file that it names, with or without its own extension. */
@@ -92,7 +79,7 @@ function mentionsIn(code: string, context: Context): Action[] {
 
 /** The tasks, or why they cannot be read. */
 export const tasksIn = (format: TaskFormat, text: string, id: string): TaskFile | Prose =>
-  kept(taskFiles, [format, id], () => {
+  rememberUpTo(MOST_KEPT, taskFiles, `${format} ${id}`, () => {
     try {
       if (format === "make") return readMakefile(text);
       return format === "just" ? readJustfile(text) : format === "taskfile" ? readTaskfile(text) : readJsonTasks(text);

@@ -72,8 +72,9 @@ export class Names {
   }
 
   private readonly wildcards = once(() =>
-    this.scopes.nodes
-      .filter(({ kind, value }) => kind === "import" && value === "*")
+    this.scopes
+      .ofKind("import")
+      .filter(({ value }) => value === "*")
       .map(({ children }) => children[0]?.value)
       .filter((module) => module === "os" || module === "subprocess"),
   );

@@ -1,4 +1,5 @@
 // Reads JavaScript and Python. All of a file counts, whether or not anything calls it.
+import { remember } from "../../base/collections";
 import { type Action, type Context, effect, type Operation, type Reading, TELLING } from "../actions";
 import { computed } from "../commands";
 import { exitWith } from "../shell/built-ins";
@@ -11,14 +12,22 @@ import { itemsOf, Values } from "./values";
 
 type Language = "javascript" | "python";
 
+/** Most nodes do nothing in any context. Copies of a file in many plugins share the list of the others. */
+const candidates = new WeakMap<Scopes, Syntax[]>();
+
+function mayAct({ kind, value, children: [first] }: Syntax): boolean {
+  if (kind === "literal") return TELLING.test(String(value));
+  if (kind === "declare") return first?.kind !== "name";
+  return kind === "other" ? IS_IN.test(String(value)) : /^(import|member|assign|call)$/.test(kind);
+}
+
+const IS_IN = /^(comparison_operator (not )?)?in$/;
+
 export function readCode(scopes: Scopes, language: Language, text: string, given: Context): Reading {
   const values = new Values(scopes, language, given);
   const lines = text.split("\n");
-  const searched = scopes.nodes
-    .filter(
-      ({ kind, children }) =>
-        kind === "call" && /^sys\.path\.(insert|append)$/.test(values.names.originOf(children[0])),
-    )
+  const searched = (language === "python" ? scopes.ofKind("call") : [])
+    .filter(({ children }) => /^sys\.path\.(insert|append)$/.test(values.names.originOf(children[0])))
     .flatMap(({ children }) => values.of(children.at(-1)));
   const path = [...new Set([...(given.variables.PYTHONPATH ?? []), ...searched])].filter(isAnchored);
   const context = {
@@ -27,7 +36,7 @@ export function readCode(scopes: Scopes, language: Language, text: string, given
     variables: { ...given.variables, ...(path.length > 0 && { PYTHONPATH: path }) },
   };
   const reader = new Reader(values, language, context);
-  const found = scopes.nodes.flatMap((node) =>
+  const found = remember(candidates, scopes, () => scopes.nodes.filter(mayAct)).flatMap((node) =>
     reader.operationsOf(node).map((operation): Action => {
       const isConditional = scopes.ancestorsOf(node).some(({ kind }) => /^(branch|choice|function)$/.test(kind));
       return { ...operation, line: node.line, text: (lines[node.line - 1] ?? "").slice(0, 1000).trim(), isConditional };
@@ -45,6 +54,8 @@ interface Call {
 }
 
 class Reader {
+  private readonly imports = new Map<string, Operation[]>();
+
   constructor(
     private readonly values: Values,
     private readonly language: Language,
@@ -60,16 +71,21 @@ class Reader {
       case "literal": {
         // `continue: true` is the default, and stops nothing.
         const goesOn = node.value === "continue" && values.names.scopes.parents.get(node)?.children[1]?.value === true;
-        return TELLING.test(String(node.value)) && !goesOn ? [{ type: "string", value: String(node.value) }] : [];
+        return goesOn ? [] : [{ type: "string", value: String(node.value) }];
       }
-      case "import":
-        return importOf(this.language, String(first?.value), this.context, String(node.value));
+      case "import": {
+        // `import { a, b } from "c"` is one node for each name, and only in Python can a name be a file.
+        const key = this.language === "python" ? `${first?.value} ${node.value}` : String(first?.value);
+        return remember(this.imports, key, () =>
+          importOf(this.language, String(first?.value), this.context, String(node.value)),
+        );
+      }
       case "member":
         return isEnvironment(first) && !library.GETS_VARIABLE.test(values.names.originOf(node))
           ? this.variables(second)
           : [];
       case "declare":
-        return first?.kind !== "name" && isEnvironment(second)
+        return isEnvironment(second)
           ? (first?.children ?? []).flatMap(({ children }) => this.variables(children[0]))
           : [];
       case "assign":
@@ -77,9 +93,7 @@ class Reader {
       case "call":
         return first ? this.call(this.callOf(first, node.children.slice(1))) : [];
       default:
-        return /^(comparison_operator (not )?)?in$/.test(String(node.value)) && isEnvironment(second)
-          ? this.variables(first)
-          : [];
+        return isEnvironment(second) ? this.variables(first) : [];
     }
   }
 

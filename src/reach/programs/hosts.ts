@@ -10,7 +10,7 @@ const REMOTE_PATH = /^(?:[\w.-]+@)?([\w.-]{2,}):(?!\/\/)/;
 
 /** The hosts of the URLs in any text, in lower case. */
 export const hostsOfUrls = (text: string): string[] =>
-  [...text.matchAll(ADDRESS)].map(([, host = ""]) => host.toLowerCase());
+  text.includes("://") ? [...text.matchAll(ADDRESS)].map(([, host = ""]) => host.toLowerCase()) : [];
 
 export const isLocalHost = (host: string): boolean =>
   /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal)$/.test(host);

@@ -9,6 +9,9 @@ const ONLY_TYPES = /^(typeAnnotation|typeParameters|typeArguments|returnType|sup
 export const parseJavaScript = async (file: string, text: string): Promise<Syntax> =>
   convert(await programOf(file, text));
 
+/** In such a file `<T>x` is a cast, and elsewhere an element. */
+export const isTypeScript = (file: string): boolean => /\.[cm]?ts$/.test(file);
+
 const LAYOUT = /^(start|end|loc|range|extra|raw)$/;
 
 /** All that the code says. `Syntax` leaves out some of it, such as `new` and `async`. */
@@ -22,9 +25,8 @@ export const tokensOfJavaScript = async (file: string, text: string, withoutStri
 
 async function programOf(file: string, text: string): Promise<Node> {
   const { parse } = await import("@babel/parser");
-  // In a .ts file `<T>x` is a cast, and elsewhere an element.
   const plugins: ParserPlugin[] = ["typescript", "decorators-legacy", "decoratorAutoAccessors"];
-  if (!/\.[cm]?ts$/.test(file)) plugins.push("jsx");
+  if (!isTypeScript(file)) plugins.push("jsx");
   try {
     const lenient = { errorRecovery: true, allowReturnOutsideFunction: true };
     return parse(text, { sourceType: "unambiguous", attachComment: false, plugins, ...lenient }).program;
@@ -36,40 +38,57 @@ async function programOf(file: string, text: string): Promise<Node> {
 
 type Part = Node | Syntax | null | undefined;
 
+/** Makes the nodes that start on one line. */
+class Builder {
+  constructor(private readonly line: number) {}
+
+  make(kind: Syntax["kind"], parts: readonly Part[], value?: Syntax["value"]): Syntax {
+    const children: Syntax[] = [];
+    for (const part of parts) if (part) children.push("type" in part ? convert(part) : part);
+    return { kind, value, line: this.line, children };
+  }
+
+  literal(value: Syntax["value"]): Syntax {
+    return this.make("literal", [], value);
+  }
+
+  keyed(key: Node, isComputed?: boolean): Syntax {
+    return !isComputed && key.type === "Identifier" ? this.literal(key.name) : convert(key);
+  }
+
+  field(key: Syntax): Syntax {
+    return this.make("name", [], `this.${key.value}`);
+  }
+
+  named(kind: "declare" | "entry", target: Syntax, value: Node | null | undefined): Syntax {
+    return this.make(kind, [target, value && convert(value, lastName(target) || String(target.value ?? ""))]);
+  }
+
+  callable({ params, body }: FunctionNode, name: Syntax["value"]): Syntax {
+    const code = body.type === "BlockStatement" ? body : this.make("return", [body]);
+    return this.make("function", [this.make("other", params), code], name);
+  }
+}
+
 /** `hint` names a function or a class that has no name of its own. */
 function convert(node: Node, hint?: string): Syntax {
-  const line = node.loc?.start.line ?? 1;
-  const make = (kind: Syntax["kind"], parts: Part[], value?: Syntax["value"]): Syntax => ({
-    kind,
-    value,
-    line,
-    children: parts.flatMap((part) => (!part ? [] : "type" in part ? convert(part) : part)),
-  });
-  const literal = (value: Syntax["value"]): Syntax => make("literal", [], value);
-  const keyed = (key: Node, isComputed?: boolean): Syntax =>
-    !isComputed && key.type === "Identifier" ? literal(key.name) : convert(key);
-  const field = (key: Syntax): Syntax => make("name", [], `this.${key.value}`);
-  const named = (kind: "declare" | "entry", target: Syntax, value: Node | null | undefined): Syntax =>
-    make(kind, [target, value && convert(value, lastName(target) || String(target.value ?? ""))]);
-  const callable = ({ params, body }: FunctionNode, name: Syntax["value"]): Syntax =>
-    make("function", [make("other", params), body.type === "BlockStatement" ? body : make("return", [body])], name);
-
+  const at = new Builder(node.loc?.start.line ?? 1);
   switch (node.type) {
     case "StringLiteral":
     case "NumericLiteral":
     case "BooleanLiteral":
-      return literal(node.value);
+      return at.literal(node.value);
     case "NullLiteral":
-      return literal(null);
+      return at.literal(null);
     case "Identifier":
-      return node.name === "undefined" ? literal(null) : make("name", [], node.name);
+      return node.name === "undefined" ? at.literal(null) : at.make("name", [], node.name);
     case "PrivateName":
-      return literal(`#${node.id.name}`);
+      return at.literal(`#${node.id.name}`);
     case "RegExpLiteral":
-      return make("other", [], `/${node.pattern}/${node.flags}`);
+      return at.make("other", [], `/${node.pattern}/${node.flags}`);
     case "TemplateLiteral": {
-      const parts = node.quasis.flatMap(({ value }, index) => [literal(value.cooked), node.expressions[index]]);
-      return node.expressions.length === 0 ? literal(node.quasis[0]?.value.cooked) : make("template", parts);
+      const parts = node.quasis.flatMap(({ value }, index) => [at.literal(value.cooked), node.expressions[index]]);
+      return node.expressions.length === 0 ? at.literal(node.quasis[0]?.value.cooked) : at.make("template", parts);
     }
     case "TSAsExpression":
     case "TSSatisfiesExpression":
@@ -80,107 +99,116 @@ function convert(node: Node, hint?: string): Syntax {
       return convert(node.parameter);
     case "TSInterfaceDeclaration":
     case "TSTypeAliasDeclaration":
-      return make("other", []);
+      return at.make("other", []);
     case "TSEnumDeclaration": {
-      const members = node.members.map(({ id, initializer }) => named("entry", keyed(id), initializer));
-      return make("declare", [node.id, make("record", members)]);
+      const members = node.members.map(({ id, initializer }) => at.named("entry", at.keyed(id), initializer));
+      return at.make("declare", [node.id, at.make("record", members)]);
     }
     case "ArrayExpression":
-      return make("list", node.elements);
+      return at.make("list", node.elements);
     case "ObjectExpression":
-      return make("record", node.properties);
+      return at.make("record", node.properties);
     case "ObjectProperty":
-      return named("entry", keyed(node.key, node.computed), node.value);
+      return at.named("entry", at.keyed(node.key, node.computed), node.value);
     case "ObjectMethod": {
-      const key = keyed(node.key, node.computed);
-      return make("entry", [key, callable(node, key.value)]);
+      const key = at.keyed(node.key, node.computed);
+      return at.make("entry", [key, at.callable(node, key.value)]);
     }
     case "SpreadElement":
     case "RestElement":
-      return make("spread", [node.argument]);
+      return at.make("spread", [node.argument]);
     case "MemberExpression":
     case "OptionalMemberExpression": {
-      const key = keyed(node.property, node.computed);
-      return node.object.type === "ThisExpression" && !node.computed ? field(key) : make("member", [node.object, key]);
+      const key = at.keyed(node.property, node.computed);
+      return node.object.type === "ThisExpression" && !node.computed
+        ? at.field(key)
+        : at.make("member", [node.object, key]);
     }
     case "CallExpression":
     case "OptionalCallExpression":
     case "NewExpression":
-      return make("call", [node.callee, ...node.arguments]);
+      return at.make("call", [node.callee, ...node.arguments]);
     case "TaggedTemplateExpression":
-      return make("call", [node.tag, node.quasi]);
+      return at.make("call", [node.tag, node.quasi]);
     case "BinaryExpression":
-      return make(node.operator === "+" ? "sum" : "other", [node.left, node.right], node.operator);
+      return at.make(node.operator === "+" ? "sum" : "other", [node.left, node.right], node.operator);
     case "ConditionalExpression":
-      return make("choice", [node.test, node.consequent, node.alternate]);
+      return at.make("choice", [node.test, node.consequent, node.alternate]);
     case "LogicalExpression":
-      return make("choice", [node.operator === "&&" ? null : literal(null), node.left, node.right], node.operator);
+      return at.make(
+        "choice",
+        [node.operator === "&&" ? null : at.literal(null), node.left, node.right],
+        node.operator,
+      );
     case "VariableDeclaration": {
       // A `var` may be used outside its block, which an assignment allows for.
-      const declared = node.declarations.map(({ id, init }) => named("declare", convert(id), init));
-      return make(
+      const declared = node.declarations.map(({ id, init }) => at.named("declare", convert(id), init));
+      return at.make(
         "other",
-        node.kind === "var" ? declared.map(({ children }) => make("assign", children, "=")) : declared,
+        node.kind === "var" ? declared.map(({ children }) => at.make("assign", children, "=")) : declared,
       );
     }
     case "AssignmentExpression":
-      return make("assign", [node.left, node.right], node.operator);
+      return at.make("assign", [node.left, node.right], node.operator);
     case "UnaryExpression":
-      return make(node.operator === "delete" ? "assign" : "other", [node.argument], node.operator);
+      return at.make(node.operator === "delete" ? "assign" : "other", [node.argument], node.operator);
     case "AssignmentPattern":
-      return make("default", [node.left, node.right]);
+      return at.make("default", [node.left, node.right]);
     case "ImportDeclaration": {
       const bindings = node.specifiers.map((specifier) => {
-        const exported = specifier.type === "ImportSpecifier" ? keyed(specifier.imported).value : "*";
-        return make("declare", [specifier.local, make("import", [node.source], exported)]);
+        const exported = specifier.type === "ImportSpecifier" ? at.keyed(specifier.imported).value : "*";
+        return at.make("declare", [specifier.local, at.make("import", [node.source], exported)]);
       });
-      if (node.importKind === "type") return make("other", []);
-      return make("other", bindings.length > 0 ? bindings : [make("import", [node.source], "*")]);
+      if (node.importKind === "type") return at.make("other", []);
+      return at.make("other", bindings.length > 0 ? bindings : [at.make("import", [node.source], "*")]);
     }
     case "ExportAllDeclaration":
-      return make("import", [node.source], "*");
+      return at.make("import", [node.source], "*");
     case "ExportNamedDeclaration":
-      if (node.source && node.exportKind !== "type") return make("import", [node.source], "*");
-      return make("other", [node.declaration, ...node.specifiers], node.type);
+      if (node.source && node.exportKind !== "type") return at.make("import", [node.source], "*");
+      return at.make("other", [node.declaration, ...node.specifiers], node.type);
     case "TSExternalModuleReference":
-      return make("import", [node.expression], "*");
+      return at.make("import", [node.expression], "*");
     case "FunctionDeclaration":
-      return node.id ? make("declare", [node.id, callable(node, node.id.name)]) : callable(node, hint);
+      return node.id ? at.make("declare", [node.id, at.callable(node, node.id.name)]) : at.callable(node, hint);
     case "FunctionExpression":
     case "ArrowFunctionExpression":
-      return callable(node, hint);
+      return at.callable(node, hint);
     case "ClassDeclaration":
     case "ClassExpression": {
-      const body = make("class", [node.superClass, ...node.body.body.map((item) => convert(item, node.id?.name))]);
-      return node.id ? make("declare", [node.id, body]) : body;
+      const body = at.make("class", [node.superClass, ...node.body.body.map((item) => convert(item, node.id?.name))]);
+      return node.id ? at.make("declare", [node.id, body]) : body;
     }
     case "ClassMethod":
     case "ClassPrivateMethod": {
-      const key = keyed(node.key, node.computed);
-      return make("declare", [field(key), callable(node, node.kind === "constructor" ? hint : key.value)]);
+      const key = at.keyed(node.key, node.computed);
+      return at.make("declare", [at.field(key), at.callable(node, node.kind === "constructor" ? hint : key.value)]);
     }
     case "ClassProperty":
     case "ClassPrivateProperty":
-      return node.value ? named("declare", field(keyed(node.key)), node.value) : make("other", []);
+      return node.value ? at.named("declare", at.field(at.keyed(node.key)), node.value) : at.make("other", []);
     case "Program":
     case "BlockStatement":
-      return make("block", node.body);
+      return at.make("block", node.body);
     case "IfStatement":
-      return make("branch", [node.test, body(node.consequent), node.alternate && body(node.alternate)]);
+      return at.make("branch", [node.test, body(node.consequent), node.alternate && body(node.alternate)]);
     case "SwitchStatement":
-      return make("branch", [node.discriminant, ...node.cases.flatMap((it) => [it.test, make("body", it.consequent)])]);
+      return at.make("branch", [
+        node.discriminant,
+        ...node.cases.flatMap((it) => [it.test, at.make("body", it.consequent)]),
+      ]);
     case "ForOfStatement":
     case "ForInStatement": {
       const target = node.left.type === "VariableDeclaration" ? node.left.declarations[0]?.id : node.left;
-      return make("block", [make("declare", [target, make("other", [node.right], node.type)]), node.body]);
+      return at.make("block", [at.make("declare", [target, at.make("other", [node.right], node.type)]), node.body]);
     }
     case "ExpressionStatement":
-      return make("statement", [node.expression]);
+      return at.make("statement", [node.expression]);
     case "ReturnStatement":
-      return make("return", [node.argument]);
+      return at.make("return", [node.argument]);
     default: {
       const parts = Object.entries(node).flatMap(([key, part]) => (ONLY_TYPES.test(key) ? [] : part));
-      return make("other", parts.filter(isNode), "operator" in node ? node.operator : node.type);
+      return at.make("other", parts.filter(isNode), "operator" in node ? node.operator : node.type);
     }
   }
 }

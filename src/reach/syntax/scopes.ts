@@ -18,6 +18,7 @@ export interface Variable {
 }
 
 const SCOPES = new Set(["block", "function", "class"]);
+const isField = ({ value }: Syntax): boolean => String(value).startsWith("this.");
 const firstKey = (keys: Syntax[]): string | undefined =>
   keys[0]?.kind === "literal" ? String(keys[0].value) : undefined;
 
@@ -26,18 +27,24 @@ export class Scopes {
   readonly nodes: Syntax[];
   readonly parents = new Map<Syntax, Syntax>();
   private readonly variables = new Map<Syntax, Map<unknown, Variable>>();
+  private readonly byKind: Map<string, Syntax[]>;
   private readonly calls: Map<string, Syntax[]>;
 
-  constructor(private readonly root: Syntax) {
+  constructor(readonly root: Syntax) {
     this.nodes = descendants(root);
     for (const node of this.nodes) for (const child of node.children) this.parents.set(child, node);
-    const ofKind = (kind: Syntax["kind"]): Syntax[] => this.nodes.filter((node) => node.kind === kind);
-    this.calls = groupBy(ofKind("call"), ({ children }) => lastName(children[0]));
-    for (const node of ofKind("declare")) this.declare(node.children[0], node);
-    for (const node of ofKind("function")) for (const it of node.children[0]?.children ?? []) this.declare(it, it);
-    for (const node of ofKind("assign")) this.assign(node);
-    for (const node of ofKind("call")) this.call(node);
-    for (const node of [...ofKind("declare"), ...ofKind("assign")]) this.alias(node.children[0], node.children[1]);
+    this.byKind = groupBy(this.nodes, ({ kind }) => kind);
+    const [calls, declarations, assignments] = [this.ofKind("call"), this.ofKind("declare"), this.ofKind("assign")];
+    this.calls = groupBy(calls, ({ children }) => lastName(children[0]));
+    for (const node of declarations) this.declare(node.children[0], node);
+    for (const node of this.ofKind("function")) for (const it of node.children[0]?.children ?? []) this.declare(it, it);
+    for (const node of assignments) this.assign(node);
+    for (const node of calls) this.call(node);
+    for (const node of [...declarations, ...assignments]) this.alias(node.children[0], node.children[1]);
+  }
+
+  ofKind(kind: Syntax["kind"]): Syntax[] {
+    return this.byKind.get(kind) ?? [];
   }
 
   ancestorsOf(node: Syntax): Syntax[] {
@@ -53,11 +60,13 @@ export class Scopes {
   }
 
   variableOf(name: Syntax): Variable {
-    const scopes = this.scopesOf(name);
+    const own = this.scopeOf(name);
     // The body of a Python class names its fields without `self`.
-    const field = scopes[0]?.kind === "class" ? this.variables.get(scopes[0])?.get(`this.${name.value}`) : undefined;
-    const scope = scopes.find((candidate) => this.variables.get(candidate)?.has(name.value));
-    return field ?? this.variableIn(scope ?? scopes.at(-1), name);
+    let variable = own?.kind === "class" ? this.variables.get(own)?.get(`this.${name.value}`) : undefined;
+    if (isField(name)) return variable ?? this.variableIn(own, name);
+    for (let scope = own; scope && !variable; scope = this.parents.get(scope))
+      variable = SCOPES.has(scope.kind) ? this.variables.get(scope)?.get(name.value) : undefined;
+    return variable ?? this.variableIn(this.root, name);
   }
 
   /** The value of a name that is given one exactly once. */
@@ -96,7 +105,8 @@ export class Scopes {
 
   /** What the file's own calls pass for a parameter. Any other node gets none. */
   argumentsFor(parameter: Syntax): Syntax[] {
-    const [list, callable] = this.ancestorsOf(parameter);
+    const list = this.parents.get(parameter);
+    const callable = list && this.parents.get(list);
     if (!list || callable?.kind !== "function" || callable.children[0] !== list) return [];
     const position = list.children.indexOf(parameter);
     const name = lastName(targetsOf(parameter)[0]);
@@ -108,11 +118,12 @@ export class Scopes {
     return (this.calls.get(String(callable.value)) ?? []).flatMap(({ children }) => children.slice(1).filter(isFor));
   }
 
-  /** Innermost first. A field belongs to its class. */
-  private scopesOf(name: Syntax): Syntax[] {
-    const isField = String(name.value).startsWith("this.");
-    const scopes = this.ancestorsOf(name).filter(({ kind }) => (isField ? kind === "class" : SCOPES.has(kind)));
-    return isField ? scopes.slice(0, 1) : scopes;
+  /** The innermost. A field belongs to its class. */
+  private scopeOf(name: Syntax): Syntax | undefined {
+    const isScope = isField(name) ? (kind: string) => kind === "class" : (kind: string) => SCOPES.has(kind);
+    let scope = this.parents.get(name);
+    while (scope && !isScope(scope.kind)) scope = this.parents.get(scope);
+    return scope;
   }
 
   private variableIn(scope: Syntax | undefined, name: Syntax): Variable {
@@ -121,7 +132,7 @@ export class Scopes {
   }
 
   private declare(target: Syntax | undefined, binding: Syntax): void {
-    for (const name of targetsOf(target)) this.variableIn(this.scopesOf(name)[0], name).bindings.push(binding);
+    for (const name of targetsOf(target)) this.variableIn(this.scopeOf(name), name).bindings.push(binding);
   }
 
   private assign(node: Syntax): void {

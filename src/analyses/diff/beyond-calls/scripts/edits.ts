@@ -1,12 +1,10 @@
 // Judges the edits to code that runs by itself.
 
-import { posix } from "node:path";
 import { diffLines } from "diff";
-import { groupBy, remember } from "../../../../base/collections";
+import { groupBy } from "../../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
 import { CODE_FILE, HOOK_FOLDER, PROSE_FILE } from "../../../../facts/scripts";
 import { chainOf, type Reached } from "../../../../reach";
-import { isSameCode, isSameLogic } from "../../../../reach/layout";
 import { asNote, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
 import { cappedAt, isSampleFolder } from "../../sample-folders";
 import { decidesEvent } from "../hooks/handlers";
@@ -14,6 +12,7 @@ import { versionOf } from "../tree-edits";
 import { effectsInWords } from "./effects";
 import { type CodeEdit, codeEdits, contentOf } from "./pairs";
 import type { Scripts } from "./scripts";
+import { type ComparedEdit, compared } from "./versions";
 
 /** Past this many changed lines, the two versions are shown whole. */
 const MOST_CHANGED_LINES = 2_000;
@@ -28,79 +27,50 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
       reached.role === "data" && scripts.configs.head.settings.some(({ document }) => document.file === reached.path);
     return !isProse(reached) && !isSettings && !(isNewCommand && !reached.step.from);
   });
-  const { base, head } = scripts.configs;
-  const [before, after] = await Promise.all([
-    base.snapshot.read(edits.flatMap((edit) => (edit.base ?? edit.head)?.path ?? [])),
-    head.snapshot.read(edits.flatMap((edit) => edit.head?.path ?? [])),
-  ]);
-  const sameCode = new Map<string, Promise<boolean>>();
-  const findings = await Promise.all(
-    edits.map(async (edit) => {
-      const was =
-        edit.base?.task?.text ?? (edit.head?.task ? undefined : before.get((edit.base ?? edit.head)?.path ?? ""));
-      const now = edit.head && (edit.head.task?.text ?? after.get(edit.head.path));
-      const compare = async (): Promise<boolean> =>
-        !!edit.base &&
-        !!edit.head &&
-        was !== undefined &&
-        now !== undefined &&
-        edit.base.language === edit.head.language &&
-        (edit.head.task
-          ? isSameCode({ ...edit.head, language: "shell" }, edit.base.task?.expanded ?? "", edit.head.task.expanded)
-          : was === now || isSameCode(edit.head, was, now));
-      const isLayout = await remember(
-        sameCode,
-        JSON.stringify([edit.base?.path, edit.head?.path, edit.head?.task?.name, edit.head?.language]),
-        compare,
-      );
-      const isWording = !isLayout && (await isReworded(scripts, edit, was, now));
-      return { edit, was, now, ...rate(scripts, edit, isLayout ? "layout" : isWording ? "wording" : "logic") };
-    }),
-  );
-
-  // A file gets one finding, for its most serious role. So do all the files behind one new command.
-  const weightOf = (it: (typeof findings)[number]): number =>
-    (isConcern(it) ? SEVERITIES.indexOf(it.severity) + 1 : 0) * 8 +
-    (isSampleFolder(it.edit.runner.folder) ? 0 : 4) +
-    (it.edit.guard ? 2 : 0) +
-    (it.edit.isNewCommand ? 0 : 1);
-  const placeOf = ({ base: was, head: now }: CodeEdit): string => `${(now ?? was)?.path}\0${(now ?? was)?.task?.name}`;
-  const byPlace = [...groupBy(findings, ({ edit }) => placeOf(edit)).values()].map((all) => {
-    const isSample = !head.setup && all.every(({ edit }) => isSampleFolder(edit.runner.folder));
-    const serious = isSample ? all : all.filter(({ edit }) => head.setup || !isSampleFolder(edit.runner.folder));
-    return { ...serious.reduce((a, b) => (weightOf(b) > weightOf(a) ? b : a)), isSample };
-  });
-  const groups = groupBy(
-    byPlace.sort((a, b) => weightOf(b) - weightOf(a)),
-    ({ edit }) => (edit.isNewCommand ? edit.runner.reach : edit),
-  );
+  const rated = (await compared(edits, scripts)).map((edit): RatedEdit => ({ ...edit, rating: rate(scripts, edit) }));
+  // The files behind one new command share a finding.
+  const groups = groupBy(onePerFile(rated, scripts), (edit) => (edit.isNewCommand ? edit.runner.reach : edit));
   const reported = [...groups.values()].map((group) => {
-    const [{ edit, was, now, isSample, message, ...rating }, ...others] = group;
-    const files = others.flatMap((other) => other.edit.head?.path ?? []);
+    const [edit, ...others] = group;
+    const { message, ...rating } = edit.rating;
+    const files = others.flatMap(({ head }) => head?.path ?? []);
     const found = finding({
       ...rating,
-      ...changedLines(edit, was, now),
+      ...changedLines(edit),
       kind: "script",
       message: files.length > 0 ? say`${message} It also loads ${listed(files, 3)}.` : message,
-      identity: identityOf(
-        scripts,
-        group.map((it) => it.edit),
-      ),
+      identity: identityOf(scripts, group),
     });
-    return isSample ? cappedAt(edit.runner.folder, found) : found;
+    return isInSample(edit, scripts) ? cappedAt(edit.runner.folder, found) : found;
   });
   return [...reported, ...limitFindings(scripts)];
 }
 
-async function isReworded({ configs }: Scripts, edit: CodeEdit, was?: string, now?: string): Promise<boolean> {
-  const { base, head, guard, runner } = edit;
-  if (!guard || !base || !head || head.task || base.language !== head.language || !was || !now) return false;
-  const readers = head.role === "data" ? runner.reach.files.filter(({ role }) => role !== "data") : [];
-  const code = await configs.head.snapshot.read(readers.map(({ path }) => path));
-  const naming = [...code].filter(
-    ([path, text]) => path === head.step.file || text.includes(posix.basename(head.path)),
-  );
-  return isSameLogic(head, was, now, [runner.command, ...naming.map(([, text]) => text)].join("\n"));
+type RatedEdit = ComparedEdit & { rating: Rating };
+
+const isInSample = ({ runner }: CodeEdit, { configs }: Scripts): boolean =>
+  !configs.head.setup && isSampleFolder(runner.folder);
+
+/** What makes one role of a file more serious than another, most telling first. */
+const SERIOUSNESS: readonly ((edit: RatedEdit) => number | boolean)[] = [
+  ({ rating }) => (isConcern(rating) ? SEVERITIES.indexOf(rating.severity) : -1),
+  ({ runner }) => !isSampleFolder(runner.folder),
+  ({ guard }) => !!guard,
+  ({ isNewCommand }) => !isNewCommand,
+];
+
+const mostSeriousFirst = (a: RatedEdit, b: RatedEdit): number =>
+  SERIOUSNESS.map((measure) => Number(measure(b)) - Number(measure(a))).find(Boolean) ?? 0;
+
+/** Each file or task in its most serious role. A role in a sample folder counts only if it has no other. */
+function onePerFile(edits: RatedEdit[], scripts: Scripts): RatedEdit[] {
+  const byFile = groupBy(edits, ({ base, head }) => `${(head ?? base)?.path}\0${(head ?? base)?.task?.name}`);
+  return [...byFile.values()]
+    .flatMap((roles) => {
+      const real = roles.filter((edit) => !isInSample(edit, scripts));
+      return (real.length > 0 ? real : roles).sort(mostSeriousFirst).slice(0, 1);
+    })
+    .sort(mostSeriousFirst);
 }
 
 function identityOf(scripts: Scripts, edits: CodeEdit[]): unknown[] {
@@ -120,11 +90,7 @@ function identityOf(scripts: Scripts, edits: CodeEdit[]): unknown[] {
 /** The command line names it, or a task that the command line starts does. */
 const isNamed = ({ step }: Reached): boolean => chainOf(step).every(({ file, task }) => !file || task);
 
-function rate(
-  scripts: Scripts,
-  { base, head, runner, guard, gains, isNewCommand }: CodeEdit,
-  changes: "layout" | "wording" | "logic",
-): Rating {
+function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand, depth }: ComparedEdit): Rating {
   const reached = (head ?? base) as Reached;
   const { path, task, role, step } = reached;
   const what = task ? say`The task ${task.name} in ${path}` : say`${path}`;
@@ -145,11 +111,11 @@ function rate(
   if (guard && base && head.isExecuted && isExecutable("base", base) && !isExecutable("head", head)) {
     return high(say`${what} is no longer executable, so ${guard.title} cannot start it and blocks nothing.`);
   }
-  if (changes === "layout") return asNote(say`${what} changes only in its comments, layout or mode, and ${use}.`);
+  if (depth === "layout") return asNote(say`${what} changes only in its comments, layout or mode, and ${use}.`);
   const isAdded = !base && (!!task || !scripts.configs.base.snapshot.entries.has(path));
   const edited = say`${what} is ${ours(isAdded ? "added" : "edited")}, and ${use}${role === "data" ? [] : say` with no prompt`}.`;
   const gained = gains.length > 0 ? say` It now ${effectsInWords(gains)}.` : [];
-  if (changes === "wording" && gains.length === 0) {
+  if (depth === "messages" && guard && gains.length === 0) {
     const text = role === "data" ? "the keys that describe the file" : "its messages";
     return { direction: "review", severity: "medium", message: say`${edited} Only ${ours(text)} change.` };
   }
@@ -163,11 +129,8 @@ function rate(
 }
 
 /** The lines that differ, and the one to look at: where an effect is gained, or else the first. */
-function changedLines(
-  { base, head, gains }: CodeEdit,
-  was = "",
-  now = "",
-): Pick<Finding, "file" | "line" | "side" | "before" | "after"> {
+function changedLines(edit: ComparedEdit): Pick<Finding, "file" | "line" | "side" | "before" | "after"> {
+  const { base, head, gains, was = "", now = "" } = edit;
   const { path: file, task } = (head ?? base) as Reached;
   const parts = diffLines(was, now, { maxEditLength: MOST_CHANGED_LINES, ignoreNewlineAtEof: true });
   const textOf = (key: "added" | "removed", whole: string): string | undefined =>
