@@ -10,7 +10,7 @@ import { launchesInCode } from "./scripts/read";
 import type { UnreadableFiles } from "./unreadable-files";
 import { localName, parseWorkflow, type Workflow } from "./workflow-file";
 import { Callers } from "./workflows/callers";
-import { readWorkflow, withSurroundings } from "./workflows/read";
+import { readWorkflow, withJobSettings } from "./workflows/read";
 import { environmentOf } from "./workflows/run-step";
 import { type Start, startedFiles } from "./workflows/started-files";
 import type { WrittenLaunch } from "./written-launch";
@@ -63,7 +63,7 @@ async function readScript(file: string, text: string, starts: Start[], sources: 
       return launches.flatMap((launch) => (task && launch.name !== `${file}#${task}` ? [] : { launch, route }));
     }),
   );
-  const inJobs = withSurroundings(started.flat());
+  const inJobs = withJobSettings(started.flat());
   const others = sources.scripts.has(file) ? await launchesInCode(code, sources) : [];
   return [...inJobs, ...others.filter(({ line }) => !inJobs.some((launch) => launch.line === line))].sort(
     (a, b) => a.line - b.line,

@@ -1,4 +1,4 @@
-import { changing, EXECUTABLE, type OptionFact } from "./options";
+import { changing, EXECUTABLE, KEYS, type OptionFact } from "./options";
 
 /** claude-code-action and its base action. A fork counts too, so that a switch to one is compared. */
 export const ACTION = /^[^/]+\/claude-code(-base)?-action(\/base-action)?$/i;
@@ -74,6 +74,28 @@ export const OUTSIDE_EVENTS: ReadonlySet<string> = new Set(
 export const UNTRUSTED_TEXT =
   /github\.head_ref|github\.event\.[\w.]{0,60}\b(title|body|message|head_branch|head\.ref)\b/;
 
+/** The types of those events that only somebody with access can cause. */
+export const MAINTAINERS_TYPES: ReadonlySet<string> = new Set(
+  "labeled unlabeled assigned unassigned milestoned demilestoned locked unlocked pinned unpinned transferred".split(
+    " ",
+  ),
+);
+
+/** A job whose condition has one of these may run although a job that it needs failed or was skipped. */
+export const STATUS_FUNCTION = /\b(always|cancelled|failure)\(\)|!success\(\)/i;
+
+/** Parts of a condition that an outsider can make true or false, or that say nothing of who caused the event. */
+export const ANYBODY_DECIDES = new RegExp(
+  `${UNTRUSTED_TEXT.source}|\\.draft\\b|github\\.event\\.issue\\.pull_request\\b|^(success|failure|cancelled)\\(`,
+);
+
+/** The label that was just added, or any label that an issue or a pull request has. */
+export const LABEL = /^github\.event\.label\.name$|^contains\(github\.event\.\w+\.labels\.\*\.name,/;
+export const KEEPS_OUT_BOTS = /\[bot\]"|"bot"/;
+
+/** The expressions that give the job's own token. */
+export const JOB_TOKENS = ["github.token", "secrets.GITHUB_TOKEN", "secrets.github_token"];
+
 /** A `ref:` that checks out a pull request's own code. */
 export const HEAD_REFERENCE = /head[._](sha|ref|branch)|refs\/pull\//;
 
@@ -90,6 +112,7 @@ const naming = (severity: OptionFact["severity"], effect: string): OptionFact =>
 const secret = (effect: string): OptionFact => ({ ...changing("medium", effect), isSecret: true });
 const AUTHENTICATION = secret("decides which account pays and sees the traffic");
 const PROVIDER = changing("high", "sends the traffic to another provider");
+const CONDITION = changing("medium", "limits when Claude Code runs");
 const TRIGGER = changing("medium", "decides what starts Claude Code");
 
 /** Variables that sign Claude Code in, as the inputs of the same names do. */
@@ -97,7 +120,7 @@ export const SIGN_IN_VARIABLES = ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"
 
 export const INPUTS: Readonly<Record<string, OptionFact>> = {
   allowed_non_write_users: naming("high", "lets people without write access start the step"),
-  allowed_bots: { ...naming("medium", "lets bots start the step"), grave: /^\*$/ },
+  allowed_bots: { ...naming("medium", "lets bots start the step"), highItems: /^\*$/ },
   include_comments_by_actor: { ...naming("medium", "decides whose comments Claude reads"), unset: "*" },
   exclude_comments_by_actor: { ...naming("medium", "keeps comments from Claude"), widens: "losing" },
   restrict_untrusted_prs: {
@@ -109,12 +132,12 @@ export const INPUTS: Readonly<Record<string, OptionFact>> = {
   trigger_phrase: { ...TRIGGER, unset: "@claude" },
   label_trigger: { ...TRIGGER, unset: "claude" },
   assignee_trigger: TRIGGER,
-  "plugins input": naming("high", "installs plugins, which run their own code"),
+  [KEYS.pluginsInput]: naming("high", "installs plugins, which run their own code"),
   plugin_marketplaces: { widens: "gaining", severity: "high", effect: "adds places that plugins come from" },
   path_to_claude_code_executable: EXECUTABLE,
   path_to_bun_executable: EXECUTABLE,
-  github_token: { ...secret("is the token that Claude acts with"), isGate: true },
-  additional_permissions: { ...naming("medium", "strengthens Claude's token"), grave: /write/ },
+  github_token: secret("is the token that Claude acts with"),
+  additional_permissions: { ...naming("medium", "strengthens Claude's token"), highItems: /write/ },
   ssh_signing_key: secret("is the key that signs Claude's commits"),
   show_full_output: {
     widens: "gaining",
@@ -135,25 +158,23 @@ export const INPUTS: Readonly<Record<string, OptionFact>> = {
 };
 
 /** What the workflow around a step says about it. */
-export const SURROUNDINGS: Readonly<Record<string, OptionFact>> = {
+export const JOB_SETTINGS: Readonly<Record<string, OptionFact>> = {
   on: {
     ...naming("medium", "decides what starts Claude Code"),
-    grave: /^(pull_request_target|workflow_run)$/,
-    isGate: true,
+    highItems: /^(pull_request_target|workflow_run)$/,
   },
-  types: { ...changing("medium", "decides what starts Claude Code"), isGate: true, isPublic: true },
-  if: { ...changing("medium", "limits when Claude Code runs"), isGate: true, isCondition: true },
+  types: { ...changing("medium", "decides what starts Claude Code"), isPublic: true },
+  if: CONDITION,
   permissions: {
     ...naming("medium", "decides what Claude Code's job may write with its token"),
-    grave: /^(contents|actions|packages): |^write-all|default$/,
+    highItems: /^(contents|actions|packages): |^write-all|default$/,
   },
-  needs: { ...changing("medium", "limits when Claude Code runs"), isGate: true, isCondition: true },
+  needs: { ...CONDITION, subject: "A condition of a job that this one needs" },
   environment: {
     ...changing("high", "can hold the job until a reviewer agrees"),
-    isCondition: true,
     isPublic: true,
   },
-  "app token": {
+  [KEYS.appToken]: {
     widens: "gaining",
     severity: "high",
     effect: "can write contents, pull requests and issues, whatever `permissions` says",
@@ -163,9 +184,10 @@ export const SURROUNDINGS: Readonly<Record<string, OptionFact>> = {
     widens: "gaining",
     severity: "high",
     effect: "puts a pull request's own files where Claude runs with secrets",
+    subject: "A checkout of the pull request's head",
   },
   uses: naming("high", "starts Claude Code with options that are kept elsewhere"),
-  "base action": { widens: "gaining", severity: "high", effect: "does not check who started the step" },
-  prompt: { ...naming("medium", "takes in text that an outsider writes"), isGate: true },
+  [KEYS.noAccessCheck]: { widens: "gaining", severity: "high", effect: "does not check who started the step" },
+  prompt: naming("medium", "takes in text that an outsider writes"),
   claude_args: naming("high", "takes in text that an outsider writes, which can add any flag"),
 };

@@ -64,9 +64,9 @@ export const SPAWNER =
 /** A project's own functions that may run a list of words. */
 export const RUNNING_FUNCTION = /claude|run|exec|spawn|launch|cmd|command|process/i;
 
-/** Calls that compare or print their arguments. */
+/** Calls that compare or print their arguments, or make an error of them. */
 export const NOT_SPAWNER =
-  /^(to[A-Z]|assert|expect|mock|log|print|debug|info|warn|error|add_argument|option$|includes$|has$|test$|it$|describe$)|equal/i;
+  /^(to[A-Z]|assert|expect|mock|log|print|debug|info|warn|error|add_argument|option$|includes$|has$|test$|it$|describe$|runtime)|equal|(error|exception)$/i;
 
 /** The name of a variable or function that builds a command's words. */
 export const ARGUMENTS_NAME = /arg[sv]|arguments|cmd|command|claude_?flags/i;

@@ -6,11 +6,9 @@ export interface OptionFact {
   /** Completes "It ...". */
   effect: string;
   /** Items that are high, whatever the severity. */
-  grave?: RegExp;
-  /** High when anybody can start the step. */
-  isGate?: true;
-  /** Each item is one more condition, so gaining alone narrows. */
-  isCondition?: true;
+  highItems?: RegExp;
+  /** How a message starts, if the option is not written as one key. */
+  subject?: string;
   /** Its items are names, never credentials, so a finding may quote them. */
   isPublic?: true;
   /** It may hold a credential, so no report shows it. */
@@ -20,6 +18,21 @@ export interface OptionFact {
   /** What it is when it is not set. */
   unset?: string;
 }
+
+/** The options that nobody writes under these names. Finding ids hold the strings. */
+export const KEYS = {
+  /** The flags in `claude_args` that follow a `#`. */
+  afterComment: "# comment",
+  /** The conditions under which a command passes a looser mode. */
+  modeConditions: "conditions",
+  /** The action's `settings`, which it installs as the user's. */
+  settingsInput: "settings input",
+  pluginsInput: "plugins input",
+  /** The action trades the job's identity for the Claude App's token. */
+  appToken: "app token",
+  /** The base action and commands do not check that whoever caused the event has write access. */
+  noAccessCheck: "base action",
+} as const;
 
 export const changing = (severity: OptionFact["severity"], effect: string): OptionFact => ({
   widens: "changing",
@@ -50,7 +63,7 @@ export const OPTIONS: Readonly<Record<string, OptionFact>> = {
   addDir: DIRECTORIES,
   addDirs: DIRECTORIES,
   settings: SETTINGS,
-  "settings input": SETTINGS,
+  [KEYS.settingsInput]: SETTINGS,
   settingSources: modelled("changing", "picks the settings files that load"),
   sandbox: modelled("changing", "configures the sandbox"),
   env: { ...modelled("changing", "sets the environment"), severity: "medium" },
@@ -58,9 +71,20 @@ export const OPTIONS: Readonly<Record<string, OptionFact>> = {
   mcpServers: { ...modelled("gaining", "starts MCP servers"), severity: "medium" },
   extraArgs: changing("high", "passes any flag"),
   "...": changing("high", "may set any option"),
-  "# comment": { ...changing("high", "may make the action drop all the flags after it"), isPublic: true },
-  setup: { ...changing("medium", "adds a server or a plugin, or writes settings that the session loads"), grave: /./ },
-  conditions: changing("high", "decides how often the looser mode is used"),
+  [KEYS.afterComment]: {
+    ...changing("high", "may make the action drop all the flags after it"),
+    isPublic: true,
+    subject: "A `#` comment within a line of `claude_args`",
+  },
+  setup: {
+    ...changing("medium", "adds a server or a plugin, or writes settings that the session loads"),
+    highItems: /./,
+    subject: "A command that sets Claude Code up",
+  },
+  [KEYS.modeConditions]: {
+    ...changing("high", "decides how often the looser mode is used"),
+    subject: "The condition before a mode",
+  },
   canUseTool: changing("medium", "answers each call that asks"),
   hooks: changing("medium", "runs code that can approve or block calls"),
   "hooks.PreToolUse": {
@@ -79,7 +103,7 @@ export const OPTIONS: Readonly<Record<string, OptionFact>> = {
   },
   strictMcpConfig: { widens: "losing", severity: "high", effect: "keeps the repository's MCP servers from starting" },
   agent: changing("high", "picks the agent that runs as the main thread"),
-  agents: { ...changing("medium", "defines subagents"), grave: /permissionMode|\btools: (Bash|Write|Edit)/ },
+  agents: { ...changing("medium", "defines subagents"), highItems: /permissionMode|\btools: (Bash|Write|Edit)/ },
   bare: changing("high", "skips hooks"),
   safeMode: changing("high", "skips hooks"),
   cwd: changing("medium", "sets the working directory, and with it the settings that load"),

@@ -6,6 +6,7 @@ import { isDisabled, loadedBy } from "../../../config/project";
 import type { Config, Launch } from "../../../config/types";
 import { AUTO_MODE } from "../../../facts/launches/action";
 import { SIGN_IN_MENTION } from "../../../facts/launches/mentions";
+import { KEYS } from "../../../facts/launches/options";
 import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
 import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
@@ -69,29 +70,33 @@ function removed(launch: Launch, mayBeReplaced: boolean): LaunchDraft {
 function compareLaunch(base: Launch | undefined, head: Launch, change: Change): LaunchDraft[] {
   const isCallbackGone = base?.prompts === "canUseTool" && head.prompts !== "canUseTool";
   const isCompared = (key: string): boolean =>
-    key === "conditions"
+    key === KEYS.modeConditions
       ? !!base?.document.data[key] && !!head.document.data[key]
       : key !== "version" && !(key === "canUseTool" && isCallbackGone);
   const keys = Object.keys({ ...base?.document.data, ...head.document.data }).filter(isCompared);
   const options = keys.flatMap((key) => compareOption(key, base, head) ?? []);
   if (base) {
-    const others = [isCallbackGone && callbackGone(base), newStarter(base, head), newAutoMode(base, head, change)];
+    const others = [
+      isCallbackGone && callbackGone(base),
+      otherFormOrVersion(base, head),
+      newAutoMode(base, head, change),
+    ];
     return [...options, ...others.filter((it) => !!it)];
   }
-  // Every option of a new launch is new, so only the grave ones get a finding of their own.
-  const grave = options.filter(({ severity }) => reaches(severity, "high"));
+  // Every option of a new launch is new, so only the serious ones get a finding of their own.
+  const serious = options.filter(({ severity }) => reaches(severity, "high"));
   const added: LaunchDraft = {
     ...placeAt(head),
     direction: "review",
     severity: "medium",
     message: newLaunchMessage(head),
-    identity: options.map(({ identity }) => identity).filter(([key]) => !DERIVED.has(String(key))),
+    identity: options.map(({ identity }) => identity).filter(([key]) => !NOT_IN_IDENTITY.has(String(key))),
   };
-  return head.isOptional ? grave : [added, ...grave];
+  return head.isOptional ? serious : [added, ...serious];
 }
 
 /** These follow from other options, or only hold a launch back. An approval of a new launch does not rest on them. */
-const DERIVED = new Set(["app token", "environment", "needs", "setup"]);
+const NOT_IN_IDENTITY = new Set([KEYS.appToken, "environment", "needs", "setup"]);
 
 const callbackGone = (base: Launch): LaunchDraft => ({
   ...placeAt(base, "canUseTool"),
@@ -111,7 +116,7 @@ const FORMS = {
 };
 
 /** A change of what starts Claude Code, or of its version. */
-function newStarter(base: Launch, head: Launch): LaunchDraft | undefined {
+function otherFormOrVersion(base: Launch, head: Launch): LaunchDraft | undefined {
   if (FORMS[base.form] !== FORMS[head.form]) {
     const message = say`Claude Code is now started by ${ours(FORMS[head.form])}, where it was by ${ours(FORMS[base.form])}.`;
     return { ...placeAt(head), direction: "review", severity: "medium", message, identity: ["form", head.form] };

@@ -1,9 +1,9 @@
 // What a change does to one option: the items that it gains and loses.
-import { isRecord, listOf } from "../../../base/json";
+import { isRecord } from "../../../base/json";
 import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
 import { coreOf, isUnread } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
-import { DEFAULT_PERMISSIONS, INPUTS, SURROUNDINGS } from "../../../facts/launches/action";
+import { DEFAULT_PERMISSIONS, INPUTS, JOB_SETTINGS } from "../../../facts/launches/action";
 import { isHarmless, OPTIONS, type OptionFact, UNKNOWN_OPTION } from "../../../facts/launches/options";
 
 export interface Item {
@@ -12,6 +12,8 @@ export interface Item {
 }
 
 export interface OptionEdit {
+  base: Launch | undefined;
+  head: Launch;
   key: string;
   fact: OptionFact;
   before: Item[];
@@ -26,8 +28,8 @@ export interface OptionEdit {
 
 export const takesInputs = ({ form }: Launch): boolean => form === "action" || form === "wrapper";
 
-const factOf = (key: string): OptionFact =>
-  [OPTIONS, INPUTS, SURROUNDINGS].find((table) => Object.hasOwn(table, key))?.[key] ?? UNKNOWN_OPTION;
+export const factOf = (key: string): OptionFact =>
+  [OPTIONS, INPUTS, JOB_SETTINGS].find((table) => Object.hasOwn(table, key))?.[key] ?? UNKNOWN_OPTION;
 
 /** An option as a set of items, whatever their order. What is off or empty has none. */
 function leavesOf(declared: Declared<unknown>, isList: boolean, prefix = ""): Item[] {
@@ -49,7 +51,7 @@ function itemsIn(launch: Launch | undefined, key: string, fact: OptionFact): Map
   const counts = new Map<string, number>();
   const items = new Map<string, Item>();
   for (const item of leaves.filter(({ text }) => !fact.isModelled || isUnread(text))) {
-    // A second guard counts, where a second grant adds nothing.
+    // Two hooks on one tool are two checks, and losing either widens. A grant that is listed twice is one grant.
     counts.set(item.text, fact.widens === "losing" ? (counts.get(item.text) ?? 0) + 1 : 1);
     items.set(`${counts.get(item.text)} ${item.text}`, item);
   }
@@ -70,6 +72,8 @@ export function optionEdit(key: string, base: Launch | undefined, head: Launch):
       .join("\n"),
   );
   return {
+    base,
+    head,
     key,
     fact,
     before: [...before.values()],
@@ -80,5 +84,3 @@ export function optionEdit(key: string, base: Launch | undefined, head: Launch):
     wasDefault: lost.some(({ text }) => text === DEFAULT_PERMISSIONS),
   };
 }
-
-export const eventsOf = (launch: Launch | undefined): string[] => listOf(launch?.document.data.on).map(String);

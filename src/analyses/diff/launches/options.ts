@@ -1,10 +1,14 @@
+// What a change to one option of a launch means, where no call shows it.
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
 import { isUnread, whereWritten, withoutCores } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
-import { EVERYTHING, INPUTS, OUTSIDE_EVENTS } from "../../../facts/launches/action";
+import { EVERYTHING, INPUTS } from "../../../facts/launches/action";
+import { KEYS } from "../../../facts/launches/options";
 import type { Direction, Draft, Severity } from "../../finding";
-import { eventsOf, type OptionEdit, optionEdit, takesInputs } from "./option-edits";
+import { keepsConditions } from "./conditions";
+import { type OptionEdit, optionEdit, takesInputs } from "./option-edits";
+import { opensToOutsiders, typeEdits } from "./outsiders";
 import { messageOf, sidesOf } from "./wording";
 
 /** A finding about a launch. `launchFindings` adds its kind and its principal. */
@@ -13,55 +17,76 @@ export type LaunchDraft = Pick<
   "direction" | "severity" | "message" | "identity" | "file" | "line" | "side" | "fix" | "before" | "after" | "option"
 >;
 
-function isOpenToAnybody(launch: Launch): boolean {
-  const { allowed_non_write_users: outsiders, "base action": isUnchecked } = launch.document.data;
-  return Boolean(outsiders || isUnchecked) && eventsOf(launch).some((event) => OUTSIDE_EVENTS.has(event));
-}
+const isCondition = (key: string): boolean => key === "if" || key === "needs";
 
-/** Whether another finding says it all. */
-function isRedundant({ key, after, gained, lost }: OptionEdit, base: Launch | undefined, head: Launch): boolean {
+/** Whether the edit only respells something, or another finding says it all. */
+function needsNoFinding(edit: OptionEdit): boolean {
+  const { key, after, base, head } = edit;
   // The action's own inputs say nothing of a command that takes its place.
   if (Object.hasOwn(INPUTS, key)) return !takesInputs(head) && after.length === 0;
-  if (key === "app token")
+  if (key === KEYS.appToken)
     return [base, head].some((launch) => String(launch?.document.data.permissions).includes("write-all"));
-  const isOnBothSides = (event: string): boolean => eventsOf(base).includes(event) && eventsOf(head).includes(event);
-  return key === "types" && !!base && ![...gained, ...lost].some(({ text }) => isOnBothSides(text.split(":")[0] ?? ""));
+  if (!base) return false;
+  if (isCondition(key)) return keepsConditions(head, base, key) && keepsConditions(base, head, key);
+  return (
+    key === "types" && typeEdits(edit).every(({ before, after }) => String(before.sort()) === String(after.sort()))
+  );
 }
 
-/** Whether an unreadable value matters little: the launch skips approval anyway, or may be no launch at all. */
-function isOfLittleWeight({ key }: OptionEdit, base: Launch | undefined, head: Launch): boolean {
+function mayWiden(edit: OptionEdit): boolean {
+  const { key, fact, gained, lost, base, head } = edit;
+  if (isCondition(key)) return !!base && !keepsConditions(head, base, key);
+  if (key === "environment") return lost.length > 0;
+  if (key === "types" && base) {
+    return typeEdits(edit).some(({ before, after }) =>
+      after.length === 0 ? before.length > 0 : after.some((type) => !before.includes(type)),
+    );
+  }
+  if (fact.widens === "changing") return true;
+  const [looser, tighter] = fact.widens === "losing" ? [lost, gained] : [gained, lost];
+  return looser.length > 0 && !tighter.some(({ text }) => EVERYTHING.includes(text));
+}
+
+/** Whether the edit may widen through a value that cannot be read. */
+function isUndecided({ fact, gained, lost }: OptionEdit): boolean {
+  // Whatever a new restriction turns out to be, it allows nothing more.
+  if (fact.widens === "losing" && fact.isModelled && lost.length === 0) return false;
+  return [...gained, ...(fact.widens === "losing" ? lost : [])].some(({ text }) => isUnread(text));
+}
+
+function directionOf(edit: OptionEdit): Direction {
+  if (isUndecided(edit)) return "review";
+  if (!mayWiden(edit)) return "narrowed";
+  return edit.fact.widens === "changing" || edit.wasDefault ? "review" : "widened";
+}
+
+/** Of an edit that may widen. */
+function severityOf(edit: OptionEdit): Severity {
+  const { key, fact, gained, base, head } = edit;
   const skipsApproval = (launch: Launch | undefined): boolean =>
     launch?.permissions[0]?.mode?.value === "bypassPermissions";
-  return head.form === "options" || (/^(allowedTools|skills)$/.test(key) && [base, head].every(skipsApproval));
+  const grantsNothing = /^(allowedTools|skills)$/.test(key) && [base, head].every(skipsApproval);
+  // Options that are not started in their own file may be no launch at all.
+  if (edit.isIndirect || (isUndecided(edit) && (grantsNothing || head.form === "options"))) return "medium";
+  const isSerious = gained.some(({ text }) => fact.highItems?.test(text)) || opensToOutsiders(edit);
+  return isSerious && !edit.wasDefault ? "high" : fact.severity;
 }
 
-/** What the change to one option means, if no call shows it. */
 export function compareOption(key: string, base: Launch | undefined, head: Launch): LaunchDraft | undefined {
   const edit = optionEdit(key, base, head);
-  const { fact, gained, lost, isIndirect, wasDefault } = edit;
-  const [looser, tighter] = fact.widens === "losing" ? [lost, gained] : [gained, lost];
-  // Whatever a new restriction turns out to be, it allows nothing more.
-  const onlyRestricts = fact.widens === "losing" && fact.isModelled && lost.length === 0;
-  const cannotTell = !onlyRestricts && [...gained, ...looser].some(({ text }) => isUnread(text));
+  const { fact, gained, lost } = edit;
+  const cannotTell = isUndecided(edit);
   const cause = (fact.widens === "losing" && !cannotTell ? lost[0] : undefined) ?? gained[0] ?? lost[0];
-  if (!cause || isRedundant(edit, base, head)) return undefined;
-
-  const isCovered = tighter.some(({ text }) => EVERYTHING.includes(text));
-  const widens = fact.isCondition ? lost.length > 0 : fact.widens === "changing" || (looser.length > 0 && !isCovered);
-  const isCertain = fact.widens !== "changing" && !wasDefault;
-  const direction: Direction = cannotTell || (widens && !isCertain) ? "review" : widens ? "widened" : "narrowed";
-  const isOpen = isOpenToAnybody(head);
-  const isGrave = !wasDefault && (gained.some(({ text }) => fact.grave?.test(text)) || (fact.isGate && isOpen));
-  const isMild = isIndirect || (cannotTell && isOfLittleWeight(edit, base, head));
-  const severity: Severity = direction === "narrowed" ? "low" : isMild ? "medium" : isGrave ? "high" : fact.severity;
+  if (!cause || needsNoFinding(edit)) return undefined;
+  const direction = directionOf(edit);
   return {
     ...placeOf(whereWritten(cause.declared)),
     ...sidesOf(edit),
     side: gained.includes(cause) ? "head" : "base",
     direction,
-    severity,
+    severity: direction === "narrowed" ? "low" : severityOf(edit),
+    message: messageOf(edit, cannotTell),
     option: key,
-    message: messageOf(edit, head, { cannotTell, isOpen }),
     identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutCores(text)).sort())],
     ...(fact.isModelled && cannotTell && { fix: { advice: ours("Write it as a literal, or as a constant.") } }),
   };

@@ -4,18 +4,10 @@ import { listed, ours, type Prose, say } from "../../../base/prose";
 import { isUnread, REST } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
-import { OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
+import { KEYS, OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
 import type { Finding } from "../../finding";
-import { eventsOf, type Item, type OptionEdit, takesInputs } from "./option-edits";
-
-/** The names of options that are not written as one key. */
-const DESCRIPTIONS: Readonly<Record<string, string>> = {
-  checkout: "A checkout of the pull request's head",
-  "# comment": "A `#` comment within a line of `claude_args`",
-  needs: "A condition of a job that this one needs",
-  setup: "A command that sets Claude Code up",
-  conditions: "The condition before a mode",
-};
+import { factOf, type Item, type OptionEdit, takesInputs } from "./option-edits";
+import { eventsOf, isOpenToAnybody } from "./outsiders";
 
 /** The option's name as its author would write it. */
 export function spelled(launch: Launch, key: string): Prose {
@@ -23,10 +15,12 @@ export function spelled(launch: Launch, key: string): Prose {
   const isStep = takesInputs(launch);
   if (key === REST)
     return ours(`A part of ${isStep ? "`claude_args`" : kind === "sdk" ? "the options" : "the command"}`);
-  if (key === "base action") return ours(isStep ? "The base action" : "A start by outside events, without the action,");
+  if (key === KEYS.noAccessCheck)
+    return ours(isStep ? "The base action" : "A start by outside events, without the action,");
   if (!isStep && SIGN_IN_VARIABLES.includes(key.toUpperCase())) return say`${key.toUpperCase()}`;
   if (key === "claude_args" && form === "command") return ours("The step's code");
-  if (Object.hasOwn(DESCRIPTIONS, key)) return ours(DESCRIPTIONS[key] ?? "");
+  const { subject } = factOf(key);
+  if (subject) return ours(subject);
   if (!/^[a-z]+$/i.test(key) || !Object.hasOwn(OPTIONS, key) || key === "env")
     return say`${key.replace(/ input$|^with\./, "")}`;
   const words = key.split(/(?=[A-Z])/).map((word) => word.toLowerCase());
@@ -48,23 +42,22 @@ function whatChanged({ fact, before, after, gained, lost, isIndirect, wasDefault
   return ours(before.length > 0 ? "changed" : fact.isModelled ? "has a new value" : "is new");
 }
 
-/** `isOpen`: nothing checks that whoever causes an event has write access. */
-export function messageOf(edit: OptionEdit, head: Launch, { cannotTell = false, isOpen = false }): Prose {
-  const { key, fact, gained } = edit;
+export function messageOf(edit: OptionEdit, cannotTell: boolean): Prose {
+  const { key, fact, gained, head } = edit;
   const change = say`${spelled(head, key)} ${whatChanged(edit)}`;
   if (key === "on" && gained.length > 0) {
-    const isOutside = isOpen && gained.some(({ text }) => OUTSIDE_EVENTS.has(text));
+    const isOutside = isOpenToAnybody(head) && gained.some(({ text }) => OUTSIDE_EVENTS.has(text));
     const who = ours(isOutside ? " Somebody without write access can cause that." : "");
     return say`${change}, which now starts Claude Code in ${head.name}.${who}`;
   }
-  if (key === "app token") {
+  if (key === KEYS.appToken) {
     return gained.length > 0
       ? say`With \`id-token: write\` and no \`github_token\`, Claude Code gets the Claude App's token. That ${ours(fact.effect)}.`
       : say`Claude Code no longer gets the Claude App's token, which ${ours(fact.effect)}.`;
   }
   if (key === "permissions" && gained.length > 0 && gained[0]?.text !== DEFAULT_PERMISSIONS && !edit.wasDefault)
     return say`Claude Code's job now has a token with ${names(gained)}.`;
-  if (key === "base action" && gained.length > 0 && !takesInputs(head))
+  if (key === KEYS.noAccessCheck && gained.length > 0 && !takesInputs(head))
     return say`Nothing checks that whoever starts Claude Code here has write access. The action would, but a command does not.`;
   const isDoubtful = cannotTell && gained.length > 0 && (fact.isModelled || fact.widens !== "changing");
   return say`${change}. It ${ours(fact.effect)}.${ours(isDoubtful ? " Its value cannot be read without running it." : "")}`;
@@ -80,7 +73,7 @@ export function sidesOf({ key, fact, before, after }: OptionEdit): Pick<Finding,
   const shown = (items: Item[]): string | undefined => {
     const texts = items.map(({ text }) => text);
     if (texts.length === 0 || String(texts) === "true") return undefined;
-    return fact.isCondition
+    return key === "if" || key === "needs"
       ? texts.map(spaced).join(" &&\n")
       : JSON.stringify({ [key]: texts.length > 1 ? texts : texts[0] });
   };
@@ -92,7 +85,7 @@ export function newLaunchMessage(launch: Launch): Prose {
   if (form === "options") return say`These look like new options for the Agent SDK.`;
   const events = eventsOf(launch);
   const isOutside = events.some((event) => OUTSIDE_EVENTS.has(event));
-  const isChecked = form === "action" && !data["base action"] && !data.allowed_non_write_users;
+  const isChecked = form === "action" && !data[KEYS.noAccessCheck] && !data.allowed_non_write_users;
   const who = ours(isOutside && isChecked ? ", for people with write access" : "");
   return say`Claude Code is newly started here${events.length > 0 ? say`, on ${listed(events)}` : []}${who}.`;
 }

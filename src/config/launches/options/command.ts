@@ -1,7 +1,8 @@
 // One place that runs a command, whose words may differ from run to run.
+
 import { distinctBy } from "../../../base/collections";
 import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../../facts/launches/command-line";
-import { MODES_LOOSEST_FIRST } from "../../../facts/launches/options";
+import { KEYS, MODES_LOOSEST_FIRST } from "../../../facts/launches/options";
 import { type Entries, isUnread, itemsIn, toJson, type Value } from "../value";
 import type { WrittenLaunch } from "../written-launch";
 import { optionsOfCommand, type Word } from "./command-line";
@@ -83,7 +84,7 @@ export function launchesOf({
   const isFixed = decidesAlike(least, most);
   const modeOf = (options: Entries): string =>
     ["permissionMode", "dangerouslySkipPermissions"].map((key) => options.get(key)?.data).join();
-  if (conditions && modeOf(least) !== modeOf(most)) most.set("conditions", { data: conditions(), line });
+  if (conditions && modeOf(least) !== modeOf(most)) most.set(KEYS.modeConditions, { data: conditions(), line });
   // Other variables are the script's own. A secret among them matters, since Claude's commands can read it.
   const data = new Map(
     [...(env ?? [])].filter(

@@ -1,6 +1,6 @@
 import { Failure } from "../../../base/failure";
 import { say } from "../../../base/prose";
-import { camelCase, isHarmless, OPTIONS, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";
+import { camelCase, isHarmless, KEYS, OPTIONS, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";
 import { splitToolList } from "../../definitions";
 import { append, type Entries, isUnread, type Locate, REST, type Value } from "../value";
 
@@ -51,7 +51,7 @@ export async function addFlags(options: Entries, args: string, locate: Locate): 
     addFlag(options, flag, REPEATABLE_FLAGS.has(option) ? { data, ...place } : (data[0] ?? { data: true, ...place }));
     // The action drops any other word, but an expression may yet turn into flags.
     for (const word of words.filter(isUnread)) append(options, REST, { data: word, ...place });
-    if (isAfterComment && !isHarmless(option)) append(options, "# comment", { data: `--${flag}`, ...place });
+    if (isAfterComment && !isHarmless(option)) append(options, KEYS.afterComment, { data: `--${flag}`, ...place });
     const unclosed = isRules ? values.slice(0, -1).filter((word) => /\([^)]*$/.test(word)) : [];
     cut.push(
       ...unclosed.map((word) => ({ data: word.slice(word.lastIndexOf(",", word.lastIndexOf("(")) + 1), ...place })),

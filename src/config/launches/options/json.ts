@@ -1,5 +1,6 @@
 import { groupBy } from "../../../base/collections";
 import { isRecord } from "../../../base/json";
+import { KEYS } from "../../../facts/launches/options";
 import type { Document, KeyPath } from "../../document";
 import { readJson } from "../../json";
 import { readServerFile } from "../../servers";
@@ -13,7 +14,7 @@ export type NamedFiles = ReadonlyMap<string, { file: string; text: string }>;
 const isInline = (text: string): boolean => text.trimStart().startsWith("{");
 
 export const pathsIn = (options: Entries): string[] =>
-  ["settings", "settings input", "mcpConfig", "mcpServers"]
+  ["settings", KEYS.settingsInput, "mcpConfig", "mcpServers"]
     .flatMap((key) => itemsIn(options.get(key)))
     .flatMap(({ data }) => (typeof data === "string" && !isInline(data) ? data : []));
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isRecord } from "../../../base/json";
 import { SIGN_IN_VARIABLES } from "../../../facts/launches/action";
-import { ANCHORS } from "../../../facts/launches/options";
+import { ANCHORS, KEYS } from "../../../facts/launches/options";
 import { splitToolList } from "../../definitions";
 import { type Declared, declaredAt, isText, itemsOf } from "../../document";
 import { readMode } from "../../settings";
@@ -25,7 +25,7 @@ export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
     (option(key).value ?? true) !== true && !isUnread(JSON.stringify(option(key).value));
 
   const json = new JsonOptions(document, options, files);
-  const [own, user] = [json.settings("settings"), json.settings("settings input")];
+  const [own, user] = [json.settings("settings"), json.settings(KEYS.settingsInput)];
   const skipping = option("dangerouslySkipPermissions");
   const modes = [skipping.value ? { ...skipping, value: "bypassPermissions" } : skipping, option("permissionMode")];
   const [mode, nextMode] = modes.flatMap((declared) => readMode(declared) ?? []);

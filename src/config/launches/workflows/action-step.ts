@@ -1,4 +1,5 @@
 // A step that uses claude-code-action, or another action or workflow that takes the same inputs.
+
 import { recordOf } from "../../../base/json";
 import { say } from "../../../base/prose";
 import {
@@ -12,6 +13,7 @@ import {
   WRAPPER_INPUT,
 } from "../../../facts/launches/action";
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
+import { KEYS } from "../../../facts/launches/options";
 import type { KeyPath } from "../../document";
 import { locatorOn } from "../lines";
 import { addFlags, rulesIn } from "../options/flags";
@@ -62,14 +64,14 @@ export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, 
   const dropped: WrittenLaunch["dropped"] = [];
 
   const options: Entries = new Map();
-  options.set("version", at(version, "uses")).set("base action", at(isBase, "uses"));
+  options.set("version", at(version, "uses")).set(KEYS.noAccessCheck, at(isBase, "uses"));
   if (!/^anthropics\//i.test(action)) options.set("uses", at(action, "uses"));
   if (!isWholeJob(step)) options.set("env", at(env, "uses"));
   else if (step.data.secrets === "inherit") options.set("secrets", at("inherit", "secrets"));
 
   // Without a token of the workflow's, the action trades the job's identity for one of the Claude App's.
   const identity = writesOf(route).find(({ data }) => data === "id-token: write" || data === "write-all");
-  if (isFullAction && identity && !input("github_token")) options.set("app token", { ...identity, data: true });
+  if (isFullAction && identity && !input("github_token")) options.set(KEYS.appToken, { ...identity, data: true });
 
   if (isFullAction && (!input("prompt") || !/^(false)?$/i.test(input("track_progress")))) {
     const commitsByApi = input("use_commit_signing") === "true" && !input("ssh_signing_key");
@@ -97,8 +99,8 @@ export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, 
     else if (legacy?.endsWith("Tools"))
       append(options, legacy, { ...value, data: rulesIn(input(name).replaceAll("\n", ","), locate) });
     else if (legacy) append(options, legacy, value);
-    else if (name === "settings") options.set("settings input", { ...value, ...locate(input(name).charAt(0)) });
-    else if (name === "plugins") options.set("plugins input", value);
+    else if (name === "settings") options.set(KEYS.settingsInput, { ...value, ...locate(input(name).charAt(0)) });
+    else if (name === "plugins") options.set(KEYS.pluginsInput, value);
     else options.set(Object.hasOwn(INPUTS, name) ? name : `with.${name}`, value);
   }
   return { options, dropped, form: isWrapper ? "wrapper" : "action" };

@@ -7,7 +7,7 @@ import { PERMISSION_WORDS } from "../../../facts/launches/files";
 import { coreOf, type Entries, isUnread, unread, unreadWithCore, withoutCores } from "../value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { Route } from "./callers";
-import { constantOf } from "./constant-expressions";
+import { constantOf } from "./expression-syntax";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
 
@@ -25,7 +25,10 @@ const expressionsIn = (text: string): string[] =>
 
 /** The conditions that an `if:` joins with `&&`, the same with and without `${{ }}`. */
 export function conditionsIn(text: string): string[] {
-  const condition = tidy(piecesOf(text).join(""));
+  const pieces = piecesOf(text.trim());
+  // Text around `${{ }}` makes the condition a string, which is always true.
+  if (pieces.length > 1 && pieces.some((piece, index) => index % 2 === 0 && piece !== "")) return [];
+  const condition = tidy(pieces.join(""));
   const parts = [""];
   let depth = 0;
   for (const token of condition.split(/('[^']*'|[()]|&&|\|\|)/)) {

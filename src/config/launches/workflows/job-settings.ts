@@ -1,7 +1,7 @@
 // When a step runs, with which token, and on whose code.
 import { distinctBy } from "../../../base/collections";
 import { listOf, recordOf, stringOf } from "../../../base/json";
-import { DEFAULT_PERMISSIONS, HEAD_REFERENCE, OUTSIDE_EVENTS } from "../../../facts/launches/action";
+import { DEFAULT_PERMISSIONS, HEAD_REFERENCE, OUTSIDE_EVENTS, STATUS_FUNCTION } from "../../../facts/launches/action";
 import type { KeyPath } from "../../document";
 import type { Entries, Value } from "../value";
 import { eventsOf, isWholeJob, type Job, jobsNeededBy, type Step, stepsBefore, valueIn } from "../workflow-file";
@@ -53,7 +53,7 @@ function checkoutOf(route: Route): Value[] {
 }
 
 /** What lets a step run or do more. It counts if any route to the step has it. */
-function openingsOf(route: Route): Record<string, Value[]> {
+function triggersAndTokenOf(route: Route): Record<string, Value[]> {
   return {
     ...triggersOf(stepsAlong(route)[0] ?? route.step),
     permissions: writesOf(route),
@@ -61,30 +61,44 @@ function openingsOf(route: Route): Record<string, Value[]> {
   };
 }
 
+/**
+ * The jobs that must have run for this one to run. With `always()` or its like, those are only the ones that its
+ * condition asks about. `!failure()` still waits for a job that ran, and so for the reviewers of its environment.
+ */
+function jobsRequiredBy(job: Job, countsSkipped: boolean): Job[] {
+  const conditions = conditionsIn(stringOf(job.data.if));
+  const needed = jobsNeededBy(job);
+  if (!STATUS_FUNCTION.test(conditions.join()) || (!countsSkipped && conditions.includes("!failure()"))) return needed;
+  const asked = conditions.map(
+    (it) => /^needs\.([\w-]+)\.(result=='success'|outputs\.[\w-]+(=='\w+')?)$/.exec(it)?.[1],
+  );
+  return [...new Set(needed.filter(({ id }) => asked.includes(id)).flatMap((it) => [it, ...jobsNeededBy(it)]))];
+}
+
 /** What holds a step back. It counts only if every route to the step has it. */
-function gatesOf(route: Route): Record<string, Value[]> {
+function restrictionsOn(route: Route): Record<string, Value[]> {
   const steps = stepsAlong(route);
-  const needed = steps.flatMap(({ job }) => jobsNeededBy(job));
+  const jobs = steps.map(({ job }) => job);
   return {
     if: steps.flatMap((step) => [
       ...conditionsOf(step.job, step.job),
       ...(isWholeJob(step) ? [] : conditionsOf(step.job, step)),
     ]),
-    needs: needed.flatMap((job) => conditionsOf(job, job)),
-    environment: [...steps.map(({ job }) => job), ...needed].flatMap(environmentOf),
+    needs: jobs.flatMap((job) => jobsRequiredBy(job, true)).flatMap((job) => conditionsOf(job, job)),
+    environment: [...jobs, ...jobs.flatMap((job) => jobsRequiredBy(job, false))].flatMap(environmentOf),
   };
 }
 
-/** The gates that all routes share, and one more that joins the rest with `||`, if every route has some. */
-function sharedGates(lists: Value[][]): Value[] {
+/** For routes with `[a, b]` and `[a, c]`, it gives `[a, b||c]`. With `[a, b]` and `[a]`, it gives `[a]`. */
+function sharedRestrictions(lists: Value[][]): Value[] {
   const isShared = ({ data }: Value): boolean => lists.every((list) => list.some((it) => it.data === data));
-  const rests = lists.map((list) => list.filter((gate) => !isShared(gate)));
+  const rests = lists.map((list) => list.filter((it) => !isShared(it)));
   const sides = new Set(rests.map((rest) => rest.map(({ data }) => data).join("&&")));
   const either = sides.has("") ? [] : rests.flat().slice(0, 1);
   return [...(lists[0] ?? []).filter(isShared), ...either.map((it) => ({ ...it, data: [...sides].sort().join("||") }))];
 }
 
-export function surroundingsOf(routes: Route[]): Entries {
+export function jobSettingsOf(routes: Route[]): Entries {
   const options: Entries = new Map();
   const merge = (perRoute: Record<string, Value[]>[], join: (lists: Value[][]) => Value[]): void => {
     for (const key of Object.keys(perRoute[0] ?? {})) {
@@ -92,7 +106,7 @@ export function surroundingsOf(routes: Route[]): Entries {
       if (items[0]) options.set(key, { ...items[0], data: items });
     }
   };
-  merge(routes.map(openingsOf), (lists) => distinctBy(lists.flat(), ({ data }) => data));
-  merge(routes.map(gatesOf), sharedGates);
+  merge(routes.map(triggersAndTokenOf), (lists) => distinctBy(lists.flat(), ({ data }) => data));
+  merge(routes.map(restrictionsOn), sharedRestrictions);
   return options;
 }

@@ -1,8 +1,10 @@
 // The launches in workflows and composite actions, each with the ways in which it comes to run.
+
 import { posix } from "node:path";
 import { distinctBy, groupBy } from "../../../base/collections";
 import { recordOf, stringOf } from "../../../base/json";
 import { COMMAND_MENTION, SDK_IMPORT } from "../../../facts/launches/mentions";
+import { KEYS } from "../../../facts/launches/options";
 import type { Repository } from "../../../reach";
 import { addSetup } from "../scripts/setup";
 import { toJson } from "../value";
@@ -10,23 +12,23 @@ import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Work
 import { refuseTooMany, type WrittenLaunch } from "../written-launch";
 import { readActionStep, usesAction, usesWrapper } from "./action-step";
 import { type Callers, type Route, stepsAlong } from "./callers";
-import { isStartedFromOutside, surroundingsOf } from "./job-settings";
+import { isStartedFromOutside, jobSettingsOf } from "./job-settings";
 import { codeOf, readRunStep } from "./run-step";
 
 const nameOf = ({ workflow, id }: Job): string =>
   [posix.parse(localName(workflow.file)).name.replace(/^\.$/, "action"), id].filter(Boolean).join("/");
 
 /** The routes that give a launch the same options are one launch, with the triggers and the token of them all. */
-export function withSurroundings(found: { launch: WrittenLaunch; route: Route }[]): WrittenLaunch[] {
+export function withJobSettings(found: { launch: WrittenLaunch; route: Route }[]): WrittenLaunch[] {
   const keyOf = ({ name, line, isOptional, options }: WrittenLaunch): string =>
     JSON.stringify([name, line, isOptional, toJson({ data: options, line })]);
   return [...groupBy(found, ({ launch }) => keyOf(launch)).values()].map((same) => {
     const [{ launch }] = same;
     const routes = same.map(({ route }) => route);
-    const options = new Map([...surroundingsOf(routes), ...launch.options]);
+    const options = new Map([...jobSettingsOf(routes), ...launch.options]);
     // Only the action asks whether the person behind an event has write access.
     if (/command|sdk/.test(launch.form) && routes.some(isStartedFromOutside))
-      options.set("base action", { data: true, line: launch.line });
+      options.set(KEYS.noAccessCheck, { data: true, line: launch.line });
     for (const { job, path, data } of new Set(routes.flatMap(stepsAlong).flatMap(stepsBefore))) {
       const { file, lineOf } = job.workflow;
       const run = stringOf(data.run);
@@ -52,7 +54,7 @@ async function launchesOfStep(
         : await readRunStep(route, repository);
     found.push(...launches.map((launch) => ({ launch: { ...launch, kind: "workflow" as const, name }, route })));
   }
-  return withSurroundings(found);
+  return withJobSettings(found);
 }
 
 const variablesOf = ({ data, job }: Step): unknown[] =>

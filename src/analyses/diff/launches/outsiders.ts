@@ -1,0 +1,50 @@
+// What a change gives people without write access, where nothing stops them from starting a launch.
+import { listOf } from "../../../base/json";
+import { unread } from "../../../config/launches/value";
+import type { Launch } from "../../../config/types";
+import { JOB_TOKENS, MAINTAINERS_TYPES, OUTSIDE_EVENTS } from "../../../facts/launches/action";
+import { KEYS } from "../../../facts/launches/options";
+import { keepsOutsidersOut } from "./conditions";
+import type { OptionEdit } from "./option-edits";
+
+export const eventsOf = (launch: Launch | undefined): string[] => listOf(launch?.document.data.on).map(String);
+
+/** Nothing checks that whoever causes one of its events has write access. */
+export function isOpenToAnybody(launch: Launch): boolean {
+  const { allowed_non_write_users: outsiders, [KEYS.noAccessCheck]: isUnchecked } = launch.document.data;
+  return Boolean(outsiders || isUnchecked) && eventsOf(launch).some((event) => OUTSIDE_EVENTS.has(event));
+}
+
+/** The `types` of each event that both sides have. An empty list stands for the event's default. */
+export function typeEdits({ base, head }: OptionEdit): { event: string; before: string[]; after: string[] }[] {
+  const typesOf = (launch: Launch | undefined, event: string): string[] =>
+    listOf(launch?.document.data.types).flatMap((text) => String(text).split(`${event}: `).slice(1));
+  return eventsOf(head)
+    .filter((event) => eventsOf(base).includes(event))
+    .map((event) => ({ event, before: typesOf(base, event), after: typesOf(head, event) }));
+}
+
+const anybodyCanCause = (types: string[]): boolean =>
+  types.length === 0 || types.some((type) => !MAINTAINERS_TYPES.has(type));
+
+/** Whether the edit lets an outsider start the launch, steer it, or have it act with another token. */
+export function opensToOutsiders(edit: OptionEdit): boolean {
+  const { key, gained, base, head } = edit;
+  if (!isOpenToAnybody(head)) return false;
+  switch (key) {
+    case "on":
+      return gained.some(({ text }) => OUTSIDE_EVENTS.has(text));
+    case "types":
+      return typeEdits(edit).some(
+        ({ event, before, after }) => OUTSIDE_EVENTS.has(event) && !anybodyCanCause(before) && anybodyCanCause(after),
+      );
+    case "if":
+    case "needs":
+      return !!base && !keepsOutsidersOut(head, base, key);
+    case "github_token":
+      // `permissions` says what the job's own token can do.
+      return gained.some(({ text }) => !JOB_TOKENS.some((expression) => text === unread([expression])));
+    default:
+      return key === "prompt";
+  }
+}
