@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { nameOf } from "../../base/paths";
 import { decoded, withoutBom } from "../../base/text";
 import { FORMATS, type Format, SHEBANGS } from "../../facts/launches/files";
 import { ACTION_FILE, WORKFLOW_FILE } from "../../facts/launches/mentions";
@@ -6,9 +6,14 @@ import type { Snapshot } from "../../source/snapshot";
 
 /** By the file's name, or else by its first line. */
 export function formatOf(path: string, text = ""): Format | undefined {
-  const name = posix.basename(path);
+  const name = nameOf(path);
   return (FORMATS.find(([names]) => names.test(name)) ?? SHEBANGS.find(([start]) => start.test(text)))?.[1];
 }
+
+export const isCode = (format: Format): format is "javascript" | "python" =>
+  format === "javascript" || format === "python";
+
+export const holdsShell = (format: Format): boolean => /^(shell|recipes|dockerfile|data)$/.test(format);
 
 export const isSource = (path: string): boolean => /\.([cm]?[jt]sx?|py)$/.test(path);
 

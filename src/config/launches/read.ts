@@ -1,13 +1,16 @@
 // Reads the launches in the files that the search picked.
 import { posix } from "node:path";
+import { nameOf } from "../../base/paths";
+import { LOCAL_CALL, SIGN_IN_MENTION } from "../../facts/launches/mentions";
 import { resolveLinks } from "../../source/links";
 import type { Snapshot } from "../../source/snapshot";
 import type { Config, Launch } from "../types";
-import { formatOf, textsOf } from "./formats";
+import { formatOf, isSource, textsOf } from "./formats";
 import { type NamedFiles, pathsIn } from "./options/json";
 import { toLaunch } from "./options/launch";
 import { launchesInCode } from "./scripts/read";
 import type { UnreadableFiles } from "./unreadable-files";
+import { toJson } from "./value";
 import { localName, parseWorkflow, type Workflow } from "./workflow-file";
 import { Callers } from "./workflows/callers";
 import { readWorkflow, withJobSettings } from "./workflows/read";
@@ -15,7 +18,8 @@ import { environmentOf } from "./workflows/run-step";
 import { type Start, startedFiles } from "./workflows/started-files";
 import type { WrittenLaunch } from "./written-launch";
 
-interface Sources {
+/** One snapshot's files that may hold launches. */
+export interface Sources {
   snapshot: Snapshot;
   links: Config["links"];
   /** The text of every workflow and composite action. */
@@ -24,34 +28,61 @@ interface Sources {
   starting: ReadonlySet<string>;
   /** The text of each script and source file that may. */
   scripts: ReadonlyMap<string, string>;
-  /** Whether to follow `run:` steps into the scripts that they start. */
-  followsScripts: boolean;
+  unreadable: UnreadableFiles;
   isSdkFile(path: string): boolean;
   isWanted(path: string): boolean;
 }
 
-export async function launchesAmong(sources: Sources, unreadable: UnreadableFiles): Promise<Launch[]> {
-  const { snapshot, links, scripts } = sources;
-  const workflows = await withCallers(sources, unreadable);
+/** For each side of a change, or for one whole tree if `changed` is absent. */
+export async function launchesIn(sides: Sources[], changed?: readonly string[]): Promise<Launch[][]> {
+  const followsSteps = !changed || (await stepsMatter(sides, changed));
+  return Promise.all(sides.map((sources) => launchesAmong(sources, followsSteps)));
+}
+
+/** Following steps into scripts can mean parsing a whole application. It shows nothing unless one of these changed. */
+async function stepsMatter(sides: Sources[], changed: readonly string[]): Promise<boolean> {
+  const startsOthers = (path: string, { workflows, scripts }: Sources): boolean =>
+    [SIGN_IN_MENTION, LOCAL_CALL].some((it) => it.test(workflows.get(path) ?? "")) ||
+    (scripts.has(path) && /^(shell|recipes)$/.test(formatOf(path, scripts.get(path)) ?? "shell"));
+  if (sides.some((side) => changed.some((path) => startsOthers(path, side)))) return true;
+  const [before, after] = await Promise.all(
+    sides.map(async (side) => {
+      // A task's command may take its flags from the step's variables, so any edit to its file counts.
+      const idOf = (file: string): unknown => isSource(file) || side.snapshot.entries.get(file)?.id;
+      const launches = await launchesInScripts(side, new Map());
+      return JSON.stringify(
+        launches.map(({ file, name, options, line }) => [name, idOf(file), toJson({ data: options, line })]),
+      );
+    }),
+  );
+  return before !== after;
+}
+
+async function launchesAmong(sources: Sources, followsSteps: boolean): Promise<Launch[]> {
+  const { snapshot, links, unreadable } = sources;
+  const workflows = await workflowsAmong(sources, followsSteps);
   const callers = new Callers(workflows);
   const inWorkflows = await Promise.all(
     workflows.map((workflow) => unreadable.around(workflow.file, () => readWorkflow(workflow, callers, sources))),
   );
-  const readable = sources.followsScripts ? workflows.filter(({ file }) => !unreadable.has(file)) : [];
-  const starts = await startedFiles(readable, callers, sources, unreadable);
-  const started = await textsOf(snapshot, [...starts.keys()].filter(sources.isWanted));
-  const inScripts = await Promise.all(
-    [...new Map([...scripts, ...started])]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([file, text]) => unreadable.around(file, () => readScript(file, text, starts.get(file) ?? [], sources))),
-  );
+  const followed = followsSteps ? workflows.filter(({ file }) => !unreadable.has(file)) : [];
+  const inScripts = await launchesInScripts(sources, await startedFiles(followed, callers, sources, unreadable));
 
-  const written = numbered([...inWorkflows, ...inScripts].flat());
+  const written = numbered([...inWorkflows.flat(), ...inScripts]);
   const files = await readNamedFiles(snapshot, written, links);
   const launches = await Promise.all(
     written.map((it) => unreadable.around(it.file, async () => [toLaunch(it, files)])),
   );
   return launches.flat();
+}
+
+async function launchesInScripts(sources: Sources, starts: Map<string, Start[]>): Promise<WrittenLaunch[]> {
+  const { snapshot, scripts, unreadable } = sources;
+  const started = await textsOf(snapshot, [...starts.keys()].filter(sources.isWanted));
+  const launches = [...new Map([...scripts, ...started])]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([file, text]) => unreadable.around(file, () => readScript(file, text, starts.get(file) ?? [], sources)));
+  return (await Promise.all(launches)).flat();
 }
 
 /** A launch that a workflow starts has that workflow's triggers, token and variables. */
@@ -71,17 +102,24 @@ async function readScript(file: string, text: string, starts: Start[], sources: 
 }
 
 /** Parses the workflows that may start Claude Code, and those that use one of these. */
-async function withCallers({ workflows, starting }: Sources, unreadable: UnreadableFiles): Promise<Workflow[]> {
-  const wanted = new Set(starting);
+async function workflowsAmong(
+  { workflows, starting, unreadable }: Sources,
+  followsSteps: boolean,
+): Promise<Workflow[]> {
+  const mayStart = (path: string): boolean =>
+    starting.has(path) || (followsSteps && SIGN_IN_MENTION.test(workflows.get(path) ?? ""));
+  // A step that uses a file with Claude in its name is a launch, unless that file's own steps are read.
+  const wanted = new Set([...workflows.keys()].filter((path) => mayStart(path) || /claude/i.test(path)));
+  const calling = [...workflows].filter(([, text]) => LOCAL_CALL.test(text));
   for (const path of wanted) {
-    const name = localName(path) === "." ? "./" : `/${posix.basename(localName(path))}`;
-    for (const [user, text] of workflows) if (text.includes(name)) wanted.add(user);
+    const name = localName(path) === "." ? "./" : `/${nameOf(localName(path))}`;
+    for (const [user, text] of calling) if (text.includes(name)) wanted.add(user);
   }
   const parsed = [...wanted].sort().map((path) =>
     unreadable.around(path, async () => {
       const workflow = await parseWorkflow(path, workflows.get(path) ?? "");
       const [fault] = workflow.faults;
-      return !fault ? [workflow] : starting.has(path) ? unreadable.add(path, fault.reason, fault.line) : [];
+      return !fault ? [workflow] : mayStart(path) ? unreadable.add(path, fault.reason, fault.line) : [];
     }),
   );
   return (await Promise.all(parsed)).flat();

@@ -1,9 +1,7 @@
 // Which files are searched for launches. Both sides of a change search the same ones.
 
-import { remember } from "../../base/collections";
 import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
-import { parentOf } from "../../base/paths";
 import { say } from "../../base/prose";
 import {
   BUILD_OUTPUT,
@@ -13,17 +11,20 @@ import {
   PERMISSION_WORDS,
   TASK_JSON,
 } from "../../facts/launches/files";
-import { COMMAND_MENTION, OPTION_MENTION, PIN, SDK_IMPORT } from "../../facts/launches/mentions";
+import { COMMAND_MENTION, LAUNCH_FLAG, OPTION_MENTION, PIN, SDK_IMPORT } from "../../facts/launches/mentions";
 import { changedPaths } from "../../source/changed-paths";
 import { readWhatIsThere } from "../../source/partial";
 import type { Snapshot } from "../../source/snapshot";
 import { listingOf } from "../places";
 import type { LoadOptions } from "../types";
-import { formatOf, hasSteps, isSource } from "./formats";
+import { formatOf, hasSteps, holdsShell, isCode, isSource } from "./formats";
 
-interface Search {
-  /** The files, other than workflows, whose text shows that they may hold a launch. */
+/** Files other than workflows, by what their text shows. */
+export interface Search {
+  /** Those that may hold a launch. */
   paths: string[];
+  /** Those that pin a release of Claude Code. */
+  pinning: string[];
   /** Those that are too large to read, or that a partial clone lacks. */
   tooLarge: string[];
   /** How many files a limit left out. */
@@ -39,10 +40,11 @@ const BUNDLE_BYTES = 256 * 1024;
 /** Most files hold none of this, and one pass over them tells. */
 const ANY_MENTION = /claude|tool|permission|Bash|Edit|Web(Fetch|Search)|mcp__|dontAsk|Write/i;
 
-const mayHoldLaunch = (path: string, text: string): boolean =>
-  COMMAND_MENTION.test(text) ||
-  text.search(PIN) >= 0 ||
-  (isSource(path) && (SDK_IMPORT.test(text) || OPTION_MENTION.test(text)));
+function mayHoldLaunch(path: string, text: string): boolean {
+  const format = formatOf(path, text) ?? "shell";
+  if (isCode(format) && (SDK_IMPORT.test(text) || OPTION_MENTION.test(text))) return true;
+  return COMMAND_MENTION.test(text) && (holdsShell(format) || LAUNCH_FLAG.test(text));
+}
 
 /** Whether a file of this name can start a program. One with no ending can if it is executable, or lies with scripts. */
 function isProgramFile(path: string, sides: Snapshot[]): boolean {
@@ -59,67 +61,78 @@ const mayHoldConstants = (path: string): boolean =>
 const isSearched = (path: string, sides: Snapshot[], { isIgnored }: LoadOptions): boolean =>
   !NOT_SEARCHED.test(path) && sides.some(({ entries }) => entries.get(path)?.kind === "file") && !isIgnored?.(path);
 
-async function scan(paths: string[], sides: Snapshot[]): Promise<Omit<Search, "unsearched"> & { naming: string[] }> {
-  const found = { paths: new Set<string>(), tooLarge: new Set<string>(), naming: new Set<string>() };
+/** Calls `visit` with each side's text of each file. Gives the files that could not be read. */
+async function eachText(
+  paths: string[],
+  sides: Snapshot[],
+  visit: (path: string, text: string) => void,
+): Promise<string[]> {
+  const tooLarge = new Set<string>();
   for (let start = 0; start < paths.length; start += BATCH) {
     const batch = paths.slice(start, start + BATCH);
     const reads = await Promise.all(sides.map((it) => readWhatIsThere(it, batch)));
     for (const [side, { contents }] of reads.entries()) {
       for (const path of batch) {
         const content = contents.get(path);
-        if (!content && sides[side]?.entries.get(path)?.kind === "file") found.tooLarge.add(path);
-        if (content && content.length > BUNDLE_BYTES && isSource(path) && BUILD_OUTPUT.test(path)) continue;
-        const text = content?.toString(content[0] === 0xff ? "utf16le" : "latin1") ?? "";
-        if (!ANY_MENTION.test(text)) continue;
-        if (isProgramFile(path, sides) && mayHoldLaunch(path, text)) found.paths.add(path);
-        if (mayHoldConstants(path) && PERMISSION_WORDS.test(text)) found.naming.add(path);
+        if (!content && sides[side]?.entries.get(path)?.kind === "file") tooLarge.add(path);
+        if (!content || (content.length > BUNDLE_BYTES && isSource(path) && BUILD_OUTPUT.test(path))) continue;
+        visit(path, content.toString(content[0] === 0xff ? "utf16le" : "latin1"));
       }
     }
   }
-  return { paths: [...found.paths], tooLarge: [...found.tooLarge], naming: [...found.naming] };
+  return [...tooLarge];
 }
 
-/** The unchanged files that may use a constant of one of `files`, nearest first. */
-function neighboursOf(files: string[], candidates: string[]): string[] {
-  const formats = new Set(files.map((file) => (isSource(file) ? formatOf(file) : undefined)));
-  const distances = new Map<string, number>();
-  for (const file of files) {
-    for (let [folder, distance] = [parentOf(file), 0]; ; [folder, distance] = [parentOf(folder), distance + 1]) {
-      distances.set(folder, Math.min(distance, distances.get(folder) ?? distance));
-      if (folder === "") break;
-    }
-  }
-  const distanceOf = (path: string): number => distances.get(path) ?? distanceOf(parentOf(path)) + 1;
-  return candidates
-    .filter((path) => formats.has(undefined) || formats.has(formatOf(path)))
-    .map((path) => ({ path, distance: distanceOf(parentOf(path)) - (LIKELY_PATH.test(path) ? 3 : 0) }))
-    .sort((a, b) => a.distance - b.distance)
-    .slice(0, LIMITS.neighbourFiles)
-    .map(({ path }) => path);
+/** `naming` are the files that name tools or a mode. */
+async function scan(paths: string[], sides: Snapshot[]): Promise<Omit<Search, "unsearched"> & { naming: string[] }> {
+  const [launching, pinning, naming] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const tooLarge = await eachText(paths, sides, (path, text) => {
+    if (!ANY_MENTION.test(text)) return;
+    if (isProgramFile(path, sides) && mayHoldLaunch(path, text)) launching.add(path);
+    if (isProgramFile(path, sides) && text.search(PIN) >= 0) pinning.add(path);
+    if (mayHoldConstants(path) && PERMISSION_WORDS.test(text)) naming.add(path);
+  });
+  return { paths: [...launching], pinning: [...pinning], naming: [...naming], tooLarge };
+}
+
+/** The unchanged files that may hold a launch which takes a value from an edited one. */
+async function launchesUsing(
+  edited: string[],
+  changed: string[],
+  head: Snapshot,
+  options: LoadOptions,
+): Promise<string[]> {
+  const { nearestTo, usersOf } = await import("./neighbours");
+  const isChanged = new Set(changed);
+  const near = nearestTo(
+    edited,
+    programFilesIn(head, options).filter((path) => !isChanged.has(path)),
+  );
+  const texts = new Map<string, string>();
+  // A changed file may be what hands the value on.
+  await eachText([...near, ...nearestTo(edited, changed)], [head], (path, text) => texts.set(path, text));
+  const launching = near.filter((path) => mayHoldLaunch(path, texts.get(path) ?? ""));
+  const users = launching.length > 0 ? usersOf(edited, texts) : undefined;
+  return launching.filter((path) => users?.has(path));
 }
 
 async function searchChange(base: Snapshot, head: Snapshot, options: LoadOptions): Promise<Search> {
   const sides = [base, head];
-  const changed = changedPaths(base, head);
   const isWanted = (path: string): boolean =>
     isProgramFile(path, sides) || path.endsWith(".json") || LIST_FILE.test(path);
-  const wanted = changed.filter((path) => isWanted(path) && isSearched(path, sides, options));
-  if (wanted.length > LIMITS.changedSources) {
+  const changed = changedPaths(base, head).filter((path) => isWanted(path) && isSearched(path, sides, options));
+  if (changed.length > LIMITS.changedSources) {
     throw new Failure(
       say`This change edits more than ${LIMITS.changedSources} files of code. Split it, or list their folders in ${"ignore-paths"}.`,
     );
   }
-  const { naming, paths, tooLarge } = await scan(wanted, sides);
-  // A bundle is built from files that are searched themselves, and large data is no script.
-  const isScript = (path: string): boolean => !BUILD_OUTPUT.test(path) && (formatOf(path) ?? "data") !== "data";
-  const found = { paths, tooLarge: tooLarge.filter(isScript), unsearched: 0 };
+  const { naming, paths, pinning, tooLarge } = await scan(changed, sides);
   // A file that is added or deleted is skipped: whatever imports it must have changed too, and is searched already.
   const edited = naming.filter((path) => base.entries.has(path) && head.entries.has(path));
-  if (edited.length === 0) return found;
-  const isChanged = new Set(changed);
-  const others = programFilesIn(head, options).filter((path) => !isChanged.has(path));
-  const near = await scan(neighboursOf(edited, others), [head]);
-  return { ...found, paths: [...paths, ...near.paths] };
+  const others = edited.length > 0 ? await launchesUsing(edited, changed, head, options) : [];
+  // A bundle is built from files that are searched themselves, and large data is no script.
+  const isScript = (path: string): boolean => !BUILD_OUTPUT.test(path) && (formatOf(path) ?? "data") !== "data";
+  return { paths: [...paths, ...others], pinning, tooLarge: tooLarge.filter(isScript), unsearched: 0 };
 }
 
 const programFilesIn = (snapshot: Snapshot, options: LoadOptions): string[] =>
@@ -128,14 +141,10 @@ const programFilesIn = (snapshot: Snapshot, options: LoadOptions): string[] =>
 async function searchTree(snapshot: Snapshot, options: LoadOptions): Promise<Search> {
   const all = programFilesIn(snapshot, options);
   const likelyFirst = [true, false].flatMap((isLikely) => all.filter((path) => LIKELY_PATH.test(path) === isLikely));
-  const { paths, tooLarge } = await scan(likelyFirst.slice(0, LIMITS.searchedSources), [snapshot]);
-  return { paths, tooLarge: [], unsearched: Math.max(0, all.length - LIMITS.searchedSources) + tooLarge.length };
+  const { paths, pinning, tooLarge } = await scan(likelyFirst.slice(0, LIMITS.searchedSources), [snapshot]);
+  const unsearched = Math.max(0, all.length - LIMITS.searchedSources) + tooLarge.length;
+  return { paths, pinning, tooLarge: [], unsearched };
 }
 
-const searches = new WeakMap<object, Promise<Search>>();
-
-export function searchFiles(snapshot: Snapshot, options: LoadOptions): Promise<Search> {
-  const { change } = options;
-  if (!change) return searchTree(snapshot, options);
-  return remember(searches, change, () => searchChange(change.base, change.head, options));
-}
+export const searchFiles = (snapshot: Snapshot, options: LoadOptions): Promise<Search> =>
+  options.change ? searchChange(options.change.base, options.change.head, options) : searchTree(snapshot, options);

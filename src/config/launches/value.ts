@@ -11,8 +11,10 @@ export interface Value {
   isDefault?: boolean;
 }
 
+export type Place = Pick<Value, "line" | "file">;
+
 /** Where a word is written. */
-export type Locate = (word: string) => Pick<Value, "line" | "file">;
+export type Locate = (word: string) => Place;
 
 export type Entries = Map<string, Value>;
 

@@ -8,10 +8,9 @@ import { withoutBom } from "../../base/text";
 import { WORKFLOW_FILE } from "../../facts/launches/mentions";
 import { type KeyPath, refuseOversized } from "../document";
 import { parseYaml, type Yaml } from "../yaml";
-import { cachedByText } from "./cache";
 import type { Value } from "./value";
 
-type Mapping = Record<string, unknown>;
+export type Mapping = Record<string, unknown>;
 
 export interface Workflow extends Yaml {
   file: string;
@@ -40,8 +39,18 @@ const isTooWide = (data: unknown): boolean =>
   Object.keys(recordOf(data)).length > LIMITS.workflowKeys ||
   [...arrayOf(data), ...Object.values(recordOf(data))].some(isTooWide);
 
-/** Throws a `Failure` past a limit. */
-export const parseWorkflow = cachedByText(async (file, text): Promise<Workflow> => {
+/** The last two texts of each path, which are those of a change's two sides. */
+const parsed = new Map<string, { text: string; workflow: Promise<Workflow> }[]>();
+
+/** Equal texts give one object. Throws a `Failure` past a limit. */
+export function parseWorkflow(file: string, text: string): Promise<Workflow> {
+  const known = parsed.get(file) ?? [];
+  const entry = known.find((it) => it.text === text) ?? { text, workflow: parse(file, text) };
+  parsed.set(file, [entry, ...known.filter((it) => it !== entry).slice(0, 1)]);
+  return entry.workflow;
+}
+
+async function parse(file: string, text: string): Promise<Workflow> {
   const yaml = await parseYaml(withoutBom(text));
   refuseOversized(yaml.data);
   if (isTooWide(yaml.data)) throw new Failure(say`a map in it has more than ${LIMITS.workflowKeys} keys`);
@@ -56,7 +65,7 @@ export const parseWorkflow = cachedByText(async (file, text): Promise<Workflow> 
     workflow.jobs.push(job);
   }
   return workflow;
-});
+}
 
 /** A value that is written at `path`. */
 export const valueIn = ({ file, lineOf }: Workflow, data: Value["data"], ...path: KeyPath): Value => ({

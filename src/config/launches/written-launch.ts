@@ -2,7 +2,7 @@ import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
 import { type Prose, say } from "../../base/prose";
 import type { Launch } from "../types";
-import type { Entries, Value } from "./value";
+import { type Entries, itemsIn, type Value } from "./value";
 
 /** A launch as it is written. Known options go by their names in the TypeScript SDK. */
 export interface WrittenLaunch extends Pick<Launch, "kind" | "name" | "form" | "isOptional"> {
@@ -12,6 +12,12 @@ export interface WrittenLaunch extends Pick<Launch, "kind" | "name" | "form" | "
   /** The workflow jobs that lead to it, as `FILE/JOB`. */
   jobs?: string[];
   dropped?: { at: Value; what: Prose; why: Prose; advice: Prose }[];
+}
+
+/** A copy with more items in one option. */
+export function withItems(launch: WrittenLaunch, key: string, items: Value[]): WrittenLaunch {
+  const data = [...itemsIn(launch.options.get(key)), ...items];
+  return data[0] ? { ...launch, options: new Map(launch.options).set(key, { ...data[0], data }) } : launch;
 }
 
 export function refuseTooMany(count: number): void {

@@ -1,5 +1,4 @@
 // How `claude` is spelled on a command line, and which programs start it or only talk about it.
-import { DISTINCTIVE_FLAG } from "./mentions";
 
 const names = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
@@ -9,11 +8,6 @@ export const PROGRAM =
 
 /** The name of a variable that holds the program. */
 export const PROGRAM_VARIABLE = /claude[_-]?(code)?[_-]?(bin(ary)?|cli|cmd|command|exe(cutable)?)?[_-]?(path)?$/i;
-
-/** Code without one of these starts no session that could do more than a plain one. */
-export const LAUNCH_FLAG = new RegExp(
-  `["'\`\\s](-p|--print|--settings|--mcp-config|--add-dir|--plugin-dir|--agents?|--bare)\\b|${DISTINCTIVE_FLAG.source}`,
-);
 
 export const LOOSER_MODE = /dangerously-skip-permissions|bypassPermissions|acceptEdits/;
 

@@ -10,6 +10,9 @@ export const ACTION_MENTION =
 export const SIGN_IN_MENTION =
   /ANTHROPIC_|CLAUDE_CODE_|CLAUDE_\w*(KEY|TOKEN)|@anthropic-ai\/claude|claude\.ai\/install/;
 
+/** A workflow without this neither calls a file of its repository nor can be called. An alias or an escape could spell any. */
+export const LOCAL_CALL = /workflow_call|composite|uses["']?:\s*([>|]-?\s+)?(["']?[.$*&]|"[^"]{0,200}\\)/;
+
 /** Flags that few other programs have. */
 export const DISTINCTIVE_FLAG =
   /--(dangerously-skip-permissions|(dis)?allowed(Tools|-tools)|permission-mode|permission-prompt-tool|setting-sources)\b/;
@@ -17,6 +20,11 @@ export const DISTINCTIVE_FLAG =
 /** A text without this starts no `claude`. Names such as `.claude/`, `claude-opus` and `CLAUDE.md` do not count. */
 export const COMMAND_MENTION = new RegExp(
   `(?<![\\w.-])claude(-code(@\\S*)?|\\.exe|\\.cmd)?(?![\\w./-])|\\$\\{?CLAUDE(_CODE)?(_BIN|_CMD|_CLI|_PATH)?\\b|[cC]laude_?([bB]in|[pP]ath|[cC]md|[cC]li|[eE]xe)|${DISTINCTIVE_FLAG.source}`,
+);
+
+/** Source code without one of these starts no session that could do more than a plain one. */
+export const LAUNCH_FLAG = new RegExp(
+  `["'\`\\s](-p|--print|--settings|--mcp-config|--add-dir|--plugin-dir|--agents?|--bare)\\b|${DISTINCTIVE_FLAG.source}`,
 );
 
 /** Where a file pins a release of Claude Code. */

@@ -1,4 +1,5 @@
 // The words that JavaScript or Python builds for a command: by lists, spreads, `push`, `+=` and templates.
+import { once } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
@@ -166,7 +167,7 @@ export class WordBuilder {
       const { data, line } = item;
       const locate = (): { file: string; line: number } => ({ file: item.file ?? file, line });
       if (typeof data !== "object" && typeof data !== "function") return { text: String(data), locate };
-      const exact = (): string => (typeof data === "function" ? data() : JSON.stringify(toJson(item)));
+      const exact = once(() => (typeof data === "function" ? data() : JSON.stringify(toJson(item))));
       const text = `«unread:n${this.marks.push(exact) - 1}»`;
       const isParameter =
         node.kind === "name" && !/^(declare|assign)$/.test(scopes.variableOf(node).bindings[0]?.kind ?? "declare");

@@ -32,6 +32,8 @@ interface EvaluatorOptions {
 export class Evaluator {
   /** The nodes that are part of some other value. */
   readonly used = new Set<Syntax>();
+  /** What `sourcesOfValue` gave for the definitions that other files import from this one. */
+  readonly exportedSources = new Map<string, unknown[]>();
   private readonly open = new Set<Syntax>();
   private readonly origins = new WeakMap<Value, Syntax>();
   private lookups = 0;
@@ -73,6 +75,8 @@ export class Evaluator {
   markOf(sources: Syntax[], former?: unknown): string {
     const earlier = JSON.stringify(former ?? null);
     const all = [JSON.parse(withoutCores(earlier)), sourcesOfValue(this, sources, "all")];
+    // This round only finds out which files to load.
+    if (this.imports.isIncomplete()) return unread("");
     return this.options.isStrict
       ? unread(all)
       : unreadWithCore(all, [coreOf(earlier), sourcesOfValue(this, sources, "core")]);

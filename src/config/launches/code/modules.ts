@@ -3,16 +3,13 @@ import { remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { withoutBom } from "../../../base/text";
-import type { Format } from "../../../facts/launches/files";
-import type { Repository, Start } from "../../../reach";
 import { importOf } from "../../../reach/code/imports";
-import { filesOf } from "../../../reach/files";
 import { parseJavaScript } from "../../../reach/syntax/javascript";
 import { parsePython } from "../../../reach/syntax/python";
 import { Scopes } from "../../../reach/syntax/scopes";
 import { chainOf, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import { inRepository, ROOT } from "../../../reach/values";
-import { cachedByText } from "../cache";
+import type { Lookups } from "../cache";
 import { formatOf } from "../formats";
 
 export interface Module {
@@ -27,14 +24,20 @@ interface Definition {
   node: Syntax;
 }
 
-export const parseModule = cachedByText(async (file, saved, format?: Format): Promise<Module> => {
-  const text = file.endsWith(".json") ? `module.exports = ${withoutBom(saved)}` : withoutBom(saved);
-  const isPython = (format ?? formatOf(file)) === "python";
-  return { file, isPython, scopes: new Scopes(await (isPython ? parsePython(text) : parseJavaScript(file, text))) };
-});
+const trees = new Map<string, Promise<Scopes>>();
 
-/** Where a launch is taken to start. */
-export const FROM_ROOT: Start = { command: "", folder: "" };
+function scopesOf(language: "javascript" | "python", file: string, text: string): Promise<Scopes> {
+  if (trees.size > 200) trees.clear();
+  const parse = async (): Promise<Scopes> =>
+    new Scopes(await (language === "python" ? parsePython(text) : parseJavaScript(file, text)));
+  return remember(trees, [language, file, text].join("\0"), parse);
+}
+
+export async function parseModule(file: string, saved: string, format = formatOf(file)): Promise<Module> {
+  const text = file.endsWith(".json") ? `module.exports = ${withoutBom(saved)}` : withoutBom(saved);
+  const isPython = format === "python";
+  return { file, isPython, scopes: await scopesOf(isPython ? "python" : "javascript", file, text) };
+}
 
 /** The module that a node imports or requires, as written. */
 export function specifierOf(node: Syntax | undefined): string | undefined {
@@ -49,17 +52,25 @@ export class Imports {
   private readonly modules = new Map<string, Module>();
   private readonly files = new Map<string, string>();
   private readonly missing = new Set<string>();
+  private mayLoadMore = true;
+  /** For this round. The next may have loaded more files. */
+  private readonly definitions = new Map<Syntax, Definition | null>();
 
-  constructor(private readonly repository: Repository) {}
+  constructor(private readonly lookups: Lookups) {}
+
+  /** Whether this round has met a file that is not loaded yet, so that another round follows. */
+  isIncomplete = (): boolean => this.missing.size > 0 && this.mayLoadMore;
 
   /** Runs `read` again while it meets files that are not loaded yet, up to the limits. */
   async following<T>(read: () => T): Promise<T> {
     for (let round = 0; ; round++) {
+      this.definitions.clear();
+      this.mayLoadMore = round < LIMITS.importDepth && this.modules.size < LIMITS.importedFiles;
       const result = read();
       const wanted = [...this.missing].slice(0, Math.max(0, LIMITS.importedFiles - this.modules.size));
       this.missing.clear();
-      if (wanted.length === 0 || round === LIMITS.importDepth) return result;
-      const texts = await this.repository.snapshot.read(wanted);
+      if (wanted.length === 0 || !this.mayLoadMore) return result;
+      const texts = await this.lookups.read(wanted);
       for (const file of wanted) this.modules.set(file, await this.parsed(file, texts.get(file)));
     }
   }
@@ -68,10 +79,7 @@ export class Imports {
   private async parsed(file: string, text = "("): Promise<Module> {
     return parseModule(file, text).catch((error) => {
       if (!(error instanceof Failure)) throw error;
-      return parseModule(
-        "unreadable.js",
-        `module.exports = unreadable("${this.repository.snapshot.entries.get(file)?.id}")`,
-      );
+      return parseModule("unreadable.js", `module.exports = unreadable("${this.lookups.idOf(file)}")`);
     });
   }
 
@@ -82,7 +90,7 @@ export class Imports {
   private find(from: Module, specifier: string): string | undefined {
     const context = { self: inRepository(from.file), folders: [ROOT], args: [], variables: {} };
     const load = importOf(from.isPython ? "python" : "javascript", specifier, context).at(-1);
-    return load && "paths" in load ? filesOf(this.repository).find(load.paths, context, FROM_ROOT)[0]?.path : undefined;
+    return load && "paths" in load ? this.lookups.find(load.paths, context)[0] : undefined;
   }
 
   private moduleOf(from: Module, specifier: string): Module | undefined {
@@ -94,6 +102,11 @@ export class Imports {
 
   /** Where another file defines what a name, or a member of an imported module, stands for. */
   definitionOf(from: Module, node: Syntax): Definition | undefined {
+    if (node.kind !== "name" && node.kind !== "member") return undefined;
+    return remember(this.definitions, node, () => this.findDefinition(from, node) ?? null) ?? undefined;
+  }
+
+  private findDefinition(from: Module, node: Syntax): Definition | undefined {
     const { root, keys } = chainOf(node);
     const [binding, another] = root.kind === "name" && keys.length < 3 ? from.scopes.variableOf(root).bindings : [];
     // Python's `from x import *` binds no name that can be seen here.

@@ -1,4 +1,5 @@
 // JavaScript and Python that starts `claude` as a process.
+
 import {
   ARGUMENTS_NAME,
   LOOSER_MODE,
@@ -14,6 +15,7 @@ import type { Invocation } from "../options/command";
 import { isDistinctive, type Word } from "../options/command-line";
 import { type Built, WordBuilder } from "./built-words";
 import type { Evaluator } from "./evaluate";
+import { nodesMentioningClaude } from "./mentions";
 
 const isProgram = (word: Word | undefined): boolean => PROGRAM.test(word?.text ?? "");
 
@@ -76,11 +78,13 @@ export function invocationsInModule(evaluator: Evaluator): Invocation[] {
     return [{ variants: variants.map(({ words }) => words), line, owner: scopes.ownerOf(node), conditions }];
   }
 
-  const run = scopes.nodes.flatMap((node) => (node.kind === "call" ? invocationAt(node, commandOf) : []));
+  const mentioning = nodesMentioningClaude(scopes);
+  const nodes = scopes.nodes.filter((node) => mentioning.has(node));
+  const run = nodes.flatMap((node) => (node.kind === "call" ? invocationAt(node, commandOf) : []));
   // Words that are built here and run in another file. A test only compares them.
   const isTaken = (node: Syntax): boolean => [node, ...node.children.slice(0, 1)].some((it) => taken.has(it));
   const built = TEST_FILE.test(file)
     ? []
-    : scopes.nodes.flatMap((node) => (isTaken(node) ? [] : invocationAt(node, argumentsAt)));
+    : nodes.flatMap((node) => (isTaken(node) ? [] : invocationAt(node, argumentsAt)));
   return [...run, ...built];
 }

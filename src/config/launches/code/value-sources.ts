@@ -2,8 +2,8 @@
 import { remember } from "../../../base/collections";
 import { LIMITS } from "../../../base/limits";
 import { PERMISSION_NAME } from "../../../facts/launches/sdk";
-import type { Variable } from "../../../reach/syntax/scopes";
-import { descendants, type Syntax } from "../../../reach/syntax/syntax";
+import type { Scopes, Variable } from "../../../reach/syntax/scopes";
+import { descendants, keyOf, type Syntax } from "../../../reach/syntax/syntax";
 import type { Evaluator } from "./evaluate";
 
 /**
@@ -17,6 +17,14 @@ const namesPermission = (value: unknown): boolean => typeof value === "string" &
 const isCode = ({ module: { scopes } }: Evaluator, node: Syntax): boolean =>
   /^(function|class|call)$/.test((scopes.definitionOf(node) ?? node).kind);
 
+/** `hooks`, for `options` in `options.hooks`. A method, as in `options.entries()`, may use every member. */
+function keyTakenFrom(name: Syntax, { parents }: Scopes): string | undefined {
+  const member = parents.get(name);
+  const outer = member && parents.get(member);
+  const isMethod = outer?.kind === "call" && outer.children[0] === member;
+  return member?.kind === "member" && !isMethod ? keyOf(member) : undefined;
+}
+
 /**
  * `sources` and all that they depend on. Variables are numbered, so a new name changes nothing.
  * Imported constants are followed from file to file, and imported functions only from the first.
@@ -26,7 +34,8 @@ export function sourcesOfValue(evaluator: Evaluator, sources: Syntax[], extent: 
   const { isAside = () => false } = evaluator.options;
   const outline: unknown[] = [];
   const pending = sources.map((node) => ({ nodes: [node], distance: depth }));
-  const followed = new Set<Variable | string>();
+  const followed = new Map<Variable, Set<string | undefined>>();
+  const imported = new Set<string>();
   const numbers = new Map<Variable, number>();
 
   function add(nodes: Syntax[], distance: number): void {
@@ -34,29 +43,35 @@ export function sourcesOfValue(evaluator: Evaluator, sources: Syntax[], extent: 
     pending.push({ nodes, distance });
   }
 
-  function followVariable(variable: Variable, distance: number): void {
-    followed.add(variable);
-    for (const binding of variable.bindings) {
+  /** `key` is the one member that is taken from it. Changes to its other members are left out. */
+  function followVariable(variable: Variable, key: string | undefined, distance: number): void {
+    const keys = followed.get(variable);
+    if (keys?.has(key) || keys?.has(undefined)) return;
+    followed.set(variable, new Set(keys).add(key));
+    for (const binding of keys ? [] : variable.bindings) {
       add([binding, ...scopes.conditionsOf(binding)], distance + 1);
       add(scopes.argumentsFor(binding), distance + 2);
     }
-    for (const mutation of scopes.mutationsOf(variable)) add(scopes.sourcesOf(mutation), distance + 1);
+    for (const mutation of scopes.mutationsOf(variable))
+      if ((key ?? mutation.key) === (mutation.key ?? key)) add(scopes.sourcesOf(mutation), distance + 1);
   }
 
   function followImport(node: Syntax, isKept: boolean): void {
     const found = depth < LIMITS.importDepth ? evaluator.imported(node) : undefined;
     if (!found || (depth > 0 && isCode(found.evaluator, found.node))) return;
     const key = `${found.evaluator.module.file}:${found.node.line}:${found.node.value}`;
-    if (followed.has(key)) return;
-    followed.add(key);
-    const inner = sourcesOfValue(found.evaluator, [found.node], extent, depth + 1);
+    if (imported.has(key)) return;
+    imported.add(key);
+    const inner = remember(found.evaluator.exportedSources, `${key}:${found.node.kind}:${extent}:${depth}`, () =>
+      sourcesOfValue(found.evaluator, [found.node], extent, depth + 1),
+    );
     if (inner.length > 0 && (isKept || inner.flat(LIMITS.importDepth).some(namesPermission))) outline.push(inner);
   }
 
   function visit(node: Syntax, distance: number, isKept: boolean): void {
     evaluator.spend(1);
     const variable = node.kind === "name" ? scopes.variableOf(node) : undefined;
-    if (variable && !followed.has(variable)) followVariable(variable, distance);
+    if (variable) followVariable(variable, extent === "core" ? keyTakenFrom(node, scopes) : undefined, distance);
     if (isKept) {
       const number = variable && remember(numbers, variable, () => numbers.size);
       outline.push(node.kind, variable?.bindings.length ? number : node.kind === "function" ? "" : node.value);

@@ -1,7 +1,7 @@
 // The lines of a script on which a value depends, for a mark that changes when they do. It goes by text alone.
 import { remember } from "../../../base/collections";
 import { LOOSER_MODE } from "../../../facts/launches/command-line";
-import type { Snapshot } from "../../../source/snapshot";
+import type { Lookups } from "../cache";
 
 /** A name that is assigned, read into or looped over. */
 const DEFINED = /(?<![\w-])\w+(?= ?[+:?]?=(?!=))|(?<=\b(for|read|mapfile|readarray)( -\w+){0,4} )\w+/g;
@@ -12,7 +12,7 @@ const BLOCK_LINES = 100;
 const linesOf = (code: string): string[] => code.split("\n").filter((line) => !/^\s*(#|\/\/|$)/.test(line));
 
 /** `texts`, and each line that sets a variable or defines a function which they use, and so on. */
-function withDefinitions(texts: string[], lines: string[]): string[] {
+export function withDefinitions(texts: string[], lines: string[]): string[] {
   const definitions = new Map<string, string[]>();
   let body: string[] | undefined;
   for (const line of lines) {
@@ -33,7 +33,7 @@ function withDefinitions(texts: string[], lines: string[]): string[] {
 }
 
 /** What decides a value, given as `written` and perhaps after a flag. A file that it names counts too. */
-export function dependenciesOf(written: string, flag: string | undefined, code: string, snapshot: Snapshot): string[] {
+export function dependenciesOf(written: string, flag: string | undefined, code: string, lookups: Lookups): string[] {
   const lines = linesOf(code);
   const head = (flag ?? written).replace(/\)$/, "");
   const uses = lines.flatMap((line) =>
@@ -41,11 +41,11 @@ export function dependenciesOf(written: string, flag: string | undefined, code: 
   );
   const texts = withDefinitions([written, ...uses.map((use) => use.replace(/\s*\\$/, ""))], lines);
   const paths = texts.flatMap((text) => text.match(/[\w.][\w./-]*/g) ?? []).map((path) => path.replace(/^\.\//, ""));
-  return [...texts, ...paths.flatMap((path) => snapshot.entries.get(path)?.id ?? [])];
+  return [...texts, ...paths.flatMap((path) => lookups.idOf(path) || [])];
 }
 
 /** What decides whether a looser mode is passed: the condition on or above each line that names one. */
-export function conditionsIn(code: string): string[] {
+export function modeConditionsIn(code: string): string[] {
   const lines = linesOf(code);
   const depthOf = (line: string): number => line.search(/\S/);
   const conditions = lines.flatMap((line, at) => {

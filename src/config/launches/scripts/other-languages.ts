@@ -1,18 +1,21 @@
 // Follows a list of arguments from where it is built to where it is run, in a language that we have no parser for.
+
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { ARGUMENTS_NAME, PROGRAM, PROGRAM_VARIABLE, SPAWNER } from "../../../facts/launches/command-line";
 import { COMMAND_KEY, TEST_FILE } from "../../../facts/launches/files";
-import type { Snapshot } from "../../../source/snapshot";
+import { COMMAND_MENTION } from "../../../facts/launches/mentions";
+import type { Lookups } from "../cache";
 import type { SourceFile } from "../lines";
 import type { Invocation } from "../options/command";
-import { isDistinctive, type Word } from "../options/command-line";
+import { isDistinctive, optionsOfCommand, type Word } from "../options/command-line";
 import { unread } from "../value";
-import { conditionsIn, dependenciesOf } from "./dependencies";
+import { dependenciesOf, modeConditionsIn } from "./dependencies";
 import { type Statement, type Style, statementsOf, type Token } from "./statements";
 
-type ListedWord = Word & { isOptional?: boolean };
+/** `isCutOff`: it stands for the end of a list that was too long. */
+type ListedWord = Word & { isOptional?: boolean; isCutOff?: boolean };
 
 /** The words that a variable holds, or that a statement runs. */
 interface WordList {
@@ -22,6 +25,9 @@ interface WordList {
   words: ListedWord[];
   isRun: boolean;
 }
+
+/** No command has more. A longer list is mostly the output of earlier calls, which is taken for their words. */
+const MOST_WORDS = 200;
 
 const APPENDS = /^(\+=|<<|args?|add\w*|append|push|extend|concat)$/i;
 /** The start of a function with a name. One without may use the variables around it. */
@@ -49,12 +55,19 @@ function assignmentIn({ tokens }: Statement, style: Style): { name: string; oper
     : { name: "", operator: "", rest: tokens };
 }
 
+/** Past the limit, a list keeps one of Claude Code's own flags at most, which is enough to show it a launch. */
+function extend(list: ListedWord[], words: ListedWord[]): void {
+  for (const word of words) {
+    if (list.length < MOST_WORDS) list.push(word);
+    else if (list.length === MOST_WORDS || isDistinctive(word)) list[MOST_WORDS] = { ...word, isCutOff: true };
+  }
+}
+
 class WordLists {
   readonly all: WordList[] = [];
   private readonly variables = new Map<string, WordList>();
   /** The lists with which variables other than fields first appear. */
   private readonly locals: WordList[] = [];
-  private size = 0;
 
   constructor(
     private readonly file: string,
@@ -75,7 +88,7 @@ class WordLists {
     const former = this.variables.get(name);
     const isAppend = !!former && (APPENDS.test(operator) || rest.some(isItself));
     const words: ListedWord[] = [];
-    for (const token of rest) if (!(former && isNamesake(token))) words.push(...this.wordsOf(token, words.at(-1)));
+    for (const token of rest) if (!(former && isNamesake(token))) extend(words, this.wordsOf(token, words.at(-1)));
 
     const isRun =
       this.style === "console"
@@ -86,7 +99,10 @@ class WordLists {
           (this.file.endsWith(".toml") && /^(npx .*)?claude\S* -/.test(rest[0]?.text ?? ""));
     if (isAppend) {
       const isOptional = depth > former.depth || bare.includes("if");
-      for (const word of words) former.words.push({ isOptional, ...word });
+      extend(
+        former.words,
+        words.map((word) => ({ isOptional, ...word })),
+      );
       return;
     }
     const list = { name, line: tokens[0]?.line ?? 1, depth, words, isRun };
@@ -104,10 +120,7 @@ class WordLists {
   /** A variable that holds a process, or its output, holds no words. */
   private valueOfVariable(name: string): ListedWord[] {
     const list = this.variables.get(variableName(name));
-    const words = list && !startsClaude(list) ? list.words : [];
-    this.size += words.reduce((sum, { text }) => sum + text.length + 1, 0);
-    if (this.size > LIMITS.totalBytes >> 4) throw new Failure(say`its variables are too long to follow`);
-    return words;
+    return list && !startsClaude(list) ? list.words : [];
   }
 
   private wordsOf({ text, line, isString }: Token, previous: Word | undefined): ListedWord[] {
@@ -126,17 +139,19 @@ class WordLists {
       return previous?.text.startsWith("-") ? [{ text: unread(""), locate, exactly, isPassedIn: true }] : [];
     }
     if (!isString && (this.style === "code" || SYNTAX.test(text))) return [];
+    let room = LIMITS.valueLength;
     const filled = text.replace(INTERPOLATION, (whole, ...names: string[]) => {
       const words = this.valueOfVariable(names.slice(0, 3).join(""));
-      return words.length > 0 ? words.map((word) => word.text).join(" ") : unread(whole);
+      room -= words.reduce((sum, word) => sum + (word.isCutOff ? Infinity : word.text.length + 1), 0);
+      return words.length > 0 && room > 0 ? words.map((word) => word.text).join(" ") : unread(whole);
     });
-    return [{ text: filled, locate }];
+    return [{ text: filled, locate, isCutOff: room <= 0 }];
   }
 }
 
-export function invocationsInOtherLanguage(source: SourceFile, style: Style, snapshot: Snapshot): Invocation[] {
+export function invocationsInOtherLanguage(source: SourceFile, style: Style, lookups: Lookups): Invocation[] {
   const text = source.lines.join("\n");
-  const lists = new WordLists(source.file, style, (name) => unread(dependenciesOf(name, undefined, text, snapshot)));
+  const lists = new WordLists(source.file, style, (name) => unread(dependenciesOf(name, undefined, text, lookups)));
   for (const statement of statementsOf(text, style)) lists.add(statement);
 
   const run = lists.all.filter(({ isRun, words }) => isRun && words[0] && !words[0].text.startsWith("-"));
@@ -154,7 +169,11 @@ export function invocationsInOtherLanguage(source: SourceFile, style: Style, sna
       ? words.flatMap((word) => word.text.split(" ").map((part) => ({ ...word, text: part })))
       : words;
     const all = first?.text.startsWith("-") ? [{ ...first, text: "claude", isOptional: false }, ...split] : split;
+    const mayLaunch = (): boolean =>
+      !!optionsOfCommand(all) || (/\s/.test(first?.text ?? "") && COMMAND_MENTION.test(first?.text ?? ""));
+    if (all.some(({ isCutOff }) => isCutOff) && mayLaunch())
+      throw new Failure(say`its command on line ${line} is too long to follow`);
     const variants = [all, all.filter(({ isOptional }) => !isOptional)];
-    return { variants, line, conditions: () => unread(conditionsIn(text)) };
+    return { variants, line, conditions: () => unread(modeConditionsIn(text)) };
   });
 }

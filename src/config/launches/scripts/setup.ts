@@ -1,20 +1,20 @@
 // Commands that configure Claude Code before a launch: they install a server or a plugin, or write a file that it loads.
-import { posix } from "node:path";
+import { nameOf } from "../../../base/paths";
 import { CONFIGURING_COMMAND, LOADED_FILES } from "../../../facts/launches/command-line";
 import { logicalLines } from "../../../reach/tasks/tasks";
 import { hereDocumentOf } from "../lines";
 import { pathsIn } from "../options/json";
-import { append, type Entries, unread, type Value } from "../value";
-import { refuseTooMany } from "../written-launch";
+import { type Place, unread } from "../value";
+import { refuseTooMany, type WrittenLaunch, withItems } from "../written-launch";
 
 const WRITTEN = /(?:>|\b(?:tee|cp|mv|ln|install|-o)\s)(.*)/;
 
 /** Adds a mark for each such command in `code`. What it configures is not read, so a change to it is reviewed. */
-export function addSetup(options: Entries, code: string, place: (line: number) => Pick<Value, "file" | "line">): void {
-  const files = [...LOADED_FILES, ...pathsIn(options).map((path) => posix.basename(path))].filter((name) =>
+export function withSetup(launch: WrittenLaunch, code: string, place: (line: number) => Place): WrittenLaunch {
+  const files = [...LOADED_FILES, ...pathsIn(launch.options).map((path) => nameOf(path))].filter((name) =>
     /\.json$/.test(name),
   );
-  if (!CONFIGURING_COMMAND.test(code) && !files.some((name) => code.includes(name))) return;
+  if (!CONFIGURING_COMMAND.test(code) && !files.some((name) => code.includes(name))) return launch;
   const lines = code.split("\n");
   const commands = logicalLines(code).filter(({ text }) => {
     const target = WRITTEN.exec(text)?.[1] ?? "";
@@ -22,8 +22,9 @@ export function addSetup(options: Entries, code: string, place: (line: number) =
     return !/^\s*#/.test(text) && (installs || files.some((name) => target.includes(name)));
   });
   refuseTooMany(commands.length);
-  for (const { text, line } of commands) {
-    const data = unread([text, ...hereDocumentOf(text, lines, line)].join("").replace(/\s+/g, ""));
-    append(options, "setup", { data, ...place(line) });
-  }
+  const items = commands.map(({ text, line }) => ({
+    data: unread([text, ...hereDocumentOf(text, lines, line)].join("").replace(/\s+/g, "")),
+    ...place(line),
+  }));
+  return withItems(launch, "setup", items);
 }

@@ -1,20 +1,18 @@
 // The commands of a shell script that may start Claude Code, as the walk's reader sees them.
-import { distinctBy, groupBy, remember } from "../../../base/collections";
+import { distinctBy, groupBy } from "../../../base/collections";
 import { LIMITS } from "../../../base/limits";
 import { PROGRAM, STEERING_VARIABLE } from "../../../facts/launches/command-line";
 import { COMMAND_MENTION, DISTINCTIVE_FLAG, SDK_IMPORT } from "../../../facts/launches/mentions";
-import type { Repository } from "../../../reach";
 import type { Action } from "../../../reach/actions";
-import { filesOf } from "../../../reach/files";
 import { readShell } from "../../../reach/shell/read";
 import { ARGUMENTS, inRepository, ROOT, shown, UNKNOWN } from "../../../reach/values";
-import { FROM_ROOT } from "../code/modules";
+import type { Lookups } from "../cache";
 import { locatorIn, type SourceFile } from "../lines";
 import type { Invocation } from "../options/command";
 import type { Word } from "../options/command-line";
 import { type Entries, unread } from "../value";
 import { refuseTooMany } from "../written-launch";
-import { conditionsIn, dependenciesOf } from "./dependencies";
+import { dependenciesOf, modeConditionsIn } from "./dependencies";
 import { codeIn } from "./inner-code";
 
 /** Code within a file. */
@@ -30,40 +28,33 @@ export interface Script {
   env?: Entries;
 }
 
-/** A script is met on both sides of a change, and once for each step that starts it. */
-const readings = new Map<string, Action[]>();
-const MOST_KEPT = 500;
-
 function actionsOf({ source, env }: Script, code: string): Action[] {
   const variables = Object.fromEntries([...(env ?? [])].map(([name, { data }]) => [name, [String(data)]]));
-  const context = { self: inRepository(source.file), folders: [ROOT], args: [ARGUMENTS], variables };
-  if (readings.size > MOST_KEPT) readings.clear();
-  return remember(readings, JSON.stringify(context) + code, () => readShell(code, context));
+  return readShell(code, { self: inRepository(source.file), folders: [ROOT], args: [ARGUMENTS], variables });
 }
 
 /** The repository's files that the script sources. They may hold its flags. */
-async function sourcedBy(actions: Action[], { source }: Script, repository: Repository): Promise<SourceFile[]> {
+async function sourcedBy(actions: Action[], { source }: Script, lookups: Lookups): Promise<SourceFile[]> {
   const paths = actions
-    .flatMap((it) =>
-      it.type === "command" && /^(\.|source)$/.test(it.words[0] ?? "")
-        ? filesOf(repository).find(it.words.slice(1, 2), it.context, FROM_ROOT)
-        : [],
+    .filter((action) => action.type === "command")
+    .flatMap(({ words: [name = "", path = ""], context }) =>
+      name === "." || name === "source" ? lookups.find([path], context) : [],
     )
-    .flatMap(({ path }) => (path === source.file ? [] : path));
-  const texts = await repository.snapshot.read([...new Set(paths)].slice(0, LIMITS.importedFiles));
+    .filter((path) => path !== source.file);
+  const texts = await lookups.read([...new Set(paths)].slice(0, LIMITS.importedFiles));
   return [...texts].map(([file, text]) => ({ file, lines: text.split("\n") }));
 }
 
 /** Its commands that may start Claude Code, and the code that it hands to another shell or interpreter. */
 export async function readShellScript(
   script: Script,
-  repository: Repository,
+  lookups: Lookups,
 ): Promise<{ invocations: Invocation[]; scripts: Script[] }> {
   const given = [...(script.env?.values() ?? [])].map(({ data }) => data);
   if (!COMMAND_MENTION.test([script.code, ...given].join("\n")) && !SDK_IMPORT.test(script.code))
     return { invocations: [], scripts: [] };
   const own = actionsOf(script, script.code);
-  const sourced = await sourcedBy(own, script, repository);
+  const sourced = await sourcedBy(own, script, lookups);
   const before = sourced.flatMap(({ lines }) => lines);
   const code = [...before, script.code].join("\n");
   const actions = (sourced.length > 0 ? actionsOf(script, code) : own)
@@ -87,7 +78,7 @@ export async function readShellScript(
       return {
         text: marked(unread("")),
         locate,
-        exactly: (flag) => marked(unread(dependenciesOf(written, flag, code, repository.snapshot))),
+        exactly: (flag) => marked(unread(dependenciesOf(written, flag, code, lookups))),
         isPassedIn: isWhole && (/^\$\{?[\w@*]+(\[[@*]\])?\}?$/.test(written) || /^\$\([A-Z_]+\)$/.test(written)),
         isSpread: isWhole && /[@*]/.test(written),
       };
@@ -97,7 +88,7 @@ export async function readShellScript(
       line,
       owner: script.owner,
       env: new Map([...(script.env ?? []), ...exportedIn(script, text)]),
-      conditions: () => unread(conditionsIn(code)),
+      conditions: () => unread(modeConditionsIn(code)),
     };
   });
 

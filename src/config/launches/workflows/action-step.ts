@@ -29,15 +29,15 @@ const holdsFlags = (name: string, text: string): boolean =>
 
 export const usesAction = (step: Step): boolean => !usesOf(step)?.isLocal && ACTION.test(usesOf(step)?.name ?? "");
 
+export const passesFlags = (step: Step): boolean =>
+  [...inputsOf(step)].some(([name, { text }]) => holdsFlags(name, text));
+
 /** Whether its name and inputs show that what the step uses starts Claude Code. */
 export function usesWrapper(step: Step): boolean {
-  const inputs = [...inputsOf(step)];
   const keys = [...inputsOf(step).keys(), ...Object.keys(recordOf(step.data.secrets))];
   const isNamed = /claude(?!-permdiff)/i.test(usesOf(step)?.name ?? "");
-  return (
-    inputs.some(([name, { text }]) => holdsFlags(name, text)) ||
-    (isNamed && (step.data.secrets === "inherit" || keys.some((key) => WRAPPER_INPUT.test(key))))
-  );
+  const signsIn = step.data.secrets === "inherit" || keys.some((key) => WRAPPER_INPUT.test(key));
+  return passesFlags(step) || (isNamed && signsIn);
 }
 
 /** The release's name, such as `v1` or `beta`. A commit's id does not say, but a comment after it often does. */

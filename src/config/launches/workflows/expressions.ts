@@ -8,6 +8,7 @@ import { coreOf, type Entries, isUnread, unread, unreadWithCore, withoutCores } 
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { Route } from "./callers";
 import { constantOf } from "./expression-syntax";
+import { behindOutputsIn, withoutOutputs } from "./outputs";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
 
@@ -106,32 +107,40 @@ function readExpressions({ step, caller, keepsDefaults }: Route): Expressions {
     return type === "boolean" ? value === "true" : type === "number" ? undefined : value;
   }
 
-  function markOf(expression: string): string {
-    const sources = [expression];
+  /** `text`, then the definition of each name in it, and so on. */
+  function sourcesOf(text: string, mostLevels = Infinity): string[] {
+    const sources = [{ text, level: 0 }];
     const seen = new Set<string>();
-    for (const source of sources) {
-      for (const [reference, context = "", name, quotedName] of source.matchAll(REFERENCE)) {
-        if (!seen.has(reference)) sources.push(JSON.stringify(definitionOf(context, name ?? quotedName ?? "") ?? null));
+    for (const { text, level } of sources) {
+      for (const [reference, context = "", name, quotedName] of level < mostLevels ? text.matchAll(REFERENCE) : []) {
+        if (seen.has(reference)) continue;
         seen.add(reference);
+        sources.push({
+          text: JSON.stringify(definitionOf(context, name ?? quotedName ?? "") ?? null),
+          level: level + 1,
+        });
       }
     }
-    // The core is what the expression itself refers to, and each further line that names a tool, a mode or a flag.
-    const direct = new Set(expression.match(REFERENCE)).size + 1;
-    const further = sources.slice(direct).flatMap((source) => source.split(/\\n|","/));
-    const core = [
-      ...sources.slice(0, direct),
-      ...further.filter((line) => PERMISSION_WORDS.test(line.replaceAll('\\"', '"'))),
-    ];
+    return sources.map((it) => it.text);
+  }
+
+  /** Near the value are what the expression itself refers to, and each further line that names a tool, a mode or a flag. */
+  function placeholderOf(expression: string): string {
+    const sources = sourcesOf(expression);
+    const further = sources.slice(sourcesOf(expression, 1).length);
+    const outputs = behindOutputsIn(expression, job);
+    const near = [
+      expression,
+      ...sourcesOf(withoutOutputs(expression), 1).slice(1),
+      ...outputs.map((it) => JSON.stringify(it ?? null)),
+      ...further
+        .flatMap((it) => it.split(/\\n|","/))
+        .filter((line) => PERMISSION_WORDS.test(line.replaceAll('\\"', '"'))),
+    ].map((it) => coreOf(it).replace(/("uses":"[^@"]*)@[^"]*/g, "$1"));
     const all = sources.map(withoutCores);
-    const mark =
-      sources.length > direct
-        ? unreadWithCore(
-            all,
-            core.map((it) => coreOf(it).replace(/("uses":"[^@"]*)@[^"]*/g, "$1")),
-          )
-        : unread(all);
+    const placeholder = further.length + outputs.length > 0 ? unreadWithCore(all, near) : unread(all);
     // An expression that spells out a flag is more than the value of the flag before it.
-    return `${expression.includes("--") ? "--" : ""}${mark}`;
+    return `${expression.includes("--") ? "--" : ""}${placeholder}`;
   }
 
   const expanded = new Map<string, string>();
@@ -144,9 +153,9 @@ function readExpressions({ step, caller, keepsDefaults }: Route): Expressions {
     remember(expanded, expression, () => {
       const [, context, name = ""] = /^(env|inputs)\.([\w-]+)$/.exec(expression) ?? [];
       const value = env[name];
-      if (context === "inputs") return inputOf(name.toLowerCase()) ?? markOf(expression);
+      if (context === "inputs") return inputOf(name.toLowerCase()) ?? placeholderOf(expression);
       const isConstant = typeof value === "string" && !value.includes("env.") && exportersOf(name).length === 0;
-      return isConstant ? expand(value) : ((outer && constantOf(expression, knownInput)) ?? markOf(expression));
+      return isConstant ? expand(value) : ((outer && constantOf(expression, knownInput)) ?? placeholderOf(expression));
     });
 
   const within = (text: string): string[] =>

@@ -6,17 +6,23 @@ import { recordOf, stringOf } from "../../../base/json";
 import { COMMAND_MENTION, SDK_IMPORT } from "../../../facts/launches/mentions";
 import { KEYS } from "../../../facts/launches/options";
 import type { Repository } from "../../../reach";
-import { addSetup } from "../scripts/setup";
+import { withSetup } from "../scripts/setup";
 import { toJson } from "../value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "../workflow-file";
 import { refuseTooMany, type WrittenLaunch } from "../written-launch";
-import { readActionStep, usesAction, usesWrapper } from "./action-step";
+import { passesFlags, readActionStep, usesAction, usesWrapper } from "./action-step";
 import { type Callers, type Route, stepsAlong } from "./callers";
 import { isStartedFromOutside, jobSettingsOf } from "./job-settings";
 import { codeOf, readRunStep } from "./run-step";
 
 const nameOf = ({ workflow, id }: Job): string =>
   [posix.parse(localName(workflow.file)).name.replace(/^\.$/, "action"), id].filter(Boolean).join("/");
+
+function withSetupBy(launch: WrittenLaunch, { job, path, data }: Step): WrittenLaunch {
+  const { file, lineOf } = job.workflow;
+  const run = stringOf(data.run);
+  return withSetup(launch, run, (line) => ({ file, line: lineOf([...path, "run"]) + (run.includes("\n") ? line : 0) }));
+}
 
 /** The routes that give a launch the same options are one launch, with the triggers and the token of them all. */
 export function withJobSettings(found: { launch: WrittenLaunch; route: Route }[]): WrittenLaunch[] {
@@ -29,13 +35,9 @@ export function withJobSettings(found: { launch: WrittenLaunch; route: Route }[]
     // Only the action asks whether the person behind an event has write access.
     if (/command|sdk/.test(launch.form) && routes.some(isStartedFromOutside))
       options.set(KEYS.noAccessCheck, { data: true, line: launch.line });
-    for (const { job, path, data } of new Set(routes.flatMap(stepsAlong).flatMap(stepsBefore))) {
-      const { file, lineOf } = job.workflow;
-      const run = stringOf(data.run);
-      addSetup(options, run, (line) => ({ file, line: lineOf([...path, "run"]) + (run.includes("\n") ? line : 0) }));
-    }
     const jobs = [...new Set(routes.flatMap(stepsAlong).map(({ job }) => nameOf(job)))];
-    return { ...launch, options, jobs };
+    const earlierSteps = new Set(routes.flatMap(stepsAlong).flatMap(stepsBefore));
+    return [...earlierSteps].reduce(withSetupBy, { ...launch, options, jobs });
   });
 }
 
@@ -74,7 +76,7 @@ export async function readWorkflow(
         ({ text }) =>
           SDK_IMPORT.test(text) || (text !== "" && COMMAND_MENTION.test([text, ...variablesOf(step)].join(" "))),
       );
-    const others = job.steps.filter((step) => (usesWrapper(step) ? !isSeenInto(step, callers) : runsClaude(step)));
+    const others = job.steps.filter((step) => (usesWrapper(step) ? !isReadItself(step, callers) : runsClaude(step)));
     for (const step of distinctBy([...actions, ...others], (it) => it)) {
       const id = (usesAction(step) ? actions : [...actions, ...others]).length > 1 && stringOf(step.data.id);
       written.push(...(await launchesOfStep(step, callers, repository, [nameOf(job), id].filter(Boolean).join("/"))));
@@ -84,10 +86,14 @@ export async function readWorkflow(
   return written;
 }
 
-/** Whether a step uses a file of this repository whose own steps show what becomes of its inputs. */
-function isSeenInto(step: Step, callers: Callers): boolean {
+/**
+ * Whether a step uses a workflow or a composite action of this repository, whose own steps are read instead.
+ * One that is passed flags and shows no launch hands them to something unknown, so it counts as a launch itself.
+ */
+function isReadItself(step: Step, callers: Callers): boolean {
   const target = usesOf(step)?.isLocal ? callers.workflowNamed(usesOf(step)?.name ?? "") : undefined;
+  const steps = target ? stepsOf(target) : [];
   const isLaunching = (inner: Step): boolean =>
     usesAction(inner) || usesWrapper(inner) || codeOf(inner).some(({ text }) => /\bclaude +["$-]/.test(text));
-  return !!target && stepsOf(target).some(isLaunching);
+  return passesFlags(step) ? steps.some(isLaunching) : steps.length > 0;
 }

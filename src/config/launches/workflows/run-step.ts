@@ -6,9 +6,9 @@ import type { Repository } from "../../../reach";
 import type { KeyPath } from "../../document";
 import { onLine, wordFinder } from "../lines";
 import { launchesInCode } from "../scripts/read";
-import { append, type Entries, unread } from "../value";
+import { type Entries, unread } from "../value";
 import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "../workflow-file";
-import type { WrittenLaunch } from "../written-launch";
+import { type WrittenLaunch, withItems } from "../written-launch";
 import type { Route } from "./callers";
 import { expressionsOn } from "./expressions";
 
@@ -56,10 +56,8 @@ export async function readRunStep(route: Route, repository: Repository): Promise
     const code = { file, format, text: onLine(line, expand(text)), env: environmentOf(route, text) };
     const launches = await launchesInCode(code, repository);
     // The runner pastes an expression into the code before the shell reads it.
-    for (const data of within(text).filter((it) => UNTRUSTED_TEXT.test(it))) {
-      for (const { options } of launches) append(options, "claude_args", { data, line });
-    }
-    written.push(...launches);
+    const untrusted = within(text).flatMap((data) => (UNTRUSTED_TEXT.test(data) ? { data, line } : []));
+    written.push(...launches.map((launch) => withItems(launch, "claude_args", untrusted)));
   }
   return written;
 }
