@@ -28,6 +28,22 @@ const [UNDECIDED, UNREADABLE] = ["undecided", "unreadable"].map(blocking);
 /** Processor time, which a busy machine does not use up. */
 const LIMITED = ["-c", 'ulimit -t 60 && exec "$@"', "sh", process.execPath, "--max-old-space-size=512"];
 
+function diffTo(files) {
+  const repository = new Repository();
+  repository.commit("main", BASE);
+  repository.commit("topic", { ...BASE, ...files }, "main");
+  const args = [join(process.env.PERMDIFF_DIST, "cli.js"), "diff", "--head", "topic", "--format", "json"];
+  return spawnSync("sh", [...LIMITED, ...args], { cwd: repository.folder, encoding: "utf8", maxBuffer: 1 << 30 });
+}
+
+test("with their hostile part left out, the rows' files give no finding", () => {
+  const { status, stdout } = diffTo({
+    ...settings({ allow: [] }, { hooks: {} }),
+    ...agent("scout", "tools: Read", "x"),
+  });
+  expect([status, JSON.parse(stdout).findings]).toEqual([0, []]);
+});
+
 test.for([
   [
     "patterns built to explode",
@@ -74,6 +90,7 @@ test.for([
   ],
   ["a rule nested deep", settings({ allow: [`Bash(${"$(".repeat(1e5)}*)`] }), UNDECIDED],
   ["a hook's command nested deep", settings({}, hook("$(".repeat(1e5))), blocking("hook")],
+  ["the same, beside a secret to mask", settings({}, hook(`TOKEN=a ${"$(".repeat(1e5)}`)), blocking("hook")],
   ["a matcher that backtracks", settings({}, hook("x", `(${"a*".repeat(30)})*b`)), blocking("hook")],
   ["a YAML alias bomb", agent("scout", `a0: &a0 [x]\n${bomb}\ntools: *a30`), UNREADABLE],
   ["deep JSON", { "app/.claude/settings.json": `{"a":${"[".repeat(1e5)}${"]".repeat(1e5)}}` }, UNREADABLE],
@@ -90,12 +107,7 @@ test.for([
   ],
   ["a huge blob", agent("scout", "tools: Read", "x".repeat(40e6)), UNREADABLE],
 ])("%s", { timeout: 0 }, ([, files, expected]) => {
-  const repository = new Repository();
-  repository.commit("main", BASE);
-  repository.commit("topic", { ...BASE, ...files }, "main");
-  const args = [join(process.env.PERMDIFF_DIST, "cli.js"), "diff", "--head", "topic", "--format", "json"];
-  const options = { cwd: repository.folder, encoding: "utf8", maxBuffer: 1 << 30 };
-  const { status, signal, stdout, stderr } = spawnSync("sh", [...LIMITED, ...args], options);
+  const { status, signal, stdout, stderr } = diffTo(files);
   expect({ status, signal, stderr }).toEqual({
     status: expected.status === "blocking" ? 1 : 0,
     signal: null,

@@ -4,10 +4,11 @@ import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { expect } from "vitest";
+import { describe, expect } from "vitest";
+import { released } from "../released/examples";
 import { agent } from "../support/files";
-import { finish, mergeBox, queueRun } from "../support/github/runs";
-import { allowing, SAFE, scenario, WIDER } from "../support/github/scene";
+import { described, finish, mergeBox, queueRun } from "../support/github/runs";
+import { allowing, POLICY, SAFE, scenario, WIDER } from "../support/github/scene";
 import { Repository, scratchFolder } from "../support/repository";
 import { documented, workflowsIn } from "./documented";
 
@@ -22,7 +23,13 @@ const composite = (command) =>
 /** The reader's copy has another name. */
 const renamed = (text) => text.replaceAll("YOUR_ORG/claude-permdiff", "acme/guard");
 
-/** Folders that stand in for that copy and for the checkout action, as arguments for act. */
+/** act leaves these two fields empty, so they are filled in as GitHub would. */
+const AS_ON_GITHUB = SHIPPED.replaceAll("job.workflow_repository", "format('acme/guard')").replaceAll(
+  "job.workflow_sha",
+  "'v1'",
+);
+
+/** Folders that stand in for that copy, under both its names, and for the checkout action, as arguments for act. */
 function repositories(reusable) {
   const [copy, checkout] = [scratchFolder(), scratchFolder()];
   cpSync("action.yml", join(copy, "action.yml"));
@@ -31,13 +38,14 @@ function repositories(reusable) {
   writeFileSync(join(copy, REUSABLE), renamed(reusable));
   const isAsked = `test "\${{ inputs.repository }}@\${{ inputs.ref }}" = acme/guard@v1`;
   writeFileSync(join(checkout, "action.yml"), composite(`${isAsked} && cp -r ${copy} \${{ inputs.path }}`));
-  return [`acme/guard@v1=${copy}`, `${/actions\/checkout@\w+/.exec(SHIPPED)}=${checkout}`].flatMap((each) => [
-    "--local-repository",
-    each,
-  ]);
+  return [
+    `acme/guard@v1=${copy}`,
+    `claude-permdiff/claude-permdiff@v1=${copy}`,
+    `${/actions\/checkout@\w+/.exec(SHIPPED)}=${checkout}`,
+  ].flatMap((each) => ["--local-repository", each]);
 }
 
-async function act({ hub, hosted, pull, reusable = SHIPPED }, run) {
+async function act({ hub, hosted, pull, reusable = SHIPPED, secrets = {} }, run, workflow = WORKFLOW) {
   const home = scratchFolder();
   writeFileSync(join(home, "event.json"), JSON.stringify(run.payload));
   // What act copies into the job on a checkout.
@@ -45,7 +53,7 @@ async function act({ hub, hosted, pull, reusable = SHIPPED }, run) {
   const { GITHUB_TOKEN, ...urls } = hub.env;
   const variables = { ...urls, GITHUB_REPOSITORY: hosted.name, GITHUB_RUN_ID: run.id };
   const args = [
-    [run.event, "--workflows", WORKFLOW, "--eventpath", join(home, "event.json")],
+    [run.event, "--workflows", workflow, "--eventpath", join(home, "event.json")],
     [
       "--platform",
       "ubuntu-latest=-self-hosted",
@@ -55,7 +63,7 @@ async function act({ hub, hosted, pull, reusable = SHIPPED }, run) {
       "--action-offline-mode",
     ],
     repositories(reusable),
-    ["--secret", `GITHUB_TOKEN=${GITHUB_TOKEN}`],
+    Object.entries({ GITHUB_TOKEN, ...secrets }).flatMap(([name, value]) => ["--secret", `${name}=${value}`]),
     Object.entries(variables).flatMap(([name, value]) => ["--env", `${name}=${value}`]),
   ].flat();
   const env = {
@@ -113,11 +121,7 @@ async function calling(stage, reusable) {
 }
 
 scenario.for([
-  // act leaves these two fields empty, so they are filled in as GitHub would.
-  [
-    "public",
-    SHIPPED.replaceAll("job.workflow_repository", "format('acme/guard')").replaceAll("job.workflow_sha", "'v1'"),
-  ],
+  ["public", AS_ON_GITHUB],
   ["private", documented("workflow_call")],
 ])("a renamed %s copy of the reusable workflow is blocked, approved and blocked again", async ([, text], { stage }) => {
   const scene = await calling(stage, text);
@@ -135,4 +139,49 @@ scenario("the reusable workflow fails, and runs nothing else, where it cannot fe
   const run = queueRun(scene.hosted, "pull_request", { pull_request: scene.pull.payload() });
   expect(await act(scene, run)).toContain("could not fetch its Action");
   expect([run.conclusion, scene.hub.requests, existsSync(scene.trace)]).toEqual(["failure", [], false]);
+});
+
+describe("unchanged from the docs of 1.0.0", () => {
+  /** The organisation's policy of those docs, in the repository that their workflows name. */
+  function hostPolicy({ hub }, isPrivate) {
+    const policies = Object.assign(hub.host("acme/policies", new Repository()), { private: isPrivate });
+    policies.repository.commit("main", { "claude.yml": released("organisation-policy") });
+    hub.teams["acme/security"] = { auditor: "active" };
+  }
+
+  scenario("the README's workflow and policy block until the listed approver approves", async ({ stage }) => {
+    const scene = await stage({
+      shared: { [WORKFLOW]: released("readme-workflow"), [POLICY]: released("readme-policy") },
+    });
+    scene.pull.review("maintainer");
+    expect(await fire(scene)).toBe("red");
+    expect(scene.comments()).toEqual([expect.stringContaining("octocat")]);
+    scene.pull.review("octocat");
+    expect(await fire(scene, "pull_request_review", { review: { state: "approved" } })).toBe("green");
+  });
+
+  scenario("the caller reads a private policy, and sees a team's approval", async ({ stage }) => {
+    const secrets = { PERMDIFF_POLICY_TOKEN: "organisation-token", PERMDIFF_TEAM_TOKEN: "organisation-token" };
+    const scene = {
+      ...(await stage({ shared: { [WORKFLOW]: released("caller-workflow") } })),
+      secrets,
+      reusable: AS_ON_GITHUB,
+    };
+    hostPolicy(scene, true);
+    expect(await fire(scene)).toBe("red");
+    expect(scene.comments()).toEqual([expect.stringContaining("acme/security")]);
+    scene.pull.review("auditor");
+    expect(await fire(scene, "pull_request_review", { review: { state: "approved" } })).toBe("green");
+  });
+
+  scenario("the companion comments for a fork", async ({ stage }) => {
+    const companion = ".github/workflows/companion.yml";
+    const scene = await stage({ shared: { [companion]: released("companion-workflow") } });
+    hostPolicy(scene, false);
+    const { run } = await scene.check({ token: "fork-token" });
+    expect(scene.comments()).toEqual([]);
+    const own = queueRun(scene.hosted, "workflow_run", { workflow_run: described(run) });
+    await act(scene, own, companion);
+    expect([own.conclusion, scene.comments()]).toEqual(["success", [expect.stringContaining("infra")]]);
+  });
 });

@@ -1,0 +1,2 @@
+fail-on: high
+approvers: [acme/security]

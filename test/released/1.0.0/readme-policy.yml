@@ -1,0 +1,4 @@
+fail-on: high
+approvers: [octocat]
+forbid: ["Bash(curl *)", "Edit(~/**)"]
+read-only-agents: ["*-researcher"]
