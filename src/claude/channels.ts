@@ -50,6 +50,8 @@ export const PARAMETER_CHANNELS: readonly Channel[] = [...TOOLS].flatMap(([tool,
   }),
 );
 
+export const ALL_CHANNELS: readonly Channel[] = [...CHANNELS, ...PARAMETER_CHANNELS];
+
 const BY_NAME = new Map(CHANNELS.map((channel) => [channel.name, channel]));
 
 export const channelNamed = (name: string): Channel => BY_NAME.get(isMcpTool(name) ? MCP : name) ?? toolChannel(name);

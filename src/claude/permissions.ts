@@ -1,10 +1,10 @@
-import { once, remember } from "../base/collections";
+import { idOf, once, remember, rememberPair } from "../base/collections";
 import type { Declared } from "../config/document";
 import { isDisabled } from "../config/project";
 import { EVERYTHING, literal } from "../engine/patterns/pattern";
 import type { Mode } from "../facts/modes";
 import { BUILT_IN_AGENTS, SEARCH_TOOLS, TOOLS } from "../facts/tools";
-import { CHANNELS, type Channel, channelNamed, PARAMETER_CHANNELS, subjectOf } from "./channels";
+import { ALL_CHANNELS, CHANNELS, type Channel, channelNamed, PARAMETER_CHANNELS, subjectOf } from "./channels";
 import { type Decision, RANK, type Ruling, type ToolCall } from "./decision";
 import { compile, type Order, setsOf } from "./order";
 import { absolutePath, type Places } from "./places";
@@ -51,6 +51,10 @@ function setsOn({ tool, ruleTool, subject }: Channel, lists: RuleList[]): Clause
   return sets.filter(({ items }) => items.length > 0);
 }
 
+const idsOf = (items: readonly object[]): string => items.map(idOf).join();
+
+const unlikeChannels = new WeakMap<Session, Map<string, Channel[]>>();
+
 /** The decisions for one principal. */
 export class Permissions {
   readonly mode: Mode;
@@ -85,16 +89,15 @@ export class Permissions {
     return allow || deny ? setsOn(channel, [allow ?? [], deny ?? []].flat()) : [];
   }
 
-  /** Whether the two have equal tables on the channel, as far as that is plain without building either. */
-  decidesAs(other: Permissions, channel: Channel): boolean {
-    if (this.summary() !== other.summary() || channel.subject === "name") return false;
-    if (
-      this.everyList().length === other.everyList().length &&
-      this.everyList().every((list, index) => list === other.everyList()[index])
-    )
-      return true;
-    const [own, theirs] = [setsOn(channel, this.everyList()), setsOn(channel, other.everyList())];
-    return own.length === theirs.length && own.every((set, index) => set === theirs[index]);
+  /** The channels on which the two may have different tables. It builds none. */
+  channelsUnlike(other: Permissions): readonly Channel[] {
+    if (this.summary() !== other.summary()) return ALL_CHANNELS;
+    const [own, theirs] = [this.everyList(), other.everyList()];
+    const differs = (channel: Channel): boolean => idsOf(setsOn(channel, own)) !== idsOf(setsOn(channel, theirs));
+    // Most principals have no rules of their own, and so share this answer.
+    return rememberPair(unlikeChannels, this.session, `${idsOf(own)} ${idsOf(theirs)}`, () =>
+      ALL_CHANNELS.filter((channel) => channel.subject === "name" || differs(channel)),
+    );
   }
 
   private readonly everyList = once(() =>

@@ -53,7 +53,10 @@ export function findingsUnder(
   // Proofs have a work limit of their own.
   const policyOptions = remember(forProofs, inForce, () => ({ ...inForce }));
   const compare = (before: Partial<Config>, after: Partial<Config>): Promise<Finding[]> =>
-    callFindings({ base: { ...base, ...before }, head: { ...base, ...after }, agents: [], skills: [], policyOptions });
+    callFindings(
+      { base: { ...base, ...before }, head: { ...base, ...after }, agents: [], skills: [], policyOptions },
+      { withNarrowings: false },
+    );
 
   if ("skill" in owner) {
     const disallowedTools = [...owner.skill.disallowedTools, ...added.deny];

@@ -1,6 +1,16 @@
 import { once } from "../../base/collections";
 import { spend } from "./budget";
-import { ANYTHING, accepts, after, intersection, type Language, NOTHING, sequence, without } from "./language";
+import {
+  ANYTHING,
+  accepts,
+  after,
+  complement,
+  intersection,
+  type Language,
+  NOTHING,
+  sequence,
+  without,
+} from "./language";
 
 /** Tried first, so that a witness reads well wherever any character would do. */
 const PLAIN = "x".charCodeAt(0);
@@ -8,7 +18,7 @@ const DIGIT = "0".charCodeAt(0);
 
 /** A character from each set of characters that the language treats alike at its start. */
 function charactersToTry(language: Language): number[] {
-  const required = (language.shape.kind === "and" ? language.shape.parts : [language]).find(isText)?.shape;
+  const required = partsOf(language).find(isText)?.shape;
   if (required?.kind === "text") return [required.text.charCodeAt(0)];
 
   const spelledOut = new Set<number>();
@@ -30,6 +40,13 @@ function charactersToTry(language: Language): number[] {
   return [...codes, ...spelledOut];
 }
 
+/** The languages whose intersection this is. */
+const partsOf = (language: Language): readonly Language[] =>
+  language.shape.kind === "and" ? language.shape.parts : [language];
+
+const narrowestFirst = (language: Language): Language[] =>
+  partsOf(language).toSorted((a, b) => b.shortest - a.shortest);
+
 const isText = ({ shape }: Language): boolean => shape.kind === "text";
 
 /** A search that has visited this many more states than its shortest word has characters will likely find no word. */
@@ -40,11 +57,10 @@ const FEW_STATES = 16;
  * Two or three usually settle it, and their automaton is far smaller than that of all of them.
  */
 function areDisjoint(parts: readonly Language[]): boolean {
-  const narrowestFirst = parts.toSorted((a, b) => b.shortest - a.shortest);
   for (let shared = ANYTHING; ; ) {
     const word = search(shared, () => false);
     if (word === undefined) return true;
-    const lacking = narrowestFirst.find((part) => !accepts(part, word));
+    const lacking = parts.find((part) => !accepts(part, word));
     if (!lacking) return false;
     shared = intersection([shared, lacking]);
   }
@@ -59,7 +75,7 @@ export function witness(language: Language): string | undefined {
   const { shape } = language;
   const word = search(
     language,
-    once(() => shape.kind === "and" && shape.parts.length > 2 && areDisjoint(shape.parts)),
+    once(() => shape.kind === "and" && shape.parts.length > 2 && areDisjoint(narrowestFirst(language))),
   );
   if (word === undefined) PROVED_EMPTY.add(language);
   return word;
@@ -101,8 +117,10 @@ export function unblockedWitness(
   region: Language,
   blockerOf: (word: string) => Language | undefined,
 ): string | undefined {
-  for (let rest = region, word = witness(rest); word !== undefined; word = witness(rest)) {
-    const blocker = blockerOf(word);
+  const parts = narrowestFirst(region);
+  for (let [rest = region] = parts, word = witness(rest); word !== undefined; word = witness(rest)) {
+    const lacking = parts.find((part) => !accepts(part, word));
+    const blocker = lacking ? complement(lacking) : blockerOf(word);
     if (!blocker) return word;
     rest = without(rest, accepts(blocker, word) ? blocker : sequence([word]));
   }

@@ -12,9 +12,9 @@ import { agentTerms, type Principal, type PrincipalPair, Principals, pairOf, ses
 import { skillStartFindings } from "./skill-starts";
 import { withVoidedFiles } from "./voided";
 
-export async function callFindings(change: Change): Promise<Finding[]> {
+export async function callFindings(change: Change, { withNarrowings = true } = {}): Promise<Finding[]> {
   try {
-    return withVoidedFiles(change, await search(change));
+    return withVoidedFiles(change, await search(change, withNarrowings));
   } catch (error) {
     if (!(error instanceof Failure) || error instanceof MissingObject) throw error;
     const { snapshot, settings } = change.head;
@@ -32,7 +32,7 @@ const agentQuestion = ({ agent, was, cwd, mode }: Principal): string | undefined
     ? [cwd, mode, agent.base ? agentTerms(agent.base) : was, agentTerms(agent.head)].join("\0")
     : undefined;
 
-async function search(change: Change): Promise<Finding[]> {
+async function search(change: Change, withNarrowings: boolean): Promise<Finding[]> {
   const models = { base: new Model(change.base), head: new Model(change.head) };
   const calls = new CallFindings(change, models);
   const principals = new Principals(change, models);
@@ -58,6 +58,6 @@ async function search(change: Change): Promise<Finding[]> {
   for (const principal of principals.launches()) await ask(principal);
   findings.push(await skillStartFindings(change, models, calls));
   // Narrowings come last, since they share the work limit.
-  for (const pair of edited) findings.push(await calls.narrowings(pair));
+  for (const pair of withNarrowings ? edited : []) findings.push(await calls.narrowings(pair));
   return findings.flat();
 }

@@ -3,7 +3,7 @@ import { rememberPair } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
-import { CHANNELS, type Channel, PARAMETER_CHANNELS } from "../../../claude/channels";
+import type { Channel } from "../../../claude/channels";
 import { RANK } from "../../../claude/decision";
 import type { Order } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
@@ -12,8 +12,6 @@ import type { Budget } from "../../../engine/patterns/budget";
 import type { Changed } from "../../witness";
 import { isNeverWidening } from "./not-widening";
 import type { Models, Principal, PrincipalPair } from "./principals";
-
-const ALL_CHANNELS = [...CHANNELS, ...PARAMETER_CHANNELS];
 
 /** The clauses in which a channel's table differs between the two sides. */
 export interface TableChange {
@@ -40,12 +38,12 @@ export class Questions {
   /** Outside its own clauses a skill decides as its host does. So if the host is asked too, only those are left. */
   of(pair: PrincipalPair): TableChange[] {
     const onlyOwn = this.hostsOf(pair) !== undefined;
-    return ALL_CHANNELS.flatMap((channel) => this.on(channel, pair, onlyOwn) ?? []);
+    return pair.after.channelsUnlike(pair.before).flatMap((channel) => this.on(channel, pair, onlyOwn) ?? []);
   }
 
   on(channel: Channel, { before, after }: Sides, onlyOwn = false): TableChange | undefined {
     const own = onlyOwn ? [...before.ownClauses(channel), ...after.ownClauses(channel)] : undefined;
-    if (own?.length === 0 || after.decidesAs(before, channel) || !after.has(channel)) return undefined;
+    if (own?.length === 0 || !after.has(channel)) return undefined;
     const [from, to] = [before.order(channel), after.order(channel)];
     return rememberPair(this.shared, to, from, () => {
       const all = this.differ.changedClauses(from, to, own).map((changed) => Object.assign(changed, { channel }));
@@ -84,7 +82,8 @@ export class Questions {
       const [was, now] = [hosts.before, hosts.after].map(({ session }) =>
         [!session.managedRulesOnly, ...session.context.directories].join("\0"),
       );
-      return was === now && ALL_CHANNELS.every((channel) => this.on(channel, hosts)?.changed.every(isGrant) ?? true);
+      const onlyGrants = (channel: Channel): boolean => this.on(channel, hosts)?.changed.every(isGrant) ?? true;
+      return was === now && hosts.after.channelsUnlike(hosts.before).every(onlyGrants);
     });
   }
 }
