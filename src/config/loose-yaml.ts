@@ -53,13 +53,17 @@ function parse(saved: string): Parsed {
 
 const tooDeep = (): Failure => new Failure(say`its frontmatter nests too deeply`);
 
+/** Claude Code has its own rule for where frontmatter ends, and runs no `---js` block. So only this engine is used. */
+const { yaml } = (matter as unknown as { engines: { yaml: { parse(text: string, options: object): unknown } } })
+  .engines;
+
 function parsePlain(block: string): Parsed {
   try {
-    // The fence is ours, so it never names a language to execute. `json` lets the last duplicate key win.
-    return { data: matter(`---\n${block}\n---`, { json: true } as object).data };
+    // `json` lets the last duplicate key win.
+    return { data: yaml.parse(block, { json: true }) };
   } catch (error) {
     if (error instanceof RangeError) throw tooDeep();
-    return { errorLine: (error as { mark?: { line: number } }).mark?.line ?? 1 };
+    return { errorLine: ((error as { mark?: { line: number } }).mark?.line ?? 0) + 1 };
   }
 }
 
