@@ -89,6 +89,16 @@ describe("a composite action", () => {
     [`${folder}action.yml`]:
       "runs:\n  using: composite\n  steps:\n    - run: claude -p go --allowedTools ${{ inputs.tools }}\n      shell: bash\n",
   });
+  test("that only has Claude in its name starts nothing", async () => {
+    const head = {
+      [CALLER]: "on: push\njobs:\n  a:\n    steps: [{ uses: ./check-claude-key, with: { anthropic_api_key: k } }]",
+      "check-claude-key/action.yml": "runs: { using: composite, steps: [{ run: test -n $KEY, shell: bash }] }",
+    };
+    expect(await reviewed({}, head)).toEqual([]);
+    const program = { ...head, "check-claude-key/action.yml": "runs: { using: node24, main: index.js }" };
+    expect(await worstOf({}, program)).toMatchObject({ verdict: "widened high" });
+  });
+
   test.each(["tools/review/", ""])("in ./%s", async (folder) => {
     expect(await worstOf(files(folder), edited(files(folder), "Read", "Bash"))).toMatchObject({ severity: "critical" });
   });

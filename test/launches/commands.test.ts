@@ -54,6 +54,13 @@ const SPELLINGS = [
   ["spawn", "a.js", 'const { spawn } = require("child_process");\nspawn("claude", ["-p", x, "FLAG"], { cwd });\n', 2],
   ["execSync", "a.mjs", 'import cp from "node:child_process";\ncp.execSync(`claude -p "${x}" FLAG`);\n', 2],
   ["pushed words", "a.ts", 'const args = ["-p", x];\nargs.push("FLAG");\nawait execa(claudePath, args);\n', 2],
+  [
+    "a function's result",
+    "a.js",
+    'function words() {\n  return ["claude", "FLAG"];\n}\nBun.spawn([...words(), "-p"]);\n',
+    2,
+  ],
+  ["a field", "a.py", 'class A:\n  BIN = "claude"\n  def go(self):\n    run([self.BIN, "-p", "FLAG"])\n', 4],
   ["zx", "a.mjs", "await $`claude -p ${x} FLAG`;\n", 1],
   ["Bun", "a.ts", 'Bun.spawn({ cmd: ["claude", "-p", "FLAG"] });\n', 1],
   ["subprocess", "a.py", 'import subprocess\nsubprocess.run(["claude", "-p", x, "FLAG"], check=True)\n', 2],
@@ -135,6 +142,8 @@ describe("what only mentions the flag", () => {
     ],
     ["a.test.ts", `const args = ["claude", "${SKIP}"];\nexpect(x).toEqual(["claude", "${SKIP}"]);`],
     ["a.py", `"""claude ${SKIP}"""\nparser.add_argument("${SKIP}")\nprint("claude ${SKIP}")\n`],
+    ["a.py", 'raise RuntimeError(f"claude -p exited {code} {text}")\n'],
+    ["a.py", '"""\nfrom claude_agent_sdk import query\n"""\nother(allowed_tools=["Bash"])\n'],
     ["a.go", `// claude ${SKIP}\nfunc f() { fmt.Println("claude ${SKIP}") }\n`],
     ["site.yml", `description: claude ${SKIP}\n`],
     ["package.json", json({ description: `claude ${SKIP}`, keywords: ["claude", "-p"] })],
@@ -233,4 +242,18 @@ test("a function's variable means nothing in the next function", async () => {
   const start = 'Command::new("claude").args(flags).arg("-p").output();';
   expect((await reviewed({}, { "a.rs": `${first}fn b(flags: Flags) {\n  ${start}\n}\n` })).filter(blocks)).toEqual([]);
   expect((await reviewed({}, { "a.rs": first.replace("}", `  ${start}\n}`) })).filter(blocks)).not.toEqual([]);
+});
+
+describe("only code that starts Claude Code meets a limit", () => {
+  const doubled = (line) => Array.from({ length: 40 }, (_, n) => line(`a${n + 1}`, `a${n}`)).join("\n");
+  const python = `a0 = ["x"]\n${doubled((to, from) => `${to} = [*${from}, *${from}]`)}\n`;
+  const rust = `let a0 = ["-x"];\n${doubled((to, from) => `let ${to} = [${from}, ${from}];`)}\n`;
+  test.each([
+    ["a.py", python, (program) => `subprocess.run(["${program}", "-p", *a40])`, 'NAME = "claude"'],
+    ["a.rs", rust, (program) => `Command::new("${program}").arg("-p").args(a40).output();`, 'let name = "claude";'],
+  ])("%s", async (file, start, run, mention) => {
+    const unreadableWith = async (program) =>
+      (await configOf({ [file]: `${start}${mention}\n${run(program)}\n` })).unreadable.length;
+    expect([await unreadableWith("git"), await unreadableWith("claude")]).toEqual([0, 1]);
+  });
 });

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { loadChangedConfigs } from "../../src/config/load";
 import { Snapshot } from "../../src/source/snapshot";
 import { snapshotOf } from "../support/files";
-import { blocks, edited, python, reviewed, script } from "./support";
+import { blocks, edited, python, reviewed, script, WORKFLOW } from "./support";
 
 const LIST = '["Read", "Grep"]';
 
@@ -85,6 +85,13 @@ describe("with no policy, a constant changes in another file", () => {
     expect(await reviewed(base, edited(base, from, to))).toMatchObject([{ direction: "review", severity }]);
   });
 
+  test("an edit to another member of the object that holds the value is far from it", async () => {
+    const before = "const o = load(); o.effort = pick(1); o.tools = pick(2);";
+    const base = script("allowedTools: o.tools", before);
+    expect(await reviewed(base, edited(base, "(1)", "(3)"))).toMatchObject([{ severity: "medium" }]);
+    expect(await reviewed(base, edited(base, "(2)", "(3)"))).toMatchObject([{ severity: "high" }]);
+  });
+
   test("files that import each other come to an end", async () => {
     const files = {
       ...script("allowedTools: A", 'import { A } from "./a";'),
@@ -116,6 +123,21 @@ describe("what a change reads", () => {
     const { reads, config } = await readsOf(script(""), { ...script(""), ...sources(40, "not ( code") });
     expect(new Set(reads.flat())).toEqual(new Set(Object.keys(sources(40, ""))));
     expect(config.unreadable).toEqual([]);
+  });
+
+  test("a launch that does not import an edited list is not parsed", async () => {
+    const base = { ...script("broken ("), "src/t.ts": `export const T = ${LIST};` };
+    expect((await readsOf(base, edited(base, "Grep", "Bash"))).config.unreadable).toEqual([]);
+  });
+
+  test("steps are followed into scripts only once a launch changes", async () => {
+    const base = {
+      [WORKFLOW]: "on: push\njobs:\n  a:\n    env: { ANTHROPIC_API_KEY: k }\n    steps: [{ run: node app/main.js }]",
+      "app/main.js": 'import "../src/agent";',
+      ...script('allowedTools: ["Read"], model: "a"'),
+    };
+    expect((await readsOf(base, edited(base, '"a"', '"b"'))).config.launches).toMatchObject([{ jobs: [] }]);
+    expect((await readsOf(base, edited(base, "Read", "Grep"))).config.launches).toMatchObject([{ jobs: ["claude/a"] }]);
   });
 
   test("5,000 files are read in batches, and the last is not skipped", async () => {

@@ -19,6 +19,14 @@ export const isSource = (path: string): boolean => /\.([cm]?[jt]sx?|py)$/.test(p
 
 export const hasSteps = (path: string): boolean => WORKFLOW_FILE.test(path) || ACTION_FILE.test(path);
 
+/** The modules that source code seems to import, found without parsing it. One in a comment counts too. */
+export function importsIn(text: string, isPython: boolean): string[] {
+  const pattern = isPython
+    ? /\b(?:from|import) +((?:[\w.]+, *)*[\w.]+)/g
+    : /\b(?:from|import|require)[\s(]{0,40}(?:\/\*.{0,100}?\*\/\s*)?["'`]([^"'`\n]*)/g;
+  return [...text.matchAll(pattern)].flatMap(([, names = ""]) => names.split(/, */));
+}
+
 /** PowerShell may save a script as UTF-16. */
 export async function textsOf(snapshot: Snapshot, paths: string[]): Promise<Map<string, string>> {
   return new Map(Array.from(await snapshot.bytes(paths), ([path, content]) => [path, withoutBom(decoded(content))]));

@@ -2,7 +2,7 @@
 import { LIMITS } from "../../base/limits";
 import { foldersAbove, nameOf, parentOf } from "../../base/paths";
 import { LIKELY_PATH } from "../../facts/launches/files";
-import { formatOf, isSource } from "./formats";
+import { formatOf, importsIn, isSource } from "./formats";
 
 /** Source code is used only by code in its own language. A list or a shell script may be used by any. */
 export function nearestTo(edited: string[], candidates: string[]): string[] {
@@ -30,10 +30,8 @@ function namesFor(path: string): string[] {
 /** The names by which a file may refer to others. In source code, only what it imports counts. */
 function namesIn(path: string, text: string): string[] {
   if (!isSource(path)) return (text.match(/[\w.-]+/g) ?? []).map(stemOf);
-  if (!path.endsWith(".py"))
-    return [...text.matchAll(/\b(?:from|import|require)[\s(]*["'`]([^"'`\n]*)/g)].map(
-      ([, it = ""]) => stemOf(it) || ".",
-    );
+  if (!path.endsWith(".py")) return importsIn(text, false).map((it) => stemOf(it) || ".");
+  // What is taken from a Python package may be a module too.
   const statements = text.match(/^[ \t]*(from|import) [^(\n]*(\([\w\s,]*)?/gm) ?? [];
   return statements.flatMap((statement) => statement.match(/\w+|(?<= )\.(?=\.* )/g) ?? []);
 }

@@ -4,13 +4,11 @@ import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { withoutBom } from "../../../base/text";
 import { importOf } from "../../../reach/code/imports";
-import { parseJavaScript } from "../../../reach/syntax/javascript";
-import { parsePython } from "../../../reach/syntax/python";
-import { Scopes } from "../../../reach/syntax/scopes";
+import { scopesOf } from "../../../reach/syntax/parse";
+import type { Scopes } from "../../../reach/syntax/scopes";
 import { chainOf, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import { inRepository, ROOT } from "../../../reach/values";
 import type { Lookups } from "../cache";
-import { formatOf } from "../formats";
 
 export interface Module {
   file: string;
@@ -24,23 +22,13 @@ interface Definition {
   node: Syntax;
 }
 
-const trees = new Map<string, Promise<Scopes>>();
-
-function scopesOf(language: "javascript" | "python", file: string, text: string): Promise<Scopes> {
-  if (trees.size > 200) trees.clear();
-  const parse = async (): Promise<Scopes> =>
-    new Scopes(await (language === "python" ? parsePython(text) : parseJavaScript(file, text)));
-  return remember(trees, [language, file, text].join("\0"), parse);
-}
-
-export async function parseModule(file: string, saved: string, format = formatOf(file)): Promise<Module> {
+export async function parseModule(file: string, saved: string, isPython = file.endsWith(".py")): Promise<Module> {
   const text = file.endsWith(".json") ? `module.exports = ${withoutBom(saved)}` : withoutBom(saved);
-  const isPython = format === "python";
   return { file, isPython, scopes: await scopesOf(isPython ? "python" : "javascript", file, text) };
 }
 
 /** The module that a node imports or requires, as written. */
-export function specifierOf(node: Syntax | undefined): string | undefined {
+function specifierOf(node: Syntax | undefined): string | undefined {
   const [first, second] = node?.children ?? [];
   const isCall = node?.kind === "call" && (lastName(first) === "require" || first?.value === "Import");
   const source = node?.kind === "import" || node?.value === "ImportExpression" ? first : isCall ? second : undefined;
@@ -83,11 +71,11 @@ export class Imports {
     });
   }
 
-  fileOf(from: Module, specifier: string): string | undefined {
+  fileOf(from: Pick<Module, "file" | "isPython">, specifier: string): string | undefined {
     return remember(this.files, `${from.file}\0${specifier}`, () => this.find(from, specifier) ?? "") || undefined;
   }
 
-  private find(from: Module, specifier: string): string | undefined {
+  private find(from: Pick<Module, "file" | "isPython">, specifier: string): string | undefined {
     const context = { self: inRepository(from.file), folders: [ROOT], args: [], variables: {} };
     const load = importOf(from.isPython ? "python" : "javascript", specifier, context).at(-1);
     return load && "paths" in load ? this.lookups.find(load.paths, context)[0] : undefined;

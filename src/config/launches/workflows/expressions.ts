@@ -130,9 +130,8 @@ function readExpressions({ step, caller, keepsDefaults }: Route): Expressions {
     const further = sources.slice(sourcesOf(expression, 1).length);
     const outputs = behindOutputsIn(expression, job);
     const near = [
-      expression,
-      ...sourcesOf(withoutOutputs(expression), 1).slice(1),
-      ...outputs.map((it) => JSON.stringify(it ?? null)),
+      ...sourcesOf(withoutOutputs(expression), 1),
+      ...new Set(outputs.map((it) => JSON.stringify(it ?? null))),
       ...further
         .flatMap((it) => it.split(/\\n|","/))
         .filter((line) => PERMISSION_WORDS.test(line.replaceAll('\\"', '"'))),

@@ -38,7 +38,7 @@ function codeBehind(output: string, run: string): string[] {
   const writers = statements.filter((statement) => {
     const [, name = output] = /^([\w-]+)=/.exec(echoed(statement)) ?? [];
     const isDelimiter = delimiters.has(echoed(statement).replace(/^[\w-]+<</, ""));
-    return statement.includes("GITHUB_OUTPUT") && name === output && !isDelimiter;
+    return /(?<!\\\$)GITHUB_OUTPUT/.test(statement) && name === output && !isDelimiter;
   });
   if (writers.length === 0) return statements;
   return withDefinitions([...writers, ...statements.filter((it) => PERMISSION_WORDS.test(`${it}\n`))], statements);
@@ -57,12 +57,12 @@ function partsBehind(output: string, step: Step): unknown {
 export function behindOutputsIn(expression: string, job: Job, followsJobs = true): unknown[] {
   return [...expression.matchAll(OUTPUT)].map(([, context, id, output = ""]) => {
     const step = job.steps.find(({ data }) => data.id === id);
-    if (context === "steps") return step && partsBehind(output, step);
+    if (context === "steps") return step && [output, partsBehind(output, step)];
     const other = job.workflow.jobs.find((it) => it.id === id);
     const written = stringOf(recordOf(other?.data.outputs)[output]);
     return other && written && followsJobs ? [written, behindOutputsIn(written, other, false)] : other?.data;
   });
 }
 
-/** The expression without the outputs that `behindOutputsIn` accounts for. */
-export const withoutOutputs = (expression: string): string => expression.replace(OUTPUT, "");
+/** The expression without the outputs that `behindOutputsIn` accounts for. Nothing is left of `A || B`. */
+export const withoutOutputs = (expression: string): string => expression.replace(OUTPUT, "").replace(/^\|+$/, "");
