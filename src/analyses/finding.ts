@@ -46,8 +46,8 @@ interface Fix {
 
 export interface Finding extends Place {
   id: string;
-  /** The id that release 1.0.0 gave the same edit, where that is another and a waiver names it. */
-  formerId?: string;
+  /** Other ids that an earlier release gave the same edit. A waiver for one of them holds. */
+  formerIds?: string[];
   kind: Kind;
   direction: Direction;
   severity: Severity;
@@ -80,10 +80,13 @@ export interface Draft extends Omit<Finding, "id" | "side"> {
   side?: Finding["side"];
   /** What is granted, in a form that moves and respellings leave alone and that changes when the grant grows. */
   identity: readonly unknown[];
+  /** The identity that an earlier release gave it, where that may differ. */
+  formerIdentity?: readonly unknown[];
 }
 
-export function finding({ identity, side = "head", ...rest }: Draft): Finding {
-  return { id: digestOf([rest.kind, rest.direction, identity]), side, ...rest };
+export function finding({ identity, formerIdentity, side = "head", ...rest }: Draft): Finding {
+  const idOf = (parts: readonly unknown[]): string => digestOf([rest.kind, rest.direction, parts]);
+  return { id: idOf(identity), side, ...rest, ...(formerIdentity && { formerIds: [idOf(formerIdentity)] }) };
 }
 
 export const editsOf = ({ file, line, fix }: Pick<Finding, "file" | "line" | "fix">): LineEdit[] =>

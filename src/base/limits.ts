@@ -42,6 +42,10 @@ export const LIMITS = {
   folders: 1_000,
   /** Aliases in a policy or a workflow. Each costs a pass over the file. */
   yamlAliases: 500,
+  /** Files whose every combination is tried against the waivers of release 1.0.0. */
+  waivedFiles: 8,
+  /** Folders, and scripts of a package, that are tried against those waivers. */
+  waivedFolders: 100,
   /** Ask rules that an audit lists as approval targets. */
   auditedAskRules: 100,
   /** Starts of Claude Code in one run of `verify`. */

@@ -7,6 +7,7 @@ import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
 import { loadedByNone, readChangedFiles } from "../config/changed-files";
 import { loadChangedConfigs } from "../config/load";
+import type { Config } from "../config/types";
 import { policyEdits } from "../policy/edits";
 import { loadPolicy, type PolicySources } from "../policy/load";
 import { policyOptionsOf } from "../policy/options";
@@ -43,7 +44,19 @@ export async function findChanges(
   }
   const own = [...ofPolicy, ...ofWorkflows];
   const isCritical = ({ severity }: Finding): boolean => severity === "critical";
-  return [...own.filter(isCritical), ...ofConfig, ...own.filter((finding) => !isCritical(finding))];
+  const findings = [...own.filter(isCritical), ...ofConfig, ...own.filter((finding) => !isCritical(finding))];
+  return withReleasedIds(findings, before[0], after[0], policy);
+}
+
+/** A waiver that names no finding, while something blocks, may have been written for release 1.0.0. */
+async function withReleasedIds(findings: Finding[], base: Config, head: Config, policy: Policy): Promise<Finding[]> {
+  const ids = new Set(findings.map(({ id }) => id));
+  const unused = new Map(policy.terms.waivers.flatMap(({ id, expires }) => (ids.has(id) ? [] : [[id, expires]])));
+  const blocks = blocksUnder(policy);
+  if (unused.size === 0 || !findings.some(blocks)) return findings;
+  const unwaived = { ...policy, terms: { ...policy.terms, waivers: [] } };
+  const compare = (from: Snapshot, to: Snapshot): Promise<Finding[]> => findChanges(from, to, unwaived);
+  return (await import("./former-ids")).withFormerIds({ base, head, findings, unused, blocks, compare });
 }
 
 export const blocksUnder =

@@ -45,11 +45,11 @@ export function decide({ findings, policy, approvals = [], base, head, now }: Ev
     if (finding.kind === "forbidden") return { status: "blocking" };
     // What could not be analysed may hide anything, so no threshold lets it through.
     if (!isUnanalysed(finding) && !reaches(finding.severity, policy.failOn)) return { status: "reported" };
-    const named = waivers.get(finding.id);
-    const waiver = named?.find(({ expires }) => expires >= today);
+    const named = [finding.id, ...(finding.formerIds ?? [])].flatMap((id) => waivers.get(id) ?? []);
+    const waiver = named.find(({ expires }) => expires >= today);
     if (waiver) return { status: "waived", waiver };
     const approvedBy = approvals.filter((approval) => approval.findings.has(finding.id)).map(({ by }) => by);
-    return approvedBy.length > 0 ? { status: "approved", approvedBy } : { status: "blocking", waiver: named?.[0] };
+    return approvedBy.length > 0 ? { status: "approved", approvedBy } : { status: "blocking", waiver: named[0] };
   }
 
   const rated = withSeverities(findings, policy);

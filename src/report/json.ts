@@ -5,7 +5,7 @@ import { jsonText, plainText } from "./escape";
 
 /** For `jsonText`, which masks the other fields. */
 export function findingJson(finding: Finding & Partial<FindingWithStatus>): object {
-  const { id, kind, direction, severity, status, file, line, message, fix, ...rest } = finding;
+  const { id, kind, direction, severity, status, file, line, message, fix, formerIds: _, ...rest } = finding;
   const first = { id, kind, direction, severity, status, file, line };
   return { ...first, message: plainText(message), ...rest, fix: fix && { ...fix, advice: plainText(fix.advice) } };
 }

@@ -15,13 +15,16 @@ export const skill = (name, lines = "", body = `Do ${name}.`) => ({
   [`.claude/skills/${name}/SKILL.md`]: markdown(name, lines, body),
 });
 
-/** A snapshot that lives in memory. */
+/** A snapshot that lives in memory. Its ids are git's, since findings' ids hold them. */
 export function snapshotOf(files) {
   const blobs = new Map();
   const entries = new Map();
   for (const [path, content] of Object.entries(files)) {
     const text = content.symlink ?? content.submodule ?? content.executable ?? content;
-    const id = createHash("sha1").update(text).digest("hex");
+    const id = createHash("sha1")
+      .update(`blob ${Buffer.byteLength(text)}\0`)
+      .update(text)
+      .digest("hex");
     blobs.set(id, Buffer.from(text));
     entries.set(path, {
       id,

@@ -118,9 +118,19 @@ function withoutRepeats(own: Finding[], elsewhere: Compared[], serverFiles: Set<
   const unrepeated = elsewhere.flatMap(({ config, findings }) =>
     findings.flatMap((each) => {
       const first = keysOf(each).flatMap((key) => byKey.get(key) ?? [])[0];
-      if (!first) return [{ ...each, id: idOf(each.id, config), cause: each.cause && idOf(each.cause, config) }];
+      const inPlace = (id: string): string => idOf(id, config);
+      if (!first)
+        return [
+          {
+            ...each,
+            id: inPlace(each.id),
+            formerIds: each.formerIds?.map(inPlace),
+            cause: each.cause && inPlace(each.cause),
+          },
+        ];
       if (isMisread(first) || weightOf(each) > weightOf(replacements.get(first) ?? first)) {
-        replacements.set(first, { ...each, id: first.id, principal: first.principal, cause: first.cause });
+        const { id, formerIds, principal, cause } = first;
+        replacements.set(first, { ...each, id, formerIds, principal, cause });
       }
       return [];
     }),

@@ -13,12 +13,13 @@ import { withSamplesCapped } from "./sample-folders";
 /** The same edit in many files is one finding. Its id names everybody affected, so it changes when one joins. */
 export function merged(findings: Finding[]): Finding[] {
   const groups = groupBy(findings, ({ id }) => id);
-  const ids = new Map(
-    [...groups].map(([id, group]) => [id, digestOf([id, group.map(({ principal = "" }) => principal).sort()])]),
-  );
+  const idFor = (id: string, group: Finding[]): string =>
+    digestOf([id, group.map(({ principal = "" }) => principal).sort()]);
+  const ids = new Map([...groups].map(([id, group]) => [id, idFor(id, group)]));
   return [...groups].map(([id, [first, ...others]]) => ({
     ...first,
     id: ids.get(id) ?? id,
+    formerIds: first.formerIds?.map((former) => idFor(former, [first, ...others])),
     cause: first.cause && ids.get(first.cause),
     fix: first.fix && others.length > 0 ? { ...first.fix, edits: [first, ...others].flatMap(editsOf) } : first.fix,
     alsoIn: others.length > 0 ? others.map(({ file, line }) => ({ file, line })) : first.alsoIn,

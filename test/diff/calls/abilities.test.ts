@@ -61,6 +61,17 @@ describe("forbid over a path", () => {
     expect(await summaryOf({}, allow(rule), policyOptions)).toContain("critical forbidden");
   });
 
+  test.each([
+    ["Edit(~/**)", {}, false],
+    ["Edit(~/**)", allow("Edit(~/notes/**)"), true],
+    ["Edit(~/.claude/agent-memory/**)", {}, true],
+  ])("%s counts agent memory only if it lies within that, under %j", async (rule, rest, isBreached) => {
+    const sides = ["Read", "Read, Write, Bash"].map((tools) => ({ ...rest, ...agent("a", `tools: ${tools}`) }));
+    const found = await summaryOf(...sides, { forbid: [{ rule }], approvalTargets: [{ rule }] });
+    const breaches = ["critical forbidden", "critical approval-bypass"];
+    expect(breaches.map((it) => found.includes(it))).toEqual([isBreached, isBreached]);
+  });
+
   test("is kept by a deny rule that Claude Code applies to the program", async () => {
     const head = settings({ allow: ["Bash(cp *)"], deny: ["Edit(/infra/**)"] });
     expect(await summaryOf({}, head, policyOptions)).not.toContain("critical forbidden");

@@ -5,7 +5,14 @@ import { type Channel, comparable } from "../../../claude/channels";
 import { type Order, setsOf } from "../../../claude/order";
 import { mayHaveRoutes, routesTo } from "../../../claude/routes";
 import type { Clause, Clauses } from "../../../claude/rule-list";
-import { ANY_COMMAND, builtInTargets, policyTarget, type Target, targetWords } from "../../../claude/targets";
+import {
+  ANY_COMMAND,
+  builtInTargets,
+  policyTarget,
+  type Target,
+  targetWords,
+  withoutExceptions,
+} from "../../../claude/targets";
 import { matches, overlaps, type Pattern } from "../../../engine/patterns/pattern";
 import { PatternSet } from "../../../engine/patterns/pattern-set";
 import type { ApprovedCalls } from "../../approved/calls";
@@ -31,6 +38,8 @@ export interface Breach {
   targets: BreachedTarget[];
   /** The rule does not name the target: a program, a wrapper or a task leads there. */
   isIndirect?: boolean;
+  /** The targets that it reaches, with those that were already open. Earlier releases put them all in the id. */
+  formerTargets?: string[];
 }
 
 const breached = (target: Target, witness?: Witness): BreachedTarget => ({
@@ -44,6 +53,23 @@ const indirect = (target: Target, { pair }: Cause): Target => ({
   examples: [],
   patternsOn: (channel, rule) => routesTo(target, channel, rule, pair.after.places.cwd),
 });
+
+/** Every principal that can write may write agent memory. So that counts only for a target that lies within it. */
+function lessMemory(target: Target, { pair }: Cause): Target {
+  const memory = pair.after.session.memoryFiles();
+  const files = memory.items.map(({ pattern }) => pattern);
+  const isWithinMemory = ({ prefix }: Pattern): boolean => files.some((it) => `${prefix}/`.startsWith(it.prefix));
+  return {
+    ...target,
+    patternsOn: (channel, rule) =>
+      target
+        .patternsOn(channel, rule)
+        .map((it) => (channel.subject !== "path" || isWithinMemory(it) ? it : withoutExceptions(it, files))),
+  };
+}
+
+const isMemory = (witness?: Witness): boolean =>
+  witness?.changed.channel.subject === "path" && witness.changed.after.match(witness.subject).row.name === "memory";
 
 export class Breaches {
   private readonly lifted = new WeakMap<Order, WeakMap<Order, Clauses>>();
@@ -60,7 +86,10 @@ export class Breaches {
   async of(cause: Cause): Promise<Breach[]> {
     const forbidden = this.forbidden().flatMap((target) => {
       const budget = budgetFor("forbid", this.policyOptions);
-      const { rise, refuted, isTooComplex } = cause.reaches(target, { budget });
+      const first = cause.reaches(target, { budget });
+      const { rise, refuted, isTooComplex } = isMemory(first.rise)
+        ? cause.reaches(lessMemory(target, cause), { budget })
+        : first;
       const shown = rise ?? cause.reaches(indirect(target, cause), { budget, byProbes: true }).rise;
       return shown || isTooComplex || refuted.some((each) => cause.mayHide(each)) ? breached(target, shown) : [];
     });
@@ -79,13 +108,17 @@ export class Breaches {
     const [{ clause, channel }] = cause.changed;
     const isBareReadGrant = cause.pair.skill !== undefined && clause.isWholeTool && channel.family === "read";
     const isReading = ({ family }: Channel): boolean => family === "read";
+    const formerTargets: string[] = [];
     const named = this.approvals().flatMap((target) => {
       const options = { skips: isBareReadGrant && target.isBuiltIn ? isReading : undefined };
       const first = cause.reaches(target, options).rise;
-      const rise = first && wasOpen(first, before) ? cause.reaches(lessOpenPaths(target, before), options).rise : first;
+      if (first) formerTargets.push(target.name);
+      const wasPossible = first && (wasOpen(first, before) || isMemory(first));
+      const rise = wasPossible ? cause.reaches(lessOpenPaths(lessMemory(target, cause), before), options).rise : first;
       return rise ? breached(target, rise) : [];
     });
-    const targets = named.length > 0 ? named : this.throughLiftedAsks(cause);
+    if (named.length > 0) return { targets: named, formerTargets };
+    const targets = this.throughLiftedAsks(cause);
     // A rule that runs any command leads to every target, and its own finding says so.
     if (targets.length > 0 || cause.reaches(ANY_COMMAND, { byProbes: true }).rise) return { targets };
     const mayLead = cause.changed.some((it) => it.how === "removed" || mayHaveRoutes(it.channel, it.clause.pattern));

@@ -198,6 +198,7 @@ export class CallFindings {
         cause: own.id,
         targets,
         identity: [own.id, targets],
+        formerIdentity: breach.formerTargets && [own.id, breach.formerTargets],
       });
     });
     return [...findings.map((each) => (each.kind === "escape" ? { ...each, cause: own.id } : each)), ...extra];

@@ -5,6 +5,7 @@ import { listed, say } from "../../../base/prose";
 import type { Settings } from "../../../config/types";
 import type { Change } from "../../change";
 import { type Finding, finding, reaches } from "../../finding";
+import { decidesEvent, isLiveGuard, isOnTools, titleOf } from "../beyond-calls/hooks/handlers";
 import { lostGuards } from "../beyond-calls/settings";
 
 function voidedFinding(was: Settings, now: Settings, consequences: Finding[]): Finding {
@@ -16,6 +17,11 @@ function voidedFinding(was: Settings, now: Settings, consequences: Finding[]): F
   const isLoss = widening || consequences.some(({ direction }) => direction === "review") || lostGuards(was).length > 0;
   const distinct = distinctBy(guards, canonical);
   const lost = isLoss ? say` Guards lost: ${listed(distinct, 12)}.` : [];
+  const ids = consequences.map(({ id }) => id).sort();
+  // Release 1.0.0 also counted a hook that can block a prompt as a guard.
+  const blockingHooks = was.hooks
+    .filter((it) => isLiveGuard(it) || (decidesEvent(it) && !isOnTools(it)))
+    .map((it) => say`the ${titleOf(it)}`);
   return finding({
     kind: "voided-settings",
     direction: widening ? "widened" : isLoss ? "review" : "narrowed",
@@ -26,7 +32,8 @@ function voidedFinding(was: Settings, now: Settings, consequences: Finding[]): F
     fix: { advice: say`Correct this line.` },
     example: widening?.example,
     // Released waivers hold the very words of `lostGuards`, so those must not change. A test pins them.
-    identity: [now.path, consequences.map(({ id }) => id).sort(), lostGuards(was)],
+    identity: [now.path, ids, lostGuards(was)],
+    formerIdentity: [now.path, ids, [...blockingHooks, ...lostGuards({ ...was, hooks: [] })]],
   });
 }
 
