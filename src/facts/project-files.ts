@@ -1,7 +1,8 @@
 // Files that Claude Code runs because of where they are.
 import { each, group, type KeyTable, opens, shifts, type Value, widens } from "./keys/vocabulary";
 
-const WORKFLOW = widens("high", "Claude can run this workflow, whose subagents edit with no prompt");
+export const WORKFLOW = widens("high", "Claude can run this workflow, whose subagents edit with no prompt");
+export const EDITED_WORKFLOW = widens("medium", "The workflow starts the same kinds of subagent, and gains no effect");
 
 /** Globs below a `.claude/` folder. */
 export const CLAUDE_FILES: readonly [glob: string, fact: Value][] = [
@@ -24,11 +25,7 @@ export const MARKETPLACE_MANIFEST = ".claude-plugin/marketplace.json";
 /** Two spellings of one settings key. The later wins. */
 export const MARKETPLACE_KEYS = ["additionalMarketplaces", "extraKnownMarketplaces"];
 
-export const PLUGIN_SCRIPTS = {
-  bin: widens("high", "The plugin puts it on the PATH of every shell command"),
-  workflows: WORKFLOW,
-};
-
+export const PLUGIN_PROGRAM = widens("high", "The plugin puts it on the PATH of every shell command");
 export const EDITED_PROGRAM = widens("medium", "The plugin puts it on the PATH, and its code shows no new ability");
 
 /** The fields of a language server or a monitor that do not decide what runs. */

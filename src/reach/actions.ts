@@ -39,7 +39,13 @@ export type Operation =
   | { type: "variable"; name: string }
   | { type: "unparsed"; reason: Prose };
 
-export type Action = Operation & { line: number; text: string; isConditional?: boolean };
+export type Action = Operation & {
+  line: number;
+  text: string;
+  isConditional?: boolean;
+  /** It is in a shell function that its own file never calls. */
+  isUncalled?: boolean;
+};
 
 export interface Reading {
   actions: Action[];
@@ -48,6 +54,3 @@ export interface Reading {
 }
 
 export const effect = (kind: Effect["kind"], detail?: string): Operation => ({ type: "effect", kind, detail });
-
-/** The strings that can tell the walk something: an address, or a part of a hook's answer. */
-export const TELLING = /:\/\/|ecision|behavior|continue|allow|approve|deny|block|ask/;

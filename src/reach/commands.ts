@@ -3,7 +3,7 @@ import { remember } from "../base/collections";
 import { nameOf } from "../base/paths";
 import { CODE_FILE } from "../facts/scripts";
 import { type Context, effect, type Operation, type RunCommand } from "./actions";
-import { writing } from "./paths";
+import { targetsOfWrite } from "./path-targets";
 import { approvalTargetsOf, type CommandEffects, describeCommand, programName, type Run } from "./programs";
 import { BUILT_INS } from "./shell/built-ins";
 import { taskOperations } from "./tasks/runners";
@@ -44,7 +44,7 @@ function workOut(command: RunCommand): Operation[] {
   const rest = [...own, ...filesGiven(words.slice(start + 1), described, context, isOpen)];
   return [
     ...(isCleaningUp ? [] : approvalTargetsOf(words.map(shown))).map((name) => effect("target", name)),
-    ...described.writes.flatMap(writing),
+    ...described.writes.flatMap(targetsOfWrite),
     ...networkEffects(described),
     ...tasks,
     ...described.runs

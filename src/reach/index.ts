@@ -1,7 +1,8 @@
 // What a command line reaches, found by reading a commit's files. Nothing is ever run. See docs/scripts.md.
 import type { Repository } from "./files";
-import type { Effect, Reach, Start, Step } from "./types";
+import type { Reach, Start, Step } from "./types";
 
+export { gainedEffects, isOpen } from "./effects";
 export type { Repository } from "./files";
 export type { Command, Effect, Gap, Language, Reach, Reached, Start, Step } from "./types";
 
@@ -18,10 +19,3 @@ export async function walk(repository: Repository, starts: readonly Start[], { r
 
 /** From the command line to `step`. */
 export const chainOf = (step: Step): Step[] => [...(step.from ? chainOf(step.from) : []), step];
-
-/** The effects of `after` that `before` lacks. Refusing and failing let nothing new happen, so they are left out. */
-export function gainedEffects(before: Reach | undefined, after: Reach): Effect[] {
-  const keyOf = ({ kind, detail }: Effect): string => `${kind}\0${detail}`;
-  const known = new Set(before?.effects.map(keyOf));
-  return after.effects.filter((it) => it.kind !== "refuses" && it.kind !== "fails" && !known.has(keyOf(it)));
-}

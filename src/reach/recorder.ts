@@ -1,14 +1,11 @@
 // Collects what a walk meets, each thing once.
 import { remember } from "../base/collections";
 import type { Operation } from "./actions";
+import { ADDRESS, APPROVAL, DECISION_KEY, REFUSAL } from "./answers";
+import { isOpen } from "./effects";
 import { hostsOfUrls, isLocalHost } from "./programs";
 import type { Command, Effect, Gap, Reach, Reached, Step } from "./types";
 import { shown } from "./values";
-
-/** The keys with which a hook answers, alone or in JSON. */
-const DECISION_KEY = /permissionDecision\b|(^|[{,"']\s*)(decision|behavior|continue)($|\\?["']?\s*:(?!\s*true))/;
-const answer = (words: string): RegExp => new RegExp(`^(${words})$|["'](${words})\\\\?["']|=(${words})$`);
-const [APPROVAL, REFUSAL] = [answer("allow|approve"), answer("deny|block|ask")];
 
 export class Recorder {
   private readonly files = new Map<string, Reached>();
@@ -57,8 +54,13 @@ export class Recorder {
       });
     this.followsKey = DECISION_KEY.test(value);
     if (REFUSAL.test(value)) this.hints.push({ kind: "refuses", detail: "", step });
-    for (const host of /^\w+:\/\/\S*$/.test(value) ? hostsOfUrls(value) : [])
+    for (const host of ADDRESS.test(value) ? hostsOfUrls(value) : [])
       this.hints.push({ kind: "host", detail: shown(host), step });
+  }
+
+  /** Whether it has met code that cannot be seen, which may call any function. */
+  get isOpen(): boolean {
+    return isOpen({ gaps: [...this.gaps.values()], missing: [], effects: [...this.effects.values()] });
   }
 
   private add(effect: Effect): void {
@@ -72,7 +74,7 @@ export class Recorder {
     const { decides, hints } = this;
     const sends = this.effects.has("network\0");
     for (const hint of hints) if (hint.kind === "host" ? sends : decides) this.add(hint);
-    // An answer that is never spelled out may be any.
+    // In `{ decision: verdict }` the value is not known, so it may be a refusal.
     if (decides && hints.every(({ kind }) => kind === "host")) this.add({ kind: "refuses", detail: "", step: decides });
     return {
       files: [...this.files.values()].filter(({ role, path }) => role !== "data" || !this.files.has(`code\0${path}\0`)),

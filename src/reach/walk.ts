@@ -1,4 +1,5 @@
 // Follows one command line, nearest files first.
+import { remember } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import { parentOf } from "../base/paths";
 import { type Prose, say } from "../base/prose";
@@ -8,7 +9,7 @@ import { type Action, type Context, effect, type Operation } from "./actions";
 import { computed, operationsOf } from "./commands";
 import { type Files, type Found, type Lookup, OTHER_PROJECT, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
-import { reading } from "./paths";
+import { targetsOfRead } from "./path-targets";
 import { actionsOf, tasksIn } from "./read";
 import { Recorder } from "./recorder";
 import { selectTasks, summaryOf } from "./tasks/select";
@@ -45,7 +46,9 @@ export class Walk {
   waiting: { path?: string; resume: () => Promise<void> | void }[] = [];
   private readonly recorder = new Recorder();
   private readonly seen = new Set<string>();
-  private readonly functions = new Map<string, { call: OperationOf<"function">["call"]; step: Step }>();
+  private readonly functions = new Map<string, Map<OperationOf<"function">["call"], Step>>();
+  /** The functions that nothing is seen to call. They count only if the walk meets code that it cannot see. */
+  private uncalled: (() => void)[] = [];
   /** Commands that may turn out to be a function of a file that is not read yet. */
   private calls: { command: OperationOf<"command">; place: Place }[] = [];
 
@@ -74,14 +77,19 @@ export class Walk {
 
   /** Takes up the calls that were put off. Returns whether there were any. */
   resolveCalls(): boolean {
-    const { calls } = this;
+    const { calls, uncalled } = this;
     this.calls = [];
+    if (calls.length === 0 && uncalled.length > 0 && this.recorder.isOpen) {
+      this.uncalled = [];
+      for (const resume of uncalled) resume();
+      return true;
+    }
     for (const { command, place } of calls) {
       const [name = "", ...args] = command.words;
       const defined = this.functions.get(name);
       if (!defined) this.run(command, place, operationsOf(command));
-      else if (this.isNew(place, "function", command.words))
-        this.follow(defined.call(args), { file: defined.step.file, from: place.step }, place);
+      else if (this.isNew(place, "function", command.words, defined.size))
+        for (const [call, { file }] of defined) this.follow(call(args), { file, from: place.step }, place);
     }
     return calls.length > 0;
   }
@@ -93,8 +101,11 @@ export class Walk {
   /** `where.line` is the line before the code's first, or with `isOneLine` the line that holds it all. */
   private follow(actions: Action[], where: Partial<Step> & { isOneLine?: boolean }, outer: Omit<Place, "step">): void {
     const { file, task, from, line: offset = 0, isOneLine } = where;
-    this.shared.stepsLeft -= actions.length;
-    for (const action of actions) {
+    const count = actions.findIndex(({ isUncalled }) => isUncalled);
+    if (count > 0) this.uncalled.push(() => this.follow(actions.slice(count), where, outer));
+    const due = count > 0 ? actions.slice(0, count) : actions;
+    this.shared.stepsLeft -= due.length;
+    for (const action of due) {
       const step = {
         file,
         task,
@@ -134,7 +145,7 @@ export class Walk {
         break;
       }
       case "function":
-        this.functions.set(operation.name, { call: operation.call, step: place.step });
+        remember(this.functions, operation.name, () => new Map()).set(operation.call, place.step);
         break;
       case "inline":
         this.inline(operation, place);
@@ -157,7 +168,7 @@ export class Walk {
         break;
       case "data":
       case "tasks":
-        this.performAll(operation.paths.flatMap(reading), place);
+        this.performAll(operation.paths.flatMap(targetsOfRead), place);
         // A file whose name is computed is most often the one that a tool call is about, unless it lies with the hooks.
         for (const found of this.find(operation.paths, operation.context).filter(
           ({ path }) => operation.paths.every(namesOneFile) || (HOOK_FOLDER.test(path) && DATA_FILE.test(path)),

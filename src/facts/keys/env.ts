@@ -83,3 +83,10 @@ export function variableFact(name: string): KeyFact {
   const upper = name.slice(0, LONGEST_NAME).toUpperCase();
   return VARIABLES.find(([names]) => names.test(upper))?.[1] ?? OTHER;
 }
+
+const LIFTS_LIMIT =
+  /ALLOW|DANGER|SAFE|SECURE|DISABLE|SKIP|BYPASS|NO_|WRITE|READ_?ONLY|ADMIN|SANDBOX|AUTH|PERMI|MODE|HOST|PROD/i;
+
+/** It names no host and no path, hands no program code, and does not say that it lifts a limit. */
+export const isPlainSwitch = (name: string, value: string): boolean =>
+  variableFact(name) === OTHER && /^[\w-]*$/.test(value) && !LIFTS_LIMIT.test(`${name}=${value}`);

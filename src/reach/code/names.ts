@@ -17,6 +17,9 @@ export const isAwait = ({ kind, value }: Syntax): boolean =>
 /** The `value` of a node that stands for each item of its child. */
 export const EACH_ITEM = "item";
 
+/** The key of what a pattern such as `[a, ...b]` takes from a value. */
+export const ANY_PART = "…";
+
 export class Names {
   private readonly origins = new Map<Syntax, string>();
   private readonly sources = new Map<unknown, Syntax[]>();
@@ -48,7 +51,7 @@ export class Names {
     if (target.kind === "name") return [value];
     const entry = target.children.find((it) => it.kind === "entry" && lastName(it.children[1]) === name.value);
     const position = target.kind === "list" ? target.children.findIndex((it) => it.value === name.value) : -1;
-    return [member(value, (entry && keyOf(entry)) ?? (position < 0 ? "…" : String(position)))];
+    return [member(value, (entry && keyOf(entry)) ?? (position < 0 ? ANY_PART : String(position)))];
   }
 
   /** Such as `child_process.execSync`, however it was imported. "" for what is neither imported nor global. */

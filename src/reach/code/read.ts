@@ -1,11 +1,12 @@
 // Reads JavaScript and Python. All of a file counts, whether or not anything calls it.
 import { remember } from "../../base/collections";
-import { type Action, type Context, effect, type Operation, type Reading, TELLING } from "../actions";
+import { type Action, type Context, effect, type Operation, type Reading } from "../actions";
+import { isAnswerOrAddress } from "../answers";
 import { computed } from "../commands";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
 import { descendants, keyOf, lastName, type Syntax } from "../syntax/syntax";
-import { concatenated, GAP, isAnchored, isKnown, joinedTo, shown } from "../values";
+import { concatenated, GAP, isAnchored, isKnown, joinedTo, shown, UNKNOWN } from "../values";
 import { importOf, inlineDependencies } from "./imports";
 import * as library from "./libraries";
 import { itemsOf, Values } from "./values";
@@ -16,7 +17,7 @@ type Language = "javascript" | "python";
 const candidates = new WeakMap<Scopes, Syntax[]>();
 
 function mayAct({ kind, value, children: [first] }: Syntax): boolean {
-  if (kind === "literal") return TELLING.test(String(value));
+  if (kind === "literal") return isAnswerOrAddress(String(value));
   if (kind === "declare") return first?.kind !== "name";
   return kind === "other" ? IS_IN.test(String(value)) : /^(import|member|assign|call)$/.test(kind);
 }
@@ -54,7 +55,7 @@ interface Call {
 }
 
 class Reader {
-  private readonly imports = new Map<string, Operation[]>();
+  private readonly imported = new Set<string>();
 
   constructor(
     private readonly values: Values,
@@ -76,9 +77,9 @@ class Reader {
       case "import": {
         // `import { a, b } from "c"` is one node for each name, and only in Python can a name be a file.
         const key = this.language === "python" ? `${first?.value} ${node.value}` : String(first?.value);
-        return remember(this.imports, key, () =>
-          importOf(this.language, String(first?.value), this.context, String(node.value)),
-        );
+        if (this.imported.has(key)) return [];
+        this.imported.add(key);
+        return importOf(this.language, String(first?.value), this.context, String(node.value));
       }
       case "member":
         return isEnvironment(first) && !library.GETS_VARIABLE.test(values.names.originOf(node))
@@ -147,7 +148,11 @@ class Reader {
     const isMethod = /^(read_text|read_bytes|open)$/.test(name) && callee.kind === "member" && origin === "";
     const mode = name.startsWith("open") ? values.of(option("mode") ?? (isMethod ? first : second)) : [];
     if (mode.some((it) => /^[wax]/.test(it))) return [];
-    return values.of(isMethod ? callee.children[0] : first).map((path) => ({ type: "data", paths: [path], context }));
+    // A path that is wholly computed names no file.
+    return values
+      .of(isMethod ? callee.children[0] : first)
+      .filter((path) => path.replace(UNKNOWN, "") !== "")
+      .map((path) => ({ type: "data", paths: [path], context }));
   }
 
   /** An address with a scheme is a string like any other. This finds those without one, and those in a variable. */

@@ -16,7 +16,7 @@ import {
   unknown,
 } from "../values";
 import { ENVIRONMENT, GETS_VARIABLE, JOINS_PATH, KEEPS_RECEIVER, KEEPS_VALUE } from "./libraries";
-import { EACH_ITEM, isAwait, Names } from "./names";
+import { ANY_PART, EACH_ITEM, isAwait, Names } from "./names";
 
 export class Values {
   readonly names: Names;
@@ -66,6 +66,7 @@ export class Values {
       case "name":
         return this.global(node) ?? this.withAdditions(node, this.either(this.names.sourcesOf(node)));
       case "member":
+        if (second?.value === "slice ") return this.sliced(first, second.children[0]);
         return this.global(node) ?? (first && this.member(first, keyOf(node)));
       case "call":
         return first && this.call(first, children.slice(1));
@@ -115,6 +116,9 @@ export class Values {
 
   private member(object: Syntax, key: string | undefined): readonly string[] | undefined {
     if (key !== undefined && ENVIRONMENT.test(this.names.originOf(object))) return this.variable(key);
+    // What argparse gives is the script's arguments, under other names.
+    const parser = this.names.scopes.definitionOf(object) ?? object;
+    if (parser.kind === "call" && lastName(parser.children[0]) === "parse_args") return [ARGUMENTS];
     if (key === "parent") return this.of(object).map(folderOf);
     if (KEEPS_RECEIVER.test(key ?? "")) return this.of(object);
     if (/^\d+$/.test(key ?? "") && keyOf(object) === "parents") {
@@ -128,6 +132,7 @@ export class Values {
       .flatMap(({ children }) => children)
       .filter((it) => it.kind === "entry" && (key === undefined || keyOf(it) === key));
     if (entries.length > 0) return entries.flatMap(({ children }) => this.of(children[1]));
+    if (key === ANY_PART) return this.of(object).some((list) => list.includes(ARGUMENTS)) ? [ARGUMENTS] : undefined;
     if (!/^\d*$/.test(key ?? "")) return undefined;
     return this.of(object)
       .filter((value) => value.includes(GAP))
@@ -136,6 +141,15 @@ export class Values {
         const open = items.filter((item) => item === ARGUMENTS);
         return key === undefined ? (open.length > 0 ? open : items) : (items[Number(key)] ?? open);
       });
+  }
+
+  /** A list without its first items. */
+  private sliced(list: Syntax | undefined, start: Syntax | undefined): string[] {
+    const rest = (items: string[]): string[] => {
+      const open = items.indexOf(ARGUMENTS);
+      return items.slice(Math.min(Number(start?.value) || 0, open < 0 ? items.length : open));
+    };
+    return this.of(list).map((value) => (value.includes(GAP) ? rest(value.split(GAP)).join(GAP) : unknown("…")));
   }
 
   private call(callee: Syntax, args: Syntax[]): readonly string[] | undefined {
@@ -182,14 +196,7 @@ export class Values {
       case "find":
         return own().flatMap(itemsOf);
       case "slice":
-        return own().map((list) =>
-          list.includes(GAP)
-            ? list
-                .split(GAP)
-                .slice(Number(first?.value) || 0)
-                .join(GAP)
-            : unknown("…"),
-        );
+        return this.sliced(receiver, first);
       case "split":
         return (first?.value ?? " ") === " " ? own().map(wordsOf) : undefined;
       case "format":

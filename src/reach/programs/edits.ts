@@ -1,4 +1,5 @@
 // What an edit to one command's words changes.
+import { isAssignment } from "./arguments";
 import { describeCommand } from "./command";
 import { hostsOfUrls, isLocalHost } from "./hosts";
 import { isPinned, packagesOf, withoutVersion } from "./packages";
@@ -12,7 +13,7 @@ export type CommandEdit =
   | { type: "new pin" | "same code" };
 
 /** How a path may name the project's folder. */
-const PROJECT = /^(\$\{?(CLAUDE_PROJECT_DIR(:-\.)?|PWD|workspaceFolder)\}?\/|\.\/)+/;
+const PROJECT_PREFIX = /^(\$\{?(CLAUDE_PROJECT_DIR(:-\.)?|PWD|workspaceFolder)\}?\/|\.\/)+/;
 
 /** Absolute, in the home folder or above the project. */
 const OUTSIDE = /^([/\\]|~|\$\{?(HOME|USERPROFILE)\b|%USERPROFILE%|[A-Za-z]:[/\\])|(^|[/\\])\.\.([/\\]|$)/;
@@ -20,14 +21,12 @@ const OUTSIDE = /^([/\\]|~|\$\{?(HOME|USERPROFILE)\b|%USERPROFILE%|[A-Za-z]:[/\\
 /** Options that say by their name that they give more power. */
 const LIFTS_LIMIT = /^(-A$|--(privileged|cap-add|yolo|no-sandbox|(allow|dangerous|unsafe|insecure)))/;
 
-/** Given a version or a tag, these all run the same package of npm's registry. */
-const FETCHER = /^(npx|pnpx|bunx|(pnpm|yarn)\0dlx|bun\0x)(\0(-y|--yes))?(?=\0[^\0-][^\0]*@)/;
+/** Programs that start a script and add nothing to it: no credentials, no sandbox and no other user. */
+const PLAIN_LAUNCHER =
+  /^(node|nodejs|tsx|ts-node|python|py|bash|sh|zsh|ruby|php|npx|uv|poetry|pipenv|pdm|bundle|timeout|exec)$/;
 
-export const withOneFetcher = (words: readonly string[]): string[] =>
-  words.join("\0").replace(FETCHER, "npx").split("\0");
-
-export function commandEdit(was: readonly string[], now: readonly string[]): CommandEdit {
-  const [before, after] = [withOneFetcher(was), withOneFetcher(now)];
+/** Give it words that have passed through `withOneLauncher`. */
+export function commandEdit(before: readonly string[], after: readonly string[]): CommandEdit {
   if (codeOf(before) !== codeOf(after)) return { type: "other code" };
   const gained = (list: (words: readonly string[]) => string[], from = before, to = after): string | undefined => {
     const known = new Set(list(from));
@@ -42,7 +41,8 @@ export function commandEdit(was: readonly string[], now: readonly string[]): Com
     ["lost option", gained(optionsIn, after, before)],
   ] as const;
   for (const [type, what] of risks) if (what !== undefined) return { type, what };
-  const unversioned = (words: readonly string[]): string => words.map(withoutVersion).join("\0");
+  const unversioned = (words: readonly string[]): string =>
+    words.flatMap((word) => (word === "--no-install" ? [] : withoutVersion(word))).join("\0");
   const isPinning = gained(unpinnedIn, after, before) !== undefined && unversioned(before) === unversioned(after);
   return { type: isPinning ? "new pin" : "same code" };
 }
@@ -50,12 +50,17 @@ export function commandEdit(was: readonly string[], now: readonly string[]): Com
 /** Its programs and what they run, whatever the version of a package or the spelling of a path. */
 function codeOf(words: readonly string[]): string {
   const { name, starts, runs, folders } = describeCommand(words);
-  const local = (path: string): string => path.replace(PROJECT, "");
+  const local = (path: string): string => path.replace(PROJECT_PREFIX, "");
+  const programs = starts.map((start) => programName(words[start] ?? ""));
+  const code = runs.map(({ kind, text }) => (kind === "package" ? withoutVersion(text) : local(text)));
+  const script = runs.at(-1);
+  // `python3 a.py` and `uv run python a.py` are the same code.
+  const isPlainScript =
+    script?.kind === "file" &&
+    programs.every((program, index) => PLAIN_LAUNCHER.test(program) || starts[index] === script.at);
   return JSON.stringify([
-    name,
-    words.slice(0, starts[0]),
-    starts.map((start) => programName(words[start] ?? "")),
-    runs.map(({ kind, text }) => (kind === "package" ? withoutVersion(text) : local(text))),
+    words.slice(0, starts.at(-1)).filter(isAssignment),
+    isPlainScript ? code.filter((text) => !PLAIN_LAUNCHER.test(text)) : [name, programs, code],
     folders.map(local),
   ]);
 }
@@ -71,4 +76,6 @@ export const outsidePathsIn = (words: readonly string[]): string[] =>
 
 /** Without their values, but `--read-only=false` is another option than `--read-only=true`. */
 const optionsIn = (words: readonly string[]): string[] =>
-  words.filter((word) => /^--?\w/.test(word)).map((word) => word.replace(/=(?!(false|0|no|off)$).*/is, ""));
+  words
+    .filter((word) => /^--?\w/.test(word) && word !== "--no-install")
+    .map((word) => word.replace(/=(?!(false|0|no|off)$).*/is, ""));

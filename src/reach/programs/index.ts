@@ -1,7 +1,8 @@
 // One table of what programs do, and the questions that it answers.
 export { type CommandEffects, describeCommand, type Run } from "./command";
-export { type CommandEdit, commandEdit, outsidePathsIn, withOneFetcher } from "./edits";
+export { type CommandEdit, commandEdit, outsidePathsIn } from "./edits";
 export { hostsOfUrls, isLocalHost } from "./hosts";
+export { type Manifest, withOneLauncher } from "./launchers";
 export { mcpToolNeedsApproval, writingMcpTool } from "./mcp-tools";
 export { isPinned, packagesOf } from "./packages";
 export { MADE_UP, onlyReads, PATH, type Probes, probesFor, programStarts } from "./probes";

@@ -13,4 +13,6 @@ export const withoutVersion = (specifier: string): string => specifier.replace(V
 
 /** The packages and images that a command fetches and runs, as it names them. */
 export const packagesOf = (words: readonly string[]): string[] =>
-  describeCommand(words).runs.flatMap(({ kind, text }) => (kind === "package" ? [text] : []));
+  describeCommand(words).runs.flatMap(({ kind, text, at }) =>
+    kind === "package" && words[at - 1] !== "--no-install" ? [text] : [],
+  );

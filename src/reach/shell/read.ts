@@ -4,11 +4,14 @@ import { remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { unbash } from "../../base/shell-parser";
-import { type Action, type Context, effect, type Operation, type RunCommand, TELLING } from "../actions";
+import { type Action, type Context, effect, type Operation, type RunCommand } from "../actions";
+import { isAnswerOrAddress } from "../answers";
 import { lineFinder } from "../lines";
-import { writing } from "../paths";
+import { targetsOfWrite } from "../path-targets";
+import { entryFor } from "../programs/table";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, shown, unknown } from "../values";
-import { outputOfCommand } from "./built-ins";
+import { BUILT_INS, outputOfCommand } from "./built-ins";
+import { Functions } from "./functions";
 import { Variables } from "./variables";
 import { type Shell, valuesOfWord } from "./words";
 
@@ -25,7 +28,19 @@ export function readShell(code: string, context: Context): Action[] {
   // Most command lines are plain words, which are not worth loading the parser for.
   if (PLAIN_WORDS.test(code))
     return reader.collect(() => reader.run(code.trim().split(/ +/), { pos: 0, end: code.length }));
+  // The parser reads the rest of the text again at each level, before any limit of ours can stop it.
+  if (deepestNesting(code) > LIMITS.codeNesting) throw new RangeError();
   return reader.collect(() => reader.readAll(unbash().parse(code)));
+}
+
+/** Of `$(` and `<(`, roughly: any `)` closes one. */
+function deepestNesting(code: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [mark] of code.matchAll(/[$<>]\(|\)/g)) {
+    depth = Math.max(0, mark === ")" ? depth - 1 : depth + 1);
+    deepest = Math.max(deepest, depth);
+  }
+  return deepest;
 }
 
 type Span = Pick<SyntaxNode, "pos" | "end">;
@@ -33,15 +48,13 @@ type Span = Pick<SyntaxNode, "pos" | "end">;
 class Reader implements Shell {
   private actions: Action[] = [];
   private readonly variables: Variables;
-  private readonly functions = new Map<string, SyntaxNode>();
-  /** What each function printed, by its name and arguments. */
-  private readonly calls = new Map<string, string[]>();
-  private readonly uncalled = new Set<string>();
+  private readonly functions = new Functions();
   private readonly lineAt;
   private folders;
   private args;
   private input: RunCommand["input"];
   private printed: string[] = [];
+  private lastWords: string[] = [];
   private place: Span = { pos: 0, end: 0 };
   private conditions = 0;
   private depth = 0;
@@ -65,12 +78,16 @@ class Reader implements Shell {
 
   readAll(script: ParsedScript): void {
     this.visit(script);
-    // Another file may call them, and so may a trap.
-    for (const name of this.uncalled) this.maybe(() => this.call(name, [unknown("$*")]));
+    // One that is named like a program takes that program's place in other files, with no sign of it there.
+    const shadows = (name: string): boolean => BUILT_INS.has(name) || !!entryFor(name);
+    for (const name of [...this.functions.uncalled].filter(shadows)) this.maybe(() => this.call(name, [unknown("$*")]));
+    const start = this.actions.length;
+    for (const name of this.functions.uncalled) this.maybe(() => this.call(name, [unknown("$*")]));
+    for (const action of this.actions.slice(start)) action.isUncalled = true;
   }
 
   private add(operation: Operation, { pos, end } = this.place): void {
-    if (operation.type === "string" && !TELLING.test(operation.value)) return;
+    if (operation.type === "string" && !isAnswerOrAddress(operation.value)) return;
     const text = this.code.slice(pos, Math.min(end, pos + LIMITS.valueLength));
     this.actions.push({ line: this.lineAt(pos), text, isConditional: this.conditions > 0, ...operation });
   }
@@ -177,8 +194,6 @@ class Reader implements Shell {
     [this.input, this.place] = [input, place];
   }
 
-  private lastWords: string[] = [];
-
   private wordsOf(words: readonly Parameters<typeof valuesOfWord>[0][]): string[][] {
     const values = words.map((word) => valuesOfWord(word, this));
     const isQuoted = (index: number): boolean => /^["'](?!\$(@|\{.*@))/.test(words[index]?.text ?? "");
@@ -208,7 +223,7 @@ class Reader implements Shell {
     for (const value of node.target ? valuesOfWord(node.target, this, false) : []) {
       const [, host] = /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(value) ?? [];
       if (host !== undefined) for (const each of [effect("network"), effect("host", host)]) this.add(each);
-      if (node.operator.includes(">")) for (const each of writing(value)) this.add(each);
+      if (node.operator.includes(">")) for (const each of targetsOfWrite(value)) this.add(each);
       if (node.type === "HereString") this.input = { text: value };
       else if (node.operator === "<") {
         this.input = { file: value };
@@ -258,29 +273,29 @@ class Reader implements Shell {
   }
 
   private define(name: string, body: SyntaxNode): void {
-    this.functions.set(name, body);
-    this.uncalled.add(name);
+    this.functions.define(name, body);
     const known = new Map<string, Action[]>();
     const call = (args: readonly string[]): Action[] =>
-      remember(known, JSON.stringify(args), () => this.collect(() => this.maybe(() => this.call(name, args, true))));
+      remember(known, JSON.stringify(args), () => this.callFromOutside(name, args));
     this.add({ type: "function", name, call });
   }
 
-  private call(name: string, args: readonly string[], isFromOutside = false): void {
-    const body = this.functions.get(name);
-    if (isFromOutside) {
-      this.calls.delete(JSON.stringify([name, args]));
-      this.steps = 0;
+  private callFromOutside(name: string, args: readonly string[]): Action[] {
+    this.functions.forgetCalls();
+    [this.steps, this.depth, this.printed] = [0, 0, []];
+    try {
+      return this.collect(() => this.maybe(() => this.call(name, args)));
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      return [{ type: "unparsed", reason: say`a function in it is too long to follow`, line: 1, text: "" }];
     }
-    this.uncalled.delete(name);
-    const key = JSON.stringify([name, args]);
-    const output = remember(this.calls, key, () => {
+  }
+
+  private call(name: string, args: readonly string[]): void {
+    const output = this.functions.call(name, args, (body) => {
       const outer = { args: this.args, start: this.printed.length };
       this.args = args;
-      // A function that calls itself finds no body.
-      this.functions.set(name, undefined as never);
-      if (body) this.variables.inFunction(() => this.visit(body));
-      this.functions.set(name, body as SyntaxNode);
+      this.variables.inFunction(() => this.visit(body));
       this.args = outer.args;
       return oneOf(this.printed.splice(outer.start));
     });

@@ -1,12 +1,14 @@
 // The scripts of package.json and composer.json, and the tasks of deno.json.
 import { Failure } from "../../base/failure";
-import { arrayOf, listOf, recordOf, stringOf } from "../../base/json";
+import { arrayOf, isRecord, listOf, recordOf, stringOf } from "../../base/json";
 import { say } from "../../base/prose";
 import { lineFinder } from "../lines";
+import type { Manifest } from "../programs";
 import type { Task, TaskFile } from "./tasks";
 
 export function readJsonTasks(text: string): TaskFile {
-  const data = recordOf(parsed(text));
+  const data = parsed(text);
+  if (!isRecord(data)) throw new Failure(say`it is not valid JSON`);
   const key = "scripts" in data ? "scripts" : "tasks";
   const start = text.search(new RegExp(`"${key}"\\s*:`));
   const lineAt = lineFinder(text);
@@ -27,10 +29,21 @@ export function readJsonTasks(text: string): TaskFile {
   return { tasks, includes: [], name: stringOf(data.name) };
 }
 
+/** What a package.json declares. One that cannot be read declares nothing. */
+export function manifestIn(text: string): Manifest {
+  const { dependencies, devDependencies, scripts } = recordOf(parsed(text));
+  const names = (...maps: unknown[]): Set<string> => new Set(maps.flatMap((map) => Object.keys(recordOf(map))));
+  return { dependencies: names(dependencies, devDependencies), tasks: names(scripts) };
+}
+
+// Deno allows comments, and a comma after the last item.
+const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*"?)|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
+const STRING_OR_LAST_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[\]}])/g;
+
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return JSON.parse(text.replace(STRING_OR_COMMENT, "$1").replace(STRING_OR_LAST_COMMA, "$1"));
   } catch {
-    throw new Failure(say`it is not valid JSON`);
+    return undefined;
   }
 }

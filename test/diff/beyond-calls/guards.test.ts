@@ -31,7 +31,7 @@ describe("a hook's command", () =>
     ["a guard in the background", guard(ANCHORED), guard(`${ANCHORED} &`), BLOCKS],
     ["a guard's argument", guard(ANCHORED), guard(`${ANCHORED} --warn`), BLOCKS],
     ["another folder to format", after("ruff format a"), after("ruff format a b"), ROUTINE],
-    ["a folder outside", after("ruff format a"), after("ruff format a ~"), BLOCKS, "outside path"],
+    ["a folder outside", after("ruff format a"), after("ruff format a ~"), BLOCKS, "outside the project"],
     ["a lost option", after("ruff format --check a"), after("ruff format a"), BLOCKS, "--check"],
     ["a variable for the program", after("eslint a"), after("NODE_OPTIONS=-r./x eslint a"), BLOCKS],
     ["a second command that sends", after("eslint a"), after("eslint a; curl a.example"), BLOCKS, "a.example"],

@@ -91,7 +91,18 @@ describe("a helper's command", () => {
   const [SAME, OTHER] = ["note low setting", "widened high setting"];
   table([
     ["has another fetcher", line("npx -y line@2"), line("pnpm dlx line@2"), SAME],
-    ["is fetched, and may have been installed", line("npx line"), line("pnpm dlx line"), OTHER],
+    ["has another fetcher and no version", line("pnpx line"), line("npx -y line"), SAME],
+    [
+      "is fetched, and was installed",
+      ...["npx line", "pnpm dlx line"].map((it) => ({
+        ...line(it),
+        "package.json": json({ dependencies: { line: "1" } }),
+      })),
+      OTHER,
+    ],
+    ["gains an argument", line("line"), line("line --wide"), "review medium setting"],
+    ["loses an option", line("line --offline"), line("line"), OTHER],
+    ["supplies another key", project({ apiKeyHelper: "key a" }), project({ apiKeyHelper: "key b" }), OTHER],
     ["has another package", line("npx -y line@2"), line("pnpm dlx lines@2"), OTHER],
   ]);
 });
@@ -105,6 +116,29 @@ describe("a command that a skill runs as it loads", () => {
     ["reads outside", was, runs("ruff check a; cat ~/.netrc"), RUNS],
     ["writes", was, runs("ruff check a > src/a"), RUNS],
     ["runs code", was, runs('node -e "f()"'), RUNS],
+    ...[
+      'find specs -name "*.json" -exec grep -l ready {} \\; 2>/dev/null || echo none',
+      `ls *.md | wc -l | awk '{if($1>0) print $1 " files"; else print "none"}'`,
+      'for f in docs/*; do git log -1 --oneline; head -1 "$f"; done',
+      "gh pr view --json title",
+    ].map((command) => [command, {}, runs(command), "widened low injected-command", "only reads"]),
+    ...[
+      "find . -name x -delete",
+      "find . -exec rm {} \\;",
+      "find ~ -exec cat {} \\;",
+      `awk '{ print > "a" }' b`,
+      `awk '{ print $1 > "a" }' b`,
+      `awk 'BEGIN { system("a") }'`,
+      `awk 'BEGIN { print ENVIRON["KEY"] }'`,
+      "awk -f a.awk b",
+      'for f in a; do echo "$TOKEN"; done',
+      "for f in a; do cat a > b; done",
+      "for f in a; do git branch -D main; done",
+      "for f in a; do printenv; done",
+      "for f in a; do sed -i s/a/b/ c; done",
+      "gh auth status --show-token",
+      "gh pr merge",
+    ].map((command) => [command, {}, runs(command), RUNS]),
   ]);
 });
 
@@ -113,5 +147,17 @@ describe("a workflow", () => {
   table([
     ["in a template", ...added("templates/"), "widened medium script", "started in `templates`"],
     ["in a package", ...added("app/"), WEAKER],
+    ...[
+      ["gets another prompt", 'return await agent("b", { agentType: "Explore" })', "widened medium script"],
+      ["starts another agent", 'await agent("a", { agentType: "fixer" })', WEAKER],
+      ["starts the default agent", 'await agent("a")', WEAKER],
+      ["evaluates text", 'eval(await agent("a", { agentType: "Explore" }))', WEAKER],
+      ["cannot be parsed", "{", WEAKER],
+    ].map(([title, code, expected]) => [
+      title,
+      { ".claude/workflows/a.js": 'await agent("a", { agentType: "Explore" })' },
+      { ".claude/workflows/a.js": code },
+      expected,
+    ]),
   ]);
 });

@@ -43,7 +43,7 @@ describe("MCP servers", () =>
       "widened critical mcp-server",
     ],
     ["another variable", npx("db"), npx("db", { env: { MODE: "write" } }), "widened high mcp-server", "`env.MODE`"],
-    ["unpinned", npx("db@1.2.3"), npx("db@latest"), "widened high mcp-server", "not pinned"],
+    ["unpinned", npx("db@1.2.3"), npx("db@latest"), "widened high mcp-server", "with no pin"],
     ["pinned", npx("@a/db@latest"), npx("@a/db@1.2.3"), "narrowed low mcp-server"],
     ["pinned to another package", npx("db"), npx("other@1.2.3"), "widened high mcp-server"],
     ["another version", npx("db@1.2.3"), npx("db@1.3.0"), "widened medium mcp-server", "same code or package"],

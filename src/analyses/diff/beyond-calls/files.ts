@@ -3,10 +3,12 @@ import { listed, ours, say } from "../../../base/prose";
 import { matcherFor } from "../../../config/places";
 import type { Config, Setup } from "../../../config/types";
 import type { Value } from "../../../facts/keys/vocabulary";
-import { CLAUDE_FILES } from "../../../facts/project-files";
+import { CLAUDE_FILES, EDITED_WORKFLOW, WORKFLOW } from "../../../facts/project-files";
+import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
 import type { Kind } from "../../kinds";
 import { cappedAt, isSampleFolder } from "../sample-folders";
+import { areRoutineWorkflows } from "./scripts/routine";
 import { type FileEdit, siteOfEdit, type TreeEdits, verbOf } from "./tree-edits";
 
 /** One finding for the files that are added or edited, and one for those that are deleted. */
@@ -41,14 +43,20 @@ function innerPath(path: string, setup: Setup | undefined): string | undefined {
   return start < 0 ? undefined : path.slice(start + ".claude/".length);
 }
 
-export function claudeFileFindings({ setup }: Config, edits: TreeEdits): Finding[] {
-  return (setup && !setup.installs ? [] : edits.paths()).flatMap((path) => {
+export async function claudeFileFindings(change: Change, edits: TreeEdits): Promise<Finding[]> {
+  const { setup } = change.head;
+  const known = (setup && !setup.installs ? [] : edits.paths()).flatMap((path) => {
     const inner = innerPath(path, setup);
     const fact = inner ? MATCHERS.find(({ matches }) => matches(inner))?.fact : undefined;
-    const found = fact ? fileFindings(edits.at(path), fact, "script") : [];
+    return fact ? { path, fact } : [];
+  });
+  const findings = known.map(async ({ path, fact }) => {
+    const isRoutine = fact === WORKFLOW && (await areRoutineWorkflows(edits.at(path), change));
+    const found = fileFindings(edits.at(path), isRoutine ? EDITED_WORKFLOW : fact, "script");
     const folder = path.slice(0, Math.max(0, `/${path}`.lastIndexOf("/.claude/") - 1));
     return !setup && isSampleFolder(folder) ? found.map((each) => cappedAt(folder, each)) : found;
   });
+  return (await Promise.all(findings)).flat();
 }
 
 export function managedServerFindings({ managedServerFile: file }: Config, head: Config): Finding[] {

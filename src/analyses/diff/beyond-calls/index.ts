@@ -48,7 +48,7 @@ export async function findingsBeyondCalls(given: Change): Promise<Finding[]> {
     ...(await injectedFindings(change, scripts)),
     ...awaited.flat(),
     ...(await pluginFindings(change, scripts)),
-    ...claudeFileFindings(head, edits),
+    ...(await claudeFileFindings(change, edits)),
     ...managedServerFindings(base, head),
     ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable], policyOptions.forbid.length > 0),
   ];

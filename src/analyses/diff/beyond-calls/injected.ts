@@ -4,28 +4,32 @@ import { excerpt } from "../../../base/excerpt";
 import { listOf, textOf } from "../../../base/json";
 import { parentOf } from "../../../base/paths";
 import { listed, type Prose, say } from "../../../base/prose";
+import { shellPath } from "../../../base/text";
 import { Model } from "../../../claude/model";
 import { PROJECT } from "../../../claude/places";
 import { placeAt } from "../../../config/document";
 import { projectAt, skillNamed } from "../../../config/project";
 import type { Agent, Config, Project, Skill } from "../../../config/types";
-import { walk } from "../../../reach";
+import { type Command, walk } from "../../../reach";
 import { describeCommand, outsidePathsIn } from "../../../reach/programs";
 import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
-import { gainOfLine, MOST_COMPARED, type WalkedLine } from "./hooks/commands";
+import { gainOfLine, MOST_COMPARED, type WalkedLine } from "./scripts/line-edits";
 import type { Scripts, Side } from "./scripts/scripts";
 import { startOf } from "./scripts/starts";
+
+/** A redirect to or from a file. */
+const REDIRECT = /[<>](?! *\/dev\/null|&\d|\()/;
 
 type Outcome = "reads" | "runs" | "refused";
 
 /** An injected command never prompts: the skill fails to load unless the command is allowed. */
-const ratingOf = (outcome: Outcome): Pick<Finding, "direction" | "severity"> & { sequel: Prose } =>
+const ratingOf = (outcome: Outcome): Pick<Finding, "direction" | "severity"> & { reason: Prose } =>
   outcome === "runs"
-    ? { direction: "widened", severity: "high", sequel: say`Nobody is asked.` }
+    ? { direction: "widened", severity: "high", reason: say`Nobody is asked.` }
     : outcome === "reads"
-      ? { direction: "widened", severity: "low", sequel: say`This only reads.` }
-      : { direction: "review", severity: "medium", sequel: say`This takes an allow rule that the repository lacks.` };
+      ? { direction: "widened", severity: "low", reason: say`This only reads.` }
+      : { direction: "review", severity: "medium", reason: say`This takes an allow rule that the repository lacks.` };
 
 function outcomesIn(config: Config): (command: string, skill: Skill) => Outcome {
   const model = once(() => new Model(config));
@@ -60,8 +64,14 @@ export async function injectedFindings(change: Change, scripts: Scripts): Promis
     const { file } = head.document;
     return [...groupBy(news, ({ outcome }) => outcome)].map(async ([outcome, some]) => {
       const commands = [...new Set(some.map(({ command }) => command))];
-      const isEdit = outcome === "runs" && !!base && (await onlyAdjust(commands, { base, head }, change, before));
-      const { sequel, ...rating } = isEdit ? ADJUSTED : ratingOf(outcome);
+      const lines = outcome === "runs" ? await walked(change.head, head, commands) : [];
+      const acting = lines.filter((line) => !onlyReads(line, (command) => after(command, head) === "reads"));
+      const isEdit = !!base && acting.length > 0 && (await onlyAdjust(acting, { base, head }, scripts, before));
+      const { reason, ...rating } = isEdit
+        ? ADJUSTED
+        : ratingOf(outcome === "runs" && acting.length === 0 ? "reads" : outcome);
+      // What makes it block comes first.
+      const shown = [...new Set([...acting.map(({ line }) => line), ...commands])];
       const edited = scripts.fingerprint(...commands.map((command) => ({ command, folder, file })));
       return finding({
         ...rating,
@@ -69,7 +79,7 @@ export async function injectedFindings(change: Change, scripts: Scripts): Promis
         line: some[0].line,
         kind: "injected-command",
         principal: `skill:${name}`,
-        message: say`As the skill loads, it now runs ${listed(commands.map(excerpt), 3)}. ${sequel}`,
+        message: say`As the skill loads, it now runs ${listed(shown.map(excerpt), 3)}. ${reason}`,
         identity: [folder, outcome, commands.toSorted(), edited],
       });
     });
@@ -77,41 +87,67 @@ export async function injectedFindings(change: Change, scripts: Scripts): Promis
   return [...(await Promise.all(own)), ...preloadFindings(change, after)];
 }
 
+async function walked(config: Config, { folder, document }: Skill, lines: string[]): Promise<WalkedLine[]> {
+  const starts = lines.map((command) => startOf(config, { command, folder, file: document.file }));
+  return (await walk(config, starts)).map((reach, index) => ({ reach, folder, line: lines[index] ?? "" }));
+}
+
+/** With these, a program that otherwise reads shows the environment, opens further files or writes. */
+const DOES_MORE =
+  /ENV|\benv\b|getline|^-(delete|fprint|fls|f$|i$)|^--(show-token|file|from-file|rawfile|slurpfile)|^-t$|\bprintf?\b[^;}]*(?<![<=])>/;
+
+/** Claude Code asks about a loop, `find -exec` or `awk`. Such a line may still do no more than read the project. */
+function onlyReads({ line, reach }: WalkedLine, needsNoRule: (command: string) => boolean): boolean {
+  const { commands, effects, files, gaps, variables } = reach;
+  const reads = ({ words }: Command): boolean => {
+    const { name, only, runs, isHarmless, starts } = describeCommand(words);
+    const isFilter = /^[gmn]?awk$/.test(name) && runs.length === 0;
+    const inner = words.slice(starts.at(-1)).filter((word) => !/^[;+]$/.test(word));
+    const paths = isFilter ? words.filter((word) => !/[{}\s]/.test(word)) : words;
+    if (outsidePathsIn(paths).length > 0 || words.some((word) => DOES_MORE.test(word)) || !isHarmless) return false;
+    return runs.length === 0 && (only === "reads" || isFilter || needsNoRule(inner.map(shellPath).join(" ")));
+  };
+  return (
+    gaps.length === 0 &&
+    files.every(({ role }) => role === "data") &&
+    // `gh pr view` reads through the network, from a service of its own.
+    effects.every(({ kind, detail }) => kind === "fails" || (kind === "network" && detail !== "")) &&
+    [...variables].every((name) => name === "ARGUMENTS") &&
+    !REDIRECT.test(line.replace(/'[^']*'/g, "")) &&
+    commands.every(reads)
+  );
+}
+
 const ADJUSTED = {
   direction: "review",
   severity: "medium",
-  sequel: say`It gains nothing over the command that it replaces.`,
+  reason: say`It gains nothing over the command that it replaces.`,
 } as const;
 
 /** Whether each of the commands takes the place of one that ran, and gains nothing over it. */
 async function onlyAdjust(
-  commands: string[],
+  after: WalkedLine[],
   skills: Record<Side, Skill>,
-  change: Change,
+  scripts: Scripts,
   outcomeOnBase: (command: string, skill: Skill) => Outcome,
 ): Promise<boolean> {
   const kept = new Set(skills.head.injected.map(({ command }) => command));
   const gone = skills.base.injected
     .map(({ command }) => command)
     .filter((command) => !kept.has(command) && outcomeOnBase(command, skills.base) === "runs");
-  if (gone.length < commands.length || gone.length > MOST_COMPARED) return false;
-  const walked = async (side: Side, lines: string[]): Promise<WalkedLine[]> => {
-    const { folder, document } = skills[side];
-    const starts = lines.map((command) => startOf(change[side], { command, folder, file: document.file }));
-    return (await walk(change[side], starts)).map((reach, index) => ({ reach, line: lines[index] ?? "" }));
-  };
-  const [before, after] = await Promise.all([walked("base", gone), walked("head", commands)]);
-  const known = new Set(before.flatMap(contactsOf));
+  if (gone.length < after.length || gone.length > MOST_COMPARED) return false;
+  const before = await walked(scripts.configs.base, skills.base, gone);
+  const known = new Set(before.flatMap(pathsAndCodeOf));
   return after.every(
     (now) =>
       now.reach.gaps.length === 0 &&
-      contactsOf(now).every((it) => known.has(it)) &&
-      before.some((was) => !gainOfLine(was, now)),
+      pathsAndCodeOf(now).every((it) => known.has(it)) &&
+      before.some((was) => !gainOfLine(was, now, scripts)),
   );
 }
 
 /** What a line's effects leave out: the outside paths that it shows to Claude, where it writes, and its inline code. */
-const contactsOf = ({ line, reach }: WalkedLine): string[] => [
+const pathsAndCodeOf = ({ line, reach }: WalkedLine): string[] => [
   ...(line.match(/>(?! *\/dev\/null|&\d) *\S*/g) ?? []),
   ...reach.commands.flatMap(({ words }) => [
     ...outsidePathsIn(words),

@@ -1,18 +1,20 @@
 // The files that a plugin puts on the PATH, and its workflows.
 import type { Config, Plugin } from "../../../config/types";
-import { EDITED_PROGRAM, PLUGIN_SCRIPTS } from "../../../facts/project-files";
+import { EDITED_PROGRAM, EDITED_WORKFLOW, PLUGIN_PROGRAM, WORKFLOW } from "../../../facts/project-files";
 import { PROSE_FILE } from "../../../facts/scripts";
-import { gainedEffects, type Reach, walk } from "../../../reach";
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import type { Pair } from "../../pairs";
 import { fileFindings } from "./files";
-import { type FileEdit, versionOf } from "./tree-edits";
-
-type Edit = FileEdit & { formerFile?: string };
+import { areRoutineWorkflows, type MovedEdit, routineAmong } from "./scripts/routine";
+import { versionOf } from "./tree-edits";
 
 /** Files are matched by their path inside the plugin, so moving the plugin edits none. */
-function editsOf(kind: keyof Plugin["scripts"], plugins: Pair<Plugin>, configs: Pick<Change, "base" | "head">): Edit[] {
+function editsOf(
+  kind: keyof Plugin["scripts"],
+  plugins: Pair<Plugin>,
+  configs: Pick<Change, "base" | "head">,
+): MovedEdit[] {
   const filesOn = (side: "base" | "head"): Map<string, string> =>
     new Map(
       plugins[side]?.scripts[kind]
@@ -33,42 +35,14 @@ function editsOf(kind: keyof Plugin["scripts"], plugins: Pair<Plugin>, configs: 
   });
 }
 
-/** The edits after which a program can do nothing new, as far as its code shows. */
-async function routineAmong(edits: Edit[], { base, head }: Change): Promise<Set<Edit>> {
-  const kept = edits.filter(({ before, after }) => before && after);
-  const reachOf = (config: Config, files: (string | undefined)[]): Promise<Reach[]> =>
-    walk(
-      config,
-      files.map((file) => ({ command: [`./${file}`], folder: "" })),
-    );
-  const [before, after] = await Promise.all([
-    reachOf(
-      base,
-      kept.map(({ formerFile }) => formerFile),
-    ),
-    reachOf(
-      head,
-      kept.map(({ file }) => file),
-    ),
-  ]);
-  return new Set(
-    kept.filter((_edit, index) => {
-      const reach = after[index];
-      return reach?.files[0]?.language && reach.gaps.length === 0 && gainedEffects(before[index], reach).length === 0;
-    }),
-  );
-}
-
 export async function pluginScriptFindings(plugins: Pair<Plugin>, change: Change): Promise<Finding[]> {
   const programs = editsOf("bin", plugins, change);
   const routine = await routineAmong(programs, change);
+  const others = programs.filter((edit) => !routine.includes(edit));
+  const workflows = editsOf("workflows", plugins, change);
   return [
-    ...fileFindings(
-      programs.filter((edit) => !routine.has(edit)),
-      PLUGIN_SCRIPTS.bin,
-      "plugin",
-    ),
-    ...fileFindings([...routine], EDITED_PROGRAM, "plugin"),
-    ...fileFindings(editsOf("workflows", plugins, change), PLUGIN_SCRIPTS.workflows, "plugin"),
+    ...fileFindings(others, PLUGIN_PROGRAM, "plugin"),
+    ...fileFindings(routine, EDITED_PROGRAM, "plugin"),
+    ...fileFindings(workflows, (await areRoutineWorkflows(workflows, change)) ? EDITED_WORKFLOW : WORKFLOW, "plugin"),
   ];
 }

@@ -1,16 +1,18 @@
 // MCP servers that are added, repointed or removed.
 
 import { excerpt, originOf } from "../../../base/excerpt";
-import { canonical, isRecord, textOf, without } from "../../../base/json";
+import { canonical, isRecord, recordOf, textOf, without } from "../../../base/json";
 import { listed, type Prose, say } from "../../../base/prose";
 import { below } from "../../../config/document";
 import { commandWordsOf } from "../../../config/servers";
 import type { Server } from "../../../config/types";
+import { isPlainSwitch } from "../../../facts/keys/env";
 import { SERVER_COSMETICS } from "../../../facts/keys/settings";
 import { isComment } from "../../../facts/keys/vocabulary";
-import { type CommandEdit, commandEdit, isPinned, packagesOf } from "../../../reach/programs";
+import { commandEdit, isPinned, packagesOf } from "../../../reach/programs";
 import { asNarrowing, asNote, type Finding, finding, type Rating, siteOf } from "../../finding";
 import { serverRunners } from "./scripts/invocations";
+import { riskOf } from "./scripts/line-edits";
 import type { Scripts } from "./scripts/scripts";
 import type { ServerApproval } from "./server-approvals";
 
@@ -39,7 +41,7 @@ export function serverFindings({ base, head, principal, approvalOf }: ServerOwne
     return finding({
       ...common,
       ...siteOf(was ? below(server.definition, field) : server.definition),
-      ...rate(server.name, was, now, approval, !!former && renamesScript(former, server, scripts)),
+      ...rate(former, server, approval, scripts),
       before: former && JSON.stringify(former.definition.value),
       after: JSON.stringify(server.definition.value),
       identity: [key, !!principal, approval, canonical(now), edited],
@@ -91,13 +93,9 @@ function actionOf(fields: Fields): Prose {
   return runs.length + connects.length > 0 ? listed([...runs, ...connects]) : say`has no command or URL`;
 }
 
-function rate(
-  name: string,
-  was: Fields | undefined,
-  now: Fields,
-  approval: ServerApproval,
-  isRenamed: boolean,
-): Rating {
+function rate(former: Server | undefined, server: Server, approval: ServerApproval, scripts: Scripts): Rating {
+  const { name, folder } = server;
+  const [was, now] = [former && fieldsOf(former), fieldsOf(server)];
   const fields = was ? changedFields(was, now) : [];
   const what = was
     ? say`The MCP server ${name} changes its ${listed(fields, 4)}. It ${actionOf(now)}`
@@ -109,21 +107,28 @@ function rate(
     return { direction: "review", severity: "medium", message: say`${what}, the same server by another transport.` };
 
   const variables = variablesOf(now);
+  const words = scripts.plainWords("head", folder, commandWordsOf(now));
   const ofCommand = fields.filter((field) => field === "command" || field === "args");
-  const edit = was && ofCommand.length > 0 ? commandEdit(commandWordsOf(was), commandWordsOf(now)) : undefined;
-  if (was && ofCommand.length === fields.length && variables.every((each) => variablesOf(was).includes(each))) {
-    if (isRenamed)
+  const edit =
+    was && ofCommand.length > 0
+      ? commandEdit(scripts.plainWords("base", folder, commandWordsOf(was)), words)
+      : undefined;
+  const switches = was && isOwnCode(server, scripts) ? addedSwitches(was, now) : [];
+  const keepsRest = ofCommand.length + switches.length === fields.length;
+  if (former && was && keepsRest && variables.every((each) => variablesOf(was).includes(each))) {
+    if (!edit) return { direction: "review", severity: "medium", message: say`${what}, the repository's own code.` };
+    if (renamesScript(former, server, scripts))
       return { direction: "review", severity: "medium", message: say`${what}, which is its script under a new name.` };
-    if (edit?.type === "new pin") return asNarrowing(say`${what}, which pins its version.`);
-    if (edit?.type === "same code")
+    if (edit.type === "new pin" && switches.length === 0) return asNarrowing(say`${what}, which pins its version.`);
+    if (edit.type === "same code" || edit.type === "new pin")
       return { direction: "widened", severity: "medium", message: say`${what}, which is the same code or package.` };
   }
 
-  const isUnpinned = (!was || edit) && !packagesOf(commandWordsOf(now)).every(isPinned);
+  const isUnpinned = (!was || edit?.type === "other code") && !packagesOf(words).every(isPinned);
   const start =
     approval === "approved" ? say` It starts with no prompt.` : was && say` Whoever approved it is not asked again.`;
   const risks = [
-    edit ? riskOf(edit) : [],
+    edit?.type === "other code" ? say` That is other code than it ran before.` : edit ? riskOf(edit) : [],
     variables.length > 0 ? say` It is given ${listed(variables)} from the environment.` : [],
     now.headersHelper ? say` ${excerpt(now.headersHelper)} runs to make its headers.` : [],
     isUnpinned ? say` The package is not pinned here, so its code can change at any time.` : [],
@@ -142,12 +147,17 @@ function isSameEndpoint(was: unknown, now: unknown): boolean {
   return before !== "" && before === after;
 }
 
-function riskOf(edit: CommandEdit): Prose {
-  if (edit.type === "new host") return say` The host ${edit.what} is new.`;
-  if (edit.type === "outside path") return say` The path ${excerpt(edit.what)} is outside the project.`;
-  if (edit.type === "lifted limit") return say` The option ${edit.what} gives it more power.`;
-  return edit.type === "lost option" ? say` It loses the option ${excerpt(edit.what)}, which may have limited it.` : [];
+/** All that the server runs is in the repository and was read. An edit to that code is medium, and so is a switch for it. */
+function isOwnCode(server: Server, scripts: Scripts): boolean {
+  const reach = serverRunners(server).map((runner) => scripts.reachOf("head", runner))[0];
+  return !!reach?.files.some(({ role }) => role === "code") && reach.gaps.length + reach.missing.length === 0;
 }
+
+/** The variables that are new, and are no more than a flag, a number or a word. */
+const addedSwitches = (was: Fields, now: Fields): string[] =>
+  Object.entries(recordOf(now.env)).flatMap(([name, value]) =>
+    !Object.hasOwn(recordOf(was.env), name) && isPlainSwitch(name, textOf(value)) ? name : [],
+  );
 
 /** The names in `${NAME}`, which Claude Code fills in from each person's environment. */
 function variablesOf(fields: Fields): string[] {

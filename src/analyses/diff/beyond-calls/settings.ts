@@ -10,7 +10,7 @@ import { renamedPlugins } from "./marketplaces";
 import { asksFirst } from "./modes";
 import { helperRunner } from "./scripts/invocations";
 import type { Scripts } from "./scripts/scripts";
-import { isHelperRespelled } from "./scripts/spelling";
+import { editOfHelper } from "./scripts/spelling";
 import type { SettingsChange } from "./settings-changes";
 import { documentsOf } from "./settings-changes";
 
@@ -71,7 +71,7 @@ export function settingsChangeOf(
       reach: folder,
       layerOf: (document) => layer ?? layerByDocument.get(document),
       scriptsOf: (command) => scripts.fingerprint(helperRunner(command, folder)),
-      isRespelled: (was, now) => isHelperRespelled(was, now, folder, scripts),
+      editOfCommand: (was, now) => editOfHelper(was, now, folder, scripts),
     },
   };
 }

@@ -8,7 +8,9 @@ export const tools = (): Row[] => [
     "ls|cat|head|tail|grep|egrep|fgrep|wc|pwd|echo|printf|which|whereis|type|whoami|id|groups|date|cal|diff|cmp|comm, " +
       "stat|du|df|file|jq|ps|pgrep|lsof|netstat|ss|true|false|test|[|[[|:|sleep|seq|expr|cut|paste|tr|column|tac|rev, " +
       "fold|fmt|nl|od|hexdump|strings|basename|dirname|realpath|readlink|uname|hostname|arch|nproc|uptime|free|locale, " +
-      "md5|md5sum|shasum|sha1sum|sha256sum|cksum|tput|tty|bc|sw_vers|cloc|tokei|nvidia-smi|dir|where|findstr|tasklist",
+      "md5|md5sum|shasum|sha1sum|sha256sum|cksum|tput|tty|bc|sw_vers|cloc|tokei|nvidia-smi|dir|where|findstr|tasklist, " +
+      "sha512sum|b2sum|sum|numfmt|expand|unexpand|dc|factor|logname|who|users|lsb_release|vm_stat|pidof|pstree|getopt, " +
+      "gdate|gstat|ggrep|ghead|gtail|gwc|greadlink|grealpath|gojq|jaq|eza|exa|lsd|zgrep|lscpu|lsblk|scc",
     { only: "reads" },
   ],
   [
@@ -19,9 +21,16 @@ export const tools = (): Row[] => [
   ],
   [
     "git status|blame|rev-parse|ls-files|ls-tree|describe|merge-base|cat-file|check-ignore|check-ref-format|show-ref, " +
-      "git for-each-ref|name-rev|count-objects|cherry|version, git worktree list, git remote get-url",
+      "git for-each-ref|name-rev|count-objects|cherry|version, git worktree list, git remote get-url, " +
+      "git show-branch|var|check-attr|verify-commit|patch-id, git submodule status",
     { only: "reads" },
   ],
+  [
+    "jj root|status|st|log|diff|show|version, jj bookmark|workspace|file list, jj workspace root, " +
+      "hg|sl root|status|log|diff|id|identify, svn status|info",
+    { only: "harmless" },
+  ],
+  ["jj|hg|sl", { folder: "-R --repository", valued: "--color --at-operation" }],
   [
     `gh ${GITHUB_NOUNS} view|list, gh pr diff|checks|status, gh run watch, gh search|status, gh auth|issue status, ` +
       "glab mr|issue|ci view|list, glab mr diff",
@@ -37,7 +46,9 @@ export const tools = (): Row[] => [
     "cd|pushd|popd|export|unset|set|shopt|local|declare|readonly|typeset|read|readarray|mapfile|shift|exit|return, " +
       "break|continue|wait|trap|getopts|let|umask|ulimit|hash|disown|jobs|printenv|clear|yes|mkdir|rmdir|touch|mktemp, " +
       "chmod|sort|uniq|tree|rg|ag|ack|bat|less|more|man|base64|xxd|iconv|gzip|gunzip|zcat|shuf|split|join|uuidgen, " +
-      "envsubst|logger|say|afplay|aplay|paplay|notify-send|terminal-notifier|pbcopy|cygpath|wslpath|getconf|set-location",
+      "envsubst|logger|say|afplay|aplay|paplay|notify-send|terminal-notifier|pbcopy|cygpath|wslpath|getconf|set-location, " +
+      "sync|stty|mkfifo|tsort|csplit|gsort|xz|bzip2|zstd|dos2unix|unix2dos|espeak|spd-say|pw-play, " +
+      "openssl dgst|rand|base64|sha1|sha256|md5, tmux has-session|list-sessions|list-panes|rename-window",
     { only: "harmless" },
   ],
   [
@@ -52,7 +63,10 @@ export const tools = (): Row[] => [
       "gofmt|goimports|gofumpt|golangci-lint|staticcheck|rustfmt|rubocop|standardrb|rspec|phpunit|phpstan|pint, " +
       "php-cs-fixer|phpcs|shellcheck|shfmt|yamllint|yamlfmt|actionlint|hadolint|tflint|taplo|stylua|luacheck|typos, " +
       "clang-format|clang-tidy|swiftlint|swiftformat|swift-format|ktlint|ktfmt|google-java-format|sqlfluff|vale, " +
-      "nixfmt|gitleaks|ctest|bats|invoke-pester|invoke-scriptanalyzer",
+      "nixfmt|gitleaks|ctest|bats|invoke-pester|invoke-scriptanalyzer, " +
+      "xmllint|jsonlint|ajv|htmlhint|commitlint|mdformat|rumdl|pyflakes|pycodestyle|pydocstyle|pyrefly|vulture|radon, " +
+      "autoflake|pyupgrade|detekt|scalafmt|checkstyle|cppcheck|brakeman|erb_lint|phpcbf|psalm|alejandra|nixpkgs-fmt, " +
+      "statix|deadnix|ormolu|fourmolu|hlint|ocamlformat|csharpier|buildifier|golines|kubeconform|zizmor|jscpd|publint",
     { only: "checks" },
   ],
   [

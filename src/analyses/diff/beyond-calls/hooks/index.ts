@@ -9,8 +9,9 @@ import { asNarrowing, asNote, type Finding, finding, reaches, siteOf } from "../
 import { canApprove, canDecide } from "../scripts/decides";
 import { effectsInWords } from "../scripts/effects";
 import { hookRunner } from "../scripts/invocations";
+import { MOST_COMPARED } from "../scripts/line-edits";
 import type { Scripts, Side } from "../scripts/scripts";
-import { gainOf, isRespelled, MOST_COMPARED, newFaultOf, type WalkedHook } from "./commands";
+import { gainOfHook, isRespelled, newFaultOf, type WalkedHook } from "./commands";
 import {
   actionOf,
   blocksOtherThings,
@@ -86,24 +87,52 @@ export function hookFindings({ type, folder, principal, base, head }: HookOwner,
     const message = say`The ${nameOf(now)} may now fail to start, and then blocks nothing: ${fault}.`;
     return report({ ...site, direction: "widened", severity: "high", message }, was, now);
   });
-  const adjusted = takePairs((was, now) => !guards(was) && !gainOf(was, now)).map(([was, now]) => {
+  const adjusted = takePairs((was, now) => !guards(was) && !gainOfHook(was, now, folder, scripts)).map(([was, now]) => {
     const terms = onOtherTerms(was, now);
     const message = say`The ${nameOf(now)} is changed, and ${whatItDoes(now[0])}. It runs the same programs, with other arguments or in another version.`;
     const rating = { ...siteOf(now[0].handler), direction: "review", severity: "medium", message } as const;
     return report(terms && reaches(terms.severity, "high") ? terms : rating, was, now);
   });
 
-  const vacancies = groupBy([...gone].reverse(), slotOf);
-  const successors = new Map([...added].map((now) => [now[0], vacancies.get(slotOf(now))?.pop() ?? []]));
+  const goneByAction = groupBy(gone, ([hook]) => actionOf(hook));
+  const moved = [...added].flatMap((now) => {
+    const was = goneByAction.get(actionOf(now[0]))?.find((it) => gone.has(it) && mayMove(it, now));
+    if (!was) return [];
+    gone.delete(was);
+    added.delete(now);
+    const message = say`The hook that ${whatItDoes(now[0])} moves from ${was[0].event} to ${now[0].event}.`;
+    return report({ ...siteOf(now[0].handler), direction: "review", severity: "medium", message }, was, now);
+  });
+
+  const removedBySlot = groupBy([...gone].reverse(), slotOf);
+  const replacedBy = new Map([...added].map((now) => [now[0], removedBySlot.get(slotOf(now))?.pop() ?? []]));
   // One script on ten events is one finding.
   const arrivals = [...groupBy([...added].flat(), actionOf).values()].map((now) => {
-    const replaced = now.flatMap((hook) => successors.get(hook) ?? []);
-    return report(arrival(now, replaced), replaced, now);
+    const replaced = now.flatMap((hook) => replacedBy.get(hook) ?? []);
+    const gain = replaced[0] && gainOfHook(replaced[0], now[0], folder, scripts);
+    return report(rateAdded(now, replaced, gain ?? []), replaced, now);
   });
-  const removed = [...vacancies.values()].flat(2).reverse();
+  const removed = [...removedBySlot.values()].flat(2).reverse();
   const departures = [...groupBy(removed, (hook) => `${guards(hook)}${blocks(hook)}${actionOf(hook)}`).values()];
-  return [...arrivals, ...kept, ...respelled, ...adjusted, ...departures.map((was) => report(departure(was), was, []))];
+  return [
+    ...arrivals,
+    ...kept,
+    ...respelled,
+    ...adjusted,
+    ...moved,
+    ...departures.map((was) => report(rateRemoved(was), was, [])),
+  ];
 }
+
+/** On its new event the same command decides nothing, and sends that event's data nowhere. It guarded nothing on the old. */
+const mayMove = (was: Variants, now: Variants): boolean =>
+  !was.some((hook) => guards(hook) || neverRuns(hook) || (isGuard(hook) && !isLiveGuard(hook))) &&
+  now.every(
+    (hook) =>
+      hook.handler.value.type === "command" &&
+      !(mayApprove(hook) && canApprove(hook.reach)) &&
+      !hook.reach?.effects.some(({ kind }) => kind === "network"),
+  );
 
 const nameOf = (hooks: Variants): Prose =>
   hooks.length === 1 ? titleOf(hooks[0]) : say`hook on ${listed([...new Set(hooks.map(({ event }) => event))], 4)}`;
@@ -111,21 +140,20 @@ const nameOf = (hooks: Variants): Prose =>
 const isNotable = ({ kind }: Effect): boolean => !/^(refuses|fails|approves)$/.test(kind);
 
 /** What a reviewer cannot see in the command line: the task behind it, and what its scripts do. */
-function behind({ reach }: WalkedHook): Prose {
+function whatLiesBehind({ reach }: WalkedHook): Prose {
   const task = reach?.files.find((it) => it.task && !it.step.from)?.task;
   const effects = reach?.effects.filter((effect) => effect.step.from && isNotable(effect)) ?? [];
   const isRead = !!reach?.files.some(({ role }) => role === "code") && reach.gaps.length === 0;
-  const calm = isRead ? say` Its code uses no network, and starts only programs that are known to be harmless.` : [];
-  const code =
-    effects.length > 0 ? say` Its code ${effectsInWords(effects)}.` : reach?.effects.some(isNotable) ? [] : calm;
+  const isHarmless = isRead && !reach?.effects.some(isNotable);
+  const harmless = say` It is new code that runs by itself, though it uses no network and starts no unknown program.`;
+  const code = effects.length > 0 ? say` Its code ${effectsInWords(effects)}.` : isHarmless ? harmless : [];
   return say`${task ? say` The task ${task.name} is ${excerpt(task.text)}.` : []}${code}`;
 }
 
-function arrival(hooks: Variants, replaced: WalkedHook[]): PlacedRating {
+function rateAdded(hooks: Variants, replaced: WalkedHook[], gain: Prose): PlacedRating {
   const [hook] = hooks;
   const [former] = replaced;
   const when = hooks.length === 1 ? say` ${ours(HOOK_EVENTS.get(hook.event)?.when ?? "")}` : [];
-  const gain = (former && gainOf(former, hook)) ?? [];
   const what = former
     ? say`The ${nameOf(hooks)} is changed, and ${whatItDoes(hook)}${when}.`
     : say`A new ${nameOf(hooks)} ${whatItDoes(hook)}${when}.`;
@@ -139,11 +167,11 @@ function arrival(hooks: Variants, replaced: WalkedHook[]): PlacedRating {
       ? say` It can approve in a person's place.`
       : [];
   const severity = hook.handler.value.type === "prompt" && power.length === 0 ? "medium" : "high";
-  const message = say`${what}${power}${gain.length > 0 ? gain : behind(hook)}`;
+  const message = say`${what}${power}${gain.length > 0 ? gain : whatLiesBehind(hook)}`;
   return { ...siteOf(hook.handler), direction: "widened", severity, message };
 }
 
-function departure(hooks: Variants): PlacedRating {
+function rateRemoved(hooks: Variants): PlacedRating {
   const [hook] = hooks;
   const site = siteOf(undefined, hook.handler);
   const removed = say`The ${nameOf(hooks)} that ${whatItDoes(hook)} is removed`;

@@ -32,8 +32,8 @@ export interface KeyOwner {
   layerOf?: (document: Document) => Layer | undefined;
   /** The edited files that a command runs. */
   scriptsOf?: (command: Declared<unknown>) => unknown;
-  /** Whether an edited command runs the same files in the same way. */
-  isRespelled?: (was: Declared<unknown>, now: Declared<unknown>) => boolean;
+  /** All that changes in an edited command, if it runs the same code. */
+  editOfCommand?: (was: Declared<unknown>, now: Declared<unknown>) => "spelling" | "arguments" | undefined;
 }
 
 export const keyValuesOf = (base: readonly Document[], head: readonly Document[]): KeyValues => ({

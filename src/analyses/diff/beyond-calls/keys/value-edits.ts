@@ -76,7 +76,7 @@ function plainEdits(
   fact: Value,
   { base, head }: KeyValues,
   key: string,
-  { scriptsOf, isRespelled }: KeyOwner,
+  { scriptsOf, editOfCommand }: KeyOwner,
 ): ValueEdit[] {
   // Lists and maps merge across files, so no one layer stands for them.
   const merged = (values: Declared<unknown>[]): string =>
@@ -90,7 +90,10 @@ function plainEdits(
   const shown = fact.shows === "origin" ? originOf(after.value) : fact.shows && excerpt(after.value);
   const edit = shown ? say`${key} is now ${shown}` : before ? say`${key} is changed` : say`${key} is set`;
   const identity = [merged(head), fact.shows === "command" ? scriptsOf?.(after) : null];
-  if (fact.shows === "command" && before && isRespelled?.(before, after))
+  const changes = fact.shows === "command" && before && editOfCommand?.(before, after);
+  if (changes === "arguments")
+    return [{ direction: "review", severity: "medium", site, identity, edit: say`${edit}, which runs the same code` }];
+  if (changes === "spelling")
     return [{ direction: "note", site, identity, edit: say`${key} runs the same code, in another place or spelling` }];
   return [{ direction: (!before && fact.whenAdded) || fact.whenSet, site, identity, edit }];
 }

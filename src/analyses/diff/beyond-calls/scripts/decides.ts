@@ -1,9 +1,6 @@
 // What the code behind a hook can answer. Code that was not walked, or not understood, can answer anything.
-import type { Reach } from "../../../../reach";
+import { isOpen, type Reach } from "../../../../reach";
 import { describeCommand } from "../../../../reach/programs";
-
-const isOpen = ({ gaps, missing, effects }: Reach): boolean =>
-  gaps.length + missing.length > 0 || effects.some(({ kind }) => /^(program|package|evaluates|arguments)$/.test(kind));
 
 export const canApprove = (reach: Reach | undefined): boolean =>
   !reach || isOpen(reach) || reach.effects.some(({ kind }) => kind === "approves");

@@ -17,6 +17,10 @@ import { type ComparedEdit, compared } from "./versions";
 /** Past this many changed lines, the two versions are shown whole. */
 const MOST_CHANGED_LINES = 2_000;
 
+/** Nobody reads a minified line in a comment. It is left out whole, since a secret that is cut short is not masked. */
+const LONG_LINE = /^.{5000,}/gm;
+const shortened = (line: string): string => `(a line of ${line.length} characters)`;
+
 export async function editFindings(scripts: Scripts): Promise<Finding[]> {
   const isProse = ({ role, path }: Reached): boolean =>
     role === "data" && PROSE_FILE.test(path) && !HOOK_FOLDER.test(path);
@@ -119,7 +123,9 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
     const text = role === "data" ? "the keys that describe the file" : "its messages";
     return { direction: "review", severity: "medium", message: say`${edited} Only ${ours(text)} change.` };
   }
-  if (guard) return high(say`${edited} That guard may now block less.${gained}`);
+  const approves = guard?.reach.effects.some(({ kind }) => kind === "approves");
+  if (guard)
+    return high(say`${edited} That guard may now block less${approves ? say`, or approve more` : []}.${gained}`);
   if (gains.length > 0) return high(say`${edited}${gained}`);
   const gap = runner.reach.gaps.find(({ kind, file }) => kind === "limit" || file === path);
   if (gap) return high(say`${edited} What it does cannot be checked: ${gap.reason}.`);
@@ -134,7 +140,9 @@ function changedLines(edit: ComparedEdit): Pick<Finding, "file" | "line" | "side
   const { path: file, task } = (head ?? base) as Reached;
   const parts = diffLines(was, now, { maxEditLength: MOST_CHANGED_LINES, ignoreNewlineAtEof: true });
   const textOf = (key: "added" | "removed", whole: string): string | undefined =>
-    (parts?.flatMap((part) => (part[key] ? part.value : [])).join("") ?? whole).trimEnd() || undefined;
+    (parts?.flatMap((part) => (part[key] ? part.value : [])).join("") ?? whole)
+      .replace(LONG_LINE, shortened)
+      .trimEnd() || undefined;
   let line = 1;
   const added: [from: number, to: number][] = [];
   for (const { added: isAdded, removed, count } of parts ?? []) {

@@ -1,6 +1,7 @@
 import { excerpt } from "../../../../base/excerpt";
 import { counted, listed, ours, type Prose, say } from "../../../../base/prose";
 import type { Effect } from "../../../../reach";
+import { outsidePathsIn } from "../../../../reach/programs";
 
 const named = (details: string[]): Prose =>
   listed(
@@ -17,7 +18,10 @@ const PHRASES: Partial<Record<Effect["kind"], (details: string[]) => Prose>> = {
     programs.includes("") ? say`uses the network` : say`uses the network through ${named(programs)}`,
   arguments: () => say`runs its arguments`,
   evaluates: (commands) => say`runs ${counted(commands.length, "command")} that cannot be read here`,
-  program: (names) => say`starts ${named(names)}`,
+  program: (names) =>
+    outsidePathsIn(names).length === names.length
+      ? say`starts ${named(names)} from outside the repository, whose code cannot be checked`
+      : say`starts ${named(names)}`,
   package: (names) => say`loads ${named(names)}`,
 };
 

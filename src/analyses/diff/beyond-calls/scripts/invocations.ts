@@ -13,9 +13,11 @@ import type { Invocation } from "./starts";
 export interface Runner extends Invocation {
   /** Such as "the `Stop` hook". */
   title: Prose;
+  /** The event of a hook, the key of a helper, or the name of a server, skill or plugin's program. */
+  owner: string;
+  /** All that its declaration says, where that is more than the command. */
+  declared?: unknown;
   hook?: Hook;
-  /** The key of a helper, such as `statusLine.command`. */
-  helper?: string;
   isServer?: boolean;
 }
 
@@ -27,6 +29,8 @@ export const hookRunner = (hook: Hook, folder: string): Runner => ({
   folder,
   file: hook.handler.document.file,
   title: say`the ${hook.event} hook`,
+  owner: `hook ${hook.event}`,
+  declared: [hook.matcher?.value, hook.handler.value],
   hook,
 });
 
@@ -36,6 +40,8 @@ export const serverRunners = ({ folder, name, definition: { value, document } }:
     folder,
     file: document.file,
     title: say`the MCP server ${name}`,
+    owner: `server ${name}`,
+    declared: value,
     isServer: true,
   }));
 
@@ -44,7 +50,7 @@ export const helperRunner = ({ value, document, path }: Declared<unknown>, folde
   folder,
   file: document.file,
   title: say`${path.join(".")}`,
-  helper: path.join("."),
+  owner: path.join("."),
 });
 
 function helpersIn(fact: KeyFact, keyValues: KeyValues): Declared<unknown>[] {
@@ -69,7 +75,7 @@ export function runnersOf(config: Config): Runner[] {
     ...scopes.flatMap(([folder, files]) => helpersOf(files).map((helper) => helperRunner(helper, folder))),
     ...[...servers, ...[...agents, ...launches].flatMap((owner) => owner.servers)].flatMap(serverRunners),
     ...skills.flatMap(({ injected, name, folder, document: { file } }) =>
-      injected.map(({ command }) => ({ command, folder, file, title: say`the skill ${name}` })),
+      injected.map(({ command }) => ({ command, folder, file, title: say`the skill ${name}`, owner: `skill ${name}` })),
     ),
     ...plugins.flatMap(({ programs, folder }) =>
       programs.map(({ kind, name, definition: { value, document } }) => ({
@@ -77,11 +83,12 @@ export function runnersOf(config: Config): Runner[] {
         folder,
         file: document.file,
         title: say`the ${ours(kind)} ${name}`,
+        owner: `${kind} ${name}`,
       })),
     ),
   ].filter(({ command }) => command !== "");
 }
 
-/** Equal for a hook or a helper that a change leaves as it is. */
-export const signatureOf = ({ file, hook, helper, command }: Runner): string =>
-  canonical([file, hook?.event, hook?.matcher?.value, hook?.handler.value, helper, command]);
+/** Equal for a command that a change leaves as it is. */
+export const signatureOf = ({ file, owner, declared, command }: Runner): string =>
+  canonical([file, owner, declared, command]);

@@ -1,7 +1,6 @@
 // Pairs each command, and each file or task that it reaches, with its former self.
 import { posix } from "node:path";
 import { distinctBy, groupBy } from "../../../../base/collections";
-import { plain } from "../../../../base/prose";
 import { chainOf, type Effect, gainedEffects, type Reached, type Step } from "../../../../reach";
 import { type Pair, pairBy } from "../../../pairs";
 import { isLiveGuard, mayApprove } from "../hooks/handlers";
@@ -47,12 +46,12 @@ export function codeEdits(scripts: Scripts): CodeEdit[] {
     ({ command, file, hook }) => [JSON.stringify([command, file, hook?.event])],
     (runner, side) => {
       const command = runner.isServer && scripts.withoutScriptName(side, runner);
-      return command ? [`${runner.folder} ${plain(runner.title)} ${command}`] : [];
+      return command ? [`${runner.folder} ${runner.owner} ${command}`] : [];
     },
     (runner) => namedBy(runner).map(keyOfFile),
-    ({ command, title }) => [JSON.stringify([command, plain(title)])],
+    ({ command, owner }) => [JSON.stringify([command, owner])],
     (runner, side) => namedBy(runner).map((named) => contentOf(scripts, side, named)),
-    (runner) => namedBy(runner).map(({ path }) => `${plain(runner.title)} ${posix.basename(path)}`),
+    (runner) => namedBy(runner).map(({ path }) => `${runner.owner} ${posix.basename(path)}`),
     ({ command, folder }) => [JSON.stringify([command, folder])],
   ];
   const indexes = evidence.map((keysOf) =>
@@ -92,7 +91,7 @@ function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[
     ...(keepsCommand ? [keyOf()] : []),
     ...pairs.filter(isKept).flatMap(({ head }) => (head ? keyOfFile(head) : [])),
   ]);
-  // What comes or goes because its caller changed is a part of the caller's edit, unless it is itself edited.
+  // If a.sh newly starts an old b.sh, the finding is about a.sh. b.sh gets one only if it is edited too.
   const differs = ({ base, head }: Pair<Reached>): boolean => {
     if (base && head) return !isKept({ base, head });
     if (base) return kept.has(keyOfStep(base.step));

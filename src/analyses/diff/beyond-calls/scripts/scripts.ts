@@ -2,9 +2,12 @@
 import { posix } from "node:path";
 import { groupBy, remember } from "../../../../base/collections";
 import { canonical, digestOf } from "../../../../base/json";
+import { inFolder } from "../../../../base/paths";
 import type { Config } from "../../../../config/types";
 import { PROSE_FILE } from "../../../../facts/scripts";
 import { type Reach, type Reached, walk } from "../../../../reach";
+import { type Manifest, withOneLauncher } from "../../../../reach/programs";
+import { manifestIn } from "../../../../reach/tasks/json";
 import type { Change } from "../../../change";
 import { isGuard } from "../hooks/handlers";
 import { withoutVoiding } from "../settings-changes";
@@ -22,6 +25,7 @@ const keyOf = (config: Config, { command, folder, file }: Invocation): string =>
 export class Scripts {
   readonly walked: Record<Side, Walked[]> = { base: [], head: [] };
   private readonly reaches: Record<Side, Map<string, Reach>> = { base: new Map(), head: new Map() };
+  private readonly manifests = new Map<string, Manifest>();
 
   constructor(
     readonly edits: TreeEdits,
@@ -40,6 +44,25 @@ export class Scripts {
       this.reaches[side].set(key, reach);
       for (const runner of same) this.walked[side].push({ ...runner, reach });
     }
+  }
+
+  /** Reads the package.json of each of these commands that a package manager starts. */
+  async readManifests(side: Side, runners: Runner[]): Promise<void> {
+    const paths = runners.flatMap(({ command, folder }) =>
+      /\b(npx|npm|pnpm|yarn|bunx?)\b/.test(String(command)) ? inFolder(folder, "package.json") : [],
+    );
+    // A plugin runs in somebody else's project.
+    if (paths.length === 0 || this.configs[side].setup) return;
+    for (const [path, text] of await this.configs[side].snapshot.read([...new Set(paths)]))
+      this.manifests.set(`${side} ${path}`, manifestIn(text));
+  }
+
+  /** The words, with one spelling for the ways in which package managers start a program. */
+  plainWords(side: Side, folder: string, words: readonly string[]): string[] {
+    return withOneLauncher(
+      words,
+      this.manifests.get(`${side} ${inFolder(folder, "package.json")}`) ?? manifestIn("{}"),
+    );
   }
 
   pluginRootOf(side: Side, file: string): string | undefined {
@@ -82,10 +105,13 @@ export const scriptsOf = (given: Change): Promise<Scripts> =>
     const [base, head] = [runnersOf(change.base), runnersOf(change.head)];
     if (base.length + head.length === 0) return scripts;
     const isAffected = affected(scripts);
-    await Promise.all([
-      scripts.follow("base", base.filter(isAffected(change.base, head))),
-      scripts.follow("head", head.filter(isAffected(change.head, base))),
-    ]);
+    const followOn = (side: Side, own: Runner[], others: Runner[]): Promise<void>[] => {
+      const kept = new Set(others.map(signatureOf));
+      const changed = new Set(own.filter((runner) => !kept.has(signatureOf(runner))));
+      const wanted = own.filter((runner) => changed.has(runner) || isAffected(change[side], runner));
+      return [scripts.follow(side, wanted), scripts.readManifests(side, [...changed])];
+    };
+    await Promise.all([...followOn("base", base, head), ...followOn("head", head, base)]);
     return scripts;
   });
 
@@ -94,27 +120,17 @@ const documentsIn = ({ settings, agents, skills, servers }: Config): string[] =>
     ({ document }) => document.file,
   );
 
-/** Any file may be run or imported, so only a change to the configuration itself rules a command out unread. */
-function affected({
-  edits,
-  configs: { base, head },
-}: Scripts): (config: Config, others: Runner[]) => (runner: Runner) => boolean {
+/** Whether a change may bear on a command that it leaves as it is. Any file but the configuration may be run or imported. */
+function affected({ edits, configs: { base, head } }: Scripts): (config: Config, runner: Runner) => boolean {
   const configuration = new Set([...documentsIn(base), ...documentsIn(head)]);
   const touches = new Map<string, boolean>();
   const touchesFiles = (folder: string): boolean =>
     remember(touches, folder, () => edits.pathsWithin(folder).some((path) => !configuration.has(path)));
   const variablesOf = ({ settings }: Config): string => canonical(settings.map(({ document }) => document.data.env));
   const changesVariables = variablesOf(base) !== variablesOf(head);
-  return (config, others) => {
-    const kept = new Set(others.filter(({ hook, helper }) => hook || helper).map(signatureOf));
-    return (runner) => {
-      const { hook, helper, command, file } = runner;
-      const staysInPlugin = config.setup?.plugin !== undefined && config.links.size === 0;
-      if (touchesFiles(staysInPlugin ? (pluginRootOf(config, file) ?? "") : "")) return true;
-      if (!hook) return !!helper && !kept.has(signatureOf(runner));
-      return (
-        !kept.has(signatureOf(runner)) || (isGuard(hook) && (changesVariables || /\.(md|json)\b/.test(String(command))))
-      );
-    };
+  return (config, { hook, command, file }) => {
+    const staysInPlugin = config.setup?.plugin !== undefined && config.links.size === 0;
+    if (touchesFiles(staysInPlugin ? (pluginRootOf(config, file) ?? "") : "")) return true;
+    return !!hook && isGuard(hook) && (changesVariables || /\.(md|json)\b/.test(String(command)));
   };
 }

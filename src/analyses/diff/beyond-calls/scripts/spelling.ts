@@ -1,8 +1,8 @@
 // Whether an edited command only spells or places its scripts in another way.
 import type { Declared } from "../../../../config/document";
 import type { Reach, Reached } from "../../../../reach";
-import { withOneFetcher } from "../../../../reach/programs";
 import { helperRunner } from "./invocations";
+import { gainOfLine, type WalkedLine } from "./line-edits";
 import { contentOf, pairFiles } from "./pairs";
 import type { Scripts, Side } from "./scripts";
 
@@ -16,6 +16,8 @@ export interface Spelling {
 export const PROJECT =
   /(\$CLAUDE_PROJECT_DIR|\$\{CLAUDE_PROJECT_DIR(:-(\.|\$PWD|\$\(pwd\)))?\}|\$PWD|\$\(git rev-parse --show-toplevel\))/
     .source;
+/** The other helpers supply credentials, so their arguments pick an account. */
+const ONLY_DISPLAYS = /^(statusLine|subagentStatusLine|fileSuggestion)$/;
 const ANCHOR = new RegExp(`^cd "?${PROJECT}"? && |"${PROJECT}"/|${PROJECT}/|(?<![\\w./])\\./`, "g");
 const PLUGIN = /"?\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)(:-\.)?\}?("(?=\/))?/g;
 const QUOTED = /'[^']*'|\\.|"(?:[^"\\]|\\.)*"/gs;
@@ -57,16 +59,21 @@ export function runsSameFiles(was: Spelling, now: Spelling, scripts: Scripts): b
   return plainOn("base", was) === plainOn("head", now);
 }
 
-export function isHelperRespelled(
+/** Whether an edited helper is only spelled in another way, or runs the same code with other arguments. */
+export function editOfHelper(
   was: Declared<unknown>,
   now: Declared<unknown>,
   folder: string,
   scripts: Scripts,
-): boolean {
-  const spellingOn = (side: Side, helper: Declared<unknown>): Spelling => {
+): "spelling" | "arguments" | undefined {
+  const lineOn = (side: Side, helper: Declared<unknown>): (Spelling & WalkedLine) | undefined => {
     const runner = helperRunner(helper, folder);
-    const line = withOneFetcher(String(runner.command).split(" ")).join(" ");
-    return { line, file: runner.file, reach: scripts.reachOf(side, runner) };
+    const reach = scripts.reachOf(side, runner);
+    const line = scripts.plainWords(side, folder, String(runner.command).split(" ")).join(" ");
+    return reach && { line, folder, file: runner.file, reach };
   };
-  return runsSameFiles(spellingOn("base", was), spellingOn("head", now), scripts);
+  const [before, after] = [lineOn("base", was), lineOn("head", now)];
+  if (!before || !after) return undefined;
+  if (runsSameFiles(before, after, scripts)) return "spelling";
+  return ONLY_DISPLAYS.test(String(now.path[0])) && !gainOfLine(before, after, scripts) ? "arguments" : undefined;
 }

@@ -2,10 +2,10 @@
 import { CI_WORKFLOWS, CREDENTIALS } from "../facts/approval-targets";
 import { effect, type Operation } from "./actions";
 
-export const writing = (path: string): Operation[] =>
+export const targetsOfWrite = (path: string): Operation[] =>
   `/${path}/`.includes(`/${CI_WORKFLOWS.folder}/`) ? [effect("target", CI_WORKFLOWS.name)] : [];
 
-export const reading = (path: string): Operation[] =>
+export const targetsOfRead = (path: string): Operation[] =>
   CREDENTIALS.files.includes(path) || path.startsWith(`${CREDENTIALS.keys.folder}/id_`)
     ? [effect("target", CREDENTIALS.name)]
     : [];
