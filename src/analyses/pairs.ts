@@ -23,11 +23,45 @@ const onlyPeopleStart = (definition: Definition): boolean =>
 
 /** A definition that moves keeps its grants, unless Claude may now start it where only a person could. */
 export function pairUp<T extends Definition>(base: readonly T[], head: readonly T[]): Pair<T>[] {
-  return pairBy<T>(base, head, EVIDENCE, ({ folder }) => folder).flatMap((pair) => {
+  return withRenames(pairBy<T>(base, head, EVIDENCE, ({ folder }) => folder)).flatMap((pair) => {
     const { base: was, head: now } = pair;
     const isEasier = was && now && was.path !== now.path && onlyPeopleStart(was) && !onlyPeopleStart(now);
     return isEasier ? [{ base: was }, { head: now }] : pair;
   });
+}
+
+/** Fewer equal lines than this may be chance. */
+const FEWEST_SHARED_LINES = 5;
+
+const linesOf = ({ folder, plugin = "", body }: Definition): string[] => [
+  ...new Set(body.split("\n").flatMap((line) => (/\p{L}/u.test(line) ? `${folder}\0${plugin}\0${line.trim()}` : []))),
+];
+
+/** A rename often edits the text too. As in git, a skill that goes and one that arrives are one if half their lines are. */
+function withRenames<T extends Definition>(pairs: Pair<T>[]): Pair<T>[] {
+  const gone = pairs.flatMap(({ base, head }) => (base && !head && "allowedTools" in base ? base : []));
+  if (gone.length === 0) return pairs;
+  const lines = new Map(gone.map((skill) => [skill, linesOf(skill)]));
+  const owners = groupBy(
+    [...lines].flatMap(([skill, own]) => own.map((line) => ({ skill, line }))),
+    ({ line }) => line,
+  );
+  const renamed = new Set<T | undefined>();
+  const joined = pairs.map((pair) => {
+    const own = !pair.base && pair.head ? linesOf(pair.head) : [];
+    // The rarest line that it shares picks the candidate, which keeps this linear.
+    const [rarest] = own
+      .map((line) => owners.get(line))
+      .filter((it) => !!it)
+      .sort((a, b) => a.length - b.length);
+    const base = rarest?.[0].skill;
+    const former = new Set(base && !renamed.has(base) ? lines.get(base) : []);
+    const shared = own.filter((line) => former.has(line)).length;
+    if (shared < Math.max(FEWEST_SHARED_LINES, own.length / 2, former.size / 2)) return pair;
+    renamed.add(base);
+    return { base, head: pair.head };
+  });
+  return joined.filter(({ base, head }) => head || !renamed.has(base));
 }
 
 /** Pairs the items of one group that share a piece of evidence. An empty string is no evidence. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { settings } from "../../support/files";
+import { settings, skill } from "../../support/files";
 import { concernsOf } from "./review";
 
 const guarded = (rule, ...files) => ({
@@ -26,4 +26,21 @@ test("a renamed agent is not compared with the nested one that hid it", async ()
     "app/.claude/agents/time.md": definition("time", "tools: Read\n"),
   });
   expect(await concernsOf(named("time"), named("root-time"))).toEqual([]);
+});
+
+const steps = (name, from = 0) =>
+  `${Array.from({ length: 8 }, (_, at) => `Do step ${from + at}.`).join("\n")}\nSay ${name}.`;
+
+test.each([
+  ["keeps most of its text", skill("new", "allowed-tools: Bash", steps("new", 2)), false],
+  ["keeps little of its text", skill("new", "allowed-tools: Bash", steps("new", 5)), true],
+  ["gains a grant", skill("new", "allowed-tools: Bash, Write", steps("new")), true],
+  [
+    "is copied too",
+    { ...skill("new", "allowed-tools: Bash", steps("new")), ...skill("b", "allowed-tools: Bash", steps("b")) },
+    true,
+  ],
+])("a renamed skill that %s", async (_, head, isNew) => {
+  const found = await concernsOf(skill("old", "allowed-tools: Bash", steps("old")), head);
+  expect(found.length > 0).toBe(isNew);
 });
