@@ -7,7 +7,7 @@ export const LONGEST_COMMAND = 10_000;
 export const KNOWN_VARIABLES = ["$HOME", "$PWD"];
 
 /** An assignment on its own that may change what the later commands run. */
-export const STEERING_ASSIGNMENT = /^(\w*PATH|IFS|BASH_ENV|ENV|HOME|PS4|LD_\w+)=|["']/;
+export const LOOKUP_ASSIGNMENT = /^(\w*PATH|IFS|BASH_ENV|ENV|HOME|PS4|LD_\w+)=|["']/;
 
 /** An assignment that allow rules look past. */
 export const SAFE_ASSIGNMENT = new RegExp(
@@ -24,35 +24,35 @@ export interface Wrapper {
   operands?: number;
   /** It takes `NAME=value` before the command. */
   assigns?: boolean;
-  /** Who sees the command inside. Whoever comes earlier in this list does too. Guards are deny and ask rules. */
-  clearTo: "guards" | "paths" | "allow rules" | "read-only list";
+  /** The last check in this list that sees the command inside. The earlier ones do too. Guards are deny and ask rules. */
+  seenThroughBy: "guards" | "paths" | "allow rules" | "read-only list";
 }
 
 /** Programs that run their arguments as a command. */
 export const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map<string, Wrapper>([
-  ["timeout", { valued: "sk", operands: 1, clearTo: "read-only list" }],
-  ["command", { clearTo: "read-only list" }],
-  ["builtin", { clearTo: "read-only list" }],
-  ["noglob", { clearTo: "read-only list" }],
-  ["time", { clearTo: "allow rules" }],
-  ["nice", { valued: "n", clearTo: "allow rules" }],
-  ["nohup", { clearTo: "allow rules" }],
-  ["stdbuf", { valued: "ioe", clearTo: "allow rules" }],
-  ["env", { valued: "uC", assigns: true, clearTo: "paths" }],
-  ["xargs", { valued: "adEILnPs", clearTo: "guards" }],
-  ["sudo", { valued: "ughpCDRTU", assigns: true, clearTo: "guards" }],
-  ["doas", { valued: "uC", clearTo: "guards" }],
-  ["exec", { valued: "a", clearTo: "guards" }],
-  ["nocorrect", { clearTo: "guards" }],
-  ["watch", { valued: "n", clearTo: "guards" }],
-  ["setsid", { clearTo: "guards" }],
-  ["ionice", { valued: "cn", clearTo: "guards" }],
-  ["flock", { valued: "wE", operands: 1, clearTo: "guards" }],
-  ["strace", { valued: "eop", clearTo: "guards" }],
-  ["taskset", { operands: 1, clearTo: "guards" }],
-  ["chrt", { operands: 1, clearTo: "guards" }],
-  ["nsenter", { valued: "t", clearTo: "guards" }],
-  ["unshare", { clearTo: "guards" }],
+  ["timeout", { valued: "sk", operands: 1, seenThroughBy: "read-only list" }],
+  ["command", { seenThroughBy: "read-only list" }],
+  ["builtin", { seenThroughBy: "read-only list" }],
+  ["noglob", { seenThroughBy: "read-only list" }],
+  ["time", { seenThroughBy: "allow rules" }],
+  ["nice", { valued: "n", seenThroughBy: "allow rules" }],
+  ["nohup", { seenThroughBy: "allow rules" }],
+  ["stdbuf", { valued: "ioe", seenThroughBy: "allow rules" }],
+  ["env", { valued: "uC", assigns: true, seenThroughBy: "paths" }],
+  ["xargs", { valued: "adEILnPs", seenThroughBy: "guards" }],
+  ["sudo", { valued: "ughpCDRTU", assigns: true, seenThroughBy: "guards" }],
+  ["doas", { valued: "uC", seenThroughBy: "guards" }],
+  ["exec", { valued: "a", seenThroughBy: "guards" }],
+  ["nocorrect", { seenThroughBy: "guards" }],
+  ["watch", { valued: "n", seenThroughBy: "guards" }],
+  ["setsid", { seenThroughBy: "guards" }],
+  ["ionice", { valued: "cn", seenThroughBy: "guards" }],
+  ["flock", { valued: "wE", operands: 1, seenThroughBy: "guards" }],
+  ["strace", { valued: "eop", seenThroughBy: "guards" }],
+  ["taskset", { operands: 1, seenThroughBy: "guards" }],
+  ["chrt", { operands: 1, seenThroughBy: "guards" }],
+  ["nsenter", { valued: "t", seenThroughBy: "guards" }],
+  ["unshare", { seenThroughBy: "guards" }],
 ]);
 
 /** Commands that could run anything. A wildcard rule does not approve them: only one that spells out the whole call. */
@@ -102,12 +102,12 @@ export const VALUED_OPTIONS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Commands that may read any file without naming it. */
-export const READS_UNSEEN = /^(sed (?!-n )|xargs |(python[\d.]*|bash|sh|zsh|node|ruby|perl) -[ce] )/;
+export const READS_UNNAMED_FILES = /^(sed (?!-n )|xargs |(python[\d.]*|bash|sh|zsh|node|ruby|perl) -[ce] )/;
 
 /** Tests of `find` whose value is no path. */
 export const FIND_TESTS = "-name -iname -type -maxdepth -mindepth -size -mtime -mmin".split(" ");
 
-/** Programs that run any code. Auto mode sets aside the allow rules that leave that code open. */
+/** Programs that run any code. Auto mode ignores the allow rules that leave that code open. */
 export const CODE_RUNNERS =
   "py|python|node|nodejs|deno (run|task)|deno|tsx|ruby|perl|php|lua|osascript|npx|bunx|(npm|yarn|pnpm|bun) (run|exec|dlx|x)|bun|" +
   "sh|bash|dash|zsh|fish|pwsh|powershell|cmd|ssh|eval|exec|env( \\w+=\\S*)*|xargs|sudo|timeout";

@@ -1,5 +1,5 @@
 import { literal } from "../../engine/patterns/pattern";
-import { LONGEST_COMMAND, READS_UNSEEN } from "../../facts/shell";
+import { LONGEST_COMMAND, READS_UNNAMED_FILES } from "../../facts/shell";
 import { RANK, type Ruling } from "../decision";
 import type { Permissions } from "../permissions";
 import { parseScript, type Script, type SimpleCommand } from "./parse";
@@ -66,7 +66,7 @@ export function decideCommand(command: string, permissions: Permissions): Ruling
 /** Behind the read fence, no rule approves a command whose reads Claude Code cannot tell. */
 function hidesItsReads({ commands, traits }: Script, permissions: Permissions): boolean {
   const isUnclear = (part: SimpleCommand): boolean =>
-    needsExactRule(part) || (READS_UNSEEN.test(written(part.words)) && !builtInApproval(part, permissions));
+    needsExactRule(part) || (READS_UNNAMED_FILES.test(written(part.words)) && !builtInApproval(part, permissions));
   return permissions.session.fences.read().items.length > 0 && (traits.has("opaque") || commands.some(isUnclear));
 }
 

@@ -1,6 +1,6 @@
 import type { Command, CommandExpansionPart, SyntaxNode, Word } from "unbash";
 import { unbash } from "../../base/shell-parser";
-import { KNOWN_VARIABLES, STEERING_ASSIGNMENT } from "../../facts/shell";
+import { KNOWN_VARIABLES, LOOKUP_ASSIGNMENT } from "../../facts/shell";
 
 export interface ShellWord {
   /** As written. */
@@ -122,7 +122,7 @@ function traitOf(node: SyntaxNode, parent: SyntaxNode | undefined): Trait | unde
       if (!node.name || node.name.text === "export") return "scripted";
       return /[$*?`]|\[./.test(node.name.text) ? "opaque" : undefined;
     case "Assignment":
-      return parent?.type === "Command" && !parent.name && STEERING_ASSIGNMENT.test(node.text) ? "opaque" : undefined;
+      return parent?.type === "Command" && !parent.name && LOOKUP_ASSIGNMENT.test(node.text) ? "opaque" : undefined;
     case "Word":
       // Zsh's `=program`, an escaped blank, or a line in quotes that looks like a comment.
       return /^=.|^[^'"]*\\\s|^[^$]*\n[ \t]*#/.test(node.text) ? "opaque" : undefined;

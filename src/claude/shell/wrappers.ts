@@ -2,7 +2,7 @@ import { nameOf } from "../../base/paths";
 import { WRAPPERS, type Wrapper } from "../../facts/shell";
 import type { ShellWord } from "./parse";
 
-type Check = Wrapper["clearTo"];
+type Check = Wrapper["seenThroughBy"];
 
 /** From the one that sees through most wrappers to the one that sees through fewest. */
 const CHECKS: readonly Check[] = ["guards", "paths", "allow rules", "read-only list"];
@@ -23,7 +23,7 @@ export const innermost = (words: ShellWord[], check: Check): ShellWord[] => laye
 function unwrap(words: ShellWord[], check: Check): ShellWord[] {
   const [name = "", ...args] = words.map(({ value }) => value);
   const wrapper = WRAPPERS.get(check === "guards" ? nameOf(name) : name);
-  if (!wrapper || CHECKS.indexOf(wrapper.clearTo) < CHECKS.indexOf(check)) return [];
+  if (!wrapper || CHECKS.indexOf(wrapper.seenThroughBy) < CHECKS.indexOf(check)) return [];
   if (name === "command" && args[0]?.toLowerCase() === "-v") return [];
   let operands = wrapper.operands ?? 0;
   const start = args.findIndex((arg, index) => {
