@@ -70,7 +70,8 @@ function keptWithoutRule({ rule, owner }: Blocked): Prose | undefined {
   if (tool === "Bash" && specifier === "*") return say`Commands that only read need no rule. Others will ask.`;
   if ("skill" in owner && specifier === "*") return say`The skill can still use ${tool}, and a person is asked first.`;
   const start = specifier.replace(/[: ]?\*$/, "");
-  const isSeenThrough = tool === "Bash" && /^(allow rules|read-only list)$/.test(WRAPPERS.get(start)?.clearTo ?? "");
+  const isSeenThrough =
+    tool === "Bash" && /^(allow rules|read-only list)$/.test(WRAPPERS.get(start)?.seenThroughBy ?? "");
   if (isSeenThrough) return say`Claude Code already lets ${start} run any command that is allowed.`;
   const onlyReads = tool === "Bash" && READ_ONLY_COMMANDS.some(({ names }) => names.includes(start));
   return onlyReads ? say`${start} needs no rule to read. Other uses will ask.` : undefined;
