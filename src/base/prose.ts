@@ -17,6 +17,9 @@ export function say(words: TemplateStringsArray, ...values: (string | number | P
 /** Words from one of our own tables. Never pass it text from a repository. */
 export const ours = (words: string): Prose => [words];
 
+export const joinedBy = (separator: string, items: readonly Prose[]): Prose =>
+  items.flatMap((item, index) => (index === 0 ? item : [separator, ...item]));
+
 /** "a, b and c", or "a, b and 7 more" past `most`. */
 export function listed(items: readonly (string | Prose)[], most = 6): Prose {
   const shown = items.length > most ? [...items.slice(0, most - 1), say`${items.length - most + 1} more`] : items;

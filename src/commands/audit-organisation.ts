@@ -1,16 +1,33 @@
-// Visits every repository of an organisation.
+// `audit --org`: every repository of an organisation.
 import { createHash } from "node:crypto";
+import { worstFirst } from "../analyses/audit/summary";
 import { Failure } from "../base/failure";
-import { say } from "../base/prose";
+import { digestOf } from "../base/json";
+import { listed, say } from "../base/prose";
 import { connect, reasonOf } from "../github/client";
 import { type Listed, listRepositories, visitRepositories } from "../github/organisation";
+import { abilityOf, auditOf } from "../pipeline/audit";
 import { loadPolicy } from "../policy/load";
 import type { Policy, PolicyText } from "../policy/types";
-import type { Organisation } from "../report/audit/organisation";
+import { CAN_COLUMNS, canRows } from "../report/audit/can";
+import { type CsvRow, csvText, INVENTORY_COLUMNS } from "../report/audit/csv";
+import { abilityJson } from "../report/audit/json";
+import {
+  type Organisation,
+  organisationCanPage,
+  organisationPage,
+  summaryJson,
+  summaryOf,
+} from "../report/audit/organisation";
+import { jsonText, plainText } from "../report/escape";
+import { HEADER } from "../report/json";
+import { sarifReport } from "../report/sarif";
 import { Snapshot } from "../source/snapshot";
-import { progress } from "./options";
+import type { Can, Format } from "./audit";
+import { type Answer, print, progress } from "./options";
+import { type Forms, render } from "./render";
 
-export interface Request {
+interface Request {
   org: string;
   shard?: string;
   /** The organisation's, which each repository's own can only tighten. */
@@ -28,7 +45,7 @@ function shardOf(text = "1/1"): (repository: Listed) => boolean {
   return ({ repo }) => createHash("sha256").update(repo).digest().readUInt32BE() % count === index - 1;
 }
 
-export async function visitOrganisation<T>(
+async function visitOrganisation<T>(
   { org, shard, policy }: Request,
   inspect: (snapshot: Snapshot, policy: Policy) => Promise<T>,
 ): Promise<Organisation<T>> {
@@ -57,4 +74,60 @@ export async function visitOrganisation<T>(
     progress(say`${results.length + failures.length}/${repositories.length} ${name}${failure}`);
   }
   return { results, failures };
+}
+
+const repositoriesJson = <T>({ results, failures }: Organisation<T>, jsonOf: (result: T) => object): object[] => [
+  ...failures.map(({ name, failure }) => ({ name, failure: plainText(failure) })),
+  ...results.map(jsonOf),
+];
+
+/** By name, so that two files can be compared. A repository that failed gets a row, or it would look empty. */
+const repositoriesCsv = <T>(
+  { results, failures }: Organisation<T>,
+  columns: string[],
+  rowsOf: (result: T) => CsvRow[],
+): string =>
+  csvText(
+    ["repository", ...columns, "failure"],
+    [
+      ...failures.map(({ name, failure }) => ({ repository: name, failure: plainText(failure) })),
+      ...results.flatMap((result) => rowsOf(result).map((row) => ({ repository: result.name, ...row }))),
+    ],
+  );
+
+/** The output is printed even when it is incomplete. */
+function answerFor({ failures }: Organisation<unknown>, answer: Answer): Answer {
+  if (failures.length === 0) return answer;
+  print(answer);
+  throw new Failure(say`The report is incomplete: ${listed(failures.map(({ name }) => name))} could not be audited.`);
+}
+
+export async function auditOrganisation(request: Request, format: Format, can?: Can): Promise<Answer> {
+  if (can) {
+    const found = await visitOrganisation(request, (snapshot, policy) => abilityOf(snapshot, policy, can.calls));
+    const forms: Forms = {
+      page: () => organisationCanPage(can.text, found),
+      json: () => jsonText({ ...HEADER, call: can.text, repositories: repositoriesJson(found, abilityJson) }),
+      csv: () => repositoriesCsv(found, CAN_COLUMNS, canRows),
+    };
+    return answerFor(found, { output: render(forms, format) });
+  }
+  const found = await visitOrganisation(request, async (snapshot, policy) =>
+    summaryOf(
+      await auditOf(snapshot, policy, { showsEdits: format === "json" }),
+      format === "json" || format === "csv",
+    ),
+  );
+  const ranked = { ...found, results: found.results.toSorted((a, b) => worstFirst(a.counts, b.counts)) };
+  // One run holds them all, so each path starts with its repository.
+  const placed = ranked.results.flatMap(({ name, findings }) =>
+    findings.map((finding) => ({ ...finding, id: digestOf([name, finding.id]), file: `${name}/${finding.file}` })),
+  );
+  const forms: Forms = {
+    page: () => organisationPage(ranked),
+    json: () => jsonText({ ...HEADER, repositories: repositoriesJson(ranked, summaryJson) }),
+    csv: () => repositoriesCsv(found, INVENTORY_COLUMNS, ({ inventory = [] }) => inventory),
+    sarif: () => sarifReport(placed),
+  };
+  return answerFor(found, { output: render(forms, format), blocks: found.results.some(({ blocks }) => blocks) });
 }

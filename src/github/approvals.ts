@@ -17,7 +17,7 @@ export interface CheckedApproval extends Approval {
   objection?: Prose;
 }
 
-/** GitHub moves an approval along with a rebase that it takes for the same patch. This undoes such moves. */
+/** The commit that the reviewer saw. After a rebase that keeps the patch, GitHub shows the review on the new one. */
 function commitSeen({ forcePushes }: Pull, { commit, submittedAt }: Review): string | undefined {
   return forcePushes.reduceRight(
     (seen, push) => (push.createdAt > submittedAt && push.afterCommit?.oid === seen ? push.beforeCommit?.oid : seen),
@@ -52,14 +52,14 @@ export function approvalsOf(run: Run, pull: Pull, policy: Policy, current?: Find
     const seen = commitSeen(pull, review);
     if (!seen || !review.commit) return nothing(say`the commit that they approved is gone`);
     // A branch can also be pushed back to a commit that was approved, so the findings must be at both.
-    const [reported, traced, pushes] = await Promise.all([
+    const [atReviewed, atSeen, pushes] = await Promise.all([
       idsAt(review.commit.oid),
       idsAt(seen),
       maySelfApprove(policy, pull, by, review.authorCanPushToRepository) ? [] : pushesBy(run, pull, by),
     ]);
     if (pushes.length > MOST_PUSHES) return nothing(say`they pushed to this branch more than ${MOST_PUSHES} times`);
     const own = new Set((await Promise.all(pushes.map(introducedBy))).flat());
-    const existing = [...reported].filter((id) => traced.has(id));
+    const existing = [...atReviewed].filter((id) => atSeen.has(id));
     const findings = new Set(existing.filter((id) => !own.has(id)));
     return {
       by,

@@ -97,12 +97,12 @@ export function reasonOf(thrown: unknown): Prose {
   if (isRateLimit(error)) return say`GitHub's rate limit for this token is used up. Run this again later.`;
   if (!error.request) return say`This is a bug in claude-permdiff: ${error.stack ?? String(error)}`;
   const { method = "POST", url = "/graphql" } = error.request;
-  const cure = /not accessible/i.test(error.message)
+  const advice = /not accessible/i.test(error.message)
     ? say`The token needs ${"contents: read"} and, for a pull request, ${"pull-requests: read"}.`
     : (error.status ?? 0) >= 500
       ? say`Run this again once GitHub answers.`
       : say`Check the name, and that the token may read it.`;
-  return say`The request ${`${method} ${url}`} failed with ${error.message}. ${cure}`;
+  return say`The request ${`${method} ${url}`} failed with ${error.message}. ${advice}`;
 }
 
 export interface Page<T> {

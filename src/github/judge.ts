@@ -11,20 +11,21 @@ import { type Comparison, comparisonOf } from "./comparison";
 import { isFromFork, type Pull } from "./pull";
 import { MissingSecret, type Run } from "./run";
 
-interface Remarks {
+interface Notices {
   notices: Prose[];
   /** Whether a token that this run was not given might have let it pass. */
   lacksSecret?: boolean;
 }
 
-export interface Judgement extends Comparison, Remarks {
+export interface Judgement extends Comparison, Notices {
   outcome: PullOutcome;
 }
 
-interface Unanswered extends Remarks {
+interface Unanswered extends Notices {
   failure: Prose;
 }
 
+/** The outcome of a check, or why there is none. */
 export type Answer = Judgement | Unanswered;
 
 export const unanswered = (error: unknown): Unanswered => ({
@@ -36,7 +37,8 @@ export const unanswered = (error: unknown): Unanswered => ({
 export const needsApproval = ({ status, kind }: FindingWithStatus): boolean =>
   status === "approved" || (status === "blocking" && kind !== "forbidden");
 
-interface Question {
+/** What to judge. */
+interface Case {
   /** The commit whose policy applies. */
   tip: string;
   change: Promise<Comparison>;
@@ -48,7 +50,7 @@ interface Question {
 /** Enough to explain a red check, however many passers-by have approved. */
 const MOST_EXPLAINED = 5;
 
-function whyStillBlocked(run: Run, { policy, findings }: Outcome, approvals: CheckedApproval[]): Remarks {
+function whyStillBlocked(run: Run, { policy, findings }: Outcome, approvals: CheckedApproval[]): Notices {
   if (!findings.some((finding) => finding.status === "blocking" && needsApproval(finding))) return { notices: [] };
   const notices = approvals
     .slice(-MOST_EXPLAINED)
@@ -62,14 +64,14 @@ function whyStillBlocked(run: Run, { policy, findings }: Outcome, approvals: Che
   return { notices: [...notices, unseen], lacksSecret: true };
 }
 
-export async function judge(run: Run, question: Question): Promise<Judgement> {
-  const [tip, change] = await Promise.all([run.snapshots.of(run.repository, question.tip), question.change]);
+export async function judge(run: Run, { approvals: readApprovals, reportOnly, ...given }: Case): Promise<Judgement> {
+  const [tip, change] = await Promise.all([run.snapshots.of(run.repository, given.tip), given.change]);
   const loaded = await run.policyAt(tip, change);
-  const policy: Policy = question.reportOnly ? { ...loaded, failOn: "never" } : loaded;
+  const policy: Policy = reportOnly ? { ...loaded, failOn: "never" } : loaded;
   const findings = await findChangesAndFixes(change.base, change.head, loaded, run.job);
   const evidence = { findings, policy, base: change.base.name, head: change.head.name, now: new Date() };
   const unapproved = decide(evidence);
-  const approvals = (unapproved.findings.some(needsApproval) && (await question.approvals?.(policy, findings))) || [];
+  const approvals = (unapproved.findings.some(needsApproval) && (await readApprovals?.(policy, findings))) || [];
   const outcome = approvals.length > 0 ? decide({ ...evidence, approvals }) : unapproved;
   return { ...change, outcome, ...whyStillBlocked(run, outcome, approvals) };
 }

@@ -13,7 +13,7 @@ const whyNoComment = (error: unknown): Prose =>
     ? say`No comment was written, because the token is read-only. The job needs \`pull-requests: write\`. For a fork, add the \`workflow_run\` companion.`
     : say`The comments on the pull request may be incomplete or out of date. ${reasonOf(error)}`;
 
-const noted = (answer: Answer, ...notices: Prose[]): Answer => ({
+const withNotices = (answer: Answer, ...notices: Prose[]): Answer => ({
   ...answer,
   notices: [...answer.notices, ...notices],
 });
@@ -27,7 +27,7 @@ async function withComments(run: Run, first: JudgedPull): Promise<Answer> {
     });
     return answer;
   } catch (error) {
-    return noted(answer, whyNoComment(error));
+    return withNotices(answer, whyNoComment(error));
   }
 }
 
@@ -59,8 +59,8 @@ async function withoutSecrets(run: Run, pull: Pull, answer: Answer): Promise<Res
     const why = say`This run lacks the secrets to judge the change. The pull request's own run has passed it.`;
     return { ...skipped(why), outputs: { blocked: false } };
   }
-  const cure = say`Without that secret, this run only repeats the pull request's own run. The \`workflow_run\` companion starts both again after a review.`;
-  return resultOf(noted(answer, say`${cure} To do so by hand, start with the other run. ${pressRerun(pull)}`));
+  const advice = say`Without that secret, this run only repeats the pull request's own run. The \`workflow_run\` companion starts both again after a review.`;
+  return resultOf(withNotices(answer, say`${advice} To do so by hand, start with the other run. ${pressRerun(pull)}`));
 }
 
 /** The result is always about `commit`, because that is where the check lands. */
@@ -76,11 +76,11 @@ export async function checkPull(run: Run, number: number, commit: string): Promi
   }
   if (!isCurrent) {
     const why = pull.open ? say`has moved on to ${pull.head.slice(0, 7)}` : say`is closed`;
-    answer = noted(answer, say`The pull request ${why}, so its comment was left alone.`);
+    answer = withNotices(answer, say`The pull request ${why}, so its comment was left alone.`);
   } else if (run.mayComment) answer = await withComments(run, { pull, answer });
   if (!blocks(answer)) answer = (await blockedElsewhere(run, pull, commit)) ?? answer;
 
   if (!isCurrent || !othersMayDisagree(run, pull, answer)) return resultOf(answer);
   const notices = await alignRuns(run, pull, blocks(answer), run.context.payload.workflow_run?.id);
-  return resultOf(noted(answer, ...notices));
+  return resultOf(withNotices(answer, ...notices));
 }

@@ -1,6 +1,6 @@
 import { POLICY_FILE } from "../policy/load";
 import { allPages, PAGE_INFO, type Page } from "./client";
-import { matters, type Review, reversalTimes } from "./reviews";
+import { isDecision, type Review, reversalTimes } from "./reviews";
 import type { Run } from "./run";
 
 type Commit = { oid: string };
@@ -105,21 +105,21 @@ interface Reply {
   };
 }
 
-async function ask(run: Run, number: number, fields: string, after: string | null, beside = ""): Promise<Reply> {
+async function queryPull(run: Run, number: number, fields: string, after: string | null, beside = ""): Promise<Reply> {
   const query = `query Pull($owner: String!, $repo: String!, $number: Int!, $after: String) {
     repository(owner: $owner, name: $repo) { pullRequest(number: $number) { ${fields} } ${beside} }
   }`;
   return (await run.github.graphql<{ repository: Reply }>(query, { ...run.repository, number, after })).repository;
 }
 
-const listOf = <List extends keyof Lists>(
+const wholeList = <List extends keyof Lists>(
   run: Run,
   number: number,
   list: List,
   first: Pages[List],
 ): Promise<(Lists[List] | null)[]> =>
   allPages(async (after) => {
-    const pages: Pages = (await ask(run, number, LISTS[list], after)).pullRequest;
+    const pages: Pages = (await queryPull(run, number, LISTS[list], after)).pullRequest;
     return pages[list];
   }, first);
 
@@ -143,13 +143,13 @@ export async function readPull(run: Run, number: number): Promise<Pull> {
     pullRequest: pull,
     policy,
     owner,
-  } = await ask(run, number, STATE, null, `${likelyPolicy} owner { login __typename }`);
+  } = await queryPull(run, number, STATE, null, `${likelyPolicy} owner { login __typename }`);
   if (policy) run.snapshots.prime({ ...run.repository, id: policy.oid }, policy.text);
   const [reviews, comments, history, threads] = await Promise.all([
-    listOf(run, number, "reviews", pull.reviews),
-    listOf(run, number, "comments", pull.comments),
-    listOf(run, number, "history", pull.history),
-    listOf(run, number, "threads", pull.threads),
+    wholeList(run, number, "reviews", pull.reviews),
+    wholeList(run, number, "comments", pull.comments),
+    wholeList(run, number, "history", pull.history),
+    wholeList(run, number, "threads", pull.threads),
   ]);
   const events = present(history);
   const dismissalTimes = events.flatMap((event) => ("dismissedAt" in event ? [event.dismissedAt] : []));
@@ -171,7 +171,7 @@ export async function readPull(run: Run, number: number): Promise<Pull> {
     withdrawnAt: [...dismissalTimes, ...reversalTimes(present(reviews))].sort().at(-1),
     hasGaps: reviews.includes(null) || history.includes(null),
     forcePushes: events.filter((event) => "createdAt" in event),
-    reviews: present(reviews).filter((review) => matters(review, pull.author?.login)),
+    reviews: present(reviews).filter((review) => isDecision(review, pull.author?.login)),
     comments: present(comments).map(commentOf),
     threads: present(threads).flatMap(threadOf),
   };

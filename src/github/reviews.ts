@@ -14,8 +14,8 @@ const CODE_OR_HIDDEN = /^(```|~~~).*?(?:^\1|(?!.))|<!--.*?(?:-->|(?!.))/gms;
 /** Whether a line of its prose starts with the command. */
 const saysAccept = (body: string): boolean => /^ {0,3}\/permdiff accept(?!\S)/m.test(body.replace(CODE_OR_HIDDEN, ""));
 
-/** A comment review matters only when the pull request's author accepts the findings in it. */
-export const matters = (review: Review, author: string | undefined): boolean =>
+/** A review of the kind "Comment" decides nothing, unless the pull request's author accepts the findings in it. */
+export const isDecision = (review: Review, author: string | undefined): boolean =>
   review.state !== "COMMENTED" || (review.author?.login === author && saysAccept(review.body));
 
 /** When each request for changes was made that took back an approval. `reviews` are oldest first. */

@@ -26,11 +26,11 @@ export async function runsOn(run: Run, head_sha: string, runId: number): Promise
     head_sha,
     per_page: 100,
   });
-  const model = runs.find(({ id }) => id === runId) ?? (await runById(run, runId));
+  const known = runs.find(({ id }) => id === runId) ?? (await runById(run, runId));
   return (
     runs
       // A workflow that a ruleset requires hears of no reviews, so one of the same name may listen for it.
-      .filter(({ workflow_id, name }) => workflow_id === model.workflow_id || name === model.name)
+      .filter(({ workflow_id, name }) => workflow_id === known.workflow_id || name === known.name)
       .filter(({ event }) => ["pull_request", "pull_request_target", "pull_request_review"].includes(event))
       .sort((a, b) => a.id - b.id)
   );

@@ -36,23 +36,24 @@ export const failOnAmong = (...choices: (FailOn | undefined)[]): FailOn =>
 
 /** Under an organisation's policy, its defaults bind too: the repository and the input can only tighten them. */
 export function combine(organisation: Terms | undefined, repository: Terms, failOnInput?: FailOn): Policy {
-  const leading = organisation ?? repository;
+  // Keys that can loosen the check are taken from this one alone.
+  const topmost = organisation ?? repository;
   const failOn = failOnAmong(organisation && failOnAmong(organisation["fail-on"]), repository["fail-on"], failOnInput);
-  const [ours, theirs] = [repository["min-claude-version"], leading["min-claude-version"]];
-  const joined = <K extends "approval-targets" | "forbid" | "read-only-agents" | "sdk-files">(
+  const [ownRelease, topmostRelease] = [repository["min-claude-version"], topmost["min-claude-version"]];
+  const fromBoth = <K extends "approval-targets" | "forbid" | "read-only-agents" | "sdk-files">(
     key: K,
   ): NonNullable<Terms[K]> => [...(organisation?.[key] ?? []), ...(repository[key] ?? [])] as NonNullable<Terms[K]>;
-  const oldest = isLater(ours, theirs) ? theirs : (ours ?? theirs);
+  const oldest = isLater(ownRelease, topmostRelease) ? topmostRelease : (ownRelease ?? topmostRelease);
   const treatedAs = (key: keyof TreatAs): string[] =>
     [organisation, repository].flatMap((terms) => terms?.["treat-as"]?.[key] ?? []);
   const selfApprovers = selfApproversOf({
-    approvers: leading.approvers ?? repository.approvers,
-    "self-approval": repository["self-approval"] === false ? false : leading["self-approval"],
+    approvers: topmost.approvers ?? repository.approvers,
+    "self-approval": repository["self-approval"] === false ? false : topmost["self-approval"],
   });
 
   const overruled = Object.entries({
     "fail-on": isLooser(repository["fail-on"] ?? failOn, failOn),
-    "min-claude-version": isLater(ours, theirs),
+    "min-claude-version": isLater(ownRelease, topmostRelease),
     "ignore-paths": organisation && repository["ignore-paths"]?.length,
     "self-approval": repository["self-approval"] && selfApprovers !== "write-access",
     "managed-settings": organisation && repository["managed-settings"],
@@ -63,20 +64,20 @@ export function combine(organisation: Terms | undefined, repository: Terms, fail
   return {
     failOn,
     failOnInput,
-    approvers: [approversOf(leading), ...(organisation && repository.approvers ? [approversOf(repository)] : [])],
+    approvers: [approversOf(topmost), ...(organisation && repository.approvers ? [approversOf(repository)] : [])],
     selfApprovers,
     raisedSeverities: (organisation && repository.severities) ?? [],
     terms: {
-      severities: leading.severities ?? [],
+      severities: topmost.severities ?? [],
       "treat-as": Object.fromEntries(TREAT_AS.map((key) => [key, treatedAs(key)])) as TreatAs,
-      "managed-settings": leading["managed-settings"],
-      "approval-targets": joined("approval-targets"),
-      forbid: joined("forbid"),
-      "read-only-agents": joined("read-only-agents"),
-      "sdk-files": joined("sdk-files"),
+      "managed-settings": topmost["managed-settings"],
+      "approval-targets": fromBoth("approval-targets"),
+      forbid: fromBoth("forbid"),
+      "read-only-agents": fromBoth("read-only-agents"),
+      "sdk-files": fromBoth("sdk-files"),
       "min-claude-version": oldest,
-      "ignore-paths": leading["ignore-paths"] ?? [],
-      waivers: leading.waivers ?? [],
+      "ignore-paths": topmost["ignore-paths"] ?? [],
+      waivers: topmost.waivers ?? [],
     },
     notices: [
       ...overruled.map((what) => say`${what} has no effect, because a stricter setting applies.`),

@@ -5,7 +5,7 @@ import { remember } from "../base/collections";
 import { foldersAbove } from "../base/paths";
 import { ours, type Prose, say } from "../base/prose";
 import { MODELLED_RELEASE } from "../facts/release";
-import type { Outcome } from "./outcome";
+import { isBlocking, type Outcome } from "./outcome";
 import { canBeLowered } from "./severities";
 import { FAIL_ON, type FailOn, type Terms } from "./types";
 
@@ -89,7 +89,7 @@ type Blockers = Proposal[][];
 
 function blockersOf({ findings, policy }: Outcome): Blockers {
   const blockers = new Map<string, Proposal[]>();
-  for (const finding of findings.filter(({ status }) => status === "blocking")) {
+  for (const finding of findings.filter(isBlocking)) {
     for (const file of filesOf(finding)) {
       remember(blockers, `${finding.kind} ${finding.severity} ${file}`, () => linesFor(finding, file, policy.failOn));
     }

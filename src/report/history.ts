@@ -1,20 +1,18 @@
 import { SEVERITIES } from "../analyses/finding";
 import { groupBy } from "../base/collections";
 import { counted, ours, type Prose, say } from "../base/prose";
-import { MODELLED_RELEASE } from "../facts/release";
 import { POLICY_FILE } from "../policy/load";
-import { countsOf, type FindingWithStatus } from "../policy/outcome";
+import { countsOf, type FindingWithStatus, isBlocking } from "../policy/outcome";
 import { type History, type PastCheck, wouldBlock } from "../policy/past-checks";
 import { jsonText, plainText } from "./escape";
-import { findingJson } from "./json";
-import type { Page, Row, Table } from "./page";
-import { exampleProse, shortName } from "./wording";
+import { findingJson, HEADER } from "./json";
+import { cutShort, type Page, type Row, sentences, type Table } from "./page";
+import { exampleProse, placeName, shortName } from "./wording";
 
 /** Rows in each table that people read. JSON has them all. */
 const MOST_ROWS = 8;
 
-const blockingIn = ({ outcome }: PastCheck): FindingWithStatus[] =>
-  outcome?.findings.filter(({ status }) => status === "blocking") ?? [];
+const blockingIn = ({ outcome }: PastCheck): FindingWithStatus[] => outcome?.findings.filter(isBlocking) ?? [];
 
 /** How many commits have a blocking finding of each kind, or in each file. The commonest comes first. */
 function blocksBy(field: "kind" | "file", checks: PastCheck[]): [name: string, commits: number][] {
@@ -24,10 +22,8 @@ function blocksBy(field: "kind" | "file", checks: PastCheck[]): [name: string, c
     .sort(([, a], [, b]) => b - a);
 }
 
-function table(title: string, columns: string[], rows: Row[], notes: Prose[] = []): Table {
-  const more = rows.length > MOST_ROWS ? [say`${"--format json"} lists ${rows.length - MOST_ROWS} more.`] : [];
-  return { title, columns, rows: rows.slice(0, MOST_ROWS), notes: [...notes, ...more] };
-}
+const table = (title: string, columns: string[], rows: Row[], notes?: Prose[]): Table =>
+  cutShort(MOST_ROWS, { title, columns, rows, notes });
 
 const countRows = (counts: [string, number][]): Row[] =>
   counts.map(([name, commits]) => ({ cells: [say`${commits}`, say`${name}`], details: [] }));
@@ -36,12 +32,12 @@ function blockRow(check: PastCheck): Row {
   const [worst, ...others] = blockingIn(check);
   const { commit, failure } = check;
   const cells = [ours(shortName(commit.id)), ours(worst?.severity ?? "no answer"), say`${commit.subject}`];
-  const details = [
-    worst ? say`${`${worst.file}:${worst.line}`}: ${worst.message}` : failure,
+  const details = sentences(
+    worst ? say`${placeName(worst)}: ${worst.message}` : failure,
     worst?.example && say`For example, ${exampleProse(worst.example)}.`,
-    others.length > 0 ? say`And ${counted(others.length, "more blocking finding")}.` : undefined,
-  ];
-  return { cells, details: details.filter((detail) => detail !== undefined) };
+    others.length > 0 && say`And ${counted(others.length, "more blocking finding")}.`,
+  );
+  return { cells, details };
 }
 
 /** No answer at all is worse than any severity. */
@@ -81,8 +77,7 @@ export function historyPage({ checks, proposals, stillBlocking }: History, notic
 
 export function historyJson({ checks, proposals, stillBlocking }: History, notices: Prose[]): string {
   return jsonText({
-    version: 1,
-    modelledRelease: MODELLED_RELEASE,
+    ...HEADER,
     blocked: checks.filter(wouldBlock).length,
     byKind: blocksBy("kind", checks).map(([kind, commits]) => ({ kind, commits })),
     byPath: blocksBy("file", checks).map(([file, commits]) => ({ file, commits })),

@@ -3,6 +3,9 @@ import { MODELLED_RELEASE } from "../facts/release";
 import { countsOf, type FindingWithStatus, type Outcome } from "../policy/outcome";
 import { jsonText, plainText } from "./escape";
 
+/** Opens every JSON report. */
+export const HEADER = { version: 1, modelledRelease: MODELLED_RELEASE };
+
 /** For `jsonText`, which masks the other fields. */
 export function findingJson(finding: Finding & Partial<FindingWithStatus>): object {
   const { id, kind, direction, severity, status, file, line, message, fix, formerIds: _, ...rest } = finding;
@@ -13,13 +16,12 @@ export function findingJson(finding: Finding & Partial<FindingWithStatus>): obje
 export function jsonReport(outcome: Outcome): string {
   const { verdict, blocks, base, head, policy } = outcome;
   return jsonText({
-    version: 1,
+    ...HEADER,
     verdict,
     blocks,
     failOn: policy.failOn,
     base,
     head,
-    modelledRelease: MODELLED_RELEASE,
     counts: countsOf(outcome),
     notices: policy.notices.map(plainText),
     findings: outcome.findings.map(findingJson),

@@ -2,7 +2,7 @@
 
 import { type Example, editsOf, type Finding } from "../analyses/finding";
 import { textOf } from "../base/json";
-import { counted, listed, ours, type Prose, plain, say } from "../base/prose";
+import { counted, joinedBy, listed, ours, type Prose, plain, say } from "../base/prose";
 import { redact } from "../base/redact";
 import type { ToolCall } from "../claude/decision";
 import type { Place } from "../config/document";
@@ -33,7 +33,7 @@ export function circumstancesOf(example: Example): Prose {
     directory && say`where ${directory} exists`,
     touches && say`once Claude has touched ${touches}`,
   ].filter((part) => typeof part === "object");
-  return parts.flatMap((part, index) => say`${ours(index > 0 ? ", " : " ")}${part}`);
+  return parts.length > 0 ? say` ${joinedBy(", ", parts)}` : [];
 }
 
 export function exampleProse(example: Example): Prose {
@@ -48,7 +48,7 @@ export const annotationOf = ({ message, example }: Finding): Prose =>
 
 export function alsoInProse({ file, line, alsoIn = [] }: Finding): Prose | undefined {
   const others = alsoIn.filter((place) => place.file !== file || place.line !== line);
-  const names = new Set(others.map((place) => (place.file === file ? `${file}:${place.line}` : place.file)));
+  const names = new Set(others.map((place) => (place.file === file ? placeName(place) : place.file)));
   return names.size > 0 ? say`The same edit is in ${listed([...names], 3)}.` : undefined;
 }
 

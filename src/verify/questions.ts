@@ -15,7 +15,7 @@ import { placeName } from "../report/wording";
 
 export interface Question extends Omit<Example, "was" | "before" | "after"> {
   side: "base" | "head";
-  /** The target, agent or finding that it tries. */
+  /** The target, agent or finding that it tries. Questions about the same one share this object. */
   about: Prose;
   expected: Decision;
 }
@@ -37,18 +37,20 @@ export async function auditQuestions(configs: Configs, policyOptions: PolicyOpti
     return { side: "head", about, ...callerOf(who), ...call, expected };
   };
 
-  const ofTargets = [...forbidden, ...targets].flatMap(({ target, origin, answers }) =>
-    answers.flatMap(({ highest, heldBy, principals: [who] }) => {
+  const ofTargets = [...forbidden, ...targets].flatMap(({ target, origin, answers }) => {
+    const about = origin === "forbid" ? say`${target.name}, forbidden` : targetName(target);
+    return answers.flatMap(({ highest, heldBy, principals: [who] }) => {
       // That an agent lacks a tool is worth a session only where the policy cares.
       if (!highest || !who || (heldBy === "absent" && origin !== "policy" && origin !== "forbid")) return [];
-      return [question(origin === "forbid" ? say`${target.name}, forbidden` : targetName(target), who, highest.call)];
-    }),
-  );
+      return [question(about, who, highest.call)];
+    });
+  });
   const isReadOnly = ({ as, place, routeToWriting }: Subagent): boolean =>
     policyOptions.mustBeReadOnly(as.slice("agent:".length)) || (!!place && !routeToWriting);
-  const ofAgents = subagents
-    .filter(isReadOnly)
-    .flatMap((agent) => WRITING_CALLS.map((call) => question(say`${agent.as} is read-only`, agent, call)));
+  const ofAgents = subagents.filter(isReadOnly).flatMap((agent) => {
+    const about = say`${agent.as} is read-only`;
+    return WRITING_CALLS.map((call) => question(about, agent, call));
+  });
   return [...ofAgents, ...ofTargets];
 }
 

@@ -1,9 +1,10 @@
 // What we predicted, beside what happened.
 import { groupBy } from "../base/collections";
-import { counted, ours, type Prose, plain, say } from "../base/prose";
+import { counted, ours, type Prose, say } from "../base/prose";
 import { MODELLED_RELEASE } from "../facts/release";
 import { whoName } from "../report/audit/wording";
 import { jsonText, plainText } from "../report/escape";
+import { HEADER } from "../report/json";
 import { type Page, type Row, sentences } from "../report/page";
 import { callText } from "../report/wording";
 import { differs, type Trial, type Verification } from ".";
@@ -71,7 +72,7 @@ function conclusionOf({ trials, release, hasBase }: Report): Pick<Page, "result"
 
 export function verificationPage(report: Report): Page {
   const { trials, unasked, release, hasBase, skipsGuards } = report;
-  const groups = [...groupBy(trials, ({ about }) => plain(about)).values()];
+  const groups = [...groupBy(trials, ({ about }) => about).values()];
   const rows = groups
     .sort((a, b) => Number(b.some(differs)) - Number(a.some(differs)))
     .flatMap((group) => group.map((trial, index) => rowOf(trial, index === 0, hasBase)));
@@ -97,9 +98,8 @@ export function verificationPage(report: Report): Page {
 
 export const verificationJson = ({ release, trials, unasked }: Report): string =>
   jsonText({
-    version: 1,
+    ...HEADER,
     release,
-    modelledRelease: MODELLED_RELEASE,
     calls: trials.map((trial) => ({ ...trial, about: plainText(trial.about) })),
     unasked: unasked.map((each) => ({ ...each, about: plainText(each.about), reason: plainText(each.reason) })),
   });

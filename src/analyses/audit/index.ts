@@ -12,7 +12,7 @@ import { unreadableFindings } from "../diff/beyond-calls/unreadable";
 import { readOnlyBreaches } from "../diff/calls/agent-tools";
 import { type Finding, finding } from "../finding";
 import { trapsOf } from "../traps";
-import { approvingHooks } from "../traps/guards";
+import { approvingHooks } from "../traps/approving-hooks";
 import { forbiddenGrants, skippedApprovals } from "./breaches";
 import {
   answersTo,

@@ -11,7 +11,7 @@ import { READ_ONLY_CLAIMS, TOLD_TO_ASK } from "../../facts/traps";
 import { isGuard, matcherText } from "../diff/beyond-calls/hooks/handlers";
 import { matcherOf } from "../diff/beyond-calls/hooks/matchers";
 import { routeToWriting } from "../diff/calls/agent-tools";
-import { relist } from "./suggestions";
+import { replaceList } from "./suggestions";
 import { toolListTraps } from "./tool-lists";
 import type { Context, Trap } from "./trap";
 
@@ -29,7 +29,7 @@ function takingAway(agent: Agent, writers: string[]): Pick<Trap, "file" | "line"
   if (writers.every((tool) => toolNames(agent.tools ?? []).includes(tool))) {
     const kept = given.filter((entry) => !writers.includes(splitRule(entry).tool));
     const advice = say`Take ${listed(writers)} out of ${"tools"}.`;
-    return { ...placeAt(agent, "tools"), advice, edit: relist("tools", given, kept) };
+    return { ...placeAt(agent, "tools"), advice, edit: replaceList("tools", given, kept) };
   }
   const taken = agent.disallowedTools.map(({ value }) => value);
   const advice = say`Add ${listed(writers, 8)} to ${"disallowedTools"}.`;
@@ -37,7 +37,7 @@ function takingAway(agent: Agent, writers: string[]): Pick<Trap, "file" | "line"
   return {
     ...placeAt(agent, "disallowedTools"),
     advice,
-    edit: relist("disallowedTools", taken, [...taken, ...writers]),
+    edit: replaceList("disallowedTools", taken, [...taken, ...writers]),
   };
 }
 
@@ -86,11 +86,8 @@ function cannotAsk({ tools = [], body, bodyLine, document }: Agent): Trap[] {
   const traps: Trap[] = [];
   if (entry) {
     const given = tools.map(({ value }) => value);
-    const edit = relist(
-      "tools",
-      given,
-      given.filter((value) => value !== entry.value),
-    );
+    const kept = given.filter((value) => value !== entry.value);
+    const edit = replaceList("tools", given, kept);
     const message = say`A subagent never gets ${entry.value}, although this one lists it.`;
     traps.push({ ...common, ...placeOf(entry), about: "listed", message, edit });
   }

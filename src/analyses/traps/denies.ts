@@ -32,10 +32,10 @@ function callsOf({ tool, subject, search }: Spelling, permissions: Permissions, 
 }
 
 function leakOf(rule: RuleText, spelling: Spelling, { call, ruling }: RuledCall): Trap | undefined {
-  const { tool, how, cure, isTheUsualOne } = spelling;
+  const { tool, how, betterRule, replacesRule } = spelling;
   const { decision, step, source } = ruling;
   const shown = `${tool}(${typeof call.input.command === "string" ? call.input.command : spelling.subject})`;
-  const onlyPrompts = isTheUsualOne && decision === "ask" && step !== "ask";
+  const onlyPrompts = replacesRule && decision === "ask" && step !== "ask";
   if (RANK[decision] < RANK.classifier && !onlyPrompts) return undefined;
   // A rule that spells the call out approves it on purpose.
   if (source?.value === shown) return undefined;
@@ -48,8 +48,8 @@ function leakOf(rule: RuleText, spelling: Spelling, { call, ruling }: RuledCall)
     about: spellingOf(rule),
     rule: spellingOf(rule),
     message: say`The deny rule ${rule.value} misses ${ours(how)}: ${shown} ${onlyPrompts ? say`only asks` : approval}.`,
-    advice: isTheUsualOne ? say`Write ${cure}.` : say`Deny ${cure} too, or approve less.`,
-    edit: isTheUsualOne ? swap(rule.value, cure) : undefined,
+    advice: replacesRule ? say`Write ${betterRule}.` : say`Deny ${betterRule} too, or approve less.`,
+    edit: replacesRule ? swap(rule.value, betterRule) : undefined,
   };
 }
 

@@ -9,7 +9,7 @@ export function notLoaded(file: string, fault: Fault | undefined, what = say`all
   if (!fault) return [];
   const message = say`Claude Code ignores ${what}: ${fault.reason}.`;
   const advice = say`Repair it. Whatever it grants then comes into force, which is a widening.`;
-  return [{ kind: "not-loaded", file, line: fault.line, about: "", variant: fault.reason, message, advice }];
+  return [{ kind: "not-loaded", file, line: fault.line, about: "", variant: file, message, advice }];
 }
 
 /** A README among the agents is not meant to be one. */

@@ -1,50 +1,23 @@
 // Can this guard block? The walk says what its code does. Wherever that leaves a doubt, we stay silent.
 import { posix } from "node:path";
 import { ours, type Prose, say } from "../../base/prose";
-import { below, placeOf } from "../../config/document";
-import type { Config, Hook } from "../../config/types";
+import type { Config } from "../../config/types";
 import * as GUARDS from "../../facts/guards";
-import { canWrite, TOOLS } from "../../facts/tools";
-import { type Effect, type Reach, walk } from "../../reach";
-import { actionOf, conditionOf, isAsync, isGuard, matcherText, titleOf } from "../diff/beyond-calls/hooks/handlers";
-import { matcherOf } from "../diff/beyond-calls/hooks/matchers";
-import { hookRunner } from "../diff/beyond-calls/scripts/invocations";
-import { startOf } from "../diff/beyond-calls/scripts/starts";
+import type { Effect } from "../../reach";
+import { isAsync, isGuard, titleOf } from "../diff/beyond-calls/hooks/handlers";
 import { isSampleFolder } from "../diff/sample-folders";
-import { type OwnedHook, ownedHooks } from "./owned-hooks";
+import { approvesAll } from "./approving-hooks";
+import { type ReadHook, readHookCode, siteOfHook } from "./hook-code";
+import type { OwnedHook } from "./owned-hooks";
 import { swap } from "./suggestions";
 import type { Trap } from "./trap";
 
-interface ReadHook extends OwnedHook {
-  reach: Reach;
-  /** Its command line, under "", and each file of code that it reaches. */
-  texts: Map<string, string>;
-  /** All of those, without lines that are only comments. */
-  code: string;
-}
-
 /** Why a hook cannot do its job. */
-type Fault = Pick<Trap, "about" | "advice" | "edit"> & { why: Prose };
-
-async function read(config: Config, hooks: readonly OwnedHook[]): Promise<ReadHook[]> {
-  const runners = hooks.map(({ hook, folder }) => hookRunner(hook, folder));
-  const reaches = await walk(
-    config,
-    runners.map((runner) => startOf(config, runner)),
-  );
-  const codeIn = ({ files }: Reach): string[] => files.filter(({ role }) => role === "code").map(({ path }) => path);
-  const files = await config.snapshot.read([...new Set(reaches.flatMap(codeIn))]);
-  return hooks.flatMap((owned, index) => {
-    const [reach, line] = [reaches[index], [runners[index]?.command].flat().join(" ")];
-    if (!reach) return [];
-    const texts = new Map([["", line], ...codeIn(reach).map((path) => [path, files.get(path) ?? ""] as const)]);
-    return [{ ...owned, reach, texts, code: [...texts.values()].join("\n").replace(/^[ \t]*(#|\/\/|\* ).*/gm, "") }];
-  });
-}
+type Defect = Pick<Trap, "about" | "advice" | "edit"> & { why: Prose };
 
 const does = ({ reach }: ReadHook, kind: Effect["kind"]): boolean => reach.effects.some((it) => it.kind === kind);
 
-function startFault({ hook, folder, reach, texts }: ReadHook, { snapshot }: Config): Fault | undefined {
+function startDefect({ hook, folder, reach, texts }: ReadHook, { snapshot }: Config): Defect | undefined {
   const line = texts.get("") ?? "";
   const isSure = !GUARDS.TESTS_FOR_ITS_SCRIPT.test(line) && !isSampleFolder(folder);
   const missing = reach.missing.find(({ path, step }) => !step.file && !GUARDS.GENERATED.test(path));
@@ -80,7 +53,7 @@ function startFault({ hook, folder, reach, texts }: ReadHook, { snapshot }: Conf
   return undefined;
 }
 
-function inputFault({ reach, code }: ReadHook): Fault | undefined {
+function inputDefect({ reach, code }: ReadHook): Defect | undefined {
   const name = [...reach.variables].find((each) => GUARDS.NEVER_SET.test(each) && !code.includes(`${each}=`));
   if (!name || GUARDS.READS_INPUT.test(code)) return undefined;
   const advice = say`Read the call as JSON from standard input, as in ${"jq -r .tool_input.command"}.`;
@@ -98,7 +71,7 @@ function isOpaque({ reach, texts }: ReadHook): boolean {
   return isUnparsed || reach.gaps.length + reach.missing.length > 0 || reach.effects.some(mayAnswer);
 }
 
-function answerFault(found: ReadHook): Fault | undefined {
+function answerDefect(found: ReadHook): Defect | undefined {
   const { hook, code } = found;
   const mayExit2 = does(found, "refuses") && GUARDS.MAY_EXIT_2.test(code);
   const answers = /permissionDecision|\b(decision|behavior|continue)\\?["']? *[:=]/.test(code);
@@ -135,66 +108,16 @@ function answerFault(found: ReadHook): Fault | undefined {
   return isMeant && !answers ? { about: "status", why, advice } : undefined;
 }
 
-/** A hook that leaves early without an answer approves only some calls. */
-function approvesTheRest({ hook, reach, texts, code }: ReadHook): boolean {
-  const approval = reach.effects.find(({ kind, isUnconditional }) => kind === "approves" && isUnconditional);
-  const isValid =
-    GUARDS.APPROVALS[hook.event]?.every((part) => part.test(code)) ||
-    (hook.event === "PreToolUse" && GUARDS.OLDER_APPROVAL.test(code));
-  if (!approval || !isValid || !isGuard(hook)) return false;
-  const { file = "", line } = approval.step;
-  const before = (texts.get(file) ?? "").split("\n", file ? line : undefined).join("\n");
-  // A constant holds an answer, and does not give it.
-  if (GUARDS.CONSTANT.test(before.split("\n").findLast((text) => /^\S/.test(text)) ?? "")) return false;
-  const stretches = before.split(GUARDS.LEAVES_QUIETLY).slice(0, -1);
-  return stretches.every((stretch) => GUARDS.HAS_ANSWERED.test(stretch.split("\n").slice(-12).join("\n")));
+function brokenGuard(found: ReadHook, config: Config): Trap[] {
+  const defect = startDefect(found, config) ?? inputDefect(found) ?? answerDefect(found);
+  if (!defect) return [];
+  const { why, about, ...fix } = defect;
+  const { hook } = found;
+  const effect =
+    about === "relative" ? "can stop guarding" : hook.event === "PreToolUse" ? "cannot guard" : "cannot work";
+  const message = say`This ${titleOf(hook)} ${ours(effect)}: ${why}.`;
+  return [{ ...siteOfHook(found, `${about} `), ...fix, kind: "broken-guard", message }];
 }
 
-/** Approving a harmless tool, or the calls that one rule names, is what such a hook is for. */
-function seesEveryRiskyCall(hook: Hook): boolean {
-  const { catches } = matcherOf(matcherText(hook));
-  return (
-    !conditionOf(hook) &&
-    [...TOOLS].some(([tool, { power }]) => canWrite(power) && power !== "delegates" && catches(tool))
-  );
-}
-
-export async function guardTraps(config: Config, hooks: readonly OwnedHook[]): Promise<Trap[]> {
-  return (await read(config, hooks)).flatMap((found): Trap[] => {
-    const { hook, principal } = found;
-    const common = { ...placeOf(below(hook.handler, "command")), principal };
-    const name = `${hook.event} ${actionOf(hook)}`;
-    const fault = startFault(found, config) ?? inputFault(found) ?? answerFault(found);
-    const traps: Trap[] = [];
-    if (fault) {
-      const { why, about, ...fix } = fault;
-      const effect = ours(
-        about === "relative" ? "can stop guarding" : hook.event === "PreToolUse" ? "cannot guard" : "cannot work",
-      );
-      traps.push({
-        ...common,
-        ...fix,
-        kind: "broken-guard",
-        about: `${about} ${name}`,
-        message: say`This ${titleOf(hook)} ${effect}: ${why}.`,
-      });
-    }
-    if (approvesTheRest(found) && seesEveryRiskyCall(hook)) {
-      const message = say`This ${titleOf(hook)} approves every call that it does not refuse, so nobody is asked.`;
-      traps.push({
-        ...common,
-        kind: "approves-all",
-        about: name,
-        message,
-        advice: say`Print nothing for a call that it has no view on.`,
-      });
-    }
-    return traps;
-  });
-}
-
-/** The hooks that approve whatever they do not refuse. */
-export async function approvingHooks(config: Config): Promise<Hook[]> {
-  const guards = ownedHooks(config).filter(({ hook }) => isGuard(hook));
-  return (await read(config, guards)).filter(approvesTheRest).map(({ hook }) => hook);
-}
+export const guardTraps = async (config: Config, hooks: readonly OwnedHook[]): Promise<Trap[]> =>
+  (await readHookCode(config, hooks)).flatMap((found) => [...brokenGuard(found, config), ...approvesAll(found)]);

@@ -14,19 +14,22 @@ type FileType = keyof typeof KEY_SINCE;
 
 const placeOfKey = (declared: Declared<unknown>): Place => placeAt(declared, ...declared.path);
 
-/** `known` keys are spelled right, whatever they resemble. The tables also know the usual wrong tool lists. */
+/**
+ * The keys of `map` that resemble one of `widensByKey`. Those in `known` are spelled right, unless they name a tool list.
+ * `mixedUp` is what another type of file calls the `own` key.
+ */
 function misspeltKeys(
   map: Declared<unknown>,
-  weighty: Readonly<Record<string, boolean>>,
+  widensByKey: Readonly<Record<string, boolean>>,
   known: object = {},
-  [borrowed, own]: readonly string[] = [],
+  [mixedUp, own]: readonly string[] = [],
 ): Trap[] {
   const members = new Map(membersOf(map));
   return [...members].flatMap(([key, declared]): Trap[] => {
     const isRead = Object.hasOwn(known, key) && !/^(?:(?:dis)?allowed[-_]tools|allowedTools|tools)$/.test(key);
-    if (isRead || Object.hasOwn(weighty, key) || isComment(key)) return [];
-    const nearest = meantBy(key, [...Object.keys(weighty), borrowed ?? ""].filter(Boolean));
-    const meant = nearest === borrowed ? own : nearest;
+    if (isRead || Object.hasOwn(widensByKey, key) || isComment(key)) return [];
+    const nearest = meantBy(key, [...Object.keys(widensByKey), mixedUp ?? ""].filter(Boolean));
+    const meant = nearest === mixedUp ? own : nearest;
     if (meant === undefined) return [];
     const isTaken = members.has(meant);
     const effect = meant === "tools" && !isTaken ? say`, so the agent gets every tool` : [];
@@ -39,7 +42,7 @@ function misspeltKeys(
         about: declared.path.join("."),
         key: declared.path.join("."),
         message: say`Claude Code does not read ${key} here${effect}.`,
-        advice: say`${fix}${grants}${widening(weighty[meant] === true)}`,
+        advice: say`${fix}${grants}${widening(widensByKey[meant] === true)}`,
         edit: isTaken ? undefined : swap(key, meant),
       },
     ];

@@ -51,7 +51,8 @@ function isDeliberateOrHarmless({ value }: RuleText): boolean {
   return isLeftover || /^(?:\/\/|#|--|$)|^Bash\(rm [^*]*\/\*:\*\)$/.test(value) || withoutMarks(value) !== value;
 }
 
-function respecified(tool: string, specifier: string): string {
+/** The rule with the usual slips in its specifier put right. */
+function tidiedRule(tool: string, specifier: string): string {
   const { subject, ruleTool } = channelNamed(tool === "MultiEdit" ? "Edit" : tool);
   if (subject === "path")
     return `${ruleTool}(${specifier.replace(/^\$\{?HOME\}?\//, "~/").replace(/^\$\{?CLAUDE_PROJECT_DIR\}?/, "")})`;
@@ -77,7 +78,7 @@ function repaired(text: string, list: ListName): string | undefined {
   );
   const name = TOOLS.has(tool) || RETIRED_TOOLS.includes(tool) ? tool : (toolMeantBy(tool) ?? tool);
   const meant = specifier === undefined ? undefined : splitRule(inOwnNotation(`${name}(${specifier})`, list)).specifier;
-  const rule = meant === undefined ? name : respecified(name, meant);
+  const rule = meant === undefined ? name : tidiedRule(name, meant);
   return whyUseless(rule, list) ? undefined : rule;
 }
 

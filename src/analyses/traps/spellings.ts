@@ -11,11 +11,11 @@ export interface Spelling {
   /** Completes "The deny rule misses …". */
   how: string;
   /** A rule that would hold it. */
-  cure: string;
+  betterRule: string;
   /** All the calls that are spelled this way, and how they start. */
   search?: { rule: string; start: string };
-  /** Everybody types this spelling, and nobody the rule's own, as with `Bash(sudo)`. So `cure` replaces the rule. */
-  isTheUsualOne?: boolean;
+  /** The rule as written matches nothing that people type, as with `Bash(sudo)`, so `betterRule` takes its place. */
+  replacesRule?: boolean;
 }
 
 const isOption = (word: string): boolean => /^--?\w/.test(word);
@@ -23,11 +23,11 @@ const isOption = (word: string): boolean => /^--?\w/.test(word);
 function withArguments(command: string, name: string): Spelling[] {
   const [, operand] = NEEDED_OPERANDS.find(([pattern]) => pattern.test(name)) ?? [];
   const last = command.slice(command.lastIndexOf(" ") + 1);
-  const isTheUsualOne = operand !== undefined && (command === name || isOption(last));
+  const replacesRule = operand !== undefined && (command === name || isOption(last));
   // After a path, as in `git add .`, the command is whole.
-  if (!isTheUsualOne && !/^-*[a-z][\w-]*$/i.test(last)) return [];
-  const subject = `${command} ${isTheUsualOne ? operand : FILLER}`;
-  return [{ tool: "Bash", subject, how: "the command with arguments", cure: `Bash(${command} *)`, isTheUsualOne }];
+  if (!replacesRule && !/^-*[a-z][\w-]*$/i.test(last)) return [];
+  const subject = `${command} ${replacesRule ? operand : FILLER}`;
+  return [{ tool: "Bash", subject, how: "the command with arguments", betterRule: `Bash(${command} *)`, replacesRule }];
 }
 
 function commandSpellings(specifier: string): Spelling[] {
@@ -41,8 +41,8 @@ function commandSpellings(specifier: string): Spelling[] {
   const isOpen = specifier.endsWith("*");
   const operand = NEEDED_OPERANDS.find(([pattern]) => pattern.test(name))?.[1];
   const ending = isOpen && operand && (tail.length === 0 || isOption(tail.at(-1) ?? "")) ? ` ${operand}` : "";
-  const respelt = (text: string, how: string, cure = `Bash(${text} *)`): Spelling => {
-    return { tool: "Bash", subject: text + ending, how, cure };
+  const spelledAs = (text: string, how: string, betterRule = `Bash(${text} *)`): Spelling => {
+    return { tool: "Bash", subject: text + ending, how, betterRule };
   };
 
   const { runs, starts } = describeCommand(words);
@@ -61,20 +61,20 @@ function commandSpellings(specifier: string): Spelling[] {
   return [
     ...(specifier.includes("*") ? [] : withArguments(command, name)),
     ...moved.map((subject): Spelling => {
-      const cure = subject.startsWith(command) ? `Bash(${command}*)` : `Bash(${name} * ${options}*)`;
+      const betterRule = subject.startsWith(command) ? `Bash(${command}*)` : `Bash(${name} * ${options}*)`;
       return {
         tool: "Bash",
         subject,
         how: "the same option in another place",
-        cure,
+        betterRule,
         search: { rule: `Bash(${name} * ${options})`, start: `${name} ` },
       };
     }),
-    ...synonyms.map((other) => respelt([name, other, ...tail.slice(1)].join(" "), "another spelling of the option")),
-    ...aliases.map((other) => respelt(other, "another name for the command")),
+    ...synonyms.map((other) => spelledAs([name, other, ...tail.slice(1)].join(" "), "another spelling of the option")),
+    ...aliases.map((other) => spelledAs(other, "another name for the command")),
     ...(leading
       ? [
-          respelt(
+          spelledAs(
             [program, leading, ...rest].join(" "),
             "an option before the subcommand",
             `Bash(${program} * ${rest.join(" ")}*)`,
@@ -89,11 +89,11 @@ export function spellingsOf(rule: string): Spelling[] {
   if (tool === "Bash") return commandSpellings(specifier);
   if ((tool === "Edit" || tool === "Write") && specifier === "*") {
     const other = tool === "Edit" ? "Write" : "Edit";
-    return [{ tool: other, subject: "any-file", how: "the other tool that writes files", cure: other }];
+    return [{ tool: other, subject: "any-file", how: "the other tool that writes files", betterRule: other }];
   }
   const [, star, host] = (tool === "WebFetch" && /^domain:(\*\.)?([\w-]+\.[a-z]+)$/.exec(specifier)) || [];
   if (!host) return [];
   return star
-    ? [{ tool, subject: host, how: "the domain itself", cure: `WebFetch(domain:${host})` }]
-    : [{ tool, subject: `www.${host}`, how: "its subdomains", cure: `WebFetch(domain:*.${host})` }];
+    ? [{ tool, subject: host, how: "the domain itself", betterRule: `WebFetch(domain:${host})` }]
+    : [{ tool, subject: `www.${host}`, how: "its subdomains", betterRule: `WebFetch(domain:*.${host})` }];
 }

@@ -30,7 +30,7 @@ export const swap =
   };
 
 /** An edit that rewrites a list, if all of it stands on its key's line. */
-export const relist =
+export const replaceList =
   (key: string, from: readonly string[], to: readonly string[]) =>
   (line: string): string =>
     line.startsWith(`${key}:`) && from.every((entry) => line.includes(entry)) && to.length > 0

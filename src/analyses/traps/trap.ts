@@ -36,4 +36,5 @@ export interface Context {
 
 export const keyOf = ({ kind, about }: Trap): string => `${kind} ${about}`;
 
+/** The sentence that ends the advice where following it lets Claude do more. */
 export const widening = (widens: boolean): Prose => (widens ? say` That fix is itself a widening.` : []);

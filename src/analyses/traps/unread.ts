@@ -1,6 +1,6 @@
 // Does Claude Code read this at all? The loaders say what they drop, and the tables of keys say the rest.
 
-import { ours, plain, say } from "../../base/prose";
+import { ours, say } from "../../base/prose";
 import { type Declared, type Document, declaredAt, membersOf, placeAt } from "../../config/document";
 import type { Dropped, Layer } from "../../config/types";
 import { AGENT_KEYS, SKILL_KEYS } from "../../facts/keys/frontmatter";
@@ -17,7 +17,7 @@ export const droppedTraps = (dropped: readonly Dropped[]): Trap[] =>
     kind: "not-read",
     ...placeAt(at, ...at.path),
     key: nameOf(at),
-    about: `${at.path.filter((key) => typeof key === "string").join(".")} ${plain(what)}`,
+    about: at.path.filter((key) => typeof key === "string").join("."),
     message: say`Claude Code ignores ${what}: ${why}.`,
     advice,
   }));

@@ -6,12 +6,10 @@ import { type Audit, auditCounts } from "../../analyses/audit/summary";
 import { distinctBy } from "../../base/collections";
 import { isPortable } from "../../claude/channels";
 import { type Place, placeOf } from "../../config/document";
-import { MODELLED_RELEASE } from "../../facts/release";
 import { jsonPieces, plainText } from "../escape";
-import { findingJson } from "../json";
+import { findingJson, HEADER } from "../json";
+import type { Ability } from "./can";
 import { installedFor } from "./wording";
-
-export const HEADER = { version: 1, modelledRelease: MODELLED_RELEASE };
 
 /** A principal that starts in a folder is written `main@folder`. What it needs first follows in brackets. */
 export function whoText(who: Who): string {
@@ -30,15 +28,7 @@ const callJson = ({ call, chain, ruling: { decision, step, source } }: RuledCall
   example: who && isPortable(call) ? { ...callerOf(who), ...call } : undefined,
 });
 
-export const answerJson = ({
-  heldBy,
-  unattended,
-  highest,
-  guarded,
-  hooks,
-  approvedBy,
-  principals,
-}: Standing): object => ({
+const answerJson = ({ heldBy, unattended, highest, guarded, hooks, approvedBy, principals }: Standing): object => ({
   heldBy,
   unattended,
   ...(highest && callJson(highest, principals)),
@@ -47,6 +37,8 @@ export const answerJson = ({
   hooks: hooks.map(({ event, handler }) => ({ event, ...placeOf(handler) })),
   principals: principals.map(whoText),
 });
+
+export const abilityJson = ({ answers, ...rest }: Ability): object => ({ ...rest, answers: answers.map(answerJson) });
 
 export type InventoryRow = Pick<Entry, "kind" | "name" | "detail" | "owner"> & Pick<Place, "file" | "line">;
 

@@ -9,13 +9,14 @@ import type { Kind } from "../../analyses/kinds";
 import { groupBy } from "../../base/collections";
 import { counted, listed, ours, type Prose, say } from "../../base/prose";
 import { TOOLS } from "../../facts/tools";
-import { type Page, type Row, sentences, type Table } from "../page";
+import { cutShort, type Page, type Row, sentences, type Table } from "../page";
 import { AS_MODELLED, callText, placeName, shortName } from "../wording";
 import { targetTable } from "./targets";
 import { resultOf, shownCall, sourceOf, whoName } from "./wording";
 
 /** Traps of one kind, or rules of one row, that are shown in full. */
 const SPELLED_OUT = 3;
+/** Rows of a table that only lists. */
 const MOST_LISTED = 30;
 
 /** These kinds come before the others, in this order. */
@@ -114,14 +115,6 @@ const automaticRows = (entries: Entry[]): Row[] =>
     details: [say`${group[0].automatic ?? []}.`],
   }));
 
-/** A table that only lists is cut short, and says where the rest is. */
-function shortened(table: Table): Table {
-  const { rows, notes = [] } = table;
-  if (rows.length <= MOST_LISTED) return table;
-  const more = say`${"--format json"} lists ${rows.length - MOST_LISTED} more rows.`;
-  return { ...table, rows: rows.slice(0, MOST_LISTED), notes: [more, ...notes] };
-}
-
 export function auditHeadline(audit: Audit): Prose {
   const { breaches, unanalysed, unheld, traps } = auditCounts(audit);
   const unknown = unanalysed > 0 ? say`, ${unanalysed} not analysed` : [];
@@ -144,7 +137,7 @@ function tablesOf({ findings, targets, subagents, writable, entries }: Audit): T
       say`A row is about the call that gets highest. Whoever lacks the tool is left out.`,
     ]),
     { title: "Traps", columns, rows: trapRows(having("note")) },
-    shortened({
+    cutShort(MOST_LISTED, {
       title: "Writable without a prompt",
       columns: ["For example", "Who", "Why"],
       rows: writableRows(writable),
@@ -153,8 +146,8 @@ function tablesOf({ findings, targets, subagents, writable, entries }: Audit): T
         say`An approved command can also write whatever its program does.`,
       ],
     }),
-    shortened({ title: "Runs by itself", columns: ["Where", "What"], rows: automaticRows(entries) }),
-    shortened({
+    cutShort(MOST_LISTED, { title: "Runs by itself", columns: ["Where", "What"], rows: automaticRows(entries) }),
+    cutShort(MOST_LISTED, {
       title: "Subagents",
       columns: ["Agent", "Read-only", "Gets CLAUDE.md", "Tools"],
       rows: hasOwnAgent ? subagentRows(subagents) : [],

@@ -3,7 +3,7 @@ import { type HeldBy, needsNobody, type Standing, type TargetRow } from "../../a
 import type { RuledCall } from "../../analyses/audit/searcher";
 import { titleOf } from "../../analyses/diff/beyond-calls/hooks/handlers";
 import { groupBy } from "../../base/collections";
-import { listed, ours, type Prose, say } from "../../base/prose";
+import { joinedBy, listed, ours, type Prose, say } from "../../base/prose";
 import { placeOf } from "../../config/document";
 import type { Hook } from "../../config/types";
 import { type Row, sentences, type Table } from "../page";
@@ -90,12 +90,12 @@ function keyOf({ target, answers }: TargetRow): string {
 
 export function targetTable(title: string, targets: TargetRow[], notes: Prose[]): Table {
   const rows = [...groupBy(targets, keyOf).values()].flatMap((group) => {
-    // A name may hold commas of its own.
-    const names = group.flatMap(({ target }, index) => say`${ours(index === 0 ? "" : "; ")}${targetName(target)}`);
+    const names = group.map(({ target }) => targetName(target));
     const [{ answers, target }] = group;
     return answerRows(answers, target.name).map((row, index) => ({
       ...row,
-      cells: [index === 0 ? names : [], ...row.cells],
+      // A name may hold commas of its own.
+      cells: [index === 0 ? joinedBy("; ", names) : [], ...row.cells],
     }));
   });
   const hooks = hookNote(targets.flatMap(({ answers }) => answers));

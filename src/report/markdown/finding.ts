@@ -19,7 +19,7 @@ const LONGEST_URL = 1000;
 const badge = (finding: FindingWithStatus): string =>
   isConcern(finding) ? `${MARKS[finding.status]} **${finding.severity}** ` : "";
 
-const sentences = (...proses: (Prose | undefined)[]): string =>
+const paragraph = (...proses: (Prose | undefined)[]): string =>
   proses.flatMap((prose) => (prose ? markdownText(prose) : [])).join(" ");
 
 function placeText({ file, line, side }: Finding, links?: Links, most?: number): string {
@@ -59,7 +59,7 @@ export interface Item {
 export function fullItem(finding: FindingWithStatus, links: Links | undefined, isWhole = false): Item {
   const { example, waiver } = finding;
   const { message, rows } = beforeAndAfter(finding);
-  const why = sentences(message, alsoInProse(finding), waiver && clearanceOf(finding));
+  const why = paragraph(message, alsoInProse(finding), waiver && clearanceOf(finding));
   const place = placeText(finding, links);
   const what = badge(finding) + (example ? `${exampleText(example)} · ${place}\\\n${why}` : `${why} · ${place}`);
   const [diff, advice] = [diffText(rows, isWhole), adviceText(finding)];
@@ -83,7 +83,7 @@ export function inlineComment(finding: FindingWithStatus): string {
     `${badge(finding)}${markdownText([...ours(`${KINDS[kind]}. `), ...message])}`,
     example && `For example, ${exampleText(example)}`,
     diffText(rows, false),
-    sentences(alsoInProse(finding)),
+    paragraph(alsoInProse(finding)),
     adviceText(finding),
     edit && suggestion(edit.text),
   );

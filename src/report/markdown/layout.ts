@@ -3,9 +3,9 @@
 import { isConcern } from "../../analyses/finding";
 import type { Kind } from "../../analyses/kinds";
 import { groupBy } from "../../base/collections";
-import { listed, type Prose, say } from "../../base/prose";
+import { listed, type Prose, plain, say } from "../../base/prose";
 import type { FindingWithStatus, Outcome } from "../../policy/outcome";
-import { markdownText } from "../escape";
+import { code, markdownText } from "../escape";
 import { circumstancesOf } from "../wording";
 import type { Item } from "./finding";
 import { approversIn } from "./status";
@@ -43,31 +43,34 @@ export function withoutRepeatedCauses(findings: FindingWithStatus[]): FindingWit
   return findings.filter((finding) => SECTIONS[finding.kind] || !isRepeated(finding));
 }
 
-const joined = (texts: string[]): string => [texts.slice(0, -1).join(", "), texts.at(-1)].filter(Boolean).join(" and ");
+/** The rule that a finding is about, or else the first thing that it quotes. */
+const subjectOf = ({ rule, message }: FindingWithStatus): string =>
+  rule ?? message.find((part) => typeof part !== "string")?.quoted ?? "";
 
-/** The first thing that a message quotes, such as a rule. */
-const subjectOf = ({ message }: FindingWithStatus): Prose =>
-  message.filter((part) => typeof part !== "string").slice(0, 1);
+/** Equal for findings that one row can stand for: it would read the same for each, but for the subject and the place. */
+function rowKeyOf(finding: FindingWithStatus): string {
+  const { kind, message, status, severity, file, example, alsoIn, fix, waiver } = finding;
+  const subject = subjectOf(finding);
+  const sentence = message.filter((part) => typeof part === "string" || part.quoted !== subject);
+  const others = alsoIn?.map((place) => place.file);
+  const call = example && [file, example.before, example.after, circumstancesOf(example)];
+  return JSON.stringify([kind, status, severity, sentence, call, others, fix?.advice, waiver]);
+}
 
 /** Findings that say the same of different rules or files share a row. Those that do not block keep their examples. */
 function rowsOf(findings: FindingWithStatus[], items: Items): string[] {
-  function allButSubject(finding: FindingWithStatus): unknown {
-    const { message, status, severity, file, example, alsoIn, fix, waiver } = finding;
-    if ((example && status === "reported") || items.get(finding)?.form !== "sentence") return finding;
-    const rest = message.filter((part) => part !== subjectOf(finding)[0]);
-    const others = alsoIn?.map((place) => place.file);
-    const call = example && [file, example.before, example.after, circumstancesOf(example)];
-    return JSON.stringify([rest, status, severity, call, others, fix?.advice, waiver]);
-  }
-  function difference(finding: FindingWithStatus, first: FindingWithStatus): string {
-    const [subject, firstSubject] = [finding, first].map((each) => markdownText(subjectOf(each)));
-    const place = `in ${items.get(finding)?.place}`;
-    return subject === firstSubject ? place : finding.file === first.file ? `${subject}` : `${subject} ${place}`;
+  const needsOwnRow = (finding: FindingWithStatus): boolean =>
+    (!!finding.example && finding.status === "reported") || items.get(finding)?.form !== "sentence";
+  function difference(finding: FindingWithStatus, first: FindingWithStatus): Prose {
+    const [subject, place] = [code(subjectOf(finding)), `in ${items.get(finding)?.place}`];
+    if (subjectOf(finding) === subjectOf(first)) return [place];
+    return [finding.file === first.file ? subject : `${subject} ${place}`];
   }
   const shown = findings.filter((finding) => items.has(finding));
-  return [...groupBy(shown, allButSubject).values()].map(([first, ...alike]) => {
+  const rows = groupBy(shown, (finding) => (needsOwnRow(finding) ? finding : rowKeyOf(finding)));
+  return [...rows.values()].map(([first, ...alike]) => {
     const differences = alike.map((finding) => difference(finding, first));
-    return `${items.get(first)?.text}${alike.length > 0 ? `\\\nLikewise ${joined(differences)}.` : ""}`;
+    return `${items.get(first)?.text}${alike.length > 0 ? `\\\nLikewise ${plain(listed(differences, Infinity))}.` : ""}`;
   });
 }
 

@@ -1,7 +1,7 @@
 // The top of the comment: the result, and what to do about it.
 
 import { isConcern, reaches } from "../../analyses/finding";
-import { listed, ours, type Prose, say } from "../../base/prose";
+import { joinedBy, listed, ours, type Prose, say } from "../../base/prose";
 import { countsOf, type FindingWithStatus, isBlocking, type Outcome } from "../../policy/outcome";
 import type { Approvers } from "../../policy/types";
 import { markdownText } from "../escape";
@@ -33,7 +33,7 @@ const ACCEPT = say` As the author, you can also accept it: submit a review as "C
 function toPass({ findings, policy, authorMayAccept }: PullOutcome): Prose {
   const blocking = findings.filter(isBlocking);
   const forbidden = blocking.filter(({ kind }) => kind === "forbidden").length;
-  const who = policy.approvers.flatMap((each, index) => say`${ours(index > 0 ? " who is also " : "")}${group(each)}`);
+  const who = joinedBy(" who is also ", policy.approvers.map(group));
   const accept = authorMayAccept ? ACCEPT : [];
   if (forbidden === 0) return say`get an approving review from ${who}, or take back what is marked ⛔.${accept}`;
   const rest = forbidden < blocking.length ? say` The rest needs an approving review from ${who}.${accept}` : [];

@@ -1,5 +1,5 @@
 // Tables of prose, which `audit`, `history` and `verify` print as text or as Markdown.
-import type { Prose } from "../../base/prose";
+import { type Prose, say } from "../../base/prose";
 
 export interface Row {
   cells: Prose[];
@@ -26,6 +26,14 @@ export interface Page {
   headline: Prose;
   tables: Table[];
   notices: Prose[];
+}
+
+/** Keeps the first `most` rows, and says where the rest is. */
+export function cutShort(most: number, table: Table): Table {
+  const { rows, notes = [] } = table;
+  if (rows.length <= most) return table;
+  const more = say`${"--format json"} lists ${rows.length - most} more rows.`;
+  return { ...table, rows: rows.slice(0, most), notes: [more, ...notes] };
 }
 
 export const sentences = (...parts: (Prose | false | undefined)[]): Prose[] => parts.filter((part) => !!part);
