@@ -214,6 +214,15 @@ describe("an earlier step sets Claude Code up", () => {
     expect(await worstOf(base, edited(base, from, to))).toMatchObject({ verdict: "review high", line });
   });
 
+  test.each([
+    ["db@1.1.0", "review medium"],
+    ["db", "review high"],
+    ["other@1.0.0", "review high"],
+  ])("a server's package becomes %s", async (to, verdict) => {
+    const pinned = edited(base, "{}", '{"db":{"command":"npx","args":["db@1.0.0"]}}');
+    expect(await worstOf(pinned, edited(pinned, "db@1.0.0", to))).toMatchObject({ verdict });
+  });
+
   test("the rest of that step is its own", async () => {
     expect(await reviewed(base, edited(base, "npm ci", "cat /tmp/mcp.json > out.txt"))).toEqual([]);
   });

@@ -194,6 +194,7 @@ describe("what changes around a command", () => {
     ["an optional flag is always passed", optIn, always],
     ["the same in JavaScript", spawned, edited(spawned, "if (yolo) ", "")],
     ["its default flips", optIn, edited(optIn, "YOLO=0", "YOLO=1")],
+    ["a second command with more", { "a.sh": "claude -p a" }, { "a.sh": `claude -p a\nclaude -p b ${SKIP}` }],
     ["a grant beside it", optIn, edited(optIn, "Read", "Bash")],
     ["a computed list", computed, edited(computed, ".safe", ".all")],
     ["the file that it comes from", computed, edited(computed, "Bash(ls)", "Bash")],
@@ -214,6 +215,11 @@ describe("what changes around a command", () => {
     ["a flag becomes optional", always, optIn],
     ["a key from a variable", { "a.sh": "claude -p go" }, { "a.sh": 'export ANTHROPIC_API_KEY="$KEY"\nclaude -p go' }],
     ["a computed prompt", computed, edited(computed, "date", "cat a.md")],
+    [
+      "a second command with the same grants",
+      always,
+      { "run.sh": `${always["run.sh"]}claude -p more "\${ARGS[@]}"\n` },
+    ],
     ["a moved script", { "a/run.sh": always["run.sh"] }, { "b/go.sh": always["run.sh"] }],
     [
       "a moved and edited one",

@@ -99,6 +99,7 @@ echo done`;
       ["a tool", "Read", "Write", "high"],
       ["a file that is read", "more.txt", "all.txt", "high"],
       ["another flag", "--max-turns $TURNS", "--add-dir /", "high"],
+      ["a flag on a line of its own", "--max-turns $TURNS", "\\n--add-dir /", "high"],
       ["another variable", "--max-turns $TURNS", "$MORE", "high"],
       ["a harmless flag", "--max-turns $TURNS", "--model $MODEL", "medium"],
       ["its condition", "[ -n", "[ -z", "medium"],

@@ -238,6 +238,23 @@ describe("guards", () => {
     expect(findings[0]).toMatchObject({ severity: "critical", line: 2 });
   });
 
+  test("a variable that is only handed on is not set", async () => {
+    expect(await changes(script(""), script("env: { PATH: process.env.PATH }"))).toEqual([]);
+    expect(await changes(python(""), python('env={"PATH": os.getenv("PATH")}'))).toEqual([]);
+    expect((await changes(script(""), script("env: { PATH: process.env.BIN }"))).filter(blocks)).toHaveLength(1);
+  });
+
+  test.each([
+    [{ allow: ["Bash(ls)"] }, "medium"],
+    [{ deny: ["Bash(git push *)"] }, "high"],
+  ])("sources of settings that cannot be read, over %j", async (permissions, severity) => {
+    const [base, head] = ['["project"]', "pick()"].map((it) => ({
+      ...settings(permissions),
+      ...script(`settingSources: ${it}`),
+    }));
+    expect(await changes(base, head)).toMatchObject([{ direction: "review", severity }]);
+  });
+
   test("an ask rule keeps the call for the callback", async () => {
     const project = settings({ ask: ["Bash(npm publish *)"] });
     const head = { ...project, ...script('canUseTool, allowedTools: ["Bash(npm publish *)"]') };

@@ -9,6 +9,8 @@ export interface Value {
   file?: string;
   /** Nobody wrote it: the action adds it by itself. */
   isDefault?: boolean;
+  /** The variable of the environment that it reads, as in `process.env.PATH`. */
+  variable?: string;
 }
 
 export type Place = Pick<Value, "line" | "file">;

@@ -11,7 +11,8 @@ export interface WrittenLaunch extends Pick<Launch, "kind" | "name" | "form" | "
   options: Entries;
   /** The workflow jobs that lead to it, as `FILE/JOB`. */
   jobs?: string[];
-  dropped?: { at: Value; what: Prose; why: Prose; advice: Prose }[];
+  /** `name` tells them apart. */
+  dropped?: { name: string; at: Value; what: Prose; why: Prose; advice: Prose }[];
 }
 
 /** A copy with more items in one option. */

@@ -74,7 +74,7 @@ function compareLaunch(base: Launch | undefined, head: Launch, change: Change): 
       ? !!base?.document.data[key] && !!head.document.data[key]
       : key !== "version" && !(key === "canUseTool" && isCallbackGone);
   const keys = Object.keys({ ...base?.document.data, ...head.document.data }).filter(isCompared);
-  const options = keys.flatMap((key) => compareOption(key, base, head) ?? []);
+  const options = keys.flatMap((key) => compareOption(key, base, head, change.head) ?? []);
   if (base) {
     const others = [
       isCallbackGone && callbackGone(base),

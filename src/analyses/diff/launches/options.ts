@@ -1,8 +1,10 @@
 // What a change to one option of a launch means, where no call shows it.
+
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
 import { isUnread, whereWritten, withoutCores } from "../../../config/launches/value";
-import type { Launch } from "../../../config/types";
+import { loadedBy } from "../../../config/project";
+import type { Config, Launch, Settings } from "../../../config/types";
 import { EVERYTHING, INPUTS } from "../../../facts/launches/action";
 import { KEYS } from "../../../facts/launches/options";
 import type { Direction, Draft, Severity } from "../../finding";
@@ -60,19 +62,38 @@ function directionOf(edit: OptionEdit): Direction {
   return edit.fact.widens === "changing" || edit.wasDefault ? "review" : "widened";
 }
 
-/** Of an edit that may widen. */
-function severityOf(edit: OptionEdit): Severity {
-  const { key, fact, gained, base, head } = edit;
+const restricts = ({ permissions: { deny, ask, mode, disabledModes }, hooks, document }: Settings): boolean =>
+  deny.length + ask.length > 0 ||
+  hooks.some(({ event }) => /^(PreToolUse|PermissionRequest)$/.test(event)) ||
+  !!mode ||
+  !!disabledModes?.length ||
+  "sandbox" in document.data;
+
+/** Whether a value that cannot be read would allow little more, whatever it is. */
+function hasLittleToGain({ key, base, head }: OptionEdit, config: Config): boolean {
+  // Options that are not started in their own file may be no launch at all.
+  if (head.form === "options") return true;
+  // All the project's settings count as loaded, so the worst that it can do is to leave their restrictions out.
+  if (key === "settingSources") return !loadedBy(head, config).some(restricts);
   const skipsApproval = (launch: Launch | undefined): boolean =>
     launch?.permissions[0]?.mode?.value === "bypassPermissions";
-  const grantsNothing = /^(allowedTools|skills)$/.test(key) && [base, head].every(skipsApproval);
-  // Options that are not started in their own file may be no launch at all.
-  if (edit.isIndirect || (isUndecided(edit) && (grantsNothing || head.form === "options"))) return "medium";
+  return /^(allowedTools|skills)$/.test(key) && [base, head].every(skipsApproval);
+}
+
+/** Of an edit that may widen. */
+function severityOf(edit: OptionEdit, config: Config): Severity {
+  const { fact, gained } = edit;
+  if (edit.isIndirect || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
   const isSerious = gained.some(({ text }) => fact.highItems?.test(text)) || opensToOutsiders(edit);
   return isSerious && !edit.wasDefault ? "high" : fact.severity;
 }
 
-export function compareOption(key: string, base: Launch | undefined, head: Launch): LaunchDraft | undefined {
+export function compareOption(
+  key: string,
+  base: Launch | undefined,
+  head: Launch,
+  config: Config,
+): LaunchDraft | undefined {
   const edit = optionEdit(key, base, head);
   const { fact, gained, lost } = edit;
   const cannotTell = isUndecided(edit);
@@ -84,7 +105,7 @@ export function compareOption(key: string, base: Launch | undefined, head: Launc
     ...sidesOf(edit),
     side: gained.includes(cause) ? "head" : "base",
     direction,
-    severity: direction === "narrowed" ? "low" : severityOf(edit),
+    severity: direction === "narrowed" ? "low" : severityOf(edit, config),
     message: messageOf(edit, cannotTell),
     option: key,
     identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutCores(text)).sort())],

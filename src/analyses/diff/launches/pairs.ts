@@ -1,3 +1,4 @@
+import { groupBy, once } from "../../../base/collections";
 import type { Launch } from "../../../config/types";
 import { type Pair, pairBy } from "../../pairs";
 
@@ -35,16 +36,27 @@ const EVIDENCE: ((launch: Launch) => string)[] = [
 const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undefined =>
   all.slice(0, all.indexOf(optional)).findLast((it) => !it.isOptional && stemOf(it) === stemOf(optional));
 
+/** The same step, script or function, with the same grants. It may be a second command, or have another caller. */
+const placeAndGrantsOf = (launch: Launch): string =>
+  JSON.stringify([launch.kind, launch.document.file, stemOf(launch), grantsOf(launch)]);
+
 /**
  * A command with optional flags is two launches: one without them and one with them.
  * When the second is new, it is compared with the base's first. When it goes, that is no removed launch.
+ * Any other new launch is compared with one that had the same place and grants, if there was one.
  */
 export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): Pair<Launch>[] {
   const pairs = pairBy(base, head, EVIDENCE, ({ isOptional }) => String(isOptional));
   const formerOf = (launch: Launch | undefined): Launch | undefined =>
     launch && pairs.find((it) => it.head === launch)?.base;
+  const alike = once(() => groupBy(base, placeAndGrantsOf));
   return pairs.flatMap((pair) => {
-    if (pair.head?.isOptional && !pair.base) return { ...pair, base: formerOf(plainLaunchOf(pair.head, head)) };
-    return pair.base?.isOptional && !pair.head ? [] : pair;
+    if (!pair.head) return pair.base?.isOptional ? [] : pair;
+    if (pair.base) return pair;
+    const { isOptional } = pair.head;
+    const twin = alike()
+      .get(placeAndGrantsOf(pair.head))
+      ?.find((it) => it.isOptional === isOptional);
+    return { ...pair, base: twin ?? (isOptional ? formerOf(plainLaunchOf(pair.head, head)) : undefined) };
   });
 }

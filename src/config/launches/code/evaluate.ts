@@ -4,8 +4,9 @@ import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { camelCase } from "../../../facts/launches/options";
 import { COPYING_CALLS, DISTINCTIVE_OPTIONS, RECORD_CALLS } from "../../../facts/launches/sdk";
+import { ENVIRONMENT, GETS_VARIABLE } from "../../../reach/code/libraries";
 import type { Scopes } from "../../../reach/syntax/scopes";
-import { descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import { chainOf, descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import {
   append,
   coreOf,
@@ -26,6 +27,16 @@ interface EvaluatorOptions {
   isAside?: (node: Syntax) => boolean;
   /** A change to anything that a value depends on is as grave as a change to the value. */
   isStrict?: boolean;
+}
+
+/** `PATH`, for `process.env.PATH`, `os.environ["PATH"]` and `os.getenv("PATH")`. */
+function variableReadBy({ kind, children: [first, key] }: Syntax): string | undefined {
+  if (kind !== "member" && kind !== "call") return undefined;
+  const { root, keys } = first ? chainOf(first) : { root: first, keys: [] };
+  const path = [root, ...keys].map((it) => it?.value).join(".");
+  return key?.kind === "literal" && (ENVIRONMENT.test(path) || GETS_VARIABLE.test(path))
+    ? String(key.value)
+    : undefined;
 }
 
 /** Reads literals and constants without running anything. */
@@ -59,6 +70,7 @@ export class Evaluator {
     const value = this.read(node) ?? this.unknown(node);
     this.open.delete(node);
     value.file ??= this.module.file;
+    value.variable ??= variableReadBy(node);
     if (value.data instanceof Map) remember(this.origins, value, () => node);
     return value;
   }

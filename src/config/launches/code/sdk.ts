@@ -1,4 +1,5 @@
 // Each place in a source file that starts the Agent SDK, or builds options for it.
+import { SECRET_VARIABLE } from "../../../facts/launches/command-line";
 import { TEST_FILE } from "../../../facts/launches/files";
 import { camelCase, isHarmless, OPTIONS } from "../../../facts/launches/options";
 import { DISTINCTIVE_OPTIONS, OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS } from "../../../facts/launches/sdk";
@@ -97,6 +98,12 @@ function optionsIn(entries: Entries, optionOf: (key: string) => string): Entries
   if (extra?.data instanceof Map) {
     options.delete("extraArgs");
     for (const [flag, value] of extra.data) addFlag(options, flag, { ...value, data: value.data ?? true });
+  }
+  const env = options.get("env");
+  if (env?.data instanceof Map) {
+    // `PATH: process.env.PATH` sets nothing. A secret that is handed on is still worth a finding.
+    const set = [...env.data].filter(([name, { variable }]) => variable !== name || SECRET_VARIABLE.test(name));
+    options.set("env", { ...env, data: new Map(set) });
   }
   const hooks = options.get("hooks");
   if (hooks) options.set("hooks.PreToolUse", { line: hooks.line, data: guardsIn(hooks) });

@@ -49,9 +49,9 @@ export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
     principal: `${identity.kind}:${identity.name}`,
     jobs,
     document,
-    dropped: dropped.map(({ at, ...rest }) => ({
+    dropped: dropped.map(({ name, at, ...rest }) => ({
       ...rest,
-      at: declaredAt(documentOf(at.file ?? file, new Map(), at.line)),
+      at: declaredAt(documentOf(at.file ?? file, new Map(), at.line), name),
     })),
     permissions: [
       flags,

@@ -4,9 +4,10 @@ import { CONFIGURING_COMMAND, LOADED_FILES } from "../../../facts/launches/comma
 import { logicalLines } from "../../../reach/tasks/tasks";
 import { hereDocumentOf } from "../lines";
 import { pathsIn } from "../options/json";
-import { type Place, unread } from "../value";
+import { type Place, unreadWithCore } from "../value";
 import { refuseTooMany, type WrittenLaunch, withItems } from "../written-launch";
 
+const VERSION = /(?<=[a-z])(@v?\d[\w.-]*|@sha256:\w+|:(sha-\w+|v?\d+\.\d[\w.-]*))(?=["']|$)/g;
 const WRITTEN = /(?:>|\b(?:tee|cp|mv|ln|install|-o)\s)(.*)/;
 
 /** Adds a mark for each such command in `code`. What it configures is not read, so a change to it is reviewed. */
@@ -22,9 +23,10 @@ export function withSetup(launch: WrittenLaunch, code: string, place: (line: num
     return !/^\s*#/.test(text) && (installs || files.some((name) => target.includes(name)));
   });
   refuseTooMany(commands.length);
-  const items = commands.map(({ text, line }) => ({
-    data: unread([text, ...hereDocumentOf(text, lines, line)].join("").replace(/\s+/g, "")),
-    ...place(line),
-  }));
+  const items = commands.map(({ text, line }) => {
+    const written = [text, ...hereDocumentOf(text, lines, line)].join("").replace(/\s+/g, "");
+    // Another version of the same package or image is a far edit.
+    return { data: unreadWithCore(written, written.replace(VERSION, "@")), ...place(line) };
+  });
   return withItems(launch, "setup", items);
 }

@@ -90,7 +90,7 @@ export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, 
     const successor = isFullAction && /^(v[1-9]|main$)/.test(releaseOf(step)) && REMOVED_INPUTS.get(name);
     if (successor) {
       const why = say`v1 of the action has no such input`;
-      dropped.push({ at: value, what: say`the input ${key}`, why, advice: say`Use ${successor}.` });
+      dropped.push({ name: key, at: value, what: say`the input ${key}`, why, advice: say`Use ${successor}.` });
     }
     const untrusted = isFlags || name.includes("prompt") ? within(text).filter((it) => UNTRUSTED_TEXT.test(it)) : [];
     for (const data of untrusted) append(options, isFlags ? "claude_args" : "prompt", { ...value, data });
@@ -107,6 +107,7 @@ export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, 
 }
 
 const cutRule = (at: Value): NonNullable<WrittenLaunch["dropped"]>[number] => ({
+  name: String(at.data),
   at,
   what: say`the rule that starts ${String(at.data)}`,
   why: say`the action splits \`claude_args\` at every space outside quotes`,

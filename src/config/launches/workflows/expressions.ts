@@ -132,9 +132,10 @@ function readExpressions({ step, caller, keepsDefaults }: Route): Expressions {
     const near = [
       ...sourcesOf(withoutOutputs(expression), 1),
       ...new Set(outputs.map((it) => JSON.stringify(it ?? null))),
+      // Sources are JSON. Each line of each string is taken by itself.
       ...further
-        .flatMap((it) => it.split(/\\n|","/))
-        .filter((line) => PERMISSION_WORDS.test(line.replaceAll('\\"', '"'))),
+        .flatMap((json) => json.split(/\\n|(?<!\\)"/))
+        .filter((line) => PERMISSION_WORDS.test(`"${line.replaceAll('\\"', '"')}"`)),
     ].map((it) => coreOf(it).replace(/("uses":"[^@"]*)@[^"]*/g, "$1"));
     const all = sources.map(withoutCores);
     const placeholder = further.length + outputs.length > 0 ? unreadWithCore(all, near) : unread(all);

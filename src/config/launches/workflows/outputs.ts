@@ -15,7 +15,8 @@ const ADDS_NOTHING = /(?<![\w-])(\w+)(=\$\1|\+=(\( *\))?) *(?=[;\n]|$)/g;
 /** Without comments, quotes and the flags that grant nothing. */
 const essenceOf = (statement: string): string =>
   statement
-    .replace(/^[ \t]*#.*|["']/gm, "")
+    .replace(/^[ \t]*#.*/gm, "")
+    .replace(/"[^"]*"|'[^']*'/g, (quoted) => quoted.replace(/["']/g, "").replace(/\s+/g, " "))
     .replace(/\$\{(\w+)\}/g, "$$$1")
     .replace(/\s?--([\w-]+)([= ](?!-)[^\s;)]+)?/g, (whole, flag: string) => (isHarmless(camelCase(flag)) ? "" : whole))
     .replace(/\s*\n\s*/g, "\n")
@@ -41,7 +42,8 @@ function codeBehind(output: string, run: string): string[] {
     return /(?<!\\\$)GITHUB_OUTPUT/.test(statement) && name === output && !isDelimiter;
   });
   if (writers.length === 0) return statements;
-  return withDefinitions([...writers, ...statements.filter((it) => PERMISSION_WORDS.test(`${it}\n`))], statements);
+  const naming = statements.filter((it) => !/^echo [^>\n]*$/.test(it) && PERMISSION_WORDS.test(`${it}\n`));
+  return withDefinitions([...writers, ...naming], statements);
 }
 
 function partsBehind(output: string, step: Step): unknown {
