@@ -10,3 +10,6 @@ export const TEST_FILE = /\.(test|spec|d)\.\w+$/;
 
 /** Folders that hold nothing but configuration and its scripts. */
 export const HOOK_FOLDER = /(^|\/)(\.claude|[\w.-]{0,40}(hook|guard)s?(\.d)?)\//;
+
+/** The keys of a settings file that hold a command. */
+export const HELPER_KEY = /(Helper|AuthRefresh|CredentialExport|[sS]tatusLine|^fileSuggestion)$/;

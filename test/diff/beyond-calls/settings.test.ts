@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { lostGuards } from "../../../src/analyses/diff/beyond-calls/settings";
 import { plain } from "../../../src/base/prose";
+import { SETTINGS } from "../../../src/facts/keys/settings";
+import { HELPER_KEY } from "../../../src/facts/scripts";
 import { agent } from "../../support/files";
 import { changeOf, findingsOf, group, guard, local, project, table } from "./cases";
 
@@ -292,4 +294,11 @@ describe("a marketplace under a new name", () => {
     ["and another source", from("a", "acme/x"), from("b", "acme/y"), ["widened high plugin", ...rest]],
     ["and another plugin", from("a", "acme/x"), from("b", "acme/x", "ship"), ["widened high plugin", ...rest]],
   ]);
+});
+
+it("knows by its name each key that holds a command", () => {
+  const holdsCommand = (fact) => fact?.shows === "command" || Object.values(fact?.keys ?? {}).some(holdsCommand);
+  const keys = Object.keys(SETTINGS.keys).filter((key) => holdsCommand(SETTINGS.keys[key]));
+  expect(keys).toContain("statusLine");
+  expect(keys.filter((key) => !HELPER_KEY.test(key))).toEqual([]);
 });

@@ -1,4 +1,4 @@
-// What an agent's or a skill's file changes, apart from its tool lists.
+// What an agent's or a skill's file changes, apart from its tool lists, hooks and servers.
 import { canonical } from "../../../base/json";
 import { ours, say } from "../../../base/prose";
 import { declaredAt, isText, itemsOf } from "../../../config/document";
@@ -7,31 +7,28 @@ import { AGENT_KEYS, AGENT_SERVER_NAMES, SKILL_KEYS } from "../../../facts/keys/
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import type { Pair } from "../../pairs";
-import { hookFindings } from "./hooks";
 import { importFindings } from "./imports";
 import { type KeyOwner, type KeyValues, keyFindings, keyValuesOf } from "./keys";
 import { agentModeFindings } from "./modes";
-import type { Scripts } from "./scripts/scripts";
-import { serverFindings } from "./servers";
 
-type Edited<T> = Pair<T> & { head: T };
+export type Edited<T> = Pair<T> & { head: T };
 
 /** Removed definitions are left out. Their guards go, but so does the agent or skill that they guarded. */
-const edited = <T extends Definition>(pairs: Pair<T>[]): Edited<T>[] =>
+export const edited = <T extends Definition>(pairs: Pair<T>[]): Edited<T>[] =>
   pairs.filter(
     (pair): pair is Edited<T> =>
       !!pair.head && (pair.base?.id !== pair.head.id || pair.base.plugin !== pair.head.plugin),
   );
 
-export function definitionFindings(change: Change, scripts: Scripts): Finding[] {
+export function definitionFindings(change: Change): Finding[] {
   return [
     ...edited(change.agents).flatMap((pair) => [
-      ...sharedFindings("agent", pair, scripts),
+      ...sharedFindings("agent", pair),
       ...agentModeFindings(pair.base, pair.head, change.policyOptions.oldestRelease),
-      ...agentServerFindings(pair, scripts),
+      ...serverNameFindings(pair),
     ]),
     ...edited(change.skills).flatMap(({ base, head }) => [
-      ...sharedFindings("skill", { base, head }, scripts),
+      ...sharedFindings("skill", { base, head }),
       ...importFindings(head.document.file, base?.body ?? "", head.body, head.bodyLine),
     ]),
   ];
@@ -43,7 +40,7 @@ const keyOwnerOf = (type: string, { folder, name }: Definition): KeyOwner => ({
   principal: `${type}:${name}`,
 });
 
-function sharedFindings(type: "agent" | "skill", { base, head }: Edited<Definition>, scripts: Scripts): Finding[] {
+function sharedFindings(type: "agent" | "skill", { base, head }: Edited<Definition>): Finding[] {
   const keyOwner = keyOwnerOf(type, head);
   const all = (type === "agent" ? AGENT_KEYS : SKILL_KEYS)[base ? "edited" : "added"];
   // `context: fork` and `agent` usually come together, and are then one edit.
@@ -54,14 +51,11 @@ function sharedFindings(type: "agent" | "skill", { base, head }: Edited<Definiti
     ...each,
     message: say`In the ${ours(type)} ${head.name}, ${each.message}`,
   });
-  const hooks = { type, folder: head.folder, principal: keyOwner.principal, base: base?.hooks ?? [], head: head.hooks };
-  return [
-    ...keyFindings(table, keyValuesOf(base ? [base.document] : [], [head.document]), keyOwner).map(named),
-    ...hookFindings(hooks, scripts),
-  ];
+  return keyFindings(table, keyValuesOf(base ? [base.document] : [], [head.document]), keyOwner).map(named);
 }
 
-function agentServerFindings({ base, head }: Edited<Agent>, scripts: Scripts): Finding[] {
+/** The servers that an agent names. Those that it defines are judged like any other. */
+function serverNameFindings({ base, head }: Edited<Agent>): Finding[] {
   const keyOwner = keyOwnerOf("agent", head);
   const namesIn = ({ document }: Agent): KeyValues["head"] => {
     const list = declaredAt(document, "mcpServers");
@@ -74,11 +68,6 @@ function agentServerFindings({ base, head }: Edited<Agent>, scripts: Scripts): F
       },
     ];
   };
-  const inline = { principal: keyOwner.principal, base: base?.servers ?? [], head: head.servers };
-  return [
-    ...serverFindings({ ...inline, approvalOf: () => "approved" }, scripts),
-    ...(base && !head.plugin
-      ? keyFindings(AGENT_SERVER_NAMES, { base: namesIn(base), head: namesIn(head) }, keyOwner)
-      : []),
-  ];
+  if (!base || head.plugin) return [];
+  return keyFindings(AGENT_SERVER_NAMES, { base: namesIn(base), head: namesIn(head) }, keyOwner);
 }

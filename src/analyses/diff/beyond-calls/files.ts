@@ -8,7 +8,6 @@ import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
 import type { Kind } from "../../kinds";
 import { cappedAt, isSampleFolder } from "../sample-folders";
-import { areRoutineWorkflows } from "./scripts/routine";
 import { type FileEdit, siteOfEdit, type TreeEdits, verbOf } from "./tree-edits";
 
 /** One finding for the files that are added or edited, and one for those that are deleted. */
@@ -51,7 +50,8 @@ export async function claudeFileFindings(change: Change, edits: TreeEdits): Prom
     return fact ? { path, fact } : [];
   });
   const findings = known.map(async ({ path, fact }) => {
-    const isRoutine = fact === WORKFLOW && (await areRoutineWorkflows(edits.at(path), change));
+    const isRoutine =
+      fact === WORKFLOW && (await (await import("./scripts/routine")).areRoutineWorkflows(edits.at(path), change));
     const found = fileFindings(edits.at(path), isRoutine ? EDITED_WORKFLOW : fact, "script");
     const folder = path.slice(0, Math.max(0, `/${path}`.lastIndexOf("/.claude/") - 1));
     return !setup && isSampleFolder(folder) ? found.map((each) => cappedAt(folder, each)) : found;

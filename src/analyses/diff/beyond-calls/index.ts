@@ -1,54 +1,54 @@
 // Everything that a change does which no single tool call can show.
 
+import { listingOf } from "../../../config/places";
+import type { Config } from "../../../config/types";
+import { MARKETPLACE_KEYS } from "../../../facts/project-files";
+import { HELPER_KEY } from "../../../facts/scripts";
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import { definitionFindings } from "./definitions";
 import { claudeFileFindings, managedServerFindings } from "./files";
-import { lostGuardFindings } from "./hooks/principals";
 import { instructionFindings } from "./imports";
-import { injectedFindings } from "./injected";
-import { entryFindings } from "./marketplace-entries";
-import { marketplaceFindings } from "./marketplaces";
 import { settingsModeFindings } from "./modes";
-import { pluginFindings } from "./plugins";
-import { sandboxFindings } from "./sandbox";
-import { scriptFindings } from "./scripts";
-import { scriptsOf } from "./scripts/scripts";
-import { withGuardVariables } from "./scripts/variables";
-import { approvalFindings, serverApprovalsIn } from "./server-approvals";
-import { serverFindings } from "./servers";
-import { settingsChangeOf, settingsFindings } from "./settings";
-import { changedFolders } from "./settings-changes";
+import { changedFolders, differsBeyondRules, settingsChangeOf, withoutVoiding } from "./settings-changes";
+import { TreeEdits } from "./tree-edits";
 import { unreadableFindings } from "./unreadable";
 
+/** Whether it has a hook, server, helper, plugin or marketplace, or a skill that runs a command as it loads. */
+const startsCode = ({ settings, agents, skills, servers, plugins, launches, snapshot }: Config): boolean =>
+  servers.length + plugins.length + launches.length + listingOf(snapshot).places.marketplace.size > 0 ||
+  agents.some((agent) => agent.hooks.length + agent.servers.length > 0) ||
+  skills.some(({ hooks, injected }) => hooks.length + injected.length > 0) ||
+  settings.some(
+    ({ hooks, document }) =>
+      hooks.length > 0 ||
+      Object.keys(document.data).some((key) => HELPER_KEY.test(key) || MARKETPLACE_KEYS.includes(key)),
+  );
+
 export async function findingsBeyondCalls(given: Change): Promise<Finding[]> {
-  const scripts = await scriptsOf(given);
-  const { edits } = scripts;
-  const change = { ...given, head: scripts.configs.head };
+  const change = { ...given, head: withoutVoiding(given) };
   const { base, head, policyOptions } = change;
-  const settings = changedFolders(change, edits)
-    .map((files) => settingsChangeOf(files, scripts))
-    .flatMap((settingsChange) => [
-      ...withGuardVariables(settingsFindings(settingsChange, scripts), settingsChange, scripts),
-      ...settingsModeFindings(settingsChange, policyOptions.oldestRelease),
-      ...sandboxFindings(settingsChange.keyValues, settingsChange.keyOwner, policyOptions.oldestRelease),
-      ...approvalFindings(settingsChange),
-      ...marketplaceFindings(settingsChange),
-    ]);
-  const awaited = await Promise.all([
-    scriptFindings(scripts),
-    // These look at the whole repository, and so run once, with its own configuration.
-    ...(head.setup ? [] : [entryFindings(change, edits), instructionFindings(edits)]),
+  // Many repositories start no code, and many changes touch only rules. What judges the rest loads only when needed.
+  const code = startsCode(base) || startsCode(head) ? await import("./code") : undefined;
+  const scripts = await code?.scriptsOf(given);
+  const edits = scripts?.edits ?? new TreeEdits(base, head);
+  const settings = changedFolders(change, edits).map(async (files) => {
+    const settingsChange = settingsChangeOf(files, scripts);
+    const modes = settingsModeFindings(settingsChange, policyOptions.oldestRelease);
+    if (!differsBeyondRules(files)) return modes;
+    const keys = (await import("./settings-keys")).settingsKeyFindings(settingsChange, policyOptions.oldestRelease);
+    return [...(code && scripts ? code.withSettingsCode(keys, settingsChange, scripts) : keys), ...modes];
+  });
+  const found = await Promise.all([
+    ...settings,
+    definitionFindings(change),
+    code && scripts ? code.codeFindings(change, scripts) : [],
+    // This looks at the whole repository, and so runs once, with its own configuration.
+    head.setup ? [] : instructionFindings(edits),
+    claudeFileFindings(change, edits),
   ]);
   return [
-    ...settings,
-    ...serverFindings({ base: base.servers, head: head.servers, approvalOf: serverApprovalsIn(head) }, scripts),
-    ...definitionFindings(change, scripts),
-    ...lostGuardFindings(change, edits),
-    ...(await injectedFindings(change, scripts)),
-    ...awaited.flat(),
-    ...(await pluginFindings(change, scripts)),
-    ...(await claudeFileFindings(change, edits)),
+    ...found.flat(),
     ...managedServerFindings(base, head),
     ...unreadableFindings(base.unreadable, [...head.unreadable, ...edits.unreadable], policyOptions.forbid.length > 0),
   ];

@@ -14,8 +14,10 @@ export type ServerApproval = "prompted" | "approved" | "disabled";
 export function approvalFindings({ keyValues, keyOwner: owner }: SettingsChange): Finding[] {
   const keyOwner = { ...owner, kind: "mcp-server" } as const;
   const all = valuesAt(keyValues, ["enableAllProjectMcpServers"]);
-  const isMoot = [all.base, all.head].some((values) => values.at(-1)?.value === true);
-  const named = isMoot ? [] : keyFindings(APPROVED_SERVERS, valuesAt(keyValues, ["enabledMcpjsonServers"]), keyOwner);
+  const approvesAll = [all.base, all.head].some((values) => values.at(-1)?.value === true);
+  const named = approvesAll
+    ? []
+    : keyFindings(APPROVED_SERVERS, valuesAt(keyValues, ["enabledMcpjsonServers"]), keyOwner);
   return [...keyFindings(ALL_SERVERS, all, keyOwner), ...named];
 }
 

@@ -10,9 +10,11 @@ import { type Manifest, withOneLauncher } from "../../../../reach/programs";
 import { manifestIn } from "../../../../reach/tasks/json";
 import type { Change } from "../../../change";
 import { isGuard } from "../hooks/handlers";
+import type { KeyOwner } from "../keys";
 import { withoutVoiding } from "../settings-changes";
 import { TreeEdits } from "../tree-edits";
-import { type Runner, runnersOf, signatureOf } from "./invocations";
+import { helperRunner, type Runner, runnersOf, signatureOf } from "./invocations";
+import { editOfHelper } from "./spelling";
 import { type Invocation, pluginRootOf, startOf } from "./starts";
 
 export type Side = "base" | "head";
@@ -63,6 +65,14 @@ export class Scripts {
       words,
       this.manifests.get(`${side} ${inFolder(folder, "package.json")}`) ?? manifestIn("{}"),
     );
+  }
+
+  /** What the comparison of keys needs to know of the commands among them. */
+  helpersIn(folder: string): Pick<KeyOwner, "scriptsOf" | "editOfCommand"> {
+    return {
+      scriptsOf: (command) => this.fingerprint(helperRunner(command, folder)),
+      editOfCommand: (was, now) => editOfHelper(was, now, folder, this),
+    };
   }
 
   pluginRootOf(side: Side, file: string): string | undefined {

@@ -1,0 +1,49 @@
+// The findings about code that Claude Code starts: hooks, servers, plugins, and the scripts behind them.
+import type { Definition } from "../../../config/types";
+import type { Change } from "../../change";
+import type { Finding } from "../../finding";
+import { type Edited, edited } from "./definitions";
+import { hookFindings } from "./hooks";
+import { lostGuardFindings } from "./hooks/principals";
+import { injectedFindings } from "./injected";
+import { entryFindings } from "./marketplace-entries";
+import { pluginFindings } from "./plugins";
+import { scriptFindings } from "./scripts";
+import type { Scripts } from "./scripts/scripts";
+import { withGuardVariables } from "./scripts/variables";
+import { serverApprovalsIn } from "./server-approvals";
+import { serverFindings } from "./servers";
+import { settingsHookFindings } from "./settings";
+import type { SettingsChange } from "./settings-changes";
+
+export { scriptsOf } from "./scripts/scripts";
+
+/** Adds to `keys`, the findings about the other keys of these settings. */
+export const withSettingsCode = (keys: Finding[], change: SettingsChange, scripts: Scripts): Finding[] => [
+  ...withGuardVariables(keys, change, scripts),
+  ...settingsHookFindings(change, scripts),
+];
+
+export async function codeFindings(change: Change, scripts: Scripts): Promise<Finding[]> {
+  const { base, head } = change;
+  const hooksOf = (type: "agent" | "skill", { base: was, head: now }: Edited<Definition>): Finding[] =>
+    hookFindings(
+      { type, folder: now.folder, principal: `${type}:${now.name}`, base: was?.hooks ?? [], head: now.hooks },
+      scripts,
+    );
+  const found = await Promise.all([
+    serverFindings({ base: base.servers, head: head.servers, approvalOf: serverApprovalsIn(head) }, scripts),
+    edited(change.agents).flatMap((pair) => {
+      const servers = { principal: `agent:${pair.head.name}`, base: pair.base?.servers ?? [], head: pair.head.servers };
+      return [...hooksOf("agent", pair), ...serverFindings({ ...servers, approvalOf: () => "approved" }, scripts)];
+    }),
+    edited(change.skills).flatMap((pair) => hooksOf("skill", pair)),
+    lostGuardFindings(change, scripts.edits),
+    injectedFindings(change, scripts),
+    scriptFindings(scripts),
+    // This looks at the whole repository, and so runs once, with its own configuration.
+    head.setup ? [] : entryFindings(change, scripts.edits),
+    pluginFindings(change, scripts),
+  ]);
+  return found.flat();
+}
