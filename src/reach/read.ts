@@ -28,19 +28,19 @@ function reasonOf(error: unknown): Prose {
 }
 
 /** `id` stands for `code`. */
-export async function actionsOf(
+export async function readingOf(
   language: Language | "other",
   code: string,
   context: Context,
   id = code,
-): Promise<Action[]> {
+): Promise<Reading> {
   // Many hooks may start one script, each with its own arguments. Most often those only pick a branch.
   const general =
-    language === "shell" ? undefined : await readingOf(language, code, { ...context, args: [ARGUMENTS] }, id);
-  return (general?.usesArguments === false ? general : await readingOf(language, code, context, id)).actions;
+    language === "shell" ? undefined : await readOnce(language, code, { ...context, args: [ARGUMENTS] }, id);
+  return general?.usesArguments === false ? general : readOnce(language, code, context, id);
 }
 
-const readingOf = (language: Language | "other", code: string, context: Context, id: string): Promise<Reading> =>
+const readOnce = (language: Language | "other", code: string, context: Context, id: string): Promise<Reading> =>
   rememberUpTo(MOST_KEPT, readings, JSON.stringify([language, id, context]), async () => {
     const { actions, usesArguments } = await parsed(language, code, context).catch(
       (error): Reading => ({

@@ -40,6 +40,8 @@ export interface Reached {
   isRelative: boolean;
   /** It is started as a program, which takes the executable bit. */
   isExecuted: boolean;
+  /** It was read, and leads to the same whatever arguments it is given. */
+  ignoresArguments?: boolean;
 }
 
 export interface Command {

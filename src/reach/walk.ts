@@ -7,14 +7,15 @@ import { newlinesIn } from "../base/text";
 import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
 import { type Action, type Context, effect, type Operation } from "./actions";
 import { computed, operationsOf } from "./commands";
-import { type Files, type Found, type Lookup, OTHER_PROJECT, pathsOf } from "./files";
+import { codeOf, usedBy } from "./contexts";
+import { type Files, type Found, type Lookup, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
 import { targetsOfRead } from "./path-targets";
-import { actionsOf, tasksIn } from "./read";
+import { readingOf, tasksIn } from "./read";
 import { Recorder } from "./recorder";
 import { selectTasks, summaryOf } from "./tasks/select";
-import type { Reach, Start, Step } from "./types";
-import { ARGUMENTS, CURRENT, folderOf, inRepository, isKnown, joinedTo, shown } from "./values";
+import type { Language, Reach, Start, Step } from "./types";
+import { ARGUMENTS, folderOf, inRepository, isKnown, joinedTo, shown } from "./values";
 
 /** Where an action is met. */
 export interface Place {
@@ -31,15 +32,12 @@ export interface Shared {
   read: Set<string>;
 }
 
+/** `line` is the line before the code's first, or with `isOneLine` the line that holds it all. */
+type Where = Partial<Step> & { isOneLine?: boolean };
+
 type OperationOf<T extends Operation["type"]> = Extract<Operation, { type: T }>;
 
 const namesOneFile = (value: string): boolean => isKnown(value.slice(value.indexOf("/") + 1));
-
-/** Without the variables that a script never names, its callers can share one reading of it. */
-function usedBy(code: string, context: Context): Context {
-  const isUsed = ([name]: [string, unknown]): boolean => /^(CLAUDE_|PYTHONPATH$)/.test(name) || code.includes(name);
-  return { ...context, variables: Object.fromEntries(Object.entries(context.variables).filter(isUsed)) };
-}
 
 export class Walk {
   /** What goes on once its file is read. */
@@ -57,21 +55,9 @@ export class Walk {
     private readonly start: Start,
     private readonly shared: Shared,
   ) {
-    const { command, folder, folders = {}, installedFrom } = start;
-    const paths = Object.entries(folders).map(([name, path]) => [name, [inRepository(path)]] as const);
-    const variables = {
-      CLAUDE_PROJECT_DIR: [installedFrom ? OTHER_PROJECT : inRepository(folder)],
-      ...Object.fromEntries(paths),
-    };
-    const context: Context = { folders: [CURRENT], args: [ARGUMENTS], variables };
-    // Claude Code fills in `${NAME}` in a list of arguments, and no shell sees the rest.
-    const quoted = (word: string): string => `"${word.replace(/["\\`]|\$(?!\{\w+(:-[\w./-]*)?\})/g, "\\$&")}"`;
-    const code =
-      typeof command === "string"
-        ? command
-        : command.map((word) => (/^[\w./@:+,~-]+$/.test(word) ? word : quoted(word))).join(" ");
+    const { code, context } = codeOf(start);
     this.waiting.push({
-      resume: async () => this.follow(await actionsOf("shell", code, context), {}, { isConditional: false, depth: 0 }),
+      resume: () => this.code("shell", code, context, {}, { isConditional: false, depth: 0 }),
     });
   }
 
@@ -98,8 +84,17 @@ export class Walk {
     return this.recorder.result();
   }
 
-  /** `where.line` is the line before the code's first, or with `isOneLine` the line that holds it all. */
-  private follow(actions: Action[], where: Partial<Step> & { isOneLine?: boolean }, outer: Omit<Place, "step">): void {
+  private async code(
+    language: Language | "other",
+    code: string,
+    context: Context,
+    where: Where,
+    outer: Omit<Place, "step">,
+  ): Promise<void> {
+    this.follow((await readingOf(language, code, context)).actions, where, outer);
+  }
+
+  private follow(actions: Action[], where: Where, outer: Omit<Place, "step">): void {
     const { file, task, from, line: offset = 0, isOneLine } = where;
     const count = actions.findIndex(({ isUncalled }) => isUncalled);
     if (count > 0) this.uncalled.push(() => this.follow(actions.slice(count), where, outer));
@@ -202,7 +197,7 @@ export class Walk {
     const line = step.line + Math.max(0, newlinesIn(step.text) - newlinesIn(code)) - 1;
     // The code has its variables filled in, so only the command that holds it may be shown.
     const where = { ...step, line: step.task ? step.line : line, isOneLine: !!step.task };
-    this.waiting.push({ resume: async () => this.follow(await actionsOf(language, code, context), where, place) });
+    this.waiting.push({ resume: () => this.code(language, code, context, where, place) });
   }
 
   private script(operation: OperationOf<"script" | "executable">, place: Place): void {
@@ -232,11 +227,14 @@ export class Walk {
       this.read(path, step, async (text) => {
         const language = given ?? languageOfShebang(text) ?? languageOfName(path) ?? "shell";
         reached.language = language === "other" ? undefined : language;
-        this.follow(
-          await actionsOf(language, text, usedBy(text, context), this.files.idOf(path)),
-          { file: path, from: step },
-          place,
+        const { actions, usesArguments } = await readingOf(
+          language,
+          text,
+          usedBy(text, context),
+          this.files.idOf(path),
         );
+        reached.ignoresArguments = !usesArguments;
+        this.follow(actions, { file: path, from: step }, place);
       });
     }
   }
@@ -301,7 +299,7 @@ export class Walk {
               isOneLine: true,
               text: written === code ? undefined : written,
             };
-            this.follow(await actionsOf(language, code + (task.args ?? ""), inner), where, place);
+            await this.code(language, code + (task.args ?? ""), inner, where, place);
           }
         }
       });

@@ -1,6 +1,6 @@
 import { describe } from "vitest";
 import { json } from "../../support/files";
-import { hook, servers, table } from "./cases";
+import { group, hook, project, servers, table } from "./cases";
 
 describe("a server's launcher", () => {
   const files = {
@@ -77,5 +77,17 @@ describe("a hook that sources a library", () => {
       ...edited("f", "if [ -f a ]; then f() { exit 2; }; else f() { :; }; fi"),
       "widened high script",
     ],
+  ]);
+});
+
+describe("many hooks start one script", () => {
+  const withFiles = (files) => ({
+    ...project({ hooks: { PreToolUse: ["a", "b", "c", "d"].map((name) => group(`node run.js ${name}`)) } }),
+    ...files,
+  });
+  const edited = (run) => ["2", "0"].map((status) => withFiles({ "run.js": run, "d.js": `process.exit(${status})` }));
+  table([
+    ["which loads the same for each", ...edited('require("./d.js")'), "review high script"],
+    ["which loads what each names", ...edited("require(`./${process.argv[2]}.js`)"), "review high script"],
   ]);
 });

@@ -68,10 +68,10 @@ export function codeEdits(scripts: Scripts): CodeEdit[] {
     return [];
   };
   // One script on many events, or in many agents, is judged once for each role.
-  const runners = [...groupBy(scripts.walked.head, ({ reach }) => reach).values()].flatMap((same) =>
-    distinctBy(same, ({ hook }) => hook && `${hook.event}${isLiveGuard(hook)}`),
-  );
-  return runners.flatMap((runner) => editsOf(scripts, runner, formersOf(runner)));
+  const roles = [...groupBy(scripts.walked.head, ({ reach }) => reach).values()].flatMap((same) => [
+    ...groupBy(same, ({ hook }) => hook && `${hook.event}${isLiveGuard(hook)}`).values(),
+  ]);
+  return roles.flatMap((same) => editsOf(scripts, same[0], [...new Set(same.flatMap(formersOf))]));
 }
 
 function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[] {

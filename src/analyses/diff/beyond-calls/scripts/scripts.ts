@@ -6,6 +6,7 @@ import { inFolder } from "../../../../base/paths";
 import type { Config } from "../../../../config/types";
 import { PROSE_FILE } from "../../../../facts/scripts";
 import { type Reach, type Reached, walk } from "../../../../reach";
+import { shellWord } from "../../../../reach/contexts";
 import { type Manifest, withOneLauncher } from "../../../../reach/programs";
 import { manifestIn } from "../../../../reach/tasks/json";
 import type { Change } from "../../../change";
@@ -24,6 +25,17 @@ export type Walked = Runner & { reach: Reach };
 const keyOf = (config: Config, { command, folder, file }: Invocation): string =>
   JSON.stringify([command, folder, pluginRootOf(config, file), String(command).includes("CLAUDE_SKILL_DIR") && file]);
 
+/** For fewer commands than this, a shared walk is not worth its rounds of reads. */
+const LEAST_SHARING = 4;
+const SCRIPT_AND_WORDS = /^([^;&|<>`()\n]*?\.(?:[cm]?[jt]s|py)"?)(?: [\w:/=-]+)+$/;
+
+/** `node run.js "$@"`, for `node run.js lint`. */
+function withAnyArguments({ command, folder, file }: Invocation): Invocation {
+  const line = typeof command === "string" ? command : command.map(shellWord).join(" ");
+  const [, start] = SCRIPT_AND_WORDS.exec(line) ?? [];
+  return { command: start ? `${start} "$@"` : command, folder, file };
+}
+
 export class Scripts {
   readonly walked: Record<Side, Walked[]> = { base: [], head: [] };
   private readonly reaches: Record<Side, Map<string, Reach>> = { base: new Map(), head: new Map() };
@@ -34,18 +46,33 @@ export class Scripts {
     readonly configs: Record<Side, Config>,
   ) {}
 
-  async follow(side: Side, runners: Runner[]): Promise<void> {
+  /** `changed` commands are compared word by word, so each of them is walked as it is written. */
+  async follow(side: Side, runners: Runner[], changed: ReadonlySet<Runner>): Promise<void> {
     const config = this.configs[side];
-    const groups = [...groupBy(runners, (runner) => keyOf(config, runner))];
-    const reaches = await walk(
-      config,
-      groups.map(([, [runner]]) => startOf(config, runner)),
+    const known = this.reaches[side];
+    const reachesOf = (commands: Invocation[]): Promise<Reach[]> =>
+      walk(
+        config,
+        commands.map((it) => startOf(config, it)),
+      );
+    const commands = [...groupBy(runners, (runner) => keyOf(config, runner)).values()];
+    const kept = commands.flatMap((same) => (same.some((it) => changed.has(it)) ? [] : same[0]));
+    // Dozens of hooks may start one script, each with its own name. Mostly that name does not alter what is reached.
+    const families = [...groupBy(kept, (it) => keyOf(config, withAnyArguments(it))).values()].filter(
+      (family) => family.length >= LEAST_SHARING,
     );
-    for (const [index, [key, same]] of groups.entries()) {
-      const reach = reaches[index] as Reach;
-      this.reaches[side].set(key, reach);
-      for (const runner of same) this.walked[side].push({ ...runner, reach });
+    const general = await reachesOf(families.map(([first]) => withAnyArguments(first)));
+    for (const [index, reach] of general.entries()) {
+      const [script, another] = reach.files.filter(({ step }) => !step.from);
+      if (script?.ignoresArguments && !another)
+        for (const runner of families[index] ?? []) known.set(keyOf(config, runner), reach);
     }
+    const others = commands.map(([first]) => first).filter((it) => !known.has(keyOf(config, it)));
+    for (const [index, reach] of (await reachesOf(others)).entries())
+      known.set(keyOf(config, others[index] as Runner), reach);
+    this.walked[side] = commands
+      .flat()
+      .map((runner) => ({ ...runner, reach: known.get(keyOf(config, runner)) as Reach }));
   }
 
   /** Reads the package.json of each of these commands that a package manager starts. */
@@ -119,7 +146,7 @@ export const scriptsOf = (given: Change): Promise<Scripts> =>
       const kept = new Set(others.map(signatureOf));
       const changed = new Set(own.filter((runner) => !kept.has(signatureOf(runner))));
       const wanted = own.filter((runner) => changed.has(runner) || isAffected(change[side], runner));
-      return [scripts.follow(side, wanted), scripts.readManifests(side, [...changed])];
+      return [scripts.follow(side, wanted, changed), scripts.readManifests(side, [...changed])];
     };
     await Promise.all([...followOn("base", base, head), ...followOn("head", head, base)]);
     return scripts;
