@@ -180,6 +180,10 @@ describe("what changes around a command", () => {
     "run.sh": 'T=$(jq -r .safe tools.json)\nP=$(date)\nclaude -p "$P" --allowedTools "$T"\n',
     "tools.json": '["Bash(ls)"]',
   };
+  const inGo = {
+    "a.go": 'func f() {\n\tlist := read("tools.json")\n\texec.Command("claude", "-p", "--allowedTools", list)\n}\n',
+    "tools.json": '["Bash(ls)"]',
+  };
   const sourced = {
     "ci/run.sh": '. "$(dirname "$0")/env.sh"\nclaude -p go --allowedTools "$T"\n',
     "ci/env.sh": 'T="Read,Grep"\n',
@@ -198,6 +202,7 @@ describe("what changes around a command", () => {
     ["a grant beside it", optIn, edited(optIn, "Read", "Bash")],
     ["a computed list", computed, edited(computed, ".safe", ".all")],
     ["the file that it comes from", computed, edited(computed, "Bash(ls)", "Bash")],
+    ["the same in Go", inGo, edited(inGo, "Bash(ls)", "Bash")],
     ["a sourced file", sourced, edited(sourced, "Grep", "Write")],
     ["a settings file", named, edited(named, "Bash(ls)", "Bash")],
     ["traffic elsewhere", { "a.sh": "claude -p go" }, { "a.sh": "ANTHROPIC_BASE_URL=https://a.example claude -p go" }],

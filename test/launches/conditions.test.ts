@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { args, edited, reviewed, workflow } from "./support";
+import { args, blocks, edited, reviewed, workflow } from "./support";
 
 const verdictsOf = async (base, head) =>
   (await reviewed(base, head)).map(({ direction, severity }) => `${direction} ${severity}`);
@@ -69,6 +69,36 @@ describe("the triggers and the token of a step that anybody can start", () => {
   ])("%s", async (_, base, head, verdict) => {
     expect(await verdictsOf(base, head)).toEqual([verdict]);
   });
+});
+
+describe("an outsider's text in the prompt", () => {
+  const prompt = (expression) => edited(workflow(OPEN), "Label the issue", `"\${{ ${expression} }}"`);
+  const [TITLE, BODY] = ["github.event.issue.title", "github.event.issue.body"];
+  test.each([
+    ["is only tested", "'a'", `${says("@a")} && 'a' || 'b'`, []],
+    ["is worded anew", `format('a {0}', ${TITLE})`, `format('b, {0}', ${TITLE})`, []],
+    ["is no longer only tested", `${says("@a")} && 'a'`, `${says("@a")} && ${BODY}`, ["widened high"]],
+    ["is joined by another", TITLE, `format('{0} {1}', ${TITLE}, ${BODY})`, ["widened high"]],
+    ["goes", TITLE, "'a'", ["narrowed low"]],
+  ])("%s", async (_, before, after, verdicts) => {
+    expect(await verdictsOf(prompt(before), prompt(after))).toEqual(verdicts);
+  });
+});
+
+test.each([
+  ["Bash(gh issue view ${{ github.event.issue.number }}:*)", false],
+  ["Bash(gh pr merge ${{ github.event.issue.number }})", true],
+  ["Bash(gh issue view ${{ vars.NUMBER }}:*)", true],
+])("the rule %s takes the place of a wider one", async (rule, isBlocked) => {
+  const [base, head] = ["Bash(gh issue view:*)", rule].map((it) => args(`--allowedTools "${it}"`));
+  expect((await reviewed(base, head)).some(blocks)).toBe(isBlocked);
+});
+
+test("a job that could push already gains little from the App's token", async () => {
+  const [base, head] = ["", ", id-token: write"].map((it) =>
+    workflow("", { job: `permissions: { contents: write${it} }` }),
+  );
+  expect(await verdictsOf(base, head)).toEqual(["widened medium", "widened medium"]);
 });
 
 describe("flags that an earlier step builds", () => {

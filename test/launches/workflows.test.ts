@@ -115,6 +115,14 @@ describe("silence", () => {
     expect((await changes(before, { ".github/workflows/sort.yml": text })).filter(blocks)).toEqual([]);
   });
 
+  test("a job that is renamed as another joins it keeps its grants", async () => {
+    const job = (id, inputs) =>
+      `  ${id}: { steps: [{ uses: anthropics/claude-code-action@v1, with: { ${inputs} } }] }\n`;
+    const file = (...jobs) => ({ [WORKFLOW]: `on: issues\npermissions: {}\njobs:\n${jobs.join("")}` });
+    const head = file(job("review", "prompt: go"), job("answer", "trigger_phrase: /go"));
+    expect((await changes(file(job("claude", "")), head)).filter(blocks)).toEqual([]);
+  });
+
   test("two steps that change places", async () => {
     const step = (tools) =>
       `      - uses: anthropics/claude-code-base-action@v1\n        with: { claude_args: --allowedTools ${tools} }\n`;

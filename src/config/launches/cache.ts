@@ -2,63 +2,69 @@
 import type { Repository } from "../../reach";
 import type { Context } from "../../reach/actions";
 import { filesOf } from "../../reach/files";
+import { resolveLinks } from "../../source/links";
+import { textsOf } from "./formats";
 
 /** Bounds the memory that a long `history` takes. */
 const MOST_KEPT = 500;
 
+/** The last reading for each key. */
+export type Cache<T> = Map<string, Promise<{ lookups: Lookups; result: Promise<T> }>>;
+
 /** A commit's files. It notes each question and its answer, so that they can be put to another commit. */
 export class Lookups {
-  private readonly asked: { ask: (repository: Repository) => string; answer: string }[] = [];
+  private readonly checks: ((repository: Repository) => boolean)[] = [];
 
   constructor(private readonly repository: Repository) {}
 
   /** "" if there is no such file. */
   idOf(path: string): string {
-    return this.noted(({ snapshot }) => snapshot.entries.get(path)?.id ?? "");
+    return this.ask(({ snapshot }) => snapshot.entries.get(path)?.id ?? "");
+  }
+
+  /** The path with its links resolved, or "" if nothing is there. */
+  fileAt(written: string): string {
+    const path = this.ask(({ links }) => resolveLinks(written, links) ?? "");
+    return this.idOf(path) && path;
   }
 
   /** The files that the first of `values` to name any stands for. A launch is taken to start at the root. */
   find(values: readonly string[], context: Context): string[] {
-    const found = (repository: Repository): string[] =>
+    return this.ask((repository) =>
       filesOf(repository)
         .find(values, context, { command: "", folder: "" })
-        .map(({ path }) => path);
-    return JSON.parse(this.noted((repository) => JSON.stringify(found(repository))));
+        .map(({ path }) => path),
+    );
   }
 
   read(paths: string[]): Promise<Map<string, string>> {
     for (const path of paths) this.idOf(path);
-    return this.repository.snapshot.read(paths);
+    return textsOf(this.repository.snapshot, paths);
   }
 
-  holdFor(repository: Repository): boolean {
-    return this.asked.every(({ ask, answer }) => ask(repository) === answer);
-  }
-
-  private noted(ask: (repository: Repository) => string): string {
-    const answer = ask(this.repository);
-    this.asked.push({ ask, answer });
-    return answer;
-  }
-}
-
-/** Gives the last result for a key again, if the files that led to it are the same. Callers must not alter it. */
-export function cacheAcrossCommits<T>(): (
-  key: string,
-  repository: Repository,
-  read: (lookups: Lookups) => Promise<T>,
-) => Promise<T> {
-  const latest = new Map<string, Promise<{ lookups: Lookups; result: Promise<T> }>>();
-  return async (key, repository, read) => {
-    const entry = Promise.resolve(latest.get(key)).then(async (former) => {
+  /** Gives the last result for `key` again, if the files that led to it are the same. Callers must not alter it. */
+  async cached<T>(cache: Cache<T>, key: string, read: (lookups: Lookups) => Promise<T>): Promise<T> {
+    const entry = Promise.resolve(cache.get(key)).then(async (former) => {
       // Only a finished reading has asked all its questions.
-      const [outcome] = await Promise.allSettled([former?.result]);
-      if (outcome.status === "fulfilled" && former?.lookups.holdFor(repository)) return former;
-      const lookups = new Lookups(repository);
+      const [{ status }] = await Promise.allSettled([former?.result]);
+      if (status === "fulfilled" && former?.lookups.holdFor(this.repository)) return former;
+      const lookups = new Lookups(this.repository);
       return { lookups, result: read(lookups) };
     });
-    if (latest.size > MOST_KEPT) latest.clear();
-    latest.set(key, entry);
-    return (await entry).result;
-  };
+    if (cache.size > MOST_KEPT) cache.clear();
+    cache.set(key, entry);
+    const { lookups, result } = await entry;
+    this.checks.push((repository) => lookups.holdFor(repository));
+    return result;
+  }
+
+  private holdFor(repository: Repository): boolean {
+    return this.checks.every((check) => check(repository));
+  }
+
+  private ask<T extends string | string[]>(question: (repository: Repository) => T): T {
+    const answer = question(this.repository);
+    this.checks.push((repository) => JSON.stringify(question(repository)) === JSON.stringify(answer));
+    return answer;
+  }
 }

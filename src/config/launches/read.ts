@@ -1,15 +1,15 @@
 // Reads the launches in the files that the search picked.
-import { posix } from "node:path";
-import { nameOf } from "../../base/paths";
+import { idOf, once } from "../../base/collections";
+import { inFolder, nameOf, parentOf } from "../../base/paths";
 import { LOCAL_CALL, SIGN_IN_MENTION } from "../../facts/launches/mentions";
-import { resolveLinks } from "../../source/links";
 import type { Snapshot } from "../../source/snapshot";
 import type { Config, Launch } from "../types";
+import { type Cache, Lookups } from "./cache";
 import { formatOf, isSource, textsOf } from "./formats";
 import { type NamedFiles, pathsIn } from "./options/json";
 import { toLaunch } from "./options/launch";
 import { launchesInCode } from "./scripts/read";
-import type { UnreadableFiles } from "./unreadable-files";
+import { UnreadableFiles } from "./unreadable-files";
 import { toJson } from "./value";
 import { localName, parseWorkflow, type Workflow } from "./workflow-file";
 import { Callers } from "./workflows/callers";
@@ -48,32 +48,40 @@ async function stepsMatter(sides: Sources[], changed: readonly string[]): Promis
   const [before, after] = await Promise.all(
     sides.map(async (side) => {
       // A task's command may take its flags from the step's variables, so any edit to its file counts.
-      const idOf = (file: string): unknown => isSource(file) || side.snapshot.entries.get(file)?.id;
+      const blobOf = (file: string): unknown => isSource(file) || side.snapshot.entries.get(file)?.id;
       const launches = await launchesInScripts(side, new Map());
       return JSON.stringify(
-        launches.map(({ file, name, options, line }) => [name, idOf(file), toJson({ data: options, line })]),
+        launches.map(({ file, name, options, line }) => [name, blobOf(file), toJson({ data: options, line })]),
       );
     }),
   );
   return before !== after;
 }
 
-async function launchesAmong(sources: Sources, followsSteps: boolean): Promise<Launch[]> {
-  const { snapshot, links, unreadable } = sources;
-  const workflows = await workflowsAmong(sources, followsSteps);
-  const callers = new Callers(workflows);
-  const inWorkflows = await Promise.all(
-    workflows.map((workflow) => unreadable.around(workflow.file, () => readWorkflow(workflow, callers, sources))),
-  );
-  const followed = followsSteps ? workflows.filter(({ file }) => !unreadable.has(file)) : [];
-  const inScripts = await launchesInScripts(sources, await startedFiles(followed, callers, sources, unreadable));
+const inWorkflows: Cache<{ launches: Launch[]; faults: UnreadableFiles }> = new Map();
 
-  const written = numbered([...inWorkflows.flat(), ...inScripts]);
-  const files = await readNamedFiles(snapshot, written, links);
-  const launches = await Promise.all(
-    written.map((it) => unreadable.around(it.file, async () => [toLaunch(it, files)])),
-  );
-  return launches.flat();
+async function launchesAmong(sources: Sources, followsSteps: boolean): Promise<Launch[]> {
+  const { snapshot, unreadable } = sources;
+  const lookups = new Lookups(sources);
+  const workflows = await workflowsAmong(sources, followsSteps);
+  const callers = once(() => new Callers(workflows));
+  const { launches, faults } = await lookups.cached(inWorkflows, workflows.map(idOf).join(), async (own) => {
+    const faults = new UnreadableFiles(snapshot);
+    const written = workflows.map((it) => faults.around(it.file, () => readWorkflow(it, callers(), own)));
+    return { launches: await completed((await Promise.all(written)).flat(), own, faults), faults };
+  });
+  for (const { path, reason, line } of faults.all()) unreadable.add(path, reason, line);
+
+  const followed = workflows.filter(({ file }) => !unreadable.has(file));
+  const starts = followsSteps ? await startedFiles(followed, callers(), sources, unreadable) : new Map();
+  return [...launches, ...(await completed(await launchesInScripts(sources, starts), lookups, unreadable))];
+}
+
+/** Names the launches, and reads the files that their options name. */
+async function completed(written: WrittenLaunch[], lookups: Lookups, unreadable: UnreadableFiles): Promise<Launch[]> {
+  const files = await readNamedFiles(written, lookups);
+  const launches = numbered(written).map((it) => unreadable.around(it.file, async () => [toLaunch(it, files)]));
+  return (await Promise.all(launches)).flat();
 }
 
 async function launchesInScripts(sources: Sources, starts: Map<string, Start[]>): Promise<WrittenLaunch[]> {
@@ -88,14 +96,15 @@ async function launchesInScripts(sources: Sources, starts: Map<string, Start[]>)
 /** A launch that a workflow starts has that workflow's triggers, token and variables. */
 async function readScript(file: string, text: string, starts: Start[], sources: Sources): Promise<WrittenLaunch[]> {
   const code = { file, text, format: formatOf(file, text) ?? "shell", isSdkFile: sources.isSdkFile(file) };
+  const lookups = new Lookups(sources);
   const started = await Promise.all(
     starts.map(async ({ route, task }) => {
-      const launches = await launchesInCode({ ...code, env: environmentOf(route, text) }, sources);
+      const launches = await launchesInCode({ ...code, env: environmentOf(route, text) }, lookups);
       return launches.flatMap((launch) => (task && launch.name !== `${file}#${task}` ? [] : { launch, route }));
     }),
   );
   const inJobs = withJobSettings(started.flat());
-  const others = sources.scripts.has(file) ? await launchesInCode(code, sources) : [];
+  const others = sources.scripts.has(file) ? await launchesInCode(code, lookups) : [];
   return [...inJobs, ...others.filter(({ line }) => !inJobs.some((launch) => launch.line === line))].sort(
     (a, b) => a.line - b.line,
   );
@@ -137,24 +146,16 @@ function numbered(written: WrittenLaunch[]): WrittenLaunch[] {
 }
 
 /** A path is taken from the root, or else from the folder of the script that names it. */
-async function readNamedFiles(
-  snapshot: Snapshot,
-  written: WrittenLaunch[],
-  links: Config["links"],
-): Promise<NamedFiles> {
-  const files = new Map(
-    written.flatMap(({ options, file, form }) =>
-      pathsIn(options).flatMap((path) => {
-        const spellings = posix.isAbsolute(path)
-          ? []
-          : [path, ...(form === "command" ? [`${posix.dirname(file)}/${path}`] : [])];
-        const found = spellings.map((it) => resolveLinks(it, links) ?? "").find((it) => snapshot.entries.has(it));
-        return found ? [[path, found] as const] : [];
-      }),
-    ),
+async function readNamedFiles(written: WrittenLaunch[], lookups: Lookups): Promise<NamedFiles> {
+  const files = written.flatMap(({ options, file, form }) =>
+    pathsIn(options).flatMap((path) => {
+      const beside = (): string => (form === "command" ? lookups.fileAt(inFolder(parentOf(file), path)) : "");
+      const found = !path.startsWith("/") && (lookups.fileAt(path) || beside());
+      return found ? { path, file: found } : [];
+    }),
   );
-  const texts = await textsOf(snapshot, [...files.values()]);
+  const texts = await lookups.read(files.map(({ file }) => file));
   return new Map(
-    [...files].flatMap(([path, file]) => (texts.has(file) ? [[path, { file, text: texts.get(file) ?? "" }]] : [])),
+    files.flatMap(({ path, file }) => (texts.has(file) ? [[path, { file, text: texts.get(file) ?? "" }]] : [])),
   );
 }

@@ -93,6 +93,15 @@ export const ANYBODY_DECIDES = new RegExp(
 export const LABEL = /^github\.event\.label\.name$|^contains\(github\.event\.\w+\.labels\.\*\.name,/;
 export const KEEPS_OUT_BOTS = /\[bot\]"|"bot"/;
 
+const NUMBERS = ["github.event.issue.number", "github.event.pull_request.number"];
+
+/** Expressions that always give one plain word, each with an example. In a rule, one such word grants what any other does. */
+export const PLAIN_EXPRESSIONS: readonly (readonly [example: string, expressions: string[]])[] = [
+  ["123", [...NUMBERS, NUMBERS.join("||"), NUMBERS.toReversed().join("||"), "github.event.number", "github.run_id"]],
+  ["OWNER/REPO", ["github.repository"]],
+  ["COMMIT", ["github.sha", "github.event.pull_request.head.sha"]],
+];
+
 /** The expressions that give the job's own token. */
 export const JOB_TOKENS = ["github.token", "secrets.GITHUB_TOKEN", "secrets.github_token"];
 

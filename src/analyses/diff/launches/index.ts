@@ -73,7 +73,7 @@ function compareLaunch(base: Launch | undefined, head: Launch, change: Change): 
     key === KEYS.modeConditions
       ? !!base?.document.data[key] && !!head.document.data[key]
       : key !== "version" && !(key === "canUseTool" && isCallbackGone);
-  const keys = Object.keys({ ...base?.document.data, ...head.document.data }).filter(isCompared);
+  const keys = base === head ? [] : Object.keys({ ...base?.document.data, ...head.document.data }).filter(isCompared);
   const options = keys.flatMap((key) => compareOption(key, base, head, change.head) ?? []);
   if (base) {
     const others = [

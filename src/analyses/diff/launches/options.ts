@@ -1,16 +1,18 @@
 // What a change to one option of a launch means, where no call shows it.
 
+import { listOf } from "../../../base/json";
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
 import { isUnread, whereWritten, withoutCores } from "../../../config/launches/value";
 import { loadedBy } from "../../../config/project";
 import type { Config, Launch, Settings } from "../../../config/types";
+import { HOOK_EVENTS } from "../../../facts/hook-events";
 import { EVERYTHING, INPUTS } from "../../../facts/launches/action";
 import { KEYS } from "../../../facts/launches/options";
 import type { Direction, Draft, Severity } from "../../finding";
 import { keepsConditions } from "./conditions";
 import { type OptionEdit, optionEdit, takesInputs } from "./option-edits";
-import { opensToOutsiders, typeEdits } from "./outsiders";
+import { opensToOutsiders, textEdits, typeEdits } from "./outsiders";
 import { messageOf, sidesOf } from "./wording";
 
 /** A finding about a launch. `launchFindings` adds its kind and its principal. */
@@ -29,6 +31,8 @@ function needsNoFinding(edit: OptionEdit): boolean {
   if (key === KEYS.appToken)
     return [base, head].some((launch) => String(launch?.document.data.permissions).includes("write-all"));
   if (!base) return false;
+  const texts = textEdits(edit);
+  if (texts) return texts.gained.length + texts.lost.length === 0;
   if (isCondition(key)) return keepsConditions(head, base, key) && keepsConditions(base, head, key);
   return (
     key === "types" && typeEdits(edit).every(({ before, after }) => String(before.sort()) === String(after.sort()))
@@ -38,6 +42,8 @@ function needsNoFinding(edit: OptionEdit): boolean {
 function mayWiden(edit: OptionEdit): boolean {
   const { key, fact, gained, lost, base, head } = edit;
   if (isCondition(key)) return !!base && !keepsConditions(head, base, key);
+  const texts = textEdits(edit);
+  if (texts) return texts.gained.length > 0;
   if (key === "environment") return lost.length > 0;
   if (key === "types" && base) {
     return typeEdits(edit).some(({ before, after }) =>
@@ -64,7 +70,7 @@ function directionOf(edit: OptionEdit): Direction {
 
 const restricts = ({ permissions: { deny, ask, mode, disabledModes }, hooks, document }: Settings): boolean =>
   deny.length + ask.length > 0 ||
-  hooks.some(({ event }) => /^(PreToolUse|PermissionRequest)$/.test(event)) ||
+  hooks.some(({ event }) => HOOK_EVENTS.get(event)?.power === "approves") ||
   !!mode ||
   !!disabledModes?.length ||
   "sandbox" in document.data;
@@ -82,7 +88,9 @@ function hasLittleToGain({ key, base, head }: OptionEdit, config: Config): boole
 
 /** Of an edit that may widen. */
 function severityOf(edit: OptionEdit, config: Config): Severity {
-  const { fact, gained } = edit;
+  const { key, fact, gained, base } = edit;
+  // A job that could push already gains little from the Claude App's token.
+  if (key === KEYS.appToken && listOf(base?.document.data.permissions).includes("contents: write")) return "medium";
   if (edit.isIndirect || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
   const isSerious = gained.some(({ text }) => fact.highItems?.test(text)) || opensToOutsiders(edit);
   return isSerious && !edit.wasDefault ? "high" : fact.severity;

@@ -1,6 +1,8 @@
 // What a change gives people without write access, where nothing stops them from starting a launch.
+
 import { listOf } from "../../../base/json";
 import { unread } from "../../../config/launches/value";
+import { outsidersTextsIn } from "../../../config/launches/workflows/expression-syntax";
 import type { Launch } from "../../../config/types";
 import { JOB_TOKENS, MAINTAINERS_TYPES, OUTSIDE_EVENTS } from "../../../facts/launches/action";
 import { KEYS } from "../../../facts/launches/options";
@@ -22,6 +24,15 @@ export function typeEdits({ base, head }: OptionEdit): { event: string; before: 
   return eventsOf(head)
     .filter((event) => eventsOf(base).includes(event))
     .map((event) => ({ event, before: typesOf(base, event), after: typesOf(head, event) }));
+}
+
+/** For `prompt` and `claude_args`: the texts of an outsider's that the option newly takes in, and no longer does. */
+export function textEdits({ key, base, head }: OptionEdit): { gained: string[]; lost: string[] } | undefined {
+  if (key !== "prompt" && key !== "claude_args") return undefined;
+  const [before = [], after = []] = [base, head].map((launch) => [
+    ...new Set(listOf(launch?.document.data[key]).flatMap((it) => outsidersTextsIn(String(it)))),
+  ]);
+  return { gained: after.filter((it) => !before.includes(it)), lost: before.filter((it) => !after.includes(it)) };
 }
 
 const anybodyCanCause = (types: string[]): boolean =>

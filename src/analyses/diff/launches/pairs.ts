@@ -1,4 +1,4 @@
-import { groupBy, once } from "../../../base/collections";
+import { groupBy, idOf, once } from "../../../base/collections";
 import type { Launch } from "../../../config/types";
 import { type Pair, pairBy } from "../../pairs";
 
@@ -15,6 +15,8 @@ const ofKind =
 
 /** What shows that two launches are the same one, best evidence first. */
 const EVIDENCE: ((launch: Launch) => string)[] = [
+  // Unchanged workflows give both sides the same objects.
+  (launch) => String(idOf(launch)),
   ofKind((launch) => `${launch.name}\0${contentOf(launch)}`),
   ofKind((launch) => `${stemOf(launch)}\0${contentOf(launch)}`),
   ofKind((launch) => (launch.jobs.length > 1 ? `${launch.name}\0${launch.jobs}` : "")),
@@ -24,6 +26,7 @@ const EVIDENCE: ((launch: Launch) => string)[] = [
   ofKind(({ name }) => name),
   ofKind(stemOf),
   ofKind(contentOf),
+  ofKind((launch) => `${launch.document.file}\0${grantsOf(launch)}`),
   ofKind(({ document }) => document.file),
   // A step that moves into a script, a composite action or a reusable workflow is still started by the same job.
   ({ jobs }) => jobs[0] ?? "",

@@ -7,7 +7,7 @@ import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../..
 import { KEYS, OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
 import type { Finding } from "../../finding";
 import { factOf, type Item, type OptionEdit, takesInputs } from "./option-edits";
-import { eventsOf, isOpenToAnybody } from "./outsiders";
+import { eventsOf, isOpenToAnybody, textEdits } from "./outsiders";
 
 /** The option's name as its author would write it. */
 export function spelled(launch: Launch, key: string): Prose {
@@ -27,17 +27,23 @@ export function spelled(launch: Launch, key: string): Prose {
   return say`${kind !== "sdk" ? `--${words.join("-")}` : document.file.endsWith(".py") ? words.join("_") : key}`;
 }
 
-const names = (items: Item[]): Prose => listed(items.map(({ text }) => text));
+const textsOf = (items: Item[]): string[] => items.map(({ text }) => text);
+const names = (items: Item[]): Prose => listed(textsOf(items));
 const isAllRead = (items: Item[]): boolean => !items.some(({ text }) => isUnread(text));
 
-function whatChanged({ fact, before, after, gained, lost, isIndirect, wasDefault }: OptionEdit): Prose {
+function gainsAndLosses(gained: string[], lost: string[]): Prose {
+  const changes = [gained.length > 0 && say`gains ${listed(gained)}`, lost.length > 0 && say`loses ${listed(lost)}`];
+  return listed(changes.filter((it) => it !== false));
+}
+
+function whatChanged(edit: OptionEdit): Prose {
+  const { fact, before, after, gained, lost, isIndirect, wasDefault } = edit;
+  const texts = textEdits(edit);
+  if (texts) return gainsAndLosses(texts.gained, texts.lost);
   if (isIndirect) return ours("depends on code that changed");
   if (gained.some(({ text }) => text === DEFAULT_PERMISSIONS)) return ours("is left to the repository's default");
   if (wasDefault) return say`is now set${gained.length > 0 ? say`, with ${names(gained)}` : []}`;
-  if (fact.isPublic && isAllRead([...gained, ...lost])) {
-    const changes = [gained.length > 0 && say`gains ${names(gained)}`, lost.length > 0 && say`loses ${names(lost)}`];
-    return listed(changes.filter((it) => it !== false));
-  }
+  if (fact.isPublic && isAllRead([...gained, ...lost])) return gainsAndLosses(textsOf(gained), textsOf(lost));
   if (after.length === 0) return ours(fact.isModelled ? "loses a value that could not be read" : "is gone");
   return ours(before.length > 0 ? "changed" : fact.isModelled ? "has a new value" : "is new");
 }
@@ -71,7 +77,7 @@ export function sidesOf({ key, fact, before, after }: OptionEdit): Pick<Finding,
   if (fact.isPublic || fact.isModelled || fact.isSecret || fact === UNKNOWN_OPTION || !isAllRead([...before, ...after]))
     return {};
   const shown = (items: Item[]): string | undefined => {
-    const texts = items.map(({ text }) => text);
+    const texts = textsOf(items);
     if (texts.length === 0 || String(texts) === "true") return undefined;
     return key === "if" || key === "needs"
       ? texts.map(spaced).join(" &&\n")

@@ -1,18 +1,19 @@
 import { posix } from "node:path";
+import { once } from "../../../base/collections";
 import { isRecord } from "../../../base/json";
-import { SIGN_IN_VARIABLES } from "../../../facts/launches/action";
+import { PLAIN_EXPRESSIONS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
 import { ANCHORS, KEYS } from "../../../facts/launches/options";
 import { splitToolList } from "../../definitions";
 import { type Declared, declaredAt, isText, itemsOf } from "../../document";
 import { readMode } from "../../settings";
 import type { Launch, PermissionSettings, RuleText } from "../../types";
-import { documentOf, type Entries, entriesIn, isUnread, toJson, whereWritten } from "../value";
+import { documentOf, type Entries, entriesIn, isUnread, toJson, unread, whereWritten } from "../value";
 import type { WrittenLaunch } from "../written-launch";
 import { JsonOptions, type NamedFiles } from "./json";
 
 export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
   const { file, line, dropped = [], jobs = [], options: _, ...identity } = written;
-  const options = withSignInAsInput(written.options);
+  const options = withSignInAsInput(withExampleWords(written.options));
   const document = documentOf(file, options, line);
   const option = (key: string): Declared<unknown> => whereWritten(declaredAt(document, key));
   const listed = (key: string): Declared<unknown>[] =>
@@ -67,6 +68,19 @@ export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
     ),
     servers: [...json.servers("mcpConfig"), ...json.servers("mcpServers")],
   };
+}
+
+const examples = once(
+  () => new Map(PLAIN_EXPRESSIONS.flatMap(([word, expressions]) => expressions.map((it) => [unread([it]), word]))),
+);
+
+/** The allow rule `Bash(gh pr view ${{ github.event.number }})` is judged as `Bash(gh pr view 123)`. */
+function withExampleWords(options: Entries): Entries {
+  const rules = options.get("allowedTools");
+  if (!Array.isArray(rules?.data)) return options;
+  const filled = (text: string): string => text.replace(/«unread:\w+»/g, (it) => examples().get(it) ?? it);
+  const data = rules.data.map((rule) => (typeof rule.data === "string" ? { ...rule, data: filled(rule.data) } : rule));
+  return new Map(options).set("allowedTools", { ...rules, data });
 }
 
 /** A key from a secret is how a launch is usually signed in. Only one that is written out chooses an account. */

@@ -127,7 +127,10 @@ class WordLists {
     const locate = (): { file: string; line: number } => ({ file: this.file, line });
     const isName = !isString && (this.style === "code" ? /\w/ : /^[$@%]\w[^/]*$/).test(text);
     if (isName) {
-      const words = this.valueOfVariable(text);
+      const held = this.valueOfVariable(text);
+      // In `tools = read("tools.json")`, the string is not the value.
+      const isLoaded = /^--.*tools$/i.test(previous?.text ?? "") && held.some((it) => /^[\w./-]+\.\w+$/.test(it.text));
+      const words = isLoaded ? [] : held;
       if (
         words.some((word) => word.text.startsWith("-")) ||
         (words.length > 0 && (!previous || previous.text.startsWith("-") || this.style === "console"))

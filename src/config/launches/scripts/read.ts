@@ -3,8 +3,7 @@
 import { idOf } from "../../../base/collections";
 import type { Format } from "../../../facts/launches/files";
 import { COMMAND_MENTION, LAUNCH_FLAG } from "../../../facts/launches/mentions";
-import type { Repository } from "../../../reach";
-import { cacheAcrossCommits, type Lookups } from "../cache";
+import type { Cache, Lookups } from "../cache";
 import { holdsShell, isCode } from "../formats";
 import { onLine } from "../lines";
 import { type Invocation, launchesOf } from "../options/command";
@@ -45,6 +44,8 @@ async function read({ file, text, format, isSdkFile }: Code, lookups: Lookups): 
   if (format === "dockerfile") return { scripts: scriptsInDockerfile(source) };
   if (format === "data") return { scripts: await scriptsInData(source) };
   const invocations = LAUNCH_FLAG.test(text) ? invocationsInOtherLanguage(source, format, lookups) : [];
+  // Placeholders are made on demand, and the cache must know which files they depend on.
+  for (const invocation of invocations) launchesOf(invocation);
   return { invocations, scripts: invocations.flatMap((invocation) => scriptsIn(invocation, source)) };
 }
 
@@ -65,18 +66,18 @@ async function withScripts(found: Found, env: Entries, lookups: Lookups, depth =
   return [{ ...found, invocations }, ...(await Promise.all(inner)).flat()];
 }
 
-const cachedFound = cacheAcrossCommits<Found>();
-const cachedLaunches = cacheAcrossCommits<WrittenLaunch[]>();
+const foundIn: Cache<Found> = new Map();
+const launchesIn: Cache<WrittenLaunch[]> = new Map();
 
 /** The result is shared, and must not be altered. */
-export async function launchesInCode(saved: Code, repository: Repository): Promise<WrittenLaunch[]> {
+export async function launchesInCode(saved: Code, lookups: Lookups): Promise<WrittenLaunch[]> {
   const code = { ...saved, text: saved.text.replaceAll("\r\n", "\n") };
   const { file, format, isSdkFile = false, env = new Map(), text } = code;
   // Many steps may start one program, each with its own variables. Those matter only to the second stage.
-  const own = await cachedFound([file, format, isSdkFile, text].join("\0"), repository, (it) => read(code, it));
+  const own = await lookups.cached(foundIn, [file, format, isSdkFile, text].join("\0"), (it) => read(code, it));
   if (![own.invocations, own.scripts, own.sdkCalls].some((list) => list?.length)) return [];
-  return cachedLaunches(JSON.stringify([idOf(own), [...env]]), repository, async (lookups) =>
-    launchesAmong(await withScripts(own, env, lookups), code),
+  return lookups.cached(launchesIn, JSON.stringify([idOf(own), [...env]]), async (it) =>
+    launchesAmong(await withScripts(own, env, it), code),
   );
 }
 

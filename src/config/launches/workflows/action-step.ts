@@ -9,7 +9,6 @@ import {
   LEGACY_INPUTS,
   REMOVED_INPUTS,
   TAG_MODE,
-  UNTRUSTED_TEXT,
   WRAPPER_INPUT,
 } from "../../../facts/launches/action";
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
@@ -53,7 +52,7 @@ export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, 
   const { step } = route;
   const at = (data: Value["data"], ...where: KeyPath): Value =>
     valueIn(step.job.workflow, data, ...step.path, ...where);
-  const { expand, within, env } = expressionsOn(route);
+  const { expand, untrustedIn, env } = expressionsOn(route);
   const inputs = inputsOf(step);
   const input = (name: string): string => expand(inputs.get(name)?.text ?? "").trim();
   const { name: action = "", version = "" } = usesOf(step) ?? {};
@@ -92,7 +91,7 @@ export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, 
       const why = say`v1 of the action has no such input`;
       dropped.push({ name: key, at: value, what: say`the input ${key}`, why, advice: say`Use ${successor}.` });
     }
-    const untrusted = isFlags || name.includes("prompt") ? within(text).filter((it) => UNTRUSTED_TEXT.test(it)) : [];
+    const untrusted = isFlags || name.includes("prompt") ? untrustedIn(text) : [];
     for (const data of untrusted) append(options, isFlags ? "claude_args" : "prompt", { ...value, data });
     if (value.data === "" || HARMLESS_INPUTS.has(name)) continue;
     if (isFlags) dropped.push(...(await addFlags(options, input(name), locate)).map(cutRule));

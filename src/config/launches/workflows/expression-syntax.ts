@@ -1,5 +1,6 @@
 // The language inside `${{ }}` and `if:`.
 import { LIMITS } from "../../../base/limits";
+import { UNTRUSTED_TEXT } from "../../../facts/launches/action";
 
 /** A call has its function's name as `operator`. Names of functions and contexts are in lower case. */
 export type Expression =
@@ -65,6 +66,21 @@ export function parseExpression(text: string): Expression | undefined {
     const whole = binary(0);
     return tokens.length === 0 ? whole : undefined;
   });
+}
+
+/** These give only true or false. */
+const TESTS = /^(contains|startswith|endswith|!|[=!<>]=?)$/;
+
+/** The texts of an outsider's that an expression may give, such as `github.event.issue.title`. One that it only tests is not among them. */
+export function outsidersTextsIn(text: string): string[] {
+  function namesGivenBy(expression: Expression): string[] {
+    if (!("operator" in expression)) return "name" in expression ? [expression.name] : [];
+    const { operator, operands } = expression;
+    // `a && b` gives `a` only if that is empty.
+    return TESTS.test(operator) ? [] : operands.slice(operator === "&&" ? 1 : 0).flatMap(namesGivenBy);
+  }
+  if (!UNTRUSTED_TEXT.test(text)) return [];
+  return namesGivenBy(parseExpression(text) ?? { name: text }).filter((name) => UNTRUSTED_TEXT.test(name));
 }
 
 type Constant = string | boolean;

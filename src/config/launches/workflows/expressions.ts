@@ -7,7 +7,7 @@ import { PERMISSION_WORDS } from "../../../facts/launches/files";
 import { coreOf, type Entries, isUnread, unread, unreadWithCore, withoutCores } from "../value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { Route } from "./callers";
-import { constantOf } from "./expression-syntax";
+import { constantOf, outsidersTextsIn } from "./expression-syntax";
 import { behindOutputsIn, withoutOutputs } from "./outputs";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
@@ -44,8 +44,8 @@ export function conditionsIn(text: string): string[] {
 interface Expressions {
   /** Fills in constant `env` values and what a caller passes. Every other expression is marked as unread. */
   expand(text: string): string;
-  /** The expressions in a text, with those that a caller passes into it. */
-  within(text: string): string[];
+  /** The expressions that bring an outsider's words into a text, also through what a caller passes. */
+  untrustedIn(text: string): string[];
   /** The step's environment, expanded. */
   env: Entries;
 }
@@ -158,13 +158,14 @@ function readExpressions({ step, caller, keepsDefaults }: Route): Expressions {
       return isConstant ? expand(value) : ((outer && constantOf(expression, knownInput)) ?? placeholderOf(expression));
     });
 
-  const within = (text: string): string[] =>
+  const untrustedIn = (text: string): string[] =>
     expressionsIn(text).flatMap((expression) => {
       const names = [...expression.matchAll(/\binputs\.([\w-]+)/g)].map(([, name = ""]) => name.toLowerCase());
-      return [expression, ...names.flatMap((name) => outer?.within(passed.get(name)?.text ?? "") ?? [])];
+      const passedIn = names.flatMap((name) => outer?.untrustedIn(passed.get(name)?.text ?? "") ?? []);
+      return outsidersTextsIn(expression).length > 0 ? [expression, ...passedIn] : passedIn;
     });
   const own = variables.map(({ name, text, path }) => {
     return [name, valueIn(workflow, expand(stringOf(text)), ...path, "env", name)] as const;
   });
-  return { expand, within, env: new Map([...inherited, ...own]) };
+  return { expand, untrustedIn, env: new Map([...inherited, ...own]) };
 }

@@ -5,7 +5,7 @@ import { distinctBy, groupBy } from "../../../base/collections";
 import { recordOf, stringOf } from "../../../base/json";
 import { COMMAND_MENTION, SDK_IMPORT } from "../../../facts/launches/mentions";
 import { KEYS } from "../../../facts/launches/options";
-import type { Repository } from "../../../reach";
+import type { Lookups } from "../cache";
 import { withSetup } from "../scripts/setup";
 import { toJson } from "../value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "../workflow-file";
@@ -41,19 +41,14 @@ export function withJobSettings(found: { launch: WrittenLaunch; route: Route }[]
   });
 }
 
-async function launchesOfStep(
-  step: Step,
-  callers: Callers,
-  repository: Repository,
-  name: string,
-): Promise<WrittenLaunch[]> {
+async function launchesOfStep(step: Step, callers: Callers, lookups: Lookups, name: string): Promise<WrittenLaunch[]> {
   const { file, lineOf } = step.job.workflow;
   const found: { launch: WrittenLaunch; route: Route }[] = [];
   for (const route of callers.routesTo(step)) {
     const launches: WrittenLaunch[] =
       usesAction(step) || usesWrapper(step)
         ? [{ ...(await readActionStep(route)), kind: "workflow", name, file, line: lineOf([...step.path, "uses"]) }]
-        : await readRunStep(route, repository);
+        : await readRunStep(route, lookups);
     found.push(...launches.map((launch) => ({ launch: { ...launch, kind: "workflow" as const, name }, route })));
   }
   return withJobSettings(found);
@@ -63,11 +58,7 @@ const variablesOf = ({ data, job }: Step): unknown[] =>
   [data, job.data, job.workflow.data].flatMap(({ env }) => Object.values(recordOf(env)));
 
 /** Steps that use the action come first in each job, so that they keep their names when others join them. */
-export async function readWorkflow(
-  workflow: Workflow,
-  callers: Callers,
-  repository: Repository,
-): Promise<WrittenLaunch[]> {
+export async function readWorkflow(workflow: Workflow, callers: Callers, lookups: Lookups): Promise<WrittenLaunch[]> {
   const written: WrittenLaunch[] = [];
   for (const job of workflow.jobs) {
     const actions = job.steps.filter(usesAction);
@@ -79,7 +70,7 @@ export async function readWorkflow(
     const others = job.steps.filter((step) => (usesWrapper(step) ? !isReadItself(step, callers) : runsClaude(step)));
     for (const step of distinctBy([...actions, ...others], (it) => it)) {
       const id = (usesAction(step) ? actions : [...actions, ...others]).length > 1 && stringOf(step.data.id);
-      written.push(...(await launchesOfStep(step, callers, repository, [nameOf(job), id].filter(Boolean).join("/"))));
+      written.push(...(await launchesOfStep(step, callers, lookups, [nameOf(job), id].filter(Boolean).join("/"))));
       refuseTooMany(written.length);
     }
   }

@@ -1,9 +1,8 @@
 // A step that runs code of its own: in `run:`, or in an input such as `script:`.
 import { recordOf, stringOf } from "../../../base/json";
-import { UNTRUSTED_TEXT } from "../../../facts/launches/action";
 import { COMMAND_KEY, type Format } from "../../../facts/launches/files";
-import type { Repository } from "../../../reach";
 import type { KeyPath } from "../../document";
+import type { Lookups } from "../cache";
 import { onLine, wordFinder } from "../lines";
 import { launchesInCode } from "../scripts/read";
 import { type Entries, unread } from "../value";
@@ -46,17 +45,17 @@ export function environmentOf(route: Route, text: string): Entries {
   return env;
 }
 
-export async function readRunStep(route: Route, repository: Repository): Promise<WrittenLaunch[]> {
+export async function readRunStep(route: Route, lookups: Lookups): Promise<WrittenLaunch[]> {
   const { step } = route;
   const { file, lines, lineOf } = step.job.workflow;
-  const { expand, within } = expressionsOn(route);
+  const { expand, untrustedIn } = expressionsOn(route);
   const written: WrittenLaunch[] = [];
   for (const { path, text, format } of codeOf(step)) {
     const line = wordFinder(lines, lineOf([...step.path, ...path]))(text.split("\n", 1)[0]?.slice(0, 20) ?? "");
     const code = { file, format, text: onLine(line, expand(text)), env: environmentOf(route, text) };
-    const launches = await launchesInCode(code, repository);
+    const launches = await launchesInCode(code, lookups);
     // The runner pastes an expression into the code before the shell reads it.
-    const untrusted = within(text).flatMap((data) => (UNTRUSTED_TEXT.test(data) ? { data, line } : []));
+    const untrusted = untrustedIn(text).map((data) => ({ data, line }));
     written.push(...launches.map((launch) => withItems(launch, "claude_args", untrusted)));
   }
   return written;
