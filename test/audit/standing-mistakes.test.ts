@@ -55,6 +55,8 @@ describe("does this deny hold what it names?", () => {
     ['Read("my notes")', "Read(my notes)"],
     ["Read(.env:*)", "Read(.env)"],
     ["Bash(git:push:*)", "Bash(git push *)"],
+    ["Bash(git\u00a0push\u00a0*)", "Bash(git push *)"],
+    ["Read(.env\u200b)", "Read(.env)"],
     ["Bash(^git push.*)", undefined],
     ["Bash(git (push|pull) *)", undefined],
     ["Bash(DROP TABLE *)", undefined],
@@ -89,6 +91,12 @@ describe("does Claude Code read this at all?", () => {
     ],
   ])("names %s", async ([, files, kind]) => {
     expect(await kindsIn(files)).toEqual([kind]);
+  });
+
+  test("names each dropped input of a workflow's step", async () => {
+    const step = "{ uses: anthropics/claude-code-action@v1, with: { allowed_tools: Read, max_turns: 3 } }";
+    const files = { ".github/workflows/a.yml": `on: push\njobs: { a: { steps: [${step}] } }` };
+    expect(await kindsIn(files)).toEqual(["not-read", "not-read"]);
   });
 
   const hooks = json({ hooks: { Stop: [] } });

@@ -10,7 +10,7 @@ interface Notation {
   /** The specifier that was meant, where that is plain. */
   meant?: (specifier: string) => string;
   /** An allow rule may spell out any command, such as a search for a regular expression. */
-  isInGuardsOnly?: true;
+  isInGuardsOnly?: boolean;
 }
 
 const FIELD = /^(?:command|file_path|notebook_path|path|pattern) ?[=:](?!\*$) ?/;
@@ -23,6 +23,13 @@ const NOTATIONS: readonly Notation[] = [
     pattern: FIELD,
     why: "the name of an input field is taken as part of the value",
     meant: (specifier: string) => specifier.replace(FIELD, "").replace(/^(["'])(.*)\1$/, "$2"),
+  })),
+  ...(["command", "path"] as const).map((subject) => ({
+    subject,
+    pattern: /[\u00a0\u200b]/,
+    why: "it holds a no-break or zero-width space, as pasted text often does",
+    meant: (specifier: string) => specifier.replaceAll("\u00a0", " ").replaceAll("\u200b", ""),
+    isInGuardsOnly: true,
   })),
   {
     subject: "path",
