@@ -8,6 +8,7 @@ import {
   isWholeJob,
   type Job,
   jobsNeededBy,
+  type Mapping,
   parseWorkflow,
   type Step,
   stepsBefore,
@@ -31,7 +32,7 @@ export interface RunningJob {
 }
 
 /** Variables that reach the Action's process, and change what it runs or whom it asks. */
-const POTENT_VARIABLE = /^(NODE_|INPUT_|GITHUB_|ACTIONS_|RUNNER_|LD_|SSL_|PATH$)|_PROXY$/i;
+const STEERING_VARIABLE = /^(NODE_|INPUT_|GITHUB_|ACTIONS_|RUNNER_|LD_|SSL_|PATH$)|_PROXY$/i;
 
 /** Keys that cannot turn a red check green. A job's `name` is not one: it names the required check. */
 const HARMLESS = {
@@ -42,8 +43,6 @@ const HARMLESS = {
 
 /** Of one file. A job past these counts as removed. */
 const MOST_JOBS = 50;
-
-type Mapping = Record<string, unknown>;
 
 interface Setting {
   /** Such as `on`, `job.if` or `step.with`. */
@@ -96,7 +95,7 @@ function ownJobOf(step: Step): OwnJob {
   const readsEnv = all.some(({ json }) => /\benv[.[]/i.test(json));
   const matters = (label: string): boolean => {
     const variable = /^(?:job\.)?env\.(.*)/.exec(label)?.[1];
-    return variable === undefined || readsEnv || POTENT_VARIABLE.test(variable);
+    return variable === undefined || readsEnv || STEERING_VARIABLE.test(variable);
   };
   const settings = new Map(all.filter(({ label }) => matters(label)).map((it) => [it.label, it]));
   return { file: workflow.file, job: job.id, path, lineOf: workflow.lineOf, settings };

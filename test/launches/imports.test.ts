@@ -14,6 +14,19 @@ describe("with no policy, a constant changes in another file", () => {
       "src/t.ts",
       `export const T = ${LIST};`,
     ],
+    [
+      "a name with dots",
+      script("allowedTools: T", 'import { T } from "./t.config";'),
+      "src/t.config.ts",
+      `export const T = ${LIST};`,
+    ],
+    [
+      "a workspace",
+      script("allowedTools: T", 'import { T } from "@acme/t";'),
+      "packages/t/src/index.ts",
+      `export const T = ${LIST};`,
+    ],
+    ["a Python package", python("allowed_tools=T", "from . import T"), "src/__init__.py", `T = ${LIST}`],
     ["a default", script("allowedTools: T", 'import T from "../t";'), "t.js", `export default ${LIST};`],
     ["a namespace", script("allowedTools: c.T", 'import * as c from "@/t";'), "src/t.ts", `export const T = ${LIST};`],
     [

@@ -5,7 +5,7 @@ import { ours, type Prose, say } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
 import { type ListName, parseRule, splitRule, whyDead } from "../../claude/rules";
 import { placeOf } from "../../config/document";
-import { withoutMarks } from "../../config/launches/value";
+import { withoutPlaceholders } from "../../config/launches/value";
 import { listingOf } from "../../config/places";
 import type { RuleText } from "../../config/types";
 import { RETIRED_TOOLS, TOOL_ALIASES, TOOLS } from "../../facts/tools";
@@ -48,7 +48,7 @@ export const toolMeantBy = (name: string): string | undefined =>
 function isDeliberateOrHarmless({ value }: RuleText): boolean {
   const { tool, specifier = "*" } = splitRule(value);
   const isLeftover = RETIRED_TOOLS.includes(tool) && (tool !== "MultiEdit" || specifier === "*");
-  return isLeftover || /^(?:\/\/|#|--|$)|^Bash\(rm [^*]*\/\*:\*\)$/.test(value) || withoutMarks(value) !== value;
+  return isLeftover || /^(?:\/\/|#|--|$)|^Bash\(rm [^*]*\/\*:\*\)$/.test(value) || withoutPlaceholders(value) !== value;
 }
 
 /** The rule with the usual slips in its specifier put right. */

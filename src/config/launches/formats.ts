@@ -1,3 +1,4 @@
+// What a file is, by its name and a glance at its text.
 import { nameOf } from "../../base/paths";
 import { decoded, withoutBom } from "../../base/text";
 import { FORMATS, type Format, SHEBANGS } from "../../facts/launches/files";

@@ -1,6 +1,7 @@
+// Finds the line on which a word of a command or an input is written.
 import type { Entries, Locate } from "./value";
 import { inputsOf } from "./workflow-file";
-import type { Route } from "./workflows/callers";
+import type { CallChain } from "./workflows/callers";
 
 /** How far past the last word the next one may stand. */
 const REACH = 2_000;
@@ -23,7 +24,7 @@ export function wordFinder(lines: readonly string[], start: number): (word: stri
 }
 
 /** Finds the words of a step's input from line `start` on, or in the `with:` of a caller that passes them. */
-export function locatorOn({ step, caller }: Route, start: number): Locate {
+export function locatorOn({ step, caller }: CallChain, start: number): Locate {
   const { file, lines } = step.job.workflow;
   const lineOf = wordFinder(lines, start);
   const own = caller ? JSON.stringify(step.data) : "";

@@ -19,21 +19,22 @@ export function nearestTo(edited: string[], candidates: string[]): string[] {
     .map(({ path }) => path);
 }
 
-const stemOf = (path: string): string => nameOf(path).replace(/(?<=.)\.\w+$/, "");
+/** `tools`, for `src/tools.config.ts`, `./tools.config` and `#tools`. A name of dots alone gives "". */
+const stemOf = (path: string): string => /[\w-]+/.exec(nameOf(path))?.[0] ?? "";
 
 /** `tools/src/index.ts` is imported as `index`, `src` or `tools`, or by dots alone. */
 function namesFor(path: string): string[] {
   const isIndex = /^(index|__init__)$/.test(stemOf(path));
-  return [stemOf(path), ...(isIndex ? [".", "..", ...foldersAbove(path).slice(0, 2).map(nameOf)] : [])];
+  return [stemOf(path), ...(isIndex ? ["", ...foldersAbove(path).slice(0, 2).map(stemOf)] : [])];
 }
 
 /** The names by which a file may refer to others. In source code, only what it imports counts. */
 function namesIn(path: string, text: string): string[] {
   if (!isSource(path)) return (text.match(/[\w.-]+/g) ?? []).map(stemOf);
-  if (!path.endsWith(".py")) return importsIn(text, false).map((it) => stemOf(it) || ".");
+  if (!path.endsWith(".py")) return importsIn(text, false).map(stemOf);
   // What is taken from a Python package may be a module too.
   const statements = text.match(/^[ \t]*(from|import) [^(\n]*(\([\w\s,]*)?/gm) ?? [];
-  return statements.flatMap((statement) => statement.match(/\w+|(?<= )\.(?=\.* )/g) ?? []);
+  return statements.flatMap((statement) => statement.match(/\w+|(?<= )\.+ /g) ?? []).map(stemOf);
 }
 
 /** Those of `texts` that may lead to an edited file, directly or through each other. It goes by names, and parses nothing. */

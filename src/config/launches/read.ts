@@ -15,7 +15,7 @@ import { localName, parseWorkflow, type Workflow } from "./workflow-file";
 import { Callers } from "./workflows/callers";
 import { readWorkflow, withJobSettings } from "./workflows/read";
 import { environmentOf } from "./workflows/run-step";
-import { type Start, startedFiles } from "./workflows/started-files";
+import { type StartingStep, startedFiles } from "./workflows/started-files";
 import type { WrittenLaunch } from "./written-launch";
 
 /** One snapshot's files that may hold launches. */
@@ -84,7 +84,7 @@ async function completed(written: WrittenLaunch[], lookups: Lookups, unreadable:
   return (await Promise.all(launches)).flat();
 }
 
-async function launchesInScripts(sources: Sources, starts: Map<string, Start[]>): Promise<WrittenLaunch[]> {
+async function launchesInScripts(sources: Sources, starts: Map<string, StartingStep[]>): Promise<WrittenLaunch[]> {
   const { snapshot, scripts, unreadable } = sources;
   const started = await textsOf(snapshot, [...starts.keys()].filter(sources.isWanted));
   const launches = [...new Map([...scripts, ...started])]
@@ -94,13 +94,18 @@ async function launchesInScripts(sources: Sources, starts: Map<string, Start[]>)
 }
 
 /** A launch that a workflow starts has that workflow's triggers, token and variables. */
-async function readScript(file: string, text: string, starts: Start[], sources: Sources): Promise<WrittenLaunch[]> {
+async function readScript(
+  file: string,
+  text: string,
+  starts: StartingStep[],
+  sources: Sources,
+): Promise<WrittenLaunch[]> {
   const code = { file, text, format: formatOf(file, text) ?? "shell", isSdkFile: sources.isSdkFile(file) };
   const lookups = new Lookups(sources);
   const started = await Promise.all(
-    starts.map(async ({ route, task }) => {
-      const launches = await launchesInCode({ ...code, env: environmentOf(route, text) }, lookups);
-      return launches.flatMap((launch) => (task && launch.name !== `${file}#${task}` ? [] : { launch, route }));
+    starts.map(async ({ chain, task }) => {
+      const launches = await launchesInCode({ ...code, env: environmentOf(chain, text) }, lookups);
+      return launches.flatMap((launch) => (task && launch.name !== `${file}#${task}` ? [] : { launch, chain }));
     }),
   );
   const inJobs = withJobSettings(started.flat());

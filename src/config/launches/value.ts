@@ -1,7 +1,8 @@
+// The values of options, and the placeholders for those that cannot be read.
 import { digestOf } from "../../base/json";
 import type { Declared, Document, KeyPath } from "../document";
 
-/** An option's value and its line. A function stands for what cannot be read, and gives its `unread` mark. */
+/** An option's value and its line. A function stands for what cannot be read, and gives its placeholder. */
 export interface Value {
   data: string | number | boolean | null | Value[] | Entries | (() => string);
   line: number;
@@ -24,24 +25,24 @@ export type Entries = Map<string, Value>;
 export const REST = "...";
 
 /**
- * A mark: text that stands for a value which cannot be read, such as `«unread:3f9a…»` for `$(cat tools)`.
+ * A placeholder stands for a value that cannot be read, such as `«unread:3f9a…»` for `$(cat tools)`.
  * It changes when `sources` do. It is safe in JSON and in a shell word.
  */
 export const unread = (sources: unknown): string => `«unread:${digestOf(sources)}»`;
 
-/** A mark with a second digest, of only the code that bears most directly on the value. */
-export const unreadWithCore = (sources: unknown, core: unknown): string =>
-  `«unread:${digestOf(sources)}_${digestOf(core)}»`;
+/** A placeholder with a second digest, of only the code that is near the value. An edit there is more serious. */
+export const unreadWithNear = (sources: unknown, near: unknown): string =>
+  `«unread:${digestOf(sources)}_${digestOf(near)}»`;
 
-/** The text with only the second digest of each mark. */
-export const coreOf = (text: string): string => text.replace(/«unread:[\da-f]+_/g, "«unread:");
+/** Two texts that agree in this differ only in code that is far from their values. */
+export const onlyNearDigests = (text: string): string => text.replace(/«unread:[\da-f]+_/g, "«unread:");
 
-/** The text with only the first digest of each mark, which already covers the core. */
-export const withoutCores = (text: string): string => text.replace(/(«unread:[\da-f]+)_[\da-f]+/g, "$1");
+/** Finding ids hold this, so that what counts as near can change without changing them. */
+export const withoutNearDigests = (text: string): string => text.replace(/(«unread:[\da-f]+)_[\da-f]+/g, "$1");
 
 export const isUnread = (text: string): boolean => text.includes("«unread:");
 
-export const withoutMarks = (text: string): string => text.replace(/«unread:\w*»?/g, "…");
+export const withoutPlaceholders = (text: string): string => text.replace(/«unread:\w*»?/g, "…");
 
 export const itemsIn = (value: Value | undefined): Value[] =>
   value === undefined ? [] : Array.isArray(value.data) ? value.data : [value];

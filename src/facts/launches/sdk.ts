@@ -2,7 +2,7 @@
 export const SDK_MODULE =
   /claude[-_](agent|code)[-_]sdk|^(npm:)?@anthropic-ai\/claude-code$|^ai-sdk-provider-claude-code/;
 /** Its exports that start Claude Code. */
-export const STARTERS: ReadonlySet<string> = new Set(["query", "startup", "prewarm", "ClaudeSDKClient"]);
+export const STARTING_EXPORTS: ReadonlySet<string> = new Set(["query", "startup", "prewarm", "ClaudeSDKClient"]);
 export const OPTIONS_CLASSES: ReadonlySet<string> = new Set(["ClaudeAgentOptions", "ClaudeCodeOptions"]);
 
 /** Methods that replace an option of a running session. */

@@ -1,7 +1,7 @@
 import { distinctBy } from "../../../base/collections";
 import { ours, type Prose, say } from "../../../base/prose";
 import { placeAt } from "../../../config/document";
-import { withoutMarks } from "../../../config/launches/value";
+import { withoutPlaceholders } from "../../../config/launches/value";
 import { isDisabled, loadedBy } from "../../../config/project";
 import type { Config, Launch } from "../../../config/types";
 import { AUTO_MODE } from "../../../facts/launches/action";
@@ -41,7 +41,7 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
       kind: "launch",
       ...rest,
       principal,
-      message: unmarked(message),
+      message: withEllipses(message),
       identity: [principal, ...identity],
     });
   });
@@ -57,8 +57,8 @@ async function stillSigningIn(gone: Launch[], { snapshot, launches }: Config): P
   return new Set([...(await snapshot.read(files))].flatMap(([file, text]) => (SIGN_IN_MENTION.test(text) ? file : [])));
 }
 
-const unmarked = (prose: Prose): Prose =>
-  prose.map((part) => (typeof part === "string" ? part : { quoted: withoutMarks(part.quoted) }));
+const withEllipses = (prose: Prose): Prose =>
+  prose.map((part) => (typeof part === "string" ? part : { quoted: withoutPlaceholders(part.quoted) }));
 
 function removed(launch: Launch, mayBeReplaced: boolean): LaunchDraft {
   const place = { ...placeAt(launch), side: "base" as const, identity: ["removed"] };

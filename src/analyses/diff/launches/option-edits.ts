@@ -1,7 +1,7 @@
 // What a change does to one option: the items that it gains and loses.
 import { isRecord } from "../../../base/json";
 import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
-import { coreOf, isUnread } from "../../../config/launches/value";
+import { isUnread, onlyNearDigests } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, INPUTS, JOB_SETTINGS } from "../../../facts/launches/action";
 import { isHarmless, OPTIONS, type OptionFact, UNKNOWN_OPTION } from "../../../facts/launches/options";
@@ -20,8 +20,8 @@ export interface OptionEdit {
   after: Item[];
   gained: Item[];
   lost: Item[];
-  /** The value cannot be read, and only code at some distance from it changed. */
-  isIndirect: boolean;
+  /** The value cannot be read, and only code far from it changed. */
+  isFar: boolean;
   /** What the token could do by default is set outside the repository. */
   wasDefault: boolean;
 }
@@ -65,9 +65,9 @@ export function optionEdit(key: string, base: Launch | undefined, head: Launch):
   const fact = factOf(key);
   const [before, after] = [itemsIn(base, key, fact), itemsIn(head, key, fact)];
   const [gained, lost] = [onlyIn(after, before), onlyIn(before, after)];
-  const [newCores, oldCores] = [gained, lost].map((items) =>
+  const [nearAfter, nearBefore] = [gained, lost].map((items) =>
     items
-      .map(({ text }) => coreOf(text))
+      .map(({ text }) => onlyNearDigests(text))
       .sort()
       .join("\n"),
   );
@@ -80,7 +80,7 @@ export function optionEdit(key: string, base: Launch | undefined, head: Launch):
     after: [...after.values()],
     gained,
     lost,
-    isIndirect: newCores === oldCores,
+    isFar: nearAfter === nearBefore,
     wasDefault: lost.some(({ text }) => text === DEFAULT_PERMISSIONS),
   };
 }

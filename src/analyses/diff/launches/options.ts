@@ -3,7 +3,7 @@
 import { listOf } from "../../../base/json";
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
-import { isUnread, whereWritten, withoutCores } from "../../../config/launches/value";
+import { isUnread, whereWritten, withoutNearDigests } from "../../../config/launches/value";
 import { loadedBy } from "../../../config/project";
 import type { Config, Launch, Settings } from "../../../config/types";
 import { HOOK_EVENTS } from "../../../facts/hook-events";
@@ -91,7 +91,7 @@ function severityOf(edit: OptionEdit, config: Config): Severity {
   const { key, fact, gained, base } = edit;
   // A job that could push already gains little from the Claude App's token.
   if (key === KEYS.appToken && listOf(base?.document.data.permissions).includes("contents: write")) return "medium";
-  if (edit.isIndirect || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
+  if (edit.isFar || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
   const isSerious = gained.some(({ text }) => fact.highItems?.test(text)) || opensToOutsiders(edit);
   return isSerious && !edit.wasDefault ? "high" : fact.severity;
 }
@@ -116,7 +116,7 @@ export function compareOption(
     severity: direction === "narrowed" ? "low" : severityOf(edit, config),
     message: messageOf(edit, cannotTell),
     option: key,
-    identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutCores(text)).sort())],
+    identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutNearDigests(text)).sort())],
     ...(fact.isModelled && cannotTell && { fix: { advice: ours("Write it as a literal, or as a constant.") } }),
   };
 }

@@ -37,10 +37,10 @@ function gainsAndLosses(gained: string[], lost: string[]): Prose {
 }
 
 function whatChanged(edit: OptionEdit): Prose {
-  const { fact, before, after, gained, lost, isIndirect, wasDefault } = edit;
+  const { fact, before, after, gained, lost, isFar, wasDefault } = edit;
   const texts = textEdits(edit);
   if (texts) return gainsAndLosses(texts.gained, texts.lost);
-  if (isIndirect) return ours("depends on code that changed");
+  if (isFar) return ours("depends on code that changed");
   if (gained.some(({ text }) => text === DEFAULT_PERMISSIONS)) return ours("is left to the repository's default");
   if (wasDefault) return say`is now set${gained.length > 0 ? say`, with ${names(gained)}` : []}`;
   if (fact.isPublic && isAllRead([...gained, ...lost])) return gainsAndLosses(textsOf(gained), textsOf(lost));

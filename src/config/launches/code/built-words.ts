@@ -29,7 +29,7 @@ const ADDS = /^(push|unshift|append|extend|insert)$/;
 const PASSES_ON = /^(which|whichSync|str|String|list|quote|filter|trim|strip|flat|slice|copy|freeze)$/;
 
 export class WordBuilder {
-  private readonly marks: (() => string)[] = [];
+  private readonly placeholders: (() => string)[] = [];
   private readonly open = new Set<Syntax>();
   private nodes: Syntax[] = [];
   private side: Side = "first";
@@ -37,9 +37,9 @@ export class WordBuilder {
 
   constructor(private readonly evaluator: Evaluator) {}
 
-  /** Replaces each numbered mark by one that follows all that the value depends on. */
+  /** Placeholders are only numbered at first. This makes the real ones. */
   private readonly exactly = (text: string): string =>
-    text.replace(/«unread:n(\d+)»/g, (_whole, number: string) => this.marks[Number(number)]?.() ?? "");
+    text.replace(/«unread:n(\d+)»/g, (_whole, number: string) => this.placeholders[Number(number)]?.() ?? "");
 
   variantsOf(args: Syntax[]): Built[] {
     return (["first", "second", "neither"] as const).map((side) => {
@@ -168,7 +168,7 @@ export class WordBuilder {
       const locate = (): { file: string; line: number } => ({ file: item.file ?? file, line });
       if (typeof data !== "object" && typeof data !== "function") return { text: String(data), locate };
       const exact = once(() => (typeof data === "function" ? data() : JSON.stringify(toJson(item))));
-      const text = `«unread:n${this.marks.push(exact) - 1}»`;
+      const text = `«unread:n${this.placeholders.push(exact) - 1}»`;
       const isParameter =
         node.kind === "name" && !/^(declare|assign)$/.test(scopes.variableOf(node).bindings[0]?.kind ?? "declare");
       const isPassedIn = isParameter || data === null || descendants(node).some((part) => lastName(part) === "argv");

@@ -1,3 +1,4 @@
+// The values of expressions in JavaScript and Python, with their lines.
 import { once, remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
@@ -9,23 +10,23 @@ import type { Scopes } from "../../../reach/syntax/scopes";
 import { chainOf, descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import {
   append,
-  coreOf,
   type Entries,
   entriesIn,
+  onlyNearDigests,
   REST,
   toJson,
   unread,
-  unreadWithCore,
+  unreadWithNear,
   type Value,
-  withoutCores,
+  withoutNearDigests,
 } from "../value";
 import type { Imports, Module } from "./modules";
 import { sourcesOfValue } from "./value-sources";
 
 interface EvaluatorOptions {
   /** Picks out nodes that no unreadable value is taken to depend on. */
-  isAside?: (node: Syntax) => boolean;
-  /** A change to anything that a value depends on is as grave as a change to the value. */
+  isIgnored?: (node: Syntax) => boolean;
+  /** A change to anything that a value depends on is as serious as a change to the value. */
   isStrict?: boolean;
 }
 
@@ -39,7 +40,7 @@ function variableReadBy({ kind, children: [first, key] }: Syntax): string | unde
     : undefined;
 }
 
-/** Reads literals and constants without running anything. */
+/** Reads literals and constants without running anything. Any other value becomes a placeholder. */
 export class Evaluator {
   /** The nodes that are part of some other value. */
   readonly used = new Set<Syntax>();
@@ -83,15 +84,15 @@ export class Evaluator {
     return returns.map((node) => node.children[0] ?? { ...node, kind: "literal", value: null });
   }
 
-  /** A mark that changes with `sources`, and with all that they depend on. */
-  markOf(sources: Syntax[], former?: unknown): string {
+  /** A placeholder that changes with `sources`, and with all that they depend on. */
+  placeholderOf(sources: Syntax[], former?: unknown): string {
     const earlier = JSON.stringify(former ?? null);
-    const all = [JSON.parse(withoutCores(earlier)), sourcesOfValue(this, sources, "all")];
+    const all = [JSON.parse(withoutNearDigests(earlier)), sourcesOfValue(this, sources, "all")];
     // This round only finds out which files to load.
     if (this.imports.isIncomplete()) return unread("");
     return this.options.isStrict
       ? unread(all)
-      : unreadWithCore(all, [coreOf(earlier), sourcesOfValue(this, sources, "core")]);
+      : unreadWithNear(all, [onlyNearDigests(earlier), sourcesOfValue(this, sources, "near")]);
   }
 
   /** The definition of what `node` imports, with the evaluator of its file. */
@@ -113,12 +114,12 @@ export class Evaluator {
       const { data } = this.evaluate(first);
       if (part.kind === "entry" && typeof data === "string") entries.set(data, this.evaluate(second));
       else if (data instanceof Map) this.merge(entries, data);
-      else for (const key of this.keysOf(first)) this.obscure(entries, key, part, [part]);
+      else for (const key of this.keysOf(first)) this.setUnread(entries, key, part, [part]);
     }
     return { data: entries, line };
   }
 
-  /** `value`, less whatever the file later does to the variable that holds it. */
+  /** What the file later changes becomes unread. After `options.tools = x`, that is the key `tools` of `options`. */
   afterMutations(value: Value, name: Syntax): Value {
     let result = value;
     for (const mutation of this.scopes.mutationsOf(this.scopes.variableOf(name))) {
@@ -126,7 +127,7 @@ export class Evaluator {
       const sources = this.scopes.sourcesOf(mutation);
       this.spend(sources.length);
       this.used.add(node);
-      if (result.data instanceof Map) this.obscure(result.data, key ?? REST, node, sources);
+      if (result.data instanceof Map) this.setUnread(result.data, key ?? REST, node, sources);
       else if (typeof result.data === "function" || Array.isArray(result.data))
         result = this.unknown(node, sources, result);
     }
@@ -202,7 +203,7 @@ export class Evaluator {
 
   private withArguments(value: Value, args: Syntax[]): Value {
     const { data } = value;
-    if (typeof data === "function") return { ...value, data: once(() => this.markOf(args, data())) };
+    if (typeof data === "function") return { ...value, data: once(() => this.placeholderOf(args, data())) };
     if (Array.isArray(data)) return { ...value, data: data.map((item) => this.withArguments(item, args)) };
     if (!(data instanceof Map)) return value;
     return { ...value, data: new Map([...data].map(([key, item]) => [key, this.withArguments(item, args)])) };
@@ -228,12 +229,12 @@ export class Evaluator {
     return data instanceof Map ? [...data.keys()] : data === null ? [] : [REST];
   }
 
-  private obscure(entries: Entries, key: string, node: Syntax, sources: Syntax[]): void {
+  private setUnread(entries: Entries, key: string, node: Syntax, sources: Syntax[]): void {
     entries.set(key, this.unknown(node, sources, entries.get(key)));
   }
 
   private unknown(node: Syntax, sources = [node], former?: Value): Value {
-    return { line: node.line, data: once(() => this.markOf(sources, former && toJson(former))) };
+    return { line: node.line, data: once(() => this.placeholderOf(sources, former && toJson(former))) };
   }
 
   spend(steps: number): void {

@@ -2,7 +2,13 @@
 import { SECRET_VARIABLE } from "../../../facts/launches/command-line";
 import { TEST_FILE } from "../../../facts/launches/files";
 import { camelCase, isHarmless, OPTIONS } from "../../../facts/launches/options";
-import { DISTINCTIVE_OPTIONS, OPTIONS_CLASSES, SDK_MODULE, SETTERS, STARTERS } from "../../../facts/launches/sdk";
+import {
+  DISTINCTIVE_OPTIONS,
+  OPTIONS_CLASSES,
+  SDK_MODULE,
+  SETTERS,
+  STARTING_EXPORTS,
+} from "../../../facts/launches/sdk";
 import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import { addFlag } from "../options/flags";
 import { type Entries, entriesIn, itemsIn, REST, type Value } from "../value";
@@ -17,14 +23,14 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
   const { file, scopes, isPython } = module;
   const optionOf = (key = ""): string => (isPython && isKnown(camelCase(key)) ? camelCase(key) : key);
   const isDistinctive = (node: Syntax | undefined): boolean => DISTINCTIVE_OPTIONS.has(optionOf(node && keyOf(node)));
-  const sites = new Map<Syntax, Value>();
+  const optionsAt = new Map<Syntax, Value>();
 
-  // The options of a site are compared one by one, and a prompt grants nothing.
-  const isAside = (node: Syntax): boolean => {
+  // The options of a call are compared one by one, and a prompt grants nothing.
+  const isIgnored = (node: Syntax): boolean => {
     const option = node.kind === "entry" ? optionOf(keyOf(node)) : "";
-    return option === "prompt" || (isKnown(option) && sites.has(scopes.parents.get(node) ?? node));
+    return option === "prompt" || (isKnown(option) && optionsAt.has(scopes.parents.get(node) ?? node));
   };
-  const evaluator = new Evaluator(module, imports, { isAside, isStrict: isNamed });
+  const evaluator = new Evaluator(module, imports, { isIgnored, isStrict: isNamed });
 
   /** The name under which the SDK exports what `node` calls, or "". */
   function exportCalledBy({ kind, children: [callee] }: Syntax): string {
@@ -32,7 +38,7 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
     if (root?.kind !== "name") return "";
     const definition = root === callee ? scopes.definitionOf(root) : undefined;
     const name = definition?.kind === "import" ? String(definition.value) : lastName(callee);
-    if (!STARTERS.has(name)) return OPTIONS_CLASSES.has(name) ? name : "";
+    if (!STARTING_EXPORTS.has(name)) return OPTIONS_CLASSES.has(name) ? name : "";
     const sources = scopes.variableOf(root).bindings.flatMap(({ children }) => children.slice(1));
     const isSdk = sources.flatMap((source) => descendants(source)).some(({ value }) => SDK_MODULE.test(String(value)));
     return isSdk ? name : "";
@@ -66,18 +72,18 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
     return name?.kind === "name" ? evaluator.afterMutations(value, name) : value;
   }
 
-  const starters = new Set(scopes.nodes.filter((node) => STARTERS.has(exportCalledBy(node))));
+  const startingCalls = new Set(scopes.nodes.filter((node) => STARTING_EXPORTS.has(exportCalledBy(node))));
   // The options in a test are mostly those that it expects.
-  for (const node of !isNamed && TEST_FILE.test(file) ? starters : scopes.nodes) {
-    const value = starters.has(node) ? startedWith(node) : builtBy(node);
-    if (value) sites.set(node, value);
+  for (const node of !isNamed && TEST_FILE.test(file) ? startingCalls : scopes.nodes) {
+    const value = startingCalls.has(node) ? startedWith(node) : builtBy(node);
+    if (value) optionsAt.set(node, value);
   }
-  for (const node of sites.keys()) if (evaluator.used.has(node) && !starters.has(node)) sites.delete(node);
-  refuseTooMany(sites.size);
+  for (const node of optionsAt.keys()) if (evaluator.used.has(node) && !startingCalls.has(node)) optionsAt.delete(node);
+  refuseTooMany(optionsAt.size);
 
-  return [...sites].map(([node, value]) => {
+  return [...optionsAt].map(([node, value]) => {
     const name = [file, scopes.ownerOf(node)].filter(Boolean).join("#");
-    const isStarted = isNamed || starters.size > 0 || OPTIONS_CLASSES.has(exportCalledBy(node));
+    const isStarted = isNamed || startingCalls.size > 0 || OPTIONS_CLASSES.has(exportCalledBy(node));
     return {
       kind: "sdk",
       form: isStarted ? "sdk" : "options",

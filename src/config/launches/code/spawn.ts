@@ -74,7 +74,7 @@ export function invocationsInModule(evaluator: Evaluator): Invocation[] {
     const parts = new Set(variants.flatMap(({ nodes }) => nodes));
     for (const part of parts) taken.add(part);
     const looser = [...parts].filter(({ value }) => LOOSER_MODE.test(String(value)));
-    const conditions = (): string => evaluator.markOf(looser.flatMap((part) => scopes.conditionsOf(part)));
+    const conditions = (): string => evaluator.placeholderOf(looser.flatMap((part) => scopes.conditionsOf(part)));
     return [{ variants: variants.map(({ words }) => words), line, owner: scopes.ownerOf(node), conditions }];
   }
 

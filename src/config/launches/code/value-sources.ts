@@ -7,10 +7,10 @@ import { descendants, keyOf, type Syntax } from "../../../reach/syntax/syntax";
 import type { Evaluator } from "./evaluate";
 
 /**
- * The core is what bears most directly on the value, so an edit there is more serious. It is the value's own code,
- * what its variables are set to, and any code further away that names a tool or a mode.
+ * "near" is the value's own code, what its variables are set to, and any code further away that names a tool or a mode.
+ * For `tools.filter(isSafe)`, that is this call, `tools` and `isSafe`, but not a logger that `isSafe` calls.
  */
-type Extent = "all" | "core";
+type Extent = "all" | "near";
 
 const namesPermission = (value: unknown): boolean => typeof value === "string" && PERMISSION_NAME.test(value);
 
@@ -31,7 +31,7 @@ function keyTakenFrom(name: Syntax, { parents }: Scopes): string | undefined {
  */
 export function sourcesOfValue(evaluator: Evaluator, sources: Syntax[], extent: Extent, depth = 0): unknown[] {
   const { scopes } = evaluator.module;
-  const { isAside = () => false } = evaluator.options;
+  const { isIgnored = () => false } = evaluator.options;
   const outline: unknown[] = [];
   const pending = sources.map((node) => ({ nodes: [node], distance: depth }));
   const followed = new Map<Variable, Set<string | undefined>>();
@@ -71,20 +71,20 @@ export function sourcesOfValue(evaluator: Evaluator, sources: Syntax[], extent: 
   function visit(node: Syntax, distance: number, isKept: boolean): void {
     evaluator.spend(1);
     const variable = node.kind === "name" ? scopes.variableOf(node) : undefined;
-    if (variable) followVariable(variable, extent === "core" ? keyTakenFrom(node, scopes) : undefined, distance);
+    if (variable) followVariable(variable, extent === "near" ? keyTakenFrom(node, scopes) : undefined, distance);
     if (isKept) {
       const number = variable && remember(numbers, variable, () => numbers.size);
       outline.push(node.kind, variable?.bindings.length ? number : node.kind === "function" ? "" : node.value);
     }
     followImport(node, isKept);
-    for (const child of node.children) if (!isAside(child)) visit(child, distance, isKept);
+    for (const child of node.children) if (!isIgnored(child)) visit(child, distance, isKept);
     if (isKept) outline.push("end");
   }
 
   for (const { nodes, distance } of pending) {
     const isNamed = (node: Syntax): boolean => descendants(node).some(({ value }) => namesPermission(value));
     const isKept = extent === "all" || distance < 2 || nodes.some(isNamed);
-    for (const node of nodes) if (!isAside(node)) visit(node, distance, isKept);
+    for (const node of nodes) if (!isIgnored(node)) visit(node, distance, isKept);
   }
   return outline;
 }

@@ -9,10 +9,10 @@ import { append, type Entries, isUnread, type Locate, REST, type Value } from ".
 import { addFlag } from "./flags";
 
 export interface Word {
-  /** Holds an `unread` mark for each part that cannot be read. */
+  /** Holds a placeholder for each part that cannot be read. */
   text: string;
   locate: Locate;
-  /** The text with marks that follow all that it depends on. Those cost too much to make for a prompt. */
+  /** The same, with placeholders that change with all that the word depends on. Those are costly, and a prompt needs none. */
   exactly?: (flag: string | undefined) => string;
   /** It may stand for any number of words. */
   isSpread?: boolean;

@@ -14,7 +14,7 @@ export interface Invocation {
   /** The task or function that holds it. */
   owner?: string;
   env?: Entries;
-  /** A mark of the conditions under which it passes a looser mode. */
+  /** A placeholder for the conditions under which it passes a looser mode. */
   conditions?: () => string;
 }
 
@@ -23,7 +23,7 @@ const RESTRICTIONS = new Set(["disallowedTools", "strictMcpConfig"]);
 /** Options that allow most when they are absent. */
 const LIMITING = new Set(["tools"]);
 
-/** Options that decide calls, and so can hide each other. */
+/** Options that decide calls. If one of them is optional, both ways to run the command must be judged. */
 const DECIDING =
   /^((dis)?allowedTools|tools|permissionMode|dangerouslySkipPermissions|addDir|settings|settingSources)$/;
 
@@ -52,8 +52,8 @@ function intersection(values: Value[]): Value | undefined {
   return { ...first, data: first.data.filter(isShared) };
 }
 
-/** The options that allow the most of any run, or the least. */
-function bound(all: Entries[], wanted: "most" | "least"): Entries {
+/** Joins the options of several runs. With `--allowedTools A` and `--allowedTools A B`, the least is `A` and the most is `A B`. */
+function optionsAllowing(wanted: "most" | "least", all: Entries[]): Entries {
   const options: Entries = new Map();
   for (const key of new Set(all.flatMap((each) => [...each.keys()]))) {
     const given = all.map((each) => each.get(key));
@@ -80,7 +80,7 @@ export function launchesOf({
 }: Invocation): Pick<WrittenLaunch, "options" | "line" | "form" | "isOptional">[] {
   const all = variants.flatMap((words) => optionsOfCommand(words) ?? []);
   if (all.length === 0) return [];
-  const [least, most] = [bound(all, "least"), bound(all, "most")];
+  const [least, most] = [optionsAllowing("least", all), optionsAllowing("most", all)];
   const isFixed = decidesAlike(least, most);
   const modeOf = (options: Entries): string =>
     ["permissionMode", "dangerouslySkipPermissions"].map((key) => options.get(key)?.data).join();

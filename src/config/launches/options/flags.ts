@@ -1,3 +1,4 @@
+// Flags as options, and how claude-code-action splits `claude_args`.
 import { Failure } from "../../../base/failure";
 import { say } from "../../../base/prose";
 import { camelCase, isHarmless, KEYS, OPTIONS, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";

@@ -1,3 +1,4 @@
+// The options that hold JSON or name a file of it: settings and MCP servers.
 import { groupBy } from "../../../base/collections";
 import { isRecord } from "../../../base/json";
 import { KEYS } from "../../../facts/launches/options";

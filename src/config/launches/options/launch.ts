@@ -1,3 +1,4 @@
+// Turns options as they are written into the rules, settings and servers of a launch.
 import { posix } from "node:path";
 import { once } from "../../../base/collections";
 import { isRecord } from "../../../base/json";

@@ -1,5 +1,7 @@
 // The shell code in the YAML or JSON of CI systems, task runners and containers.
+
 import { arrayOf, isRecord, stringOf } from "../../../base/json";
+import { shellQuoted } from "../../../base/text";
 import { COMMAND_KEY } from "../../../facts/launches/files";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import { type KeyPath, refuseOversized } from "../../document";
@@ -7,7 +9,6 @@ import { parseYaml } from "../../yaml";
 import { type SourceFile, wordFinder } from "../lines";
 import { type Entries, unread } from "../value";
 import type { Script } from "./shell";
-import { quoted } from "./task-files";
 
 const VARIABLE_KEYS = ["variables", "vars", "env", "environment"];
 /** A container's command may be spread over these. */
@@ -27,7 +28,7 @@ function variablesIn(value: unknown): string[][] {
 function codeOf(value: unknown): string | undefined {
   if (!Array.isArray(value)) return typeof value === "string" ? value : undefined;
   if (!value.every((item) => typeof item === "string")) return undefined;
-  return value.some((item) => item.startsWith("-")) ? value.map(quoted).join(" ") : value.join("\n");
+  return value.some((item) => item.startsWith("-")) ? value.map(shellQuoted).join(" ") : value.join("\n");
 }
 
 function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: KeyPath) => number): Script[] {
@@ -54,7 +55,9 @@ function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: Key
     const env = variables.length > 0 ? new Map([...outer, ...variables]) : outer;
     const given = COMMAND_PARTS.filter((key) => value[key] !== undefined);
     const parts = given.length > 1 && !stringOf(value[given[0] ?? ""]).includes("\n") ? given : [];
-    const words = parts.flatMap((key) => (Array.isArray(value[key]) ? value[key].map(quoted) : stringOf(value[key])));
+    const words = parts.flatMap((key) =>
+      Array.isArray(value[key]) ? value[key].map(String).map(shellQuoted) : stringOf(value[key]),
+    );
     const holdsTasks = TASKS_KEY.test(String(path.at(-1)));
     return [
       ...parts.slice(0, 1).map((key) => scriptOf(words.join(" "), [...path, key], env)),

@@ -1,4 +1,4 @@
-// The lines of a script on which a value depends, for a mark that changes when they do. It goes by text alone.
+// The lines of a script on which a value depends, for a placeholder that changes when they do. It goes by text alone.
 import { remember } from "../../../base/collections";
 import { LOOSER_MODE } from "../../../facts/launches/command-line";
 import type { Lookups } from "../cache";

@@ -72,7 +72,7 @@ class WordLists {
   constructor(
     private readonly file: string,
     private readonly style: Style,
-    private readonly markOf: (name: string) => string,
+    private readonly placeholderOf: (name: string) => string,
   ) {}
 
   add(statement: Statement): void {
@@ -138,7 +138,7 @@ class WordLists {
         return words;
       if (!previous && PROGRAM_VARIABLE.test(text) && text.toLowerCase() !== "claude")
         return [{ text: "claude", locate }];
-      const exactly = (): string => this.markOf(text);
+      const exactly = (): string => this.placeholderOf(text);
       return previous?.text.startsWith("-") ? [{ text: unread(""), locate, exactly, isPassedIn: true }] : [];
     }
     if (!isString && (this.style === "code" || SYNTAX.test(text))) return [];

@@ -4,13 +4,13 @@ import { CONFIGURING_COMMAND, LOADED_FILES } from "../../../facts/launches/comma
 import { logicalLines } from "../../../reach/tasks/tasks";
 import { hereDocumentOf } from "../lines";
 import { pathsIn } from "../options/json";
-import { type Place, unreadWithCore } from "../value";
+import { type Place, unreadWithNear } from "../value";
 import { refuseTooMany, type WrittenLaunch, withItems } from "../written-launch";
 
 const VERSION = /(?<=[a-z])(@v?\d[\w.-]*|@sha256:\w+|:(sha-\w+|v?\d+\.\d[\w.-]*))(?=["']|$)/g;
 const WRITTEN = /(?:>|\b(?:tee|cp|mv|ln|install|-o)\s)(.*)/;
 
-/** Adds a mark for each such command in `code`. What it configures is not read, so a change to it is reviewed. */
+/** Adds a placeholder for each such command in `code`. What it configures is not read, so a change to it is reviewed. */
 export function withSetup(launch: WrittenLaunch, code: string, place: (line: number) => Place): WrittenLaunch {
   const files = [...LOADED_FILES, ...pathsIn(launch.options).map((path) => nameOf(path))].filter((name) =>
     /\.json$/.test(name),
@@ -26,7 +26,7 @@ export function withSetup(launch: WrittenLaunch, code: string, place: (line: num
   const items = commands.map(({ text, line }) => {
     const written = [text, ...hereDocumentOf(text, lines, line)].join("").replace(/\s+/g, "");
     // Another version of the same package or image is a far edit.
-    return { data: unreadWithCore(written, written.replace(VERSION, "@")), ...place(line) };
+    return { data: unreadWithNear(written, written.replace(VERSION, "@")), ...place(line) };
   });
   return withItems(launch, "setup", items);
 }

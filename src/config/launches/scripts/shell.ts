@@ -74,11 +74,12 @@ export async function readShellScript(
     const wordOf = (value: string): Word => {
       const written = shown(value);
       const isWhole = value.replace(UNKNOWN, "") === "" && value !== "";
-      const marked = (mark: string): string => shown(value.replace(UNKNOWN, mark)).replace(/^\.\/(?=.*\.json$)/, "");
+      const filled = (placeholder: string): string =>
+        shown(value.replace(UNKNOWN, placeholder)).replace(/^\.\/(?=.*\.json$)/, "");
       return {
-        text: marked(unread("")),
+        text: filled(unread("")),
         locate,
-        exactly: (flag) => marked(unread(dependenciesOf(written, flag, code, lookups))),
+        exactly: (flag) => filled(unread(dependenciesOf(written, flag, code, lookups))),
         isPassedIn: isWhole && (/^\$\{?[\w@*]+(\[[@*]\])?\}?$/.test(written) || /^\$\([A-Z_]+\)$/.test(written)),
         isSpread: isWhole && /[@*]/.test(written),
       };

@@ -7,8 +7,6 @@ import { hereDocumentOf, type SourceFile } from "../lines";
 import type { Entries } from "../value";
 import type { Script } from "./shell";
 
-export const quoted = (word: unknown): string => shellQuoted(String(word));
-
 /** A Makefile, a justfile or a Procfile. */
 export function scriptsInRecipes(source: SourceFile): Script[] {
   const text = source.lines.join("\n");
@@ -36,7 +34,7 @@ export function scriptsInDockerfile(source: SourceFile): Script[] {
     lastRead = line + body.length;
     const code = isList
       ? (rest.match(/"(?:[^"\\]|\\.)*"/g) ?? [])
-          .map((word) => quoted(word.slice(1, -1).replace(/\\(.)/g, "$1")))
+          .map((word) => shellQuoted(word.slice(1, -1).replace(/\\(.)/g, "$1")))
           .join(" ")
       : [rest.replace(/^<</, "sh <<"), ...body].join("\n");
     if (instruction === "FROM") entrypoint = undefined;

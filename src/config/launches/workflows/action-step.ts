@@ -19,7 +19,7 @@ import { addFlags, rulesIn } from "../options/flags";
 import { append, type Entries, type Value } from "../value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
 import type { WrittenLaunch } from "../written-launch";
-import type { Route } from "./callers";
+import type { CallChain } from "./callers";
 import { expressionsOn } from "./expressions";
 import { writesOf } from "./job-settings";
 
@@ -48,11 +48,11 @@ function releaseOf(step: Step): string {
   return comment ?? (inputsOf(step).has("claude_args") ? "v1" : "v0");
 }
 
-export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form">> {
-  const { step } = route;
+export async function readActionStep(chain: CallChain): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form">> {
+  const { step } = chain;
   const at = (data: Value["data"], ...where: KeyPath): Value =>
     valueIn(step.job.workflow, data, ...step.path, ...where);
-  const { expand, untrustedIn, env } = expressionsOn(route);
+  const { expand, untrustedIn, env } = expressionsOn(chain);
   const inputs = inputsOf(step);
   const input = (name: string): string => expand(inputs.get(name)?.text ?? "").trim();
   const { name: action = "", version = "" } = usesOf(step) ?? {};
@@ -69,7 +69,7 @@ export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, 
   else if (step.data.secrets === "inherit") options.set("secrets", at("inherit", "secrets"));
 
   // Without a token of the workflow's, the action trades the job's identity for one of the Claude App's.
-  const identity = writesOf(route).find(({ data }) => data === "id-token: write" || data === "write-all");
+  const identity = writesOf(chain).find(({ data }) => data === "id-token: write" || data === "write-all");
   if (isFullAction && identity && !input("github_token")) options.set(KEYS.appToken, { ...identity, data: true });
 
   if (isFullAction && (!input("prompt") || !/^(false)?$/i.test(input("track_progress")))) {
@@ -83,7 +83,7 @@ export async function readActionStep(route: Route): Promise<Pick<WrittenLaunch, 
 
   for (const [name, { key, text }] of inputs) {
     const value = at(input(name), "with", key);
-    const locate = locatorOn(route, value.line);
+    const locate = locatorOn(chain, value.line);
     const isFlags = isWrapper ? holdsFlags(name, input(name)) : name === "claude_args";
     const legacy = isLegacy || isWrapper ? LEGACY_INPUTS.get(name.replace("-", "_")) : undefined;
     const successor = isFullAction && /^(v[1-9]|main$)/.test(releaseOf(step)) && REMOVED_INPUTS.get(name);

@@ -5,22 +5,22 @@ import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { eventsOf, isWholeJob, localName, type Step, stepsOf, usesOf, type Workflow } from "../workflow-file";
 
-/** A step, and one way in which it comes to run. */
-export interface Route {
+/** A step, and one chain of callers through which it comes to run. */
+export interface CallChain {
   step: Step;
   /** The step or job that uses its file. */
-  caller?: Route;
+  caller?: CallChain;
   /** Stands for callers in other repositories, which may leave every input at its default. */
   keepsDefaults?: boolean;
 }
 
 /** Outermost first. */
-export const stepsAlong = ({ step, caller }: Route): Step[] => [...(caller ? stepsAlong(caller) : []), step];
+export const stepsAlong = ({ step, caller }: CallChain): Step[] => [...(caller ? stepsAlong(caller) : []), step];
 
-const known = new WeakMap<Step, WeakMap<Route | Step, Route>>();
+const known = new WeakMap<Step, WeakMap<CallChain | Step, CallChain>>();
 
-/** Equal routes are one object, in any snapshot. So what is worked out for a route can be kept. */
-const routeOf = (step: Step, caller?: Route): Route =>
+/** Equal chains are one object, in any snapshot. So what is worked out for a chain can be kept. */
+const chainThrough = (step: Step, caller?: CallChain): CallChain =>
   remember(
     remember(known, step, () => new WeakMap()),
     caller ?? step,
@@ -39,17 +39,17 @@ export class Callers {
     return this.workflows.find(({ file }) => localName(file) === name);
   }
 
-  routesTo(step: Step, within: readonly Workflow[] = []): Route[] {
+  chainsTo(step: Step, within: readonly Workflow[] = []): CallChain[] {
     const { workflow } = step.job;
     const users = within.includes(workflow) ? [] : (this.byTarget.get(localName(workflow.file)) ?? []);
-    const routes: Route[] = [];
+    const chains: CallChain[] = [];
     for (const user of users) {
-      routes.push(...this.routesTo(user, [...within, workflow]).map((caller) => routeOf(step, caller)));
-      if (routes.length > LIMITS.launches) throw new Failure(say`it is called in more than ${LIMITS.launches} ways`);
+      chains.push(...this.chainsTo(user, [...within, workflow]).map((caller) => chainThrough(step, caller)));
+      if (chains.length > LIMITS.launches) throw new Failure(say`it is called in more than ${LIMITS.launches} ways`);
     }
-    const [first] = routes;
+    const [first] = chains;
     const hasOwnEvents = Object.keys(eventsOf(workflow)).some((event) => event !== "workflow_call");
-    if (!first?.caller || hasOwnEvents) return [routeOf(step), ...routes];
-    return isWholeJob(first.caller.step) ? [...routes, { ...first, keepsDefaults: true }] : routes;
+    if (!first?.caller || hasOwnEvents) return [chainThrough(step), ...chains];
+    return isWholeJob(first.caller.step) ? [...chains, { ...first, keepsDefaults: true }] : chains;
   }
 }

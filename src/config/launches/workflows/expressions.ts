@@ -1,12 +1,13 @@
+// Fills in a step's `${{ }}` expressions, as far as the repository decides them.
 import { remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { recordOf, stringOf } from "../../../base/json";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { PERMISSION_WORDS } from "../../../facts/launches/files";
-import { coreOf, type Entries, isUnread, unread, unreadWithCore, withoutCores } from "../value";
+import { type Entries, isUnread, onlyNearDigests, unread, unreadWithNear, withoutNearDigests } from "../value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
-import type { Route } from "./callers";
+import type { CallChain } from "./callers";
 import { constantOf, outsidersTextsIn } from "./expression-syntax";
 import { behindOutputsIn, withoutOutputs } from "./outputs";
 
@@ -40,9 +41,9 @@ export function conditionsIn(text: string): string[] {
   return parts;
 }
 
-/** What a step's `${{ }}` expressions mean on one route. */
+/** What a step's expressions mean, given its callers. */
 interface Expressions {
-  /** Fills in constant `env` values and what a caller passes. Every other expression is marked as unread. */
+  /** Fills in constant `env` values and what a caller passes. Every other expression becomes a placeholder. */
   expand(text: string): string;
   /** The expressions that bring an outsider's words into a text, also through what a caller passes. */
   untrustedIn(text: string): string[];
@@ -50,15 +51,15 @@ interface Expressions {
   env: Entries;
 }
 
-const known = new WeakMap<Route, Expressions>();
+const known = new WeakMap<CallChain, Expressions>();
 
-export function expressionsOn(route: Route): Expressions {
-  const { env, ...rest } = remember(known, route, () => readExpressions(route));
+export function expressionsOn(chain: CallChain): Expressions {
+  const { env, ...rest } = remember(known, chain, () => readExpressions(chain));
   // Callers add to the environment.
   return { ...rest, env: new Map(env) };
 }
 
-function readExpressions({ step, caller, keepsDefaults }: Route): Expressions {
+function readExpressions({ step, caller, keepsDefaults }: CallChain): Expressions {
   const { job } = step;
   const { workflow } = job;
   const outer = caller && expressionsOn(caller);
@@ -136,9 +137,9 @@ function readExpressions({ step, caller, keepsDefaults }: Route): Expressions {
       ...further
         .flatMap((json) => json.split(/\\n|(?<!\\)"/))
         .filter((line) => PERMISSION_WORDS.test(`"${line.replaceAll('\\"', '"')}"`)),
-    ].map((it) => coreOf(it).replace(/("uses":"[^@"]*)@[^"]*/g, "$1"));
-    const all = sources.map(withoutCores);
-    const placeholder = further.length + outputs.length > 0 ? unreadWithCore(all, near) : unread(all);
+    ].map((it) => onlyNearDigests(it).replace(/("uses":"[^@"]*)@[^"]*/g, "$1"));
+    const all = sources.map(withoutNearDigests);
+    const placeholder = further.length + outputs.length > 0 ? unreadWithNear(all, near) : unread(all);
     // An expression that spells out a flag is more than the value of the flag before it.
     return `${expression.includes("--") ? "--" : ""}${placeholder}`;
   }

@@ -5,7 +5,7 @@ import { DEFAULT_PERMISSIONS, HEAD_REFERENCE, OUTSIDE_EVENTS, STATUS_FUNCTION } 
 import type { KeyPath } from "../../document";
 import type { Entries, Value } from "../value";
 import { eventsOf, isWholeJob, type Job, jobsNeededBy, type Step, stepsBefore, valueIn } from "../workflow-file";
-import { type Route, stepsAlong } from "./callers";
+import { type CallChain, stepsAlong } from "./callers";
 import { conditionsIn } from "./expressions";
 
 function triggersOf({ job: { workflow } }: Step): { on: Value[]; types: Value[] } {
@@ -30,34 +30,34 @@ function environmentOf({ workflow, data: { environment }, path }: Job): Value[] 
 }
 
 /** What the job's token may write. A called workflow has its caller's token, unless it asks for less. */
-export function writesOf(route: Route): Value[] {
-  for (const { job } of stepsAlong(route).reverse()) {
+export function writesOf(chain: CallChain): Value[] {
+  for (const { job } of stepsAlong(chain).reverse()) {
     const granted = job.data.permissions ?? job.workflow.data.permissions;
     const where: KeyPath = [...(job.data.permissions ? job.path : []), "permissions"];
     if (granted === "write-all") return [valueIn(job.workflow, granted, ...where)];
     const scopes = Object.keys(recordOf(granted)).filter((scope) => recordOf(granted)[scope] === "write");
     if (granted) return scopes.map((scope) => valueIn(job.workflow, `${scope}: write`, ...where, scope));
   }
-  const [{ job } = route.step] = stepsAlong(route);
+  const [{ job } = chain.step] = stepsAlong(chain);
   return [valueIn(job.workflow, DEFAULT_PERMISSIONS, ...job.path)];
 }
 
-export const isStartedFromOutside = (route: Route): boolean =>
-  Object.keys(eventsOf((stepsAlong(route)[0] ?? route.step).job.workflow)).some((event) => OUTSIDE_EVENTS.has(event));
+export const isStartedFromOutside = (chain: CallChain): boolean =>
+  Object.keys(eventsOf((stepsAlong(chain)[0] ?? chain.step).job.workflow)).some((event) => OUTSIDE_EVENTS.has(event));
 
-function checkoutOf(route: Route): Value[] {
+function checkoutOf(chain: CallChain): Value[] {
   const fetchesHead = ({ data }: Step): boolean =>
     HEAD_REFERENCE.test(stringOf(recordOf(data.with).ref)) || stringOf(data.run).includes("gh pr checkout");
-  const checkout = isStartedFromOutside(route) ? stepsAlong(route).flatMap(stepsBefore).find(fetchesHead) : undefined;
+  const checkout = isStartedFromOutside(chain) ? stepsAlong(chain).flatMap(stepsBefore).find(fetchesHead) : undefined;
   return checkout ? [valueIn(checkout.job.workflow, true, ...checkout.path, "with", "ref")] : [];
 }
 
-/** What lets a step run or do more. It counts if any route to the step has it. */
-function triggersAndTokenOf(route: Route): Record<string, Value[]> {
+/** What lets a step run or do more. It counts if any chain to the step has it. */
+function triggersAndTokenOf(chain: CallChain): Record<string, Value[]> {
   return {
-    ...triggersOf(stepsAlong(route)[0] ?? route.step),
-    permissions: writesOf(route),
-    checkout: checkoutOf(route),
+    ...triggersOf(stepsAlong(chain)[0] ?? chain.step),
+    permissions: writesOf(chain),
+    checkout: checkoutOf(chain),
   };
 }
 
@@ -75,9 +75,9 @@ function jobsRequiredBy(job: Job, countsSkipped: boolean): Job[] {
   return [...new Set(needed.filter(({ id }) => asked.includes(id)).flatMap((it) => [it, ...jobsNeededBy(it)]))];
 }
 
-/** What holds a step back. It counts only if every route to the step has it. */
-function restrictionsOn(route: Route): Record<string, Value[]> {
-  const steps = stepsAlong(route);
+/** What holds a step back. It counts only if every chain to the step has it. */
+function restrictionsOn(chain: CallChain): Record<string, Value[]> {
+  const steps = stepsAlong(chain);
   const jobs = steps.map(({ job }) => job);
   return {
     if: steps.flatMap((step) => [
@@ -89,7 +89,7 @@ function restrictionsOn(route: Route): Record<string, Value[]> {
   };
 }
 
-/** For routes with `[a, b]` and `[a, c]`, it gives `[a, b||c]`. With `[a, b]` and `[a]`, it gives `[a]`. */
+/** For chains with `[a, b]` and `[a, c]`, it gives `[a, b||c]`. With `[a, b]` and `[a]`, it gives `[a]`. */
 function sharedRestrictions(lists: Value[][]): Value[] {
   const isShared = ({ data }: Value): boolean => lists.every((list) => list.some((it) => it.data === data));
   const rests = lists.map((list) => list.filter((it) => !isShared(it)));
@@ -98,15 +98,15 @@ function sharedRestrictions(lists: Value[][]): Value[] {
   return [...(lists[0] ?? []).filter(isShared), ...either.map((it) => ({ ...it, data: [...sides].sort().join("||") }))];
 }
 
-export function jobSettingsOf(routes: Route[]): Entries {
+export function jobSettingsOf(chains: CallChain[]): Entries {
   const options: Entries = new Map();
-  const merge = (perRoute: Record<string, Value[]>[], join: (lists: Value[][]) => Value[]): void => {
-    for (const key of Object.keys(perRoute[0] ?? {})) {
-      const items = join(perRoute.map((it) => it[key] ?? []));
+  const merge = (perChain: Record<string, Value[]>[], join: (lists: Value[][]) => Value[]): void => {
+    for (const key of Object.keys(perChain[0] ?? {})) {
+      const items = join(perChain.map((it) => it[key] ?? []));
       if (items[0]) options.set(key, { ...items[0], data: items });
     }
   };
-  merge(routes.map(triggersAndTokenOf), (lists) => distinctBy(lists.flat(), ({ data }) => data));
-  merge(routes.map(restrictionsOn), sharedRestrictions);
+  merge(chains.map(triggersAndTokenOf), (lists) => distinctBy(lists.flat(), ({ data }) => data));
+  merge(chains.map(restrictionsOn), sharedRestrictions);
   return options;
 }

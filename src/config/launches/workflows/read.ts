@@ -11,7 +11,7 @@ import { toJson } from "../value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "../workflow-file";
 import { refuseTooMany, type WrittenLaunch } from "../written-launch";
 import { passesFlags, readActionStep, usesAction, usesWrapper } from "./action-step";
-import { type Callers, type Route, stepsAlong } from "./callers";
+import { type CallChain, type Callers, stepsAlong } from "./callers";
 import { isStartedFromOutside, jobSettingsOf } from "./job-settings";
 import { codeOf, readRunStep } from "./run-step";
 
@@ -24,32 +24,32 @@ function withSetupBy(launch: WrittenLaunch, { job, path, data }: Step): WrittenL
   return withSetup(launch, run, (line) => ({ file, line: lineOf([...path, "run"]) + (run.includes("\n") ? line : 0) }));
 }
 
-/** The routes that give a launch the same options are one launch, with the triggers and the token of them all. */
-export function withJobSettings(found: { launch: WrittenLaunch; route: Route }[]): WrittenLaunch[] {
+/** The chains that give a launch the same options are one launch, with the triggers and the token of them all. */
+export function withJobSettings(found: { launch: WrittenLaunch; chain: CallChain }[]): WrittenLaunch[] {
   const keyOf = ({ name, line, isOptional, options }: WrittenLaunch): string =>
     JSON.stringify([name, line, isOptional, toJson({ data: options, line })]);
   return [...groupBy(found, ({ launch }) => keyOf(launch)).values()].map((same) => {
     const [{ launch }] = same;
-    const routes = same.map(({ route }) => route);
-    const options = new Map([...jobSettingsOf(routes), ...launch.options]);
+    const chains = same.map(({ chain }) => chain);
+    const options = new Map([...jobSettingsOf(chains), ...launch.options]);
     // Only the action asks whether the person behind an event has write access.
-    if (/command|sdk/.test(launch.form) && routes.some(isStartedFromOutside))
+    if (/command|sdk/.test(launch.form) && chains.some(isStartedFromOutside))
       options.set(KEYS.noAccessCheck, { data: true, line: launch.line });
-    const jobs = [...new Set(routes.flatMap(stepsAlong).map(({ job }) => nameOf(job)))];
-    const earlierSteps = new Set(routes.flatMap(stepsAlong).flatMap(stepsBefore));
+    const jobs = [...new Set(chains.flatMap(stepsAlong).map(({ job }) => nameOf(job)))];
+    const earlierSteps = new Set(chains.flatMap(stepsAlong).flatMap(stepsBefore));
     return [...earlierSteps].reduce(withSetupBy, { ...launch, options, jobs });
   });
 }
 
 async function launchesOfStep(step: Step, callers: Callers, lookups: Lookups, name: string): Promise<WrittenLaunch[]> {
   const { file, lineOf } = step.job.workflow;
-  const found: { launch: WrittenLaunch; route: Route }[] = [];
-  for (const route of callers.routesTo(step)) {
+  const found: { launch: WrittenLaunch; chain: CallChain }[] = [];
+  for (const chain of callers.chainsTo(step)) {
     const launches: WrittenLaunch[] =
       usesAction(step) || usesWrapper(step)
-        ? [{ ...(await readActionStep(route)), kind: "workflow", name, file, line: lineOf([...step.path, "uses"]) }]
-        : await readRunStep(route, lookups);
-    found.push(...launches.map((launch) => ({ launch: { ...launch, kind: "workflow" as const, name }, route })));
+        ? [{ ...(await readActionStep(chain)), kind: "workflow", name, file, line: lineOf([...step.path, "uses"]) }]
+        : await readRunStep(chain, lookups);
+    found.push(...launches.map((launch) => ({ launch: { ...launch, kind: "workflow" as const, name }, chain })));
   }
   return withJobSettings(found);
 }

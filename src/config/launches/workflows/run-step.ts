@@ -8,7 +8,7 @@ import { launchesInCode } from "../scripts/read";
 import { type Entries, unread } from "../value";
 import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "../workflow-file";
 import { type WrittenLaunch, withItems } from "../written-launch";
-import type { Route } from "./callers";
+import type { CallChain } from "./callers";
 import { expressionsOn } from "./expressions";
 
 /** A key of `run:`, which the job and the workflow may give a default. */
@@ -31,9 +31,9 @@ export function codeOf(step: Step): { path: KeyPath; text: string; format: Forma
 }
 
 /** The step's `env`, and the variables that earlier steps export to it, where `text` uses them. */
-export function environmentOf(route: Route, text: string): Entries {
-  const env = new Map(expressionsOn(route).env);
-  for (const { job, path, data } of stepsBefore(route.step)) {
+export function environmentOf(chain: CallChain, text: string): Entries {
+  const env = new Map(expressionsOn(chain).env);
+  for (const { job, path, data } of stepsBefore(chain.step)) {
     const run = stringOf(data.run);
     for (const [, name = "", value = ""] of run.includes("GITHUB_ENV")
       ? run.matchAll(/(\w+)(?:=|<<)([^"'\n]*)/g)
@@ -45,14 +45,14 @@ export function environmentOf(route: Route, text: string): Entries {
   return env;
 }
 
-export async function readRunStep(route: Route, lookups: Lookups): Promise<WrittenLaunch[]> {
-  const { step } = route;
+export async function readRunStep(chain: CallChain, lookups: Lookups): Promise<WrittenLaunch[]> {
+  const { step } = chain;
   const { file, lines, lineOf } = step.job.workflow;
-  const { expand, untrustedIn } = expressionsOn(route);
+  const { expand, untrustedIn } = expressionsOn(chain);
   const written: WrittenLaunch[] = [];
   for (const { path, text, format } of codeOf(step)) {
     const line = wordFinder(lines, lineOf([...step.path, ...path]))(text.split("\n", 1)[0]?.slice(0, 20) ?? "");
-    const code = { file, format, text: onLine(line, expand(text)), env: environmentOf(route, text) };
+    const code = { file, format, text: onLine(line, expand(text)), env: environmentOf(chain, text) };
     const launches = await launchesInCode(code, lookups);
     // The runner pastes an expression into the code before the shell reads it.
     const untrusted = untrustedIn(text).map((data) => ({ data, line }));

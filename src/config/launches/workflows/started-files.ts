@@ -6,11 +6,11 @@ import { SIGN_IN_MENTION } from "../../../facts/launches/mentions";
 import { type Repository, walk } from "../../../reach";
 import type { UnreadableFiles } from "../unreadable-files";
 import { type Job, localName, type Step, stepsOf, type Workflow } from "../workflow-file";
-import { type Callers, type Route, stepsAlong } from "./callers";
+import { type CallChain, type Callers, stepsAlong } from "./callers";
 import { runSetting } from "./run-step";
 
-export interface Start {
-  route: Route;
+export interface StartingStep {
+  chain: CallChain;
   /** The one task of the file that it runs. */
   task?: string;
 }
@@ -21,16 +21,16 @@ export async function startedFiles(
   callers: Callers,
   repository: Repository,
   unreadable: UnreadableFiles,
-): Promise<Map<string, Start[]>> {
+): Promise<Map<string, StartingStep[]>> {
   const known = new Map<Job, boolean>();
-  const signsIn = (route: Route): boolean =>
-    stepsAlong(route).some(({ job }) =>
+  const hasClaudeCode = (chain: CallChain): boolean =>
+    stepsAlong(chain).some(({ job }) =>
       remember(known, job, () => SIGN_IN_MENTION.test(JSON.stringify([job.data, job.workflow.data.env]))),
     );
-  const stepsIn = async (workflow: Workflow): Promise<{ step: Step; routes: Route[] }[]> =>
+  const stepsIn = async (workflow: Workflow): Promise<{ step: Step; chains: CallChain[] }[]> =>
     stepsOf(workflow)
-      .map((step) => ({ step, routes: step.data.run ? callers.routesTo(step).filter(signsIn) : [] }))
-      .filter(({ routes }) => routes.length > 0);
+      .map((step) => ({ step, chains: step.data.run ? callers.chainsTo(step).filter(hasClaudeCode) : [] }))
+      .filter(({ chains }) => chains.length > 0);
   const running = (await Promise.all(workflows.map((it) => unreadable.around(it.file, () => stepsIn(it))))).flat();
   const reaches = await walk(
     repository,
@@ -45,11 +45,11 @@ export async function startedFiles(
       folders: { GITHUB_WORKSPACE: "", GITHUB_ACTION_PATH: joined(localName(step.job.workflow.file)) },
     })),
   );
-  const starts = new Map<string, Start[]>();
-  for (const [index, { routes }] of running.entries()) {
+  const starts = new Map<string, StartingStep[]>();
+  for (const [index, { chains }] of running.entries()) {
     for (const { path, role, task } of reaches[index]?.files ?? []) {
       if (role !== "data")
-        remember(starts, path, () => []).push(...routes.map((route) => ({ route, task: task?.name })));
+        remember(starts, path, () => []).push(...chains.map((chain) => ({ chain, task: task?.name })));
     }
   }
   return starts;
