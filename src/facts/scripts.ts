@@ -6,7 +6,8 @@ export const DATA_FILE = /(\.(json|ya?ml|toml|ini|cfg|conf|txt|list|csv|rules|md
 export const PROSE_FILE = /(\.(mdx?|markdown|rst|adoc|log)|(^|\/)(README|LICEN[CS]E|CHANGELOG)(\.txt)?)$/i;
 
 export const MODULE_FILE = /\.(py|[cm]?[jt]s|[jt]sx|rb)$/;
-export const TEST_FILE = /\.(test|spec|d)\.\w+$/;
+/** Beside a module, and never loaded with it. */
+export const TESTS_OR_TYPES = /\.(test|spec|d)\.\w+$/;
 
 /** Folders that hold nothing but configuration and its scripts. */
 export const HOOK_FOLDER = /(^|\/)(\.claude|[\w.-]{0,40}(hook|guard)s?(\.d)?)\//;

@@ -33,19 +33,15 @@ export type Operation =
   | { type: "workspaces"; filters: string[]; name: string; context: Context }
   | { type: "data" | "tasks"; paths: string[]; context: Context }
   | { type: "function"; name: string; call: (args: readonly string[]) => Action[] }
+  /** The functions that their own file never calls. */
+  | { type: "uncalled"; read: () => Action[] }
   | { type: "effect"; kind: Effect["kind"]; detail?: string }
   /** A string in the code, which may be an address or a hook's answer. */
   | { type: "string"; value: string }
   | { type: "variable"; name: string }
   | { type: "unparsed"; reason: Prose };
 
-export type Action = Operation & {
-  line: number;
-  text: string;
-  isConditional?: boolean;
-  /** It is in a shell function that its own file never calls. */
-  isUncalled?: boolean;
-};
+export type Action = Operation & { line: number; text: string; isConditional?: boolean };
 
 export interface Reading {
   actions: Action[];

@@ -3,6 +3,7 @@ import { remember } from "../base/collections";
 import { nameOf } from "../base/paths";
 import { CODE_FILE } from "../facts/scripts";
 import { type Context, effect, type Operation, type RunCommand } from "./actions";
+import { rememberUpTo } from "./cache";
 import { targetsOfWrite } from "./path-targets";
 import { approvalTargetsOf, type CommandEffects, describeCommand, programName, type Run } from "./programs";
 import { BUILT_INS } from "./shell/built-ins";
@@ -17,6 +18,9 @@ const NAMES_ONLY =
 export const computed = (value: string, whole = value): Operation =>
   effect(value.includes(ARGUMENTS) ? "arguments" : "evaluates", shown(whole));
 
+const MOST_KEPT = 20_000;
+/** The same words recur in many scripts and contexts. */
+const descriptions = new Map<string, { described: CommandEffects; targets: string[] }>();
 const known = new WeakMap<RunCommand, Operation[]>();
 
 /** A library's commands are met by every script that sources it, and worked out once. */
@@ -26,7 +30,10 @@ function workOut(command: RunCommand): Operation[] {
   const { words } = command;
   const builtIn = BUILT_INS.get(words[0] ?? "");
   if (builtIn) return builtIn(words.slice(1), command.context);
-  const described = describeCommand(words);
+  const { described, targets } = rememberUpTo(MOST_KEPT, descriptions, words.join("\0"), () => ({
+    described: describeCommand(words),
+    targets: approvalTargetsOf(words.map(shown)),
+  }));
   const moved = (folder: string): string => described.folders.reduce(joinedTo, folder);
   const context = { ...command.context, folders: command.context.folders.map(moved) };
   const start = described.starts.at(-1) ?? 0;
@@ -43,7 +50,7 @@ function workOut(command: RunCommand): Operation[] {
   const isOpen = !described.isKnown && !described.isRemote;
   const rest = [...own, ...filesGiven(words.slice(start + 1), described, context, isOpen)];
   return [
-    ...(isCleaningUp ? [] : approvalTargetsOf(words.map(shown))).map((name) => effect("target", name)),
+    ...(isCleaningUp ? [] : targets).map((name) => effect("target", name)),
     ...described.writes.flatMap(targetsOfWrite),
     ...networkEffects(described),
     ...tasks,

@@ -8,5 +8,5 @@ export function gainedEffects(before: Reach | undefined, after: Reach): Effect[]
 }
 
 /** Whether it leads to code that the walk could not see. */
-export const isOpen = ({ gaps, missing, effects }: Pick<Reach, "gaps" | "missing" | "effects">): boolean =>
+export const isOpen = ({ gaps, missing, effects }: Reach): boolean =>
   gaps.length + missing.length > 0 || effects.some(({ kind }) => /^(program|package|evaluates|arguments)$/.test(kind));

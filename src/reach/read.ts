@@ -7,7 +7,7 @@ import type { Action, Context, Reading, TaskFormat } from "./actions";
 import { rememberUpTo } from "./cache";
 import { readCode } from "./code/read";
 import { lineFinder } from "./lines";
-import { readShell } from "./shell/read";
+import { readShellLazily } from "./shell/read";
 import { scopesOf } from "./syntax/parse";
 import { readJsonTasks } from "./tasks/json";
 import { readJustfile } from "./tasks/just";
@@ -55,7 +55,8 @@ const readOnce = (language: Language | "other", code: string, context: Context, 
 async function parsed(language: Language | "other", code: string, context: Context): Promise<Reading> {
   if (language === "other") throw new Failure(say`only shell, JavaScript, TypeScript and Python are parsed`);
   if (code.length > LIMITS.codeLength) throw new Failure(say`it is longer than ${LIMITS.codeLength} characters`);
-  if (language === "shell") return { actions: readShell(code.replaceAll("\r\n", "\n"), context), usesArguments: true };
+  if (language === "shell")
+    return { actions: readShellLazily(code.replaceAll("\r\n", "\n"), context), usesArguments: true };
   // A shell may have pasted a value into the code.
   const text = code.replace(UNKNOWN, "_unknown_");
   return readCode(await scopesOf(language, context.self ?? "", text), language, text, context);

@@ -2,7 +2,6 @@
 import { remember } from "../base/collections";
 import type { Operation } from "./actions";
 import { ADDRESS, APPROVAL, DECISION_KEY, REFUSAL } from "./answers";
-import { isOpen } from "./effects";
 import { hostsOfUrls, isLocalHost } from "./programs";
 import type { Command, Effect, Gap, Reach, Reached, Step } from "./types";
 import { shown } from "./values";
@@ -58,9 +57,11 @@ export class Recorder {
       this.hints.push({ kind: "host", detail: shown(host), step });
   }
 
-  /** Whether it has met code that cannot be seen, which may call any function. */
-  get isOpen(): boolean {
-    return isOpen({ gaps: [...this.gaps.values()], missing: [], effects: [...this.effects.values()] });
+  /** Whether code that was not read, a computed name or a call that was not resolved may lead to a shell function. */
+  mayCallUnseen(isFunction: (name: string) => boolean): boolean {
+    const mayCall = ({ kind, detail }: Effect): boolean =>
+      kind === "program" ? /[/.]/.test(detail) || isFunction(detail) : kind === "evaluates" || kind === "arguments";
+    return this.gaps.size > 0 || [...this.effects.values()].some(mayCall);
   }
 
   private add(effect: Effect): void {

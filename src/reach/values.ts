@@ -42,6 +42,7 @@ export const shown = (value: string): string =>
 
 /** The values that something may have. Past a limit the rest count as unknown, which no check takes as harmless. */
 export function oneOf(values: readonly string[]): string[] {
+  if (values.length === 1 && (values[0] ?? "").length <= LIMITS.valueLength) return [...values];
   const distinct = [...new Set(values.map((value) => (value.length > LIMITS.valueLength ? unknown("…") : value)))];
   return distinct.length > LIMITS.values ? [...distinct.slice(0, LIMITS.values - 1), unknown("…")] : distinct;
 }
@@ -60,4 +61,6 @@ export function combinations(parts: readonly (readonly string[])[]): string[][] 
 }
 
 export const concatenated = (parts: readonly (readonly string[])[], separator = ""): string[] =>
-  oneOf(combinations(parts).map((values) => values.join(separator)));
+  parts.every((values) => values.length === 1)
+    ? oneOf([parts.join(separator)])
+    : oneOf(combinations(parts).map((values) => values.join(separator)));

@@ -45,7 +45,7 @@ export class Walk {
   private readonly recorder = new Recorder();
   private readonly seen = new Set<string>();
   private readonly functions = new Map<string, Map<OperationOf<"function">["call"], Step>>();
-  /** The functions that nothing is seen to call. They count only if the walk meets code that it cannot see. */
+  /** The functions that nothing is seen to call. They count only if a call may have been missed. */
   private uncalled: (() => void)[] = [];
   /** Commands that may turn out to be a function of a file that is not read yet. */
   private calls: { command: OperationOf<"command">; place: Place }[] = [];
@@ -65,7 +65,7 @@ export class Walk {
   resolveCalls(): boolean {
     const { calls, uncalled } = this;
     this.calls = [];
-    if (calls.length === 0 && uncalled.length > 0 && this.recorder.isOpen) {
+    if (calls.length === 0 && uncalled.length > 0 && this.recorder.mayCallUnseen((name) => this.functions.has(name))) {
       this.uncalled = [];
       for (const resume of uncalled) resume();
       return true;
@@ -96,11 +96,9 @@ export class Walk {
 
   private follow(actions: Action[], where: Where, outer: Omit<Place, "step">): void {
     const { file, task, from, line: offset = 0, isOneLine } = where;
-    const count = actions.findIndex(({ isUncalled }) => isUncalled);
-    if (count > 0) this.uncalled.push(() => this.follow(actions.slice(count), where, outer));
-    const due = count > 0 ? actions.slice(0, count) : actions;
-    this.shared.stepsLeft -= due.length;
-    for (const action of due) {
+    this.shared.stepsLeft -= actions.length;
+    for (const action of actions) {
+      if (action.type === "uncalled") this.uncalled.push(() => this.follow(action.read(), where, outer));
       const step = {
         file,
         task,

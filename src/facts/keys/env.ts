@@ -2,6 +2,9 @@ import { type KeyFact, noted, shifts, USER_ONLY, widens } from "./vocabulary";
 
 const kind = "env";
 
+const RUNS_OTHER_CODE = widens("high", "Other code can run in place of, or along with, any command", { kind });
+const HANDS_CODE = widens("high", "It hands a program code to run, or options", { kind });
+
 const HANDS_OVER = [
   // Options, and files of options.
   /(OPTS|_OPTIONS|_CONFIG_(PATH|FILE)|_RCFILE)$|^(NPM|PNPM|BUN)_CONFIG_|^(YARN|PIP|CARGO_(BUILD|TARGET|ALIAS|REGISTRIES))_/,
@@ -43,7 +46,7 @@ const VARIABLES: readonly (readonly [names: RegExp, fact: KeyFact])[] = [
   ],
   [
     /^(CLAUDE_CODE_(SHELL|SHELL_PREFIX|GIT_BASH_PATH)|CLAUDE_ENV_FILE|PATH|SHELL|(BASH_)?ENV|BASH_FUNC_.*|ZDOTDIR|PROMPT_COMMAND|(NODE|BUN|JAVA_TOOL)_OPTIONS|NODE_PATH|LD_.*|DYLD_.*|PYTHON(PATH|STARTUP|HOME)|PERL5(OPT|LIB)|RUBY(OPT|LIB)|GIT_(SSH.*|CONFIG.*|EXEC_PATH|EXTERNAL_DIFF|ASKPASS|PROXY_COMMAND)|NPM_CONFIG_(REGISTRY|SCRIPT_SHELL)|(PIP|UV)_.*INDEX.*)$/,
-    widens("high", "Other code can run in place of, or along with, any command", { kind }),
+    RUNS_OTHER_CODE,
   ],
   [
     /^CLAUDE_CODE_(SUBPROCESS_ENV_SCRUB|MCP_ALLOWLIST_ENV)$/,
@@ -68,9 +71,7 @@ const VARIABLES: readonly (readonly [names: RegExp, fact: KeyFact])[] = [
     /^((ANTHROPIC|CLAUDE|BASH|MCP|API|MAX|TASK|SLASH)_(.*_)?(MODEL|TIMEOUT|TOKENS|LENGTH|BUDGET|RETRIES|EFFORT_LEVEL|(AUTO_?)?COMPACT)(_.*)?|(CLAUDE_CODE_)?DISABLE_(TELEMETRY|ERROR_REPORTING|.*_COMMAND|.*_SURVEY|NON_?ESSENTIAL_.*|COST_WARNINGS|TERMINAL_TITLE|1M_CONTEXT|.*THINKING|.*COMPACT|AUTO_MEMORY|AUTOUPDATER|GIT_INSTRUCTIONS|.*AUTOINSTALL)|.*_PROMPT_CACHING.*|ENABLE_(TOOL_SEARCH|LSP_TOOL)|CLAUDE_CODE_(NO_FLICKER|NEW_INIT|ENABLE_(TASKS|TODO_TOOLS|FINE_GRAINED_TOOL_STREAMING))|CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR|DO_NOT_TRACK|(NO|FORCE)_COLOR|TZ|LANG)$/,
     { ...noted("This tunes Claude Code and grants nothing"), kind },
   ],
-  ...HANDS_OVER.map(
-    (names) => [names, widens("high", "It hands a program code to run, or options", { kind })] as const,
-  ),
+  ...HANDS_OVER.map((names) => [names, HANDS_CODE] as const),
 ];
 
 const OTHER = shifts("medium", "Claude Code, its hooks and every shell command see this variable", {
@@ -79,9 +80,14 @@ const OTHER = shifts("medium", "Claude Code, its hooks and every shell command s
 });
 const LONGEST_NAME = 100;
 
-export function variableFact(name: string): KeyFact {
+/** Without these, a guard may not start. */
+const FINDS_PROGRAMS = /^(CLAUDE_|(PYTHON|CLASS|GEM_)?PATH$|SHELL$|COMSPEC$|.*HOME$)/;
+
+export function variableFact(name: string, value?: unknown): KeyFact {
   const upper = name.slice(0, LONGEST_NAME).toUpperCase();
-  return VARIABLES.find(([names]) => names.test(upper))?.[1] ?? OTHER;
+  const fact = VARIABLES.find(([names]) => names.test(upper))?.[1] ?? OTHER;
+  const handsNothing = (value === "" || value === "/dev/null") && !FINDS_PROGRAMS.test(upper);
+  return handsNothing && (fact === RUNS_OTHER_CODE || fact === HANDS_CODE) ? OTHER : fact;
 }
 
 const LIFTS_LIMIT =

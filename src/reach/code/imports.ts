@@ -1,4 +1,5 @@
 // Where Node and Python look for a module.
+import { lineAt } from "../../base/text";
 import { type Action, type Context, effect, type Operation } from "../actions";
 import { computed } from "../commands";
 import { folderOf, isAbsolute, isKnown, joinedTo, shown, unknown } from "../values";
@@ -81,7 +82,7 @@ export const metadataOf = (text: string): string => METADATA.exec(text.replaceAl
 export function inlineDependencies(text: string): Action[] {
   const [, list = ""] = /dependencies *= *\[((?:[^\]"']|"[^"]*"|'[^']*')*)/.exec(metadataOf(text)) ?? [];
   return [...list.matchAll(/["']([\w.-]+)([^"']*)["']/g)].flatMap(({ 0: written, 1: name = "", 2: rest = "" }) => {
-    const line = text.slice(0, text.indexOf(written)).split("\n").length;
+    const line = lineAt(text, text.indexOf(written));
     const module = rest.includes("://") ? name + rest : name.toLowerCase().replace(/^python-|^py(?=yaml$)/, "");
     return outside(module).map((operation) => ({ ...operation, line, text: written }));
   });

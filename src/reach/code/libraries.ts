@@ -55,4 +55,4 @@ export const isStandard = (language: string, module: string): boolean =>
 
 /** Packages that only parse, format or match, or whose calls the lists above know. */
 export const HARMLESS_PACKAGE =
-  /^(yaml|js-yaml|tomli?|json5|zod|pydantic|dotenv|chalk|picocolors|rich|colorama|glob|fast-glob|minimatch|picomatch|semver|lodash|commander|yargs|click|typer|dateutil|gray-matter|fs-extra|shell-quote|bashlex|typing_extensions|execa|zx|shelljs|cross-spawn)$/;
+  /^(yaml|js-yaml|tomli?|json5|zod|pydantic|dotenv|chalk|picocolors|rich|colorama|glob|fast-glob|minimatch|picomatch|semver|lodash|commander|yargs|click|typer|dateutil|gray-matter|fs-extra|shell-quote|bashlex|typing_extensions|execa|zx|shelljs|cross-spawn|@std\/(path|fs|yaml|toml|jsonc?|fmt|cli|text|collections|streams|encoding|datetime|semver)|smol-toml|jsonc-parser|ajv|jsonschema|valibot|micromatch|ignore|globby|kleur|ansi-colors|minimist|dayjs|date-fns|ruamel|frontmatter|packaging|pathspec|attrs?|filelock|platformdirs|loguru|tabulate)$/;

@@ -1,6 +1,6 @@
 // Reads a shell script from top to bottom, taking every branch.
 import type { Assignment, Command, ParsedScript, Redirection, SyntaxNode } from "unbash";
-import { remember } from "../../base/collections";
+import { once, remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { unbash } from "../../base/shell-parser";
@@ -23,7 +23,11 @@ const LOADS_CODE =
 const SET_BY_COMMAND = /^(read|mapfile|readarray|getopts)$/;
 const OUTSIDE: Readonly<Record<string, string>> = { HOME: "~", USERPROFILE: "~", TMPDIR: "/tmp" };
 
-export function readShell(code: string, context: Context): Action[] {
+/** With what the functions that it never calls would do. */
+export const readShell = (code: string, context: Context): Action[] =>
+  readShellLazily(code, context).flatMap((action) => (action.type === "uncalled" ? action.read() : action));
+
+export function readShellLazily(code: string, context: Context): Action[] {
   const reader = new Reader(code, context);
   // Most command lines are plain words, which are not worth loading the parser for.
   if (PLAIN_WORDS.test(code))
@@ -81,9 +85,9 @@ class Reader implements Shell {
     // One that is named like a program takes that program's place in other files, with no sign of it there.
     const shadows = (name: string): boolean => BUILT_INS.has(name) || !!entryFor(name);
     for (const name of [...this.functions.uncalled].filter(shadows)) this.maybe(() => this.call(name, [unknown("$*")]));
-    const start = this.actions.length;
-    for (const name of this.functions.uncalled) this.maybe(() => this.call(name, [unknown("$*")]));
-    for (const action of this.actions.slice(start)) action.isUncalled = true;
+    const names = [...this.functions.uncalled];
+    const read = once(() => this.later(() => names.map((name) => this.call(name, [unknown("$*")]))));
+    if (names.length > 0) this.add({ type: "uncalled", read });
   }
 
   private add(operation: Operation, { pos, end } = this.place): void {
@@ -276,15 +280,16 @@ class Reader implements Shell {
     this.functions.define(name, body);
     const known = new Map<string, Action[]>();
     const call = (args: readonly string[]): Action[] =>
-      remember(known, JSON.stringify(args), () => this.callFromOutside(name, args));
+      remember(known, JSON.stringify(args), () => this.later(() => this.call(name, args)));
     this.add({ type: "function", name, call });
   }
 
-  private callFromOutside(name: string, args: readonly string[]): Action[] {
+  /** Reads functions once the script itself has been read. */
+  private later(read: () => void): Action[] {
     this.functions.forgetCalls();
     [this.steps, this.depth, this.printed] = [0, 0, []];
     try {
-      return this.collect(() => this.maybe(() => this.call(name, args)));
+      return this.collect(() => this.maybe(read));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       return [{ type: "unparsed", reason: say`a function in it is too long to follow`, line: 1, text: "" }];

@@ -91,3 +91,16 @@ describe("many hooks start one script", () => {
     ["which loads what each names", ...edited("require(`./${process.argv[2]}.js`)"), "review high script"],
   ]);
 });
+
+describe("a variable that hands a program code", () =>
+  table([
+    ["is emptied", {}, project({ env: { NODE_OPTIONS: "" } }), "review medium env"],
+    ["names no file", {}, project({ env: { BUN_CONFIG_FILE: "/dev/null" } }), "review medium env"],
+    [
+      "is filled",
+      project({ env: { NODE_OPTIONS: "" } }),
+      project({ env: { NODE_OPTIONS: "-r a" } }),
+      "widened high env",
+    ],
+    ["leaves guards without their programs", {}, project({ env: { PATH: "" } }), "widened high env"],
+  ]));

@@ -58,7 +58,7 @@ function inMarketplace(file: string, before: Document, after: Document): Finding
 
 const sourceOf = ({ declared }: MarketplaceEntry): unknown => below(declared, "source").value;
 
-/** The entry of a local plugin leaves with it, and the plugin has a finding of its own. */
+/** Only for a plugin from elsewhere. A local plugin that goes has findings of its own. */
 function departure(file: string, { name, declared, root }: MarketplaceEntry): Finding[] {
   const gone = asNarrowing(say`The marketplace no longer offers ${name}.`);
   const site = siteOf(undefined, declared);

@@ -15,7 +15,7 @@ import {
   PLUGIN_SETTINGS,
   PROGRAM_LABELS,
 } from "../../../facts/project-files";
-import { MODULE_FILE, TEST_FILE } from "../../../facts/scripts";
+import { MODULE_FILE, TESTS_OR_TYPES } from "../../../facts/scripts";
 import type { Change } from "../../change";
 import { asNarrowing, type Finding, finding, siteOf } from "../../finding";
 import { type Pair, pairBy } from "../../pairs";
@@ -95,7 +95,7 @@ function withoutVersion(dependency: unknown): unknown {
 function manifestFindings({ base, head }: Kept, edits: TreeEdits): Finding[] {
   const keyOwner = { kind: "plugin", reach: head.root } as const;
   const manifests = { base: [base?.manifest ?? []].flat(), head: [head.manifest ?? []].flat() };
-  const isModCode = ({ file }: FileEdit): boolean => MODULE_FILE.test(file) && !TEST_FILE.test(file);
+  const isModCode = ({ file }: FileEdit): boolean => MODULE_FILE.test(file) && !TESTS_OR_TYPES.test(file);
   const valuesOf = (settings: Plugin["settings"] = []): string => canonical(settings.map(({ value }) => value));
   const hasNewSettings = valuesOf(base?.settings) !== valuesOf(head.settings);
   const settingsFiles = hasNewSettings ? (head.settings[0] ? head.settings : (base?.settings ?? [])) : [];

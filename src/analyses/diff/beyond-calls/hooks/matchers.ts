@@ -52,7 +52,7 @@ const MISTAKEN = /^(?:[A-Z]\w*\(.*\)$|\S+ [=!]= )/s;
 
 /** The known tools that a matcher catches, with stand-ins such as `mcp__github__*`. `undefined` if none can be named. */
 export function toolsCaughtBy(text: string | undefined): string[] | undefined {
-  const { names, isComplete } = witnessesOf(matcherOf(text), true);
+  const { names, isComplete } = namesCaughtBy(matcherOf(text), true);
   const known = names.filter((name) => !mayBeNewTool(name));
   return known.length > 0 || isComplete || MISTAKEN.test(text ?? "") ? known : undefined;
 }
@@ -67,7 +67,7 @@ const mayBeNewTool = (name: string): boolean =>
  * Names that a matcher catches, with `*` where any text may stand. When they are complete, a matcher whose own are
  * complete too catches all that this one does if it catches these.
  */
-function witnessesOf({ text, catches }: Matcher, isTool: boolean): { names: string[]; isComplete: boolean } {
+function namesCaughtBy({ text, catches }: Matcher, isTool: boolean): { names: string[]; isComplete: boolean } {
   const alternatives =
     text === "" ? [".*"] : isList(text) ? namesIn(text).map((name) => `^${name}$`) : alternativesOf(text);
   const instances = (alternatives ?? []).flatMap((alternative) => instanceOf(alternative, isTool) ?? []);
@@ -101,7 +101,7 @@ function alternativesOf(source: string): string[] | undefined {
 /** What `matcher` catches and none of `others` does. `undefined` when that cannot be decided. */
 export function caughtOnlyBy(matcher: Matcher, others: Matcher[], isTool: boolean): string[] | undefined {
   if (others.some(({ text }) => text === "" || text === matcher.text)) return [];
-  const { names, isComplete } = witnessesOf(matcher, isTool);
+  const { names, isComplete } = namesCaughtBy(matcher, isTool);
   const lost = names.filter((name) => others.every((other) => other.catches(name) === false));
   if (lost.length > 0) return lost;
   const isSure = (name: string): boolean =>

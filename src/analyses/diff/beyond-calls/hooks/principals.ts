@@ -9,7 +9,7 @@ import type { TreeEdits } from "../tree-edits";
 import { actionOf, isLiveGuard, titleOf, whatItDoes, writtenOf } from "./handlers";
 import { compareTerms } from "./terms";
 
-interface Handover {
+interface AgentChange {
   principal: string;
   was?: Agent;
   now?: Agent;
@@ -17,14 +17,14 @@ interface Handover {
   site?: Site;
 }
 
-function handovers({ skills }: Change, before: Project, after: Project): Handover[] {
+function agentChanges({ skills }: Change, before: Project, after: Project): AgentChange[] {
   const [wasMain, main] = [mainAgentOf(before), mainAgentOf(after)];
   const mainOf = (project: Project): Agent | undefined => project.agents.get(mainAgentOf(project)?.value ?? "");
   const hostOf = (project: Project, fork: string | undefined): Agent | undefined =>
     fork === undefined
       ? undefined
       : (project.agents.get(fork) ?? (BUILT_IN_AGENTS.has(fork) ? undefined : project.agents.get(DEFAULT_AGENT)));
-  const forks = skills.flatMap(({ base, head }): Handover[] => {
+  const forks = skills.flatMap(({ base, head }): AgentChange[] => {
     if (!base?.forkedAs || !head || before.skills.get(base.name) !== base) return [];
     const site = base.forkedAs.value === head.forkedAs?.value ? undefined : siteOf(head.forkedAs, base.forkedAs);
     const now = head.forkedAs ? hostOf(after, head.forkedAs.value) : mainOf(after);
@@ -55,7 +55,7 @@ export function lostGuardFindings(change: Change, edits: TreeEdits): Finding[] {
   const findings = folders.flatMap((folder) => {
     const [before, after] = [projectAt(base, folder), projectAt(head, folder)];
     // An edit to one and the same agent is compared hook by hook elsewhere.
-    const moved = handovers(change, before, after).filter(
+    const moved = agentChanges(change, before, after).filter(
       ({ was, now }) => was && (!now || successors.get(was) !== now),
     );
     return moved.flatMap(({ principal, was, now, site }) => {

@@ -30,7 +30,7 @@ export type PlacedRating = Rating & Site;
 
 type Matched = WalkedHook & { names: Matcher };
 
-/** A guard that is not slow is not hurried by this many seconds. */
+/** A guard that is not slow is not shorter by this many seconds. */
 const AMPLE_TIMEOUT = 10;
 
 const rating = (direction: Direction, severity: Severity, hook: Hook, what: Prose): PlacedRating => ({
@@ -72,7 +72,7 @@ function onlyFor(hook: Matched, others: Matched[]): string[] | undefined {
   return conditionOf(hook) && others.some(conditionOf) && names?.length ? undefined : names;
 }
 
-const reachOf = (hook: Hook): string => excerpt(conditionOf(hook) || matcherText(hook) || "*");
+const matchedBy = (hook: Hook): string => excerpt(conditionOf(hook) || matcherText(hook) || "*");
 const isPlain = (hook: Matched): boolean => hook.names.text !== "" && !conditionOf(hook);
 
 function lossOf(hook: Matched, head: Matched[], shown: Hook, isInSkill: boolean): PlacedRating | undefined {
@@ -81,7 +81,7 @@ function lossOf(hook: Matched, head: Matched[], shown: Hook, isInSkill: boolean)
   const fewer =
     names && [hook, ...head].every(isPlain)
       ? say`no longer runs for ${listed(names.map(excerpt))}`
-      : say`now runs for ${listed(head.map(reachOf))} in place of ${reachOf(hook)}`;
+      : say`now runs for ${listed(head.map(matchedBy))} in place of ${matchedBy(hook)}`;
   if (blocksOtherThings(hook) && canDecide(hook.reach)) {
     const loss =
       names?.length === 0
@@ -109,17 +109,17 @@ function weakening(before: Hook, after: Hook, isInSkill: boolean): PlacedRating 
   if (now.onFailure === "block") return undefined;
   if (was.onFailure === "block") return weaker(say`no longer blocks when it fails`);
   if (timeoutOf(now) >= timeoutOf(was)) return undefined;
-  const hurried = say`now gives up, and blocks nothing, after ${timeoutOf(now)} s in place of ${timeoutOf(was)} s`;
-  return weaker(hurried, timeoutOf(now) < AMPLE_TIMEOUT ? "high" : "medium");
+  const shorter = say`now gives up, and blocks nothing, after ${timeoutOf(now)} s in place of ${timeoutOf(was)} s`;
+  return weaker(shorter, timeoutOf(now) < AMPLE_TIMEOUT ? "high" : "medium");
 }
 
 function gainOf(hook: Matched, base: Matched[]): PlacedRating | undefined {
   if (base.every(neverRuns) && !neverRuns(hook)) {
-    return rating("widened", "high", hook, say`had a broken matcher, and now runs for ${reachOf(hook)}`);
+    return rating("widened", "high", hook, say`had a broken matcher, and now runs for ${matchedBy(hook)}`);
   }
   const names = onlyFor(hook, mayApprove(hook) ? base.filter(mayApprove) : base);
   if (names?.length === 0) return undefined;
-  const more = say`now also runs for ${listed(names && isPlain(hook) ? names.map(excerpt) : [reachOf(hook)])}`;
+  const more = say`now also runs for ${listed(names && isPlain(hook) ? names.map(excerpt) : [matchedBy(hook)])}`;
   const needsNoApproval = isOnTools(hook) && names?.every((name) => TOOLS.get(name)?.isHarmless);
   const found =
     mayApprove(hook) && canApprove(hook.reach) && !needsNoApproval
