@@ -118,4 +118,6 @@ export type Rating = Pick<Finding, "direction" | "severity" | "message">;
 
 // What cannot block has no severity to speak of.
 export const asNarrowing = (message: Prose): Rating => ({ direction: "narrowed", severity: "low", message });
+/** Worth a look, and does not block by default. */
+export const asReview = (message: Prose): Rating => ({ direction: "review", severity: "medium", message });
 export const asNote = (message: Prose): Rating => ({ direction: "note", severity: "low", message });

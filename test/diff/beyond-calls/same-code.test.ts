@@ -104,3 +104,16 @@ describe("a variable that hands a program code", () =>
     ],
     ["leaves guards without their programs", {}, project({ env: { PATH: "" } }), "widened high env"],
   ]));
+
+describe("a server gets another name", () => {
+  const named = (name, settings = {}) => ({ ...project(settings), ...servers({ [name]: { command: "db" } }) });
+  const renamed = (settings?) => [named("a", settings), named("b", settings)];
+  const [GONE, BLOCKS] = ["narrowed low mcp-server", "widened high mcp-server"];
+  table([
+    ["and nothing else", ...renamed(), [GONE, "review medium mcp-server"], "is now named"],
+    ["and leaves a deny rule behind", ...renamed({ permissions: { deny: ["mcp__a__drop"] } }), [GONE, BLOCKS]],
+    ["and picks up an allow rule", ...renamed({ permissions: { allow: ["mcp__b"] } }), [GONE, BLOCKS]],
+    ["and is no longer disabled", ...renamed({ disabledMcpjsonServers: ["a"] }), [GONE, BLOCKS]],
+    ["that is approved", ...renamed({ enabledMcpjsonServers: ["b"] }), [GONE, BLOCKS]],
+  ]);
+});

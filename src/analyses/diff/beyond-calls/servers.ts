@@ -1,20 +1,21 @@
 // MCP servers that are added, repointed or removed.
 
+import { groupBy } from "../../../base/collections";
 import { excerpt, originOf } from "../../../base/excerpt";
 import { canonical, isRecord, recordOf, textOf, without } from "../../../base/json";
 import { listed, type Prose, say } from "../../../base/prose";
 import { below } from "../../../config/document";
 import { commandWordsOf } from "../../../config/servers";
-import type { Server } from "../../../config/types";
+import type { Config, Server } from "../../../config/types";
 import { isPlainSwitch } from "../../../facts/keys/env";
 import { SERVER_COSMETICS } from "../../../facts/keys/settings";
 import { isComment } from "../../../facts/keys/vocabulary";
 import { commandEdit, isPinned, packagesOf } from "../../../reach/programs";
-import { asNarrowing, asNote, type Finding, finding, type Rating, siteOf } from "../../finding";
+import { asNarrowing, asNote, asReview, type Finding, finding, type Rating, siteOf } from "../../finding";
 import { serverRunners } from "./scripts/invocations";
 import { riskOf } from "./scripts/line-edits";
 import type { Scripts } from "./scripts/scripts";
-import type { ServerApproval } from "./server-approvals";
+import { type ServerApproval, serverApprovalsIn } from "./server-approvals";
 
 interface ServerOwner {
   principal?: string;
@@ -30,9 +31,15 @@ const byName = (servers: Server[]): Map<string, Server> =>
 
 export function serverFindings({ base, head, principal, approvalOf }: ServerOwner, scripts: Scripts): Finding[] {
   const [before, after] = [byName(base), byName(head)];
+  const definitionOf = (server: Server): string => canonical([server.folder, fieldsOf(server)]);
+  const gone = groupBy(
+    [...before].flatMap(([key, server]) => (after.has(key) ? [] : server)),
+    definitionOf,
+  );
   const common = { kind: "mcp-server", principal } as const;
   const arrivals = [...after].flatMap(([key, server]) => {
     const former = before.get(key);
+    const renamed = former ? undefined : gone.get(definitionOf(server))?.find((it) => isRenamed(it, server, scripts));
     const [was, now] = [former && fieldsOf(former), fieldsOf(server)];
     const [field] = changedKeys(was ?? {}, now);
     if (field === undefined) return [];
@@ -41,7 +48,9 @@ export function serverFindings({ base, head, principal, approvalOf }: ServerOwne
     return finding({
       ...common,
       ...siteOf(was ? below(server.definition, field) : server.definition),
-      ...rate(former, server, approval, scripts),
+      ...(renamed
+        ? asReview(say`The MCP server ${renamed.name} is now named ${server.name}, and is otherwise the same.`)
+        : rate(former, server, approval, scripts)),
       before: former && JSON.stringify(former.definition.value),
       after: JSON.stringify(server.definition.value),
       identity: [key, !!principal, approval, canonical(now), edited],
@@ -58,6 +67,21 @@ export function serverFindings({ base, head, principal, approvalOf }: ServerOwne
     });
   });
   return [...arrivals, ...departures];
+}
+
+/** Approvals, rules and hooks know a server by its name. So a new name must leave none behind, and pick up none. */
+function isRenamed(former: Server, server: Server, { configs }: Scripts): boolean {
+  const mentions = ({ settings, agents, skills, plugins, launches }: Config, { name }: Server): boolean => {
+    const documents = [...settings, ...agents, ...skills].map(({ document }) => document.data);
+    const matchers = plugins.flatMap(({ hooks }) => hooks.map(({ matcher }) => matcher?.value));
+    const rules = launches.flatMap(({ permissions }) =>
+      permissions.flatMap((it) => [...it.allow, ...it.ask, ...it.deny]),
+    );
+    const text = canonical([documents, matchers, rules.map(({ value }) => value)]);
+    return text.includes(`mcp__${name.replace(/[^\w-]/g, "_")}`);
+  };
+  const [was, now] = [serverApprovalsIn(configs.base)(former), serverApprovalsIn(configs.head)(server)];
+  return was === now && !mentions(configs.head, former) && !mentions(configs.base, server);
 }
 
 /** What the script's code gains on the way has a finding of its own. */
@@ -104,7 +128,7 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   // Other clients honour this field. Setting it starts nothing new, whether Claude Code does or not.
   if (fields.join() === "disabled" && now.disabled === true) return asNote(say`${what}.`);
   if (was && fields.every((field) => field === "type" || field === "url") && isSameEndpoint(was.url, now.url))
-    return { direction: "review", severity: "medium", message: say`${what}, the same server by another transport.` };
+    return asReview(say`${what}, the same server by another transport.`);
 
   const variables = variablesOf(now);
   const words = scripts.plainWords("head", folder, commandWordsOf(now));
@@ -116,9 +140,8 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   const switches = was && isOwnCode(server, scripts) ? addedSwitches(was, now) : [];
   const keepsRest = ofCommand.length + switches.length === fields.length;
   if (former && was && keepsRest && variables.every((each) => variablesOf(was).includes(each))) {
-    if (!edit) return { direction: "review", severity: "medium", message: say`${what}, the repository's own code.` };
-    if (renamesScript(former, server, scripts))
-      return { direction: "review", severity: "medium", message: say`${what}, which is its script under a new name.` };
+    if (!edit) return asReview(say`${what}, the repository's own code.`);
+    if (renamesScript(former, server, scripts)) return asReview(say`${what}, which is its script under a new name.`);
     if (edit.type === "new pin" && switches.length === 0) return asNarrowing(say`${what}, which pins its version.`);
     if (edit.type === "same code" || edit.type === "new pin")
       return { direction: "widened", severity: "medium", message: say`${what}, which is the same code or package.` };

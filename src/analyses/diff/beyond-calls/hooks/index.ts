@@ -5,7 +5,7 @@ import { listed, ours, type Prose, say } from "../../../../base/prose";
 import type { Hook } from "../../../../config/types";
 import { HOOK_EVENTS } from "../../../../facts/hook-events";
 import type { Effect } from "../../../../reach";
-import { asNarrowing, asNote, type Finding, finding, reaches, siteOf } from "../../../finding";
+import { asNarrowing, asNote, asReview, type Finding, finding, reaches, siteOf } from "../../../finding";
 import { canApprove, canDecide } from "../scripts/decides";
 import { effectsInWords } from "../scripts/effects";
 import { hookRunner } from "../scripts/invocations";
@@ -90,7 +90,7 @@ export function hookFindings({ type, folder, principal, base, head }: HookOwner,
   const adjusted = takePairs((was, now) => !guards(was) && !gainOfHook(was, now, folder, scripts)).map(([was, now]) => {
     const terms = onOtherTerms(was, now);
     const message = say`The ${nameOf(now)} is changed, and ${whatItDoes(now[0])}. It runs the same programs, with other arguments or in another version.`;
-    const rating = { ...siteOf(now[0].handler), direction: "review", severity: "medium", message } as const;
+    const rating = { ...siteOf(now[0].handler), ...asReview(message) };
     return report(terms && reaches(terms.severity, "high") ? terms : rating, was, now);
   });
 
@@ -101,7 +101,7 @@ export function hookFindings({ type, folder, principal, base, head }: HookOwner,
     gone.delete(was);
     added.delete(now);
     const message = say`The hook that ${whatItDoes(now[0])} moves from ${was[0].event} to ${now[0].event}.`;
-    return report({ ...siteOf(now[0].handler), direction: "review", severity: "medium", message }, was, now);
+    return report({ ...siteOf(now[0].handler), ...asReview(message) }, was, now);
   });
 
   const removedBySlot = groupBy([...gone].reverse(), slotOf);
@@ -159,7 +159,7 @@ function rateAdded(hooks: Variants, replaced: WalkedHook[], gain: Prose): Placed
     : say`A new ${nameOf(hooks)} ${whatItDoes(hook)}${when}.`;
   if (hooks.every(neverRuns) && !replaced.some(guards)) {
     const message = say`The new ${nameOf(hooks)} that ${whatItDoes(hook)} never starts: its matcher is not a valid regular expression.`;
-    return { ...siteOf(hook.handler), direction: "review", severity: "medium", message };
+    return { ...siteOf(hook.handler), ...asReview(message) };
   }
   const power = replaced.some(guards)
     ? say` It may no longer block what it did.`
@@ -177,7 +177,7 @@ function rateRemoved(hooks: Variants): PlacedRating {
   const removed = say`The ${nameOf(hooks)} that ${whatItDoes(hook)} is removed`;
   const message = say`${removed}, so whatever it blocked goes through.`;
   if (guards(hook)) return { ...site, direction: "widened", severity: "high", message };
-  if (blocks(hook)) return { ...site, direction: "review", severity: "medium", message };
+  if (blocks(hook)) return { ...site, ...asReview(message) };
   const reason = isLiveGuard(hook)
     ? say` Its code could not refuse a call.`
     : isGuard(hook)

@@ -5,7 +5,7 @@ import { groupBy } from "../../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
 import { CODE_FILE, HOOK_FOLDER, PROSE_FILE } from "../../../../facts/scripts";
 import { chainOf, type Reached } from "../../../../reach";
-import { asNote, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
+import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
 import { cappedAt, isSampleFolder } from "../../sample-folders";
 import { decidesEvent } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
@@ -121,7 +121,7 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   const gained = gains.length > 0 ? say` It now ${effectsInWords(gains)}.` : [];
   if (depth === "messages" && guard && gains.length === 0) {
     const text = role === "data" ? "the keys that describe the file" : "its messages";
-    return { direction: "review", severity: "medium", message: say`${edited} Only ${ours(text)} change.` };
+    return asReview(say`${edited} Only ${ours(text)} change.`);
   }
   const approves = guard?.reach.effects.some(({ kind }) => kind === "approves");
   if (guard)
@@ -131,7 +131,7 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   if (gap) return high(say`${edited} What it does cannot be checked: ${gap.reason}.`);
   if (!base && !task && !step.from && !isNewCommand && role === "code") return high(edited);
   const sequel = role === "tasks" ? [] : say` It starts no new program and names no new host.`;
-  return { direction: "review", severity: "medium", message: say`${edited}${sequel}` };
+  return asReview(say`${edited}${sequel}`);
 }
 
 /** The lines that differ, and the one to look at: where an effect is gained, or else the first. */
