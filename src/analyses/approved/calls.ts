@@ -77,8 +77,8 @@ export class ApprovedCalls {
   }
 
   /**
-   * A script further in may run arguments that are not the caller's. So the call is followed again with a fixed argument.
-   * An effect that is then gone came from the caller. So does one in the called task's own text, as `{{args}}` does.
+   * The script or task that the call names gets the caller's arguments. One further in may get others.
+   * So the call is followed again with a fixed argument, and an effect that is then gone came from the caller.
    */
   private async withAnyCommand(call: ApprovedCall, { pattern, folder }: RuleAt): Promise<ApprovedCall> {
     const command = `${call.command} ${FILLER}`;
@@ -87,8 +87,9 @@ export class ApprovedCalls {
     const [fixed] = await walk(this.config, [startOf(command, folder)]);
     const wayTo = ({ kind, step }: Effect): string => [kind, ...stepsTo(step).map(({ line }) => line)].join();
     const remaining = new Set(fixed?.effects.map(wayTo));
-    const isInTask = ({ step }: Effect): boolean => !!step.task && !step.from?.from;
-    const step = effects.find((it) => it.step.file !== undefined && (isInTask(it) || !remaining.has(wayTo(it))))?.step;
+    const isInFirst = ({ step }: Effect): boolean =>
+      stepsTo(step).every((it) => it.file === step.file && it.task === step.task);
+    const step = effects.find((it) => it.step.file !== undefined && (isInFirst(it) || !remaining.has(wayTo(it))))?.step;
     return step ? { ...call, anyCommand: { command, chain: chainTo(command, step, step.text) } } : call;
   }
 

@@ -1,5 +1,5 @@
 // The approval targets among the commands that a task or script reaches, each with the chain that leads there.
-import { distinctBy } from "../../base/collections";
+import { distinctBy, remember } from "../../base/collections";
 import { excerpt } from "../../base/excerpt";
 import { type Prose, say } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
@@ -19,27 +19,35 @@ interface ReachedTarget {
 }
 
 /** A build that clears its own output, as `rm -rf dist` does, deletes nothing that a person would be asked about. */
-function isTidying({ words }: Command): boolean {
+function isTidying(words: string[]): boolean {
   const { name, writes } = describeCommand(words);
   const isBroad = (path: string): boolean =>
     /^(\/(?!(var\/)?tmp\/.)|~|\$\{?HOME\b|\.\.?\/?\*?$|\*$|\.git\/?$)/.test(path);
   return name === "rm" && words[0] !== "sudo" && !writes.some(isBroad);
 }
 
+const known = new WeakMap<string[], { spellings: string[]; builtIn: string[] }>();
+
+/** Many tasks lead through the same commands, so each is looked up once. */
+const lookUp = (words: string[]): { spellings: string[]; builtIn: string[] } =>
+  remember(known, words, () =>
+    isTidying(words)
+      ? { spellings: [], builtIn: [] }
+      : { spellings: plainCommands(words), builtIn: approvalTargetsOf(words) },
+  );
+
 /** The first command of each target: the built-in ones, the policy's `named` ones, and the ask rules of `guards`. */
 export function targetsIn({ commands }: Reach, named: readonly Target[], guards?: Permissions): ReachedTarget[] {
   const bash = channelNamed("Bash");
   const inside = commands.filter((command) => command.step.file !== undefined || command.step.from !== undefined);
   const found = inside.flatMap((command): ReachedTarget[] => {
-    if (isTidying(command)) return [];
-    const plain = plainCommands(command.words);
+    const { spellings, builtIn } = lookUp(command.words);
     const isNamed = (target: Target): boolean =>
-      namedBy(target, bash).some((pattern) => plain.some((text) => matches(pattern, text)));
-    const asks = plain.flatMap((text) => guards?.match("Bash", text).ruling ?? []).filter(({ step }) => step === "ask");
-    const targets = [
-      ...named.filter(isNamed),
-      ...approvalTargetsOf(command.words).map((name) => ({ name, isBuiltIn: true })),
-    ];
+      namedBy(target, bash).some((pattern) => spellings.some((text) => matches(pattern, text)));
+    const asks = spellings
+      .flatMap((text) => guards?.match("Bash", text).ruling ?? [])
+      .filter(({ step }) => step === "ask");
+    const targets = [...named.filter(isNamed), ...builtIn.map((name) => ({ name, isBuiltIn: true }))];
     const rules = asks.map(({ source }) => ({ name: source?.value ?? "", isBuiltIn: false }));
     return (targets.length > 0 ? targets : rules).map((it) => ({ key: it.name, words: targetWords(it), command }));
   });

@@ -64,6 +64,14 @@ describe("a new rule over code that runs its arguments", () => {
     ["Bash(python3 run.py *)", { "run.py": "import subprocess, sys\nsubprocess.run(sys.argv[1:])\n" }],
     ["Bash(python3 run.py *)", { "run.py": 'import os, sys\nos.system(" ".join(sys.argv[1:]))\n' }],
     ["Bash(node run.js *)", { "run.js": 'require("child_process").execSync(process.argv[2]);\n' }],
+    [
+      "Bash(node run.js *)",
+      { "run.js": 'const [cmd, ...args] = process.argv.slice(2);\nrequire("child_process").spawn(cmd, args);\n' },
+    ],
+    [
+      "Bash(python3 run.py *)",
+      { "run.py": "import subprocess\nargs = parser.parse_args()\nsubprocess.run(args.command)\n" },
+    ],
     ["Bash(npm run with:*)", sh('exec "$@"'), scripts({ with: "./run.sh" })],
     ["Bash(just *)", { justfile: "run *args:\n  {{args}}\n" }],
   ])("%s approves any command, over %j", async (rule, files, more?) => {

@@ -1,5 +1,5 @@
 // An edit to a task or script that an allow rule approves. No call moves, but an approved one now does more.
-import { distinctBy, remember } from "../../../base/collections";
+import { distinctBy, remember, rememberPair } from "../../../base/collections";
 import { excerpt } from "../../../base/excerpt";
 import { ours, type Prose, say } from "../../../base/prose";
 import type { Permissions } from "../../../claude/permissions";
@@ -93,6 +93,9 @@ function approving({ as, folder }: HeldRule, { command }: ApprovedCall, models: 
   return before?.allows(command) && after?.allows(command) ? before : undefined;
 }
 
+/** Each task that a rule approves is held against all that the rule approved before. */
+const formerTargets = new WeakMap<Reach, WeakMap<Permissions, string[]>>();
+
 class ApprovedCodeEdit {
   constructor(
     private readonly grant: HeldRule,
@@ -105,8 +108,9 @@ class ApprovedCodeEdit {
   findings(named: readonly Target[], guards: Permissions): Finding[] {
     const { call, was, changed } = this;
     const reached = targetsIn(call.reach, named, guards);
-    const had = reached.length > 0 ? was.flatMap((reach) => targetsIn(reach, named, guards)) : [];
-    const targets = reached.filter(({ key }) => !had.some((it) => it.key === key));
+    const keysIn = (reach: Reach): string[] =>
+      rememberPair(formerTargets, reach, guards, () => targetsIn(reach, named, guards).map(({ key }) => key));
+    const targets = reached.filter(({ key }) => !was.some((reach) => keysIn(reach).includes(key)));
     const bypasses = targets.map(({ key, words, command }) =>
       this.finding(
         command.step,

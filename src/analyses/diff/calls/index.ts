@@ -50,12 +50,14 @@ async function search(change: Change, withNarrowings: boolean): Promise<Finding[
     const isNew = pair.was !== undefined && !(pair.agent ?? pair.skill)?.base;
     if (!isNew && !pair.isUnedited) edited.push(pair);
   }
-  for (const session of sessionsOf(change, models)) {
+  const sessions = sessionsOf(change, models);
+  for (const session of sessions) {
     for (const principal of principals.in(session)) {
       if (!calls.questions.followsHost(principal) && !quiet.has(agentQuestion(principal))) await ask(principal);
     }
   }
-  for (const principal of principals.launches()) await ask(principal);
+  const isRootChanged = sessions.some(({ cwd, touched }) => cwd === "" && !touched);
+  for (const principal of principals.launches(isRootChanged)) await ask(principal);
   findings.push(await skillStartFindings(change, models, calls));
   // Narrowings come last, since they share the work limit.
   for (const pair of withNarrowings ? edited : []) findings.push(await calls.narrowings(pair));

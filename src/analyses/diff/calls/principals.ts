@@ -129,9 +129,13 @@ export class Principals {
     return [{ ...context, as: "main" }, ...this.agents(context), ...this.skills(context)];
   }
 
-  /** Nobody is there to switch a launch's mode, and it starts at the root. A new one is compared with the main thread. */
-  launches(): Principal[] {
+  /**
+   * A launch starts at the root, and nobody is there to switch its mode. A new one is compared with the main thread.
+   * An unchanged one can move only with the root's configuration.
+   */
+  launches(isRootChanged: boolean): Principal[] {
     return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head }) => {
+      if (base === head && !isRootChanged) return [];
       const was = base?.principal ?? "main";
       return head ? { as: head.principal, was: was === head.principal ? undefined : was, cwd: "", launch: head } : [];
     });
