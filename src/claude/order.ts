@@ -50,6 +50,7 @@ function asksOverDeny(permissions: Permissions): Clauses | false {
   return clauses.length > 0 && new PatternSet(clauses);
 }
 
+const asksByGuards = new WeakMap<Session, Map<string, Clauses | false>>();
 const shared = new WeakMap<Session, Map<string, Order>>();
 
 /** Principals that a channel treats alike get the same object, so that a question about it is asked once. */
@@ -147,7 +148,11 @@ function stepsOf(channel: Channel, permissions: Permissions): Step[] {
   const isHarmless = TOOLS.get(tool)?.isHarmless && !(tool === "Agent" && hasClassifier);
   return [
     ...available,
-    step("ask", "ask", tool === "Bash" && asksOverDeny(permissions)),
+    step(
+      "ask",
+      "ask",
+      tool === "Bash" && rememberPair(asksByGuards, session, permissions.guardsKey(), () => asksOverDeny(permissions)),
+    ),
     denyRule,
     askRule,
     bypass,

@@ -100,6 +100,9 @@ export class Permissions {
     );
   }
 
+  /** The same for all who have the very same ask and deny lists, as most principals of a session do. */
+  readonly guardsKey = once(() => idsOf([...this.lists.ask, ...this.lists.deny]));
+
   private readonly everyList = once(() =>
     [...this.lists.allow, ...this.lists.ask, ...this.lists.deny].filter(({ texts }) => texts.length > 0),
   );

@@ -10,11 +10,12 @@ import { arrivalFindings, readOnlyBreaches } from "./agent-tools";
 import { CallFindings } from "./findings";
 import { agentTerms, type Principal, type PrincipalPair, Principals, pairOf, sessionsOf } from "./principals";
 import { skillStartFindings } from "./skill-starts";
-import { withVoidedFiles } from "./voided";
 
 export async function callFindings(change: Change, { withNarrowings = true } = {}): Promise<Finding[]> {
   try {
-    return withVoidedFiles(change, await search(change, withNarrowings));
+    const findings = await search(change, withNarrowings);
+    const hasInvalidFile = [...change.base.settings, ...change.head.settings].some(({ fault }) => fault);
+    return hasInvalidFile ? (await import("./voided")).withVoidedFiles(change, findings) : findings;
   } catch (error) {
     if (!(error instanceof Failure) || error instanceof MissingObject) throw error;
     const { snapshot, settings } = change.head;

@@ -1,5 +1,6 @@
 // Which clauses could move a principal's calls. Principals with the same two tables on a channel share one question.
-import { rememberPair } from "../../../base/collections";
+
+import { groupBy, rememberPair } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
@@ -7,8 +8,10 @@ import type { Channel } from "../../../claude/channels";
 import { RANK } from "../../../claude/decision";
 import type { Order } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
+import type { Clause, Clauses } from "../../../claude/rule-list";
 import { Differ } from "../../../engine/changes";
 import type { Budget } from "../../../engine/patterns/budget";
+import { PatternSet } from "../../../engine/patterns/pattern-set";
 import type { Changed } from "../../witness";
 import { isNeverWidening } from "./not-widening";
 import type { Models, Principal, PrincipalPair } from "./principals";
@@ -25,7 +28,7 @@ type Sides = Pick<PrincipalPair, "before" | "after">;
 export class Questions {
   private readonly differ: Differ;
   private readonly shared = new WeakMap<Order, WeakMap<Order, TableChange>>();
-  private readonly grantsOnly = new WeakMap<Permissions, WeakMap<Permissions, boolean>>();
+  private readonly lifted = new WeakMap<Permissions, WeakMap<Permissions, Map<Channel, Clauses>>>();
   private count = 0;
 
   constructor(
@@ -38,7 +41,7 @@ export class Questions {
   /** Outside its own clauses a skill decides as its host does. So if the host is asked too, only those are left. */
   of(pair: PrincipalPair): TableChange[] {
     const onlyOwn = this.hostsOf(pair) !== undefined;
-    return pair.after.channelsUnlike(pair.before).flatMap((channel) => this.on(channel, pair, onlyOwn) ?? []);
+    return this.channelsToAsk(pair).flatMap((channel) => this.on(channel, pair, onlyOwn) ?? []);
   }
 
   on(channel: Channel, { before, after }: Sides, onlyOwn = false): TableChange | undefined {
@@ -68,22 +71,39 @@ export class Questions {
     return { before: base.hostOf(skill.base, principal), after: head.hostOf(skill.head, principal) };
   }
 
-  /**
-   * Whether a skill's question is its host's, which is known without reading its rules. A skill that only grants
-   * decides at least as high as its host. So where the host only gains grants, what rises in the skill rises there too.
-   */
+  /** Whether all that rises in a skill rises in its host too. That is known without reading the skill's rules. */
   followsHost(principal: Principal): boolean {
+    return this.liftedForHost(principal)?.size === 0;
+  }
+
+  private channelsToAsk(pair: PrincipalPair): readonly Channel[] {
+    const lifted = this.liftedForHost(pair);
+    if (!lifted) return pair.after.channelsUnlike(pair.before);
+    const meets = (channel: Channel, { pattern }: Clause): boolean => !!lifted.get(channel)?.meeting(pattern).length;
+    return [...lifted.keys()].filter((channel) =>
+      pair.after.ownClauses(channel).some(({ items }) => items.some((own) => meets(channel, own))),
+    );
+  }
+
+  /**
+   * For an unedited skill that only grants: its host's changed clauses, less new grants, by channel.
+   * Such a skill decides at least as high as its host. So a call that a new grant raises in it rises in the host too.
+   */
+  private liftedForHost(principal: Principal): Map<Channel, Clauses> | undefined {
     const hosts =
       principal.isUnedited && principal.skill?.head?.disallowedTools.length === 0 && this.hostsOf(principal);
-    if (!hosts) return false;
-    return rememberPair(this.grantsOnly, hosts.after, hosts.before, () => {
-      const isGrant = ({ how, row }: Changed): boolean => how === "added" && row.level === RANK.allow;
-      // These two decide what the skill's own rules mean.
-      const [was, now] = [hosts.before, hosts.after].map(({ session }) =>
-        [!session.managedRulesOnly, ...session.context.directories].join("\0"),
-      );
-      const onlyGrants = (channel: Channel): boolean => this.on(channel, hosts)?.changed.every(isGrant) ?? true;
-      return was === now && hosts.after.channelsUnlike(hosts.before).every(onlyGrants);
+    if (!hosts) return undefined;
+    const { before, after } = hosts;
+    // These two decide what the skill's own rules mean.
+    const [was, now] = [before, after].map(({ session }) =>
+      [!session.managedRulesOnly, ...session.context.directories].join("\0"),
+    );
+    if (was !== now) return undefined;
+    return rememberPair(this.lifted, after, before, () => {
+      const changed = after.channelsUnlike(before).flatMap((channel) => this.on(channel, hosts)?.changed ?? []);
+      const others = changed.filter(({ how, row }) => how !== "added" || row.level !== RANK.allow);
+      const byChannel = [...groupBy(others, ({ channel }) => channel)];
+      return new Map(byChannel.map(([channel, group]) => [channel, new PatternSet(group.map(({ clause }) => clause))]));
     });
   }
 }

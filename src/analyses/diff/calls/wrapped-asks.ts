@@ -1,9 +1,12 @@
 // An ask rule that spells a command out also beats a deny rule on what wraps that command.
 // With `Bash(sudo *)` denied, the new ask rule `Bash(just db)` makes `sudo just db` ask. No table holds that call.
+import { rememberPair } from "../../../base/collections";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { RANK } from "../../../claude/decision";
 import type { Permissions } from "../../../claude/permissions";
+import type { Clause } from "../../../claude/rule-list";
+import type { Session } from "../../../claude/session";
 import { wrapperAround } from "../../../claude/shell/parts";
 import { type Declared, placeOf } from "../../../config/document";
 import type { Config } from "../../../config/types";
@@ -21,16 +24,30 @@ function deniedWrappers({ lists }: Permissions): string[] {
   return [...new Set(wrappers)].filter(Boolean).slice(0, LIMITS.deniedWrappers);
 }
 
+/** The new ask rules that spell a command out, and the denied wrappers that they may get past. */
+interface Candidates {
+  asks: Clause[];
+  wrappers: string[];
+}
+
+const known = new WeakMap<Session, Map<string, Candidates>>();
+
+function candidatesOf({ before, after }: PrincipalPair): Candidates {
+  const added = after.lists.ask
+    .flatMap((list) => (before.lists.ask.includes(list) ? [] : list.exactCommands().items))
+    .filter(({ pattern }) => !before.exactGuard([pattern.prefix]));
+  const wrappers = added.length > 0 ? deniedWrappers(before) : [];
+  return { asks: wrappers.length > 0 ? added : [], wrappers };
+}
+
 /** A rule that is found goes into `reported`, so that the principals who inherit it do not repeat it. */
 export function wrappedAskFindings(pair: PrincipalPair, config: Config, reported: Set<Declared<string>>): Finding[] {
   const { before, after } = pair;
-  const added = after.lists.ask
-    .flatMap((list) => (before.lists.ask.includes(list) ? [] : list.exactCommands().items))
-    .filter(({ pattern, source }) => source && !reported.has(source) && !before.exactGuard([pattern.prefix]));
-  const wrappers = added.length > 0 ? deniedWrappers(before) : [];
-  return added.flatMap(({ pattern: { prefix: command }, source }) => {
+  const key = `${before.guardsKey()} ${after.guardsKey()}`;
+  const { asks, wrappers } = rememberPair(known, after.session, key, () => candidatesOf(pair));
+  return asks.flatMap(({ pattern: { prefix: command }, source }) => {
     // Where the bare command was denied too, the tables show the rise.
-    if (!source || wrappers.length === 0 || before.ruling("Bash", command).step === "deny") return [];
+    if (!source || reported.has(source) || before.ruling("Bash", command).step === "deny") return [];
     const rise = wrappers
       .map((wrapper) => ({ tool: "Bash", input: { command: wrapper + command } }))
       .map((call) => ({ call, before: before.decide(call), after: after.decide(call) }))
