@@ -1,5 +1,4 @@
 import { parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
 import { Failure } from "../base/failure";
 import { say } from "../base/prose";
 import type { ToolCall } from "../claude/decision";
@@ -60,8 +59,6 @@ async function auditRepository(snapshot: Snapshot, policy: Policy, format: Forma
 }
 
 export async function audit(args: string[]): Promise<Answer> {
-  // V8 lets a heap grow fourfold between collections. An audit makes much garbage, so that doubles what it takes.
-  setFlagsFromString("--heap-growing-percent=20");
   const options = { ref: TEXT, policy: TEXT, format: TEXT, org: TEXT, shard: TEXT, can: TEXT };
   const { values } = parseArgs({ args, options });
   const { ref, org, shard } = values;

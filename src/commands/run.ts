@@ -14,11 +14,12 @@ const SEE_HELP = say`See ${"claude-permdiff --help"}.`;
 // The commands all build on the code of `diff`. Each of the others is imported only when it is asked for.
 async function answer([command, ...args]: string[]): Promise<Answer> {
   if ([command, ...args].some((arg) => arg === "--help" || arg === "-h") || command === "help") return { output: HELP };
+  if (command === "diff") return diff(args);
+  // V8 lets a heap grow fourfold between collections. These commands run long, so that would double their memory.
+  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
   switch (command) {
     case "--version":
       return { output: `claude-permdiff ${version} (models Claude Code ${MODELLED_RELEASE})\n` };
-    case "diff":
-      return diff(args);
     case "fix":
       return (await import("./fix")).fix(args);
     case "history":

@@ -1,7 +1,7 @@
 import { once } from "../base/collections";
 import { recordOf } from "../base/json";
 import { say } from "../base/prose";
-import { newlinesIn, withoutBom } from "../base/text";
+import { lineAt, withoutBom } from "../base/text";
 import { FRONTMATTER_LENGTH } from "../facts/definitions";
 import { emptyDocument, refuseOversized } from "./document";
 import { sizeFault } from "./faults";
@@ -32,17 +32,17 @@ export function readMarkdown(file: string, text: string, mostBytes: number): Mar
   const parsed = parseLooseYaml(block);
   const data = "data" in parsed ? recordOf(parsed.data) : {};
   refuseOversized(data);
-  const linesBefore = newlinesIn(text.slice(0, start));
-  const finder = once(() => yamlLineFinder(block.split("\n"), linesBefore + 1));
+  const firstLine = lineAt(text, start);
+  const finder = once(() => yamlLineFinder(block.split("\n"), firstLine));
   const body = text.slice(end + "---".length).trimStart();
   return {
     document: { file, data, lineOf: (path, entry) => finder()(path, entry) },
     body,
-    bodyLine: newlinesIn(text.slice(0, text.length - body.length)) + 1,
-    cutAt: text[end - 1] === "\n" ? undefined : newlinesIn(text.slice(0, end)) + 1,
+    bodyLine: lineAt(text, text.length - body.length),
+    cutAt: text[end - 1] === "\n" ? undefined : lineAt(text, end),
     fault:
       "data" in parsed
         ? undefined
-        : { line: linesBefore + parsed.errorLine, reason: say`its frontmatter is not valid YAML` },
+        : { line: firstLine + parsed.errorLine - 1, reason: say`its frontmatter is not valid YAML` },
   };
 }

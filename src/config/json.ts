@@ -1,7 +1,7 @@
 import { once } from "../base/collections";
 import { isRecord } from "../base/json";
 import { type Prose, say } from "../base/prose";
-import { withoutBom } from "../base/text";
+import { lineAt, withoutBom } from "../base/text";
 import { type Document, declaredAt, emptyDocument, refuseOversized } from "./document";
 import { jsonOutline, lineIn, repeatsIn } from "./json-outline";
 import type { Dropped, Fault } from "./types";
@@ -71,7 +71,7 @@ function syntaxFault(text: string, error: string): Fault {
   const before = text.slice(0, offset).trimEnd();
   const rest = text.slice(offset);
   const isTrailingComma = before.endsWith(",") && /^[\]}]/.test(rest);
-  const line = (isTrailingComma || rest === "" ? before : text.slice(0, offset)).split("\n").length;
+  const line = lineAt(text, isTrailingComma || rest === "" ? before.length : offset);
   return { line, reason: isTrailingComma ? say`JSON allows no trailing comma` : causeOf(text, rest) };
 }
 

@@ -2,6 +2,7 @@
 import matter from "gray-matter";
 import { Failure } from "../base/failure";
 import { say } from "../base/prose";
+import { lineAt } from "../base/text";
 
 /** The data, or the line of the first error. */
 type Parsed = { data: unknown } | { errorLine: number };
@@ -78,14 +79,13 @@ function parseExactly(block: string): Parsed {
   const document = parseDocument(block, { uniqueKeys: false, merge: true, prettyErrors: false, logLevel: "silent" });
   const [error] = document.errors;
   if (document.errors.some(({ code }) => code === "RESOURCE_EXHAUSTION")) throw tooDeep();
-  const lineAt = (offset: number): number => block.slice(0, offset).split("\n").length;
   const doubt = MAY_BE_REFUSED.exec(block) ?? (error && MAY_BE_ACCEPTED.exec(block));
-  if (doubt) throw new Failure(say`YAML parsers disagree about line ${lineAt(doubt.index)} of its frontmatter`);
-  if (error) return { errorLine: lineAt(error.pos[0]) };
+  if (doubt) throw new Failure(say`YAML parsers disagree about line ${lineAt(block, doubt.index)} of its frontmatter`);
+  if (error) return { errorLine: lineAt(block, error.pos[0]) };
   // This parser takes `a: [b]: c` for two members, the second with no key.
   const keys = isMap(document.contents) ? document.contents.items.map(({ key }) => key).filter(isScalar) : [];
   const stray = keys.find(({ range, tag, anchor }) => range[0] === range[1] && !tag && !anchor);
-  if (stray) return { errorLine: lineAt(stray.range[0]) };
+  if (stray) return { errorLine: lineAt(block, stray.range[0]) };
   try {
     return { data: document.toJS() };
   } catch (cause) {

@@ -69,7 +69,7 @@ const listings = new WeakMap<Snapshot, Listing>();
 /** What a snapshot's paths tell, worked out once. */
 export const listingOf = (snapshot: Snapshot): Listing =>
   remember(listings, snapshot, () => {
-    const paths = [...snapshot.entries.keys()].sort();
+    const paths = snapshot.sortedPaths();
     const links: string[] = [];
     snapshot.entries.forEach(({ kind }, path) => {
       if (kind === "link") links.push(path);

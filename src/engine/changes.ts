@@ -34,7 +34,7 @@ export class Differ {
    */
   changedClauses<R extends Row>(before: Table<R>, after: Table<R>, within?: readonly Clauses[]): ChangedClause<R>[] {
     const changed: ChangedClause<R>[] = [];
-    // A subject of `within` is decided by the row that holds it there, or by an earlier one.
+    // A changed clause bears on `within` only from an earlier row: a lifted deny frees what a skill allows.
     const laterWithin = (index: number): Clause[] =>
       [before, after].flatMap(({ rows }) =>
         rows.slice(index + 1).flatMap(({ sets }) => sets.flatMap((set) => (within?.includes(set) ? set.items : []))),

@@ -44,8 +44,11 @@ export interface Answer<W> {
 /** How many witnesses `decide` may refute in one part of a search. */
 const MOST_REFUTED = 4;
 
-/** A row of the other table from which the changed clause may take subjects, and the level at which they would end. */
-interface Opposite extends Row {
+/**
+ * A row that decides the changed clause's subjects on the other side. For a new allow rule, the base's prompt is one.
+ * `to` is the level of those subjects on the head.
+ */
+interface OtherRow extends Row {
   index: number;
   to: number;
 }
@@ -77,15 +80,15 @@ class Search<R extends Row, W extends Levels> {
 
   run(): void {
     const { pattern, query, answer } = this;
-    const opposites = this.opposites();
+    const otherRows = this.otherRows();
     for (const subject of query.hints) {
-      if (!opposites.some((row) => this.mayImprove(row))) return;
-      this.attempt(subject);
+      if (!otherRows.some((row) => this.mayImprove(row))) return;
+      this.trySubject(subject);
     }
-    if (query.hintsOnly || pattern.isLiteral || !opposites.some((row) => this.mayImprove(row))) return;
+    if (query.hintsOnly || pattern.isLiteral || !otherRows.some((row) => this.mayImprove(row))) return;
 
     // One search shows whether the clause decides anything at all, before it is paired with thousands of others.
-    const first = Math.min(...opposites.map(({ index }) => index));
+    const first = Math.min(...otherRows.map(({ index }) => index));
     const blocker = answer.rise ? undefined : this.blockerOf(pattern.sample, first);
     if (blocker && plainlyIncludes(blocker, pattern)) return;
     const decidesAny = once(() => {
@@ -93,16 +96,18 @@ class Search<R extends Row, W extends Levels> {
       return this.regions(EVERYTHING).some((region) => unblockedWitness(region, blockerOf) !== undefined);
     });
 
-    for (const row of opposites) {
+    for (const row of otherRows) {
       if (!this.mayImprove(row) || (row.isLastResort && this.hasNewDecision())) continue;
       const isLast = row.index === this.other.rows.length - 1;
       // The other table has a raised clause too, so no other clause of its row need be tried.
       const { how, clause } = this.changed;
-      for (const { pattern: theirs } of how === "raised" ? [clause] : row.sets.flatMap((set) => set.meeting(pattern))) {
-        if (query.region && !mayReach(query.region, theirs)) continue;
+      for (const { pattern: otherPattern } of how === "raised"
+        ? [clause]
+        : row.sets.flatMap((set) => set.meeting(pattern))) {
+        if (query.region && !mayReach(query.region, otherPattern)) continue;
         if (!isLast && !answer.rise && !decidesAny()) return;
-        this.attempt(theirs.sample);
-        if (this.mayImprove(row)) this.search(theirs, row);
+        this.trySubject(otherPattern.sample);
+        if (this.mayImprove(row)) this.search(otherPattern, row);
         if (!this.mayImprove(row)) break;
       }
     }
@@ -122,9 +127,9 @@ class Search<R extends Row, W extends Levels> {
   }
 
   /** Highest first. */
-  private opposites(): Opposite[] {
+  private otherRows(): OtherRow[] {
     const { index: start, row: own, how } = this.changed;
-    const found: Opposite[] = [];
+    const found: OtherRow[] = [];
     for (const [index, row] of this.other.rows.entries()) {
       if (index < start || row.sets.length === 0 || (how === "raised" && index > start)) continue;
       const [from, to] = how === "removed" ? [own.level, row.level] : [row.level, own.level];
@@ -147,7 +152,7 @@ class Search<R extends Row, W extends Levels> {
   }
 
   /** Enters `subject` in the answer, if the changed clause raises it higher than any so far. */
-  private attempt(subject: string): void {
+  private trySubject(subject: string): void {
     const { changed, query, answer } = this;
     const text = this.own.subjects.comparable(subject);
     if (!matches(this.pattern, text) || (query.region && !matches(query.region, text))) return;
@@ -168,18 +173,18 @@ class Search<R extends Row, W extends Levels> {
     return this.own.subjects.universesOf(pattern).map((universe) => intersection([universe, ...parts]));
   }
 
-  /** Searches the subjects that `theirs` decides in the other table. */
-  private search(theirs: Pattern, row: Opposite): void {
+  /** Searches the subjects that `otherPattern` decides in the other table. */
+  private search(otherPattern: Pattern, row: OtherRow): void {
     let tried = 0;
     const isDone = (): boolean => tried >= MOST_REFUTED || !this.mayImprove(row);
     const blockerOf = (subject: string): Language | undefined => {
       const blocker = this.blockerOf(subject, row.index)?.language() ?? this.query.excluded?.(subject);
       if (blocker) return blocker;
       tried++;
-      this.attempt(subject);
+      this.trySubject(subject);
       return isDone() ? undefined : sequence([subject]);
     };
-    for (const region of this.regions(theirs)) {
+    for (const region of this.regions(otherPattern)) {
       if (this.mayImprove(row)) unblockedWitness(region, blockerOf);
       tried = Math.min(tried, MOST_REFUTED - 1);
     }

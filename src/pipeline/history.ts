@@ -8,7 +8,7 @@ import { type History, type PastCheck, wouldBlock } from "../policy/past-checks"
 import { type Proposal, proposalsFor, withProposals } from "../policy/proposals";
 import type { Policy, PolicyText, Terms } from "../policy/types";
 import type { Commit, GitObjects } from "../source/objects";
-import type { Step } from "../source/revisions";
+import type { CommitWithParent } from "../source/revisions";
 import { Snapshot } from "../source/snapshot";
 import { findChanges } from "./review";
 
@@ -16,9 +16,9 @@ import { findChanges } from "./review";
 const READ_AHEAD = 50;
 
 /** A check, with what is needed to repeat it under another policy. */
-interface Trial {
+interface CheckedCommit {
   check: PastCheck;
-  step: Step;
+  step: CommitWithParent;
   terms: Terms;
   findings: readonly Finding[];
 }
@@ -26,7 +26,7 @@ interface Trial {
 /** Judges each commit as a pull request to its first parent: under that parent's policy, unless one is given. */
 export async function historyOf(
   objects: GitObjects,
-  steps: readonly Step[],
+  steps: readonly CommitWithParent[],
   { replacement, onProgress }: { replacement?: PolicyText; onProgress?: (done: number) => void },
 ): Promise<History> {
   const given = replacement && (await validTerms(replacement));
@@ -34,7 +34,7 @@ export async function historyOf(
   let previous: Snapshot | undefined;
 
   /** One commit's base is the next one's head. The same object lets them share what was made from it. */
-  async function snapshotsOf({ parent, commit }: Step): Promise<[base: Snapshot, head: Snapshot]> {
+  async function snapshotsOf({ parent, commit }: CommitWithParent): Promise<[base: Snapshot, head: Snapshot]> {
     const head = previous?.name === commit.id ? previous : await objects.snapshot(commit);
     previous = parent ? await objects.snapshot(parent) : new Snapshot("nothing", new Map(), objects);
     return [previous, head];
@@ -49,7 +49,7 @@ export async function historyOf(
     );
   }
 
-  async function judge(step: Step): Promise<Trial> {
+  async function checkCommit(step: CommitWithParent): Promise<CheckedCommit> {
     const { commit } = step;
     const [base, head] = await snapshotsOf(step);
     try {
@@ -65,7 +65,7 @@ export async function historyOf(
 
   async function passesWith(
     proposals: Proposal[],
-    { check: { outcome }, step, terms, findings }: Trial,
+    { check: { outcome }, step, terms, findings }: CheckedCommit,
   ): Promise<boolean> {
     if (!outcome) return false;
     const policy = combine(undefined, withProposals(terms, proposals));
@@ -74,18 +74,18 @@ export async function historyOf(
     return !decide({ ...outcome, findings: found, policy, now: new Date() }).blocks;
   }
 
-  const trials: Trial[] = [];
+  const checked: CheckedCommit[] = [];
   for (const [index, step] of steps.entries()) {
     if (index % READ_AHEAD === 0)
       await objects.readTrees(steps.slice(index, index + READ_AHEAD).map((it) => it.parent ?? it.commit));
-    trials.push(await judge(step));
-    onProgress?.(trials.length);
+    checked.push(await checkCommit(step));
+    onProgress?.(checked.length);
   }
 
-  const blocked = trials.filter(({ check }) => wouldBlock(check));
+  const blocked = checked.filter(({ check }) => wouldBlock(check));
   async function clearedBy(proposals: Proposal[]): Promise<Commit[]> {
     const commits: Commit[] = [];
-    for (const trial of blocked) if (await passesWith(proposals, trial)) commits.push(trial.step.commit);
+    for (const each of blocked) if (await passesWith(proposals, each)) commits.push(each.step.commit);
     return commits;
   }
   const proposals: History["proposals"] = [];
@@ -94,5 +94,5 @@ export async function historyOf(
     if (clears.length > 0) proposals.push({ ...proposal, clears });
   }
   const cleared = proposals.length > 1 ? await clearedBy(proposals) : (proposals[0]?.clears ?? []);
-  return { checks: trials.map(({ check }) => check), proposals, stillBlocking: blocked.length - cleared.length };
+  return { checks: checked.map(({ check }) => check), proposals, stillBlocking: blocked.length - cleared.length };
 }

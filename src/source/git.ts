@@ -13,12 +13,13 @@ export function git(args: string[], input?: Buffer | string): Buffer {
   const { isDone, stdout, stderr } = run(args, input);
   if (isDone) return stdout;
   const cause = say`Git says: ${stderr.toString().trim()}`;
-  if (ask("rev-parse", "--git-dir") === undefined) throw new Failure(say`Run this inside a git repository. ${cause}`);
+  if (tryGit("rev-parse", "--git-dir") === undefined)
+    throw new Failure(say`Run this inside a git repository. ${cause}`);
   throw new Failure(say`${`git ${args.join(" ")}`} failed. ${cause}`);
 }
 
 /** Git's answer, or `undefined` where it says no by its exit status. */
-export function ask(...args: string[]): string | undefined {
+export function tryGit(...args: string[]): string | undefined {
   const { isDone, stdout } = run(args);
   return isDone ? stdout.toString().trim() : undefined;
 }

@@ -1,6 +1,6 @@
 import { MissingObject, type Snapshot } from "./snapshot";
 
-export interface PartialRead {
+interface PartialRead {
   contents: Map<string, Buffer>;
   /** The paths whose content the clone lacks. */
   missing: string[];

@@ -1,7 +1,7 @@
 // From the refs that a person types to the snapshots that a command compares.
 import { Failure } from "../base/failure";
 import { type Prose, say } from "../base/prose";
-import { ask, git } from "./git";
+import { git, tryGit } from "./git";
 import type { Commit, GitObjects } from "./objects";
 import type { Snapshot } from "./snapshot";
 import { stagedFiles, workingTree } from "./working-tree";
@@ -11,9 +11,9 @@ const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main",
 export const UNSHALLOW = say`This clone is shallow: run ${"git fetch --unshallow"}, or check out with ${"fetch-depth: 0"}.`;
 
 const unlessShallow = (cure: Prose): Prose =>
-  ask("rev-parse", "--is-shallow-repository") === "true" ? UNSHALLOW : cure;
+  tryGit("rev-parse", "--is-shallow-repository") === "true" ? UNSHALLOW : cure;
 
-export async function commitOf(objects: GitObjects, ref: string): Promise<Commit> {
+async function commitOf(objects: GitObjects, ref: string): Promise<Commit> {
   const [commit] = await objects.commits([ref]);
   if (commit) return commit;
   const cure =
@@ -30,11 +30,11 @@ async function defaultBranch(objects: GitObjects): Promise<string> {
 /** The merge base of `tip` and a commit that has `heads` as its parents. */
 async function mergeBase(objects: GitObjects, tip: Commit, heads: Commit[]): Promise<Commit | undefined> {
   if (heads.some(({ id, parents }) => id === tip.id || parents.includes(tip.id))) return tip;
-  const id = ask("merge-base", tip.id, ...heads.map((head) => head.id));
+  const id = tryGit("merge-base", tip.id, ...heads.map((head) => head.id));
   return id === undefined ? undefined : commitOf(objects, id);
 }
 
-export interface Refs {
+interface Refs {
   /** The default branch, if absent. */
   base?: string;
   /** If absent, the working tree, or the index with `staged`. */
@@ -74,7 +74,7 @@ export const snapshotAt = async (objects: GitObjects, ref: string | undefined): 
   ref === undefined ? workingTree(objects) : objects.snapshot(await commitOf(objects, ref));
 
 /** A commit and its first parent. The first commit of a repository has none. */
-export interface Step {
+export interface CommitWithParent {
   commit: Commit;
   parent?: Commit;
 }
@@ -84,7 +84,7 @@ export async function lastCommits(
   objects: GitObjects,
   ref: string,
   count: number,
-): Promise<{ steps: Step[]; isCut: boolean }> {
+): Promise<{ steps: CommitWithParent[]; isCut: boolean }> {
   const { id } = await commitOf(objects, ref);
   const ids = git(["rev-list", "--first-parent", `--max-count=${count + 1}`, id, "--"])
     .toString()

@@ -1,3 +1,4 @@
+import { once } from "../base/collections";
 import { Failure } from "../base/failure";
 import { say } from "../base/prose";
 
@@ -38,6 +39,8 @@ export class Snapshot {
     readonly entries: ReadonlyMap<string, Entry>,
     readonly blobs: BlobStore,
   ) {}
+
+  readonly sortedPaths = once((): readonly string[] => [...this.entries.keys()].sort());
 
   /** The content of each file, or the target of each link. One that is missing or too large is left out. */
   async bytes(paths: readonly string[]): Promise<Map<string, Buffer>> {

@@ -3,7 +3,7 @@ import { once } from "../base/collections";
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { listed, say } from "../base/prose";
-import { ask, git } from "./git";
+import { git, tryGit } from "./git";
 import { pathOf } from "./names";
 import { type BlobStore, type Entry, entryOf, Snapshot } from "./snapshot";
 
@@ -69,7 +69,7 @@ export function workingTree(objects: BlobStore): Snapshot {
       entries.set(path, entryOf("120000", `link to ${target}`));
       links.set(`link to ${target}`, target);
     } else if (stats && lstatOf(Buffer.concat([location, Buffer.from("/.git")]))) {
-      entries.set(path, entryOf("160000", ask("-C", `${top}/${path}`, "rev-parse", "HEAD") ?? "no commit"));
+      entries.set(path, entryOf("160000", tryGit("-C", `${top}/${path}`, "rev-parse", "HEAD") ?? "no commit"));
     } else if (!stats || entries.get(path)?.kind !== "submodule") entries.delete(path);
   }
 
@@ -102,7 +102,7 @@ export function workingTree(objects: BlobStore): Snapshot {
 }
 
 /** Asked only where the disk and the index disagree. Both settings default to true. */
-const isSet = (key: string): (() => boolean) => once(() => ask("config", "--type=bool", key) !== "false");
+const isSet = (key: string): (() => boolean) => once(() => tryGit("config", "--type=bool", key) !== "false");
 
 /** Git's ids, for the smallest files that the limits let anybody read. Any other gets an id that counts as a change. */
 function idsOf(top: string, files: DiskFile[]): Map<DiskFile, string> {

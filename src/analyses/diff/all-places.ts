@@ -50,7 +50,7 @@ const folderOf = ({ setup = {} }: Config): string =>
 const EVIDENCE: ((config: Config) => string)[] = [
   (config) => `${folderOf(config)}\0${config.plugins.map(({ name }) => name)}`,
   ({ setup, plugins }) => (setup?.plugin ? (plugins[0]?.name ?? "") : ""),
-  // Unrelated marketplace entries often share the repository's root. That folder is evidence only if it has a manifest.
+  // Many entries of one marketplace may have the source "./". They are one plugin only if that folder has a manifest.
   (config) => (config.setup?.plugin === "." && !config.plugins[0]?.manifest ? "" : folderOf(config)),
   (config) => [...ownSettings(config), ...config.agents, ...config.skills].map(({ id }) => id).join(),
   // A machine has one set of managed settings and a person one folder, so what arrives replaces what leaves.
