@@ -143,7 +143,7 @@ describe("what a change reads", () => {
     expect((await readsOf(base, edited(base, "Grep", "Bash"))).config.unreadable).toEqual([]);
   });
 
-  test("steps are followed into scripts only once a launch changes", async () => {
+  test("steps are followed into scripts only once a launch or its step changes", async () => {
     const base = {
       [WORKFLOW]: "on: push\njobs:\n  a:\n    env: { ANTHROPIC_API_KEY: k }\n    steps: [{ run: node app/main.js }]",
       "app/main.js": 'import "../src/agent";',
@@ -151,6 +151,10 @@ describe("what a change reads", () => {
     };
     expect((await readsOf(base, edited(base, '"a"', '"b"'))).config.launches).toMatchObject([{ jobs: [] }]);
     expect((await readsOf(base, edited(base, "Read", "Grep"))).config.launches).toMatchObject([{ jobs: ["claude/a"] }]);
+    expect((await readsOf(base, edited(base, "[{", "[{ run: date }, {"))).reads.flat()).not.toContain("app/main.js");
+    expect((await readsOf(base, edited(base, "push", "issues"))).config.launches).toMatchObject([
+      { jobs: ["claude/a"] },
+    ]);
   });
 
   test("5,000 files are read in batches, and the last is not skipped", async () => {

@@ -133,6 +133,11 @@ describe("silence", () => {
   test("a workflow without the action is not even parsed", async () => {
     expect(await load({ [WORKFLOW]: "{{ not yaml" })).toMatchObject({ launches: [], unreadable: [] });
   });
+
+  test("a broken workflow matters only if it may start a session", async () => {
+    const unreadableWith = async (run) => (await load({ [WORKFLOW]: `name: a: b\nrun: ${run}` })).unreadable.length;
+    expect([await unreadableWith("command -v claude"), await unreadableWith("claude -p go")]).toEqual([0, 1]);
+  });
 });
 
 describe("what cannot be read goes to review", () => {
@@ -234,6 +239,14 @@ describe("what no call shows", () => {
       { ...settings({}, hook), ...args("--setting-sources user") },
       "widened high",
       "`--setting-sources`",
+    ],
+    ["hooks are skipped, and none guards", plain, args("--bare"), "review medium", "skips hooks"],
+    [
+      "a guard is skipped",
+      { ...settings({}, hook), ...plain },
+      { ...settings({}, hook), ...args("--bare") },
+      "review high",
+      "skips hooks",
     ],
     ["the step goes", plain, {}, "narrowed low", "no longer started"],
   ])("%s", async (_, base, head, verdict, words) => {

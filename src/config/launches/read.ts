@@ -1,7 +1,7 @@
 // Reads the launches in the files that the search picked.
-import { idOf, once } from "../../base/collections";
+import { idOf } from "../../base/collections";
 import { inFolder, nameOf, parentOf } from "../../base/paths";
-import { LOCAL_CALL, SIGN_IN_MENTION } from "../../facts/launches/mentions";
+import { ACTION_MENTION, LOCAL_CALL, SESSION_MENTION, SIGN_IN_MENTION } from "../../facts/launches/mentions";
 import type { Snapshot } from "../../source/snapshot";
 import type { Config, Launch } from "../types";
 import { type Cache, Lookups } from "./cache";
@@ -15,7 +15,7 @@ import { localName, parseWorkflow, type Workflow } from "./workflow-file";
 import { Callers } from "./workflows/callers";
 import { readWorkflow, withJobSettings } from "./workflows/read";
 import { environmentOf } from "./workflows/run-step";
-import { type StartingStep, startedFiles } from "./workflows/started-files";
+import { runStepsIn, type StartingStep, startedFiles } from "./workflows/started-files";
 import type { WrittenLaunch } from "./written-launch";
 
 /** One snapshot's files that may hold launches. */
@@ -35,27 +35,44 @@ export interface Sources {
 
 /** For each side of a change, or for one whole tree if `changed` is absent. */
 export async function launchesIn(sides: Sources[], changed?: readonly string[]): Promise<Launch[][]> {
-  const followsSteps = !changed || (await stepsMatter(sides, changed));
+  // Following steps into scripts can mean parsing a whole application. It shows nothing unless one of the two changed.
+  const followsSteps = !changed || (await scriptsChange(sides, changed)) || (await stepsChange(sides, changed));
   return Promise.all(sides.map((sources) => launchesAmong(sources, followsSteps)));
 }
 
-/** Following steps into scripts can mean parsing a whole application. It shows nothing unless one of these changed. */
-async function stepsMatter(sides: Sources[], changed: readonly string[]): Promise<boolean> {
-  const startsOthers = (path: string, { workflows, scripts }: Sources): boolean =>
-    [SIGN_IN_MENTION, LOCAL_CALL].some((it) => it.test(workflows.get(path) ?? "")) ||
-    (scripts.has(path) && /^(shell|recipes)$/.test(formatOf(path, scripts.get(path)) ?? "shell"));
-  if (sides.some((side) => changed.some((path) => startsOthers(path, side)))) return true;
-  const [before, after] = await Promise.all(
-    sides.map(async (side) => {
-      // A task's command may take its flags from the step's variables, so any edit to its file counts.
-      const blobOf = (file: string): unknown => isSource(file) || side.snapshot.entries.get(file)?.id;
-      const launches = await launchesInScripts(side, new Map());
-      return JSON.stringify(
-        launches.map(({ file, name, options, line }) => [name, blobOf(file), toJson({ data: options, line })]),
-      );
-    }),
-  );
+/** Whether the change edits a launch in a script, or a shell script that may start another. */
+async function scriptsChange(sides: Sources[], changed: readonly string[]): Promise<boolean> {
+  const isShell = (path: string, text?: string): boolean =>
+    text !== undefined && /^(shell|recipes)$/.test(formatOf(path, text) ?? "shell");
+  if (sides.some(({ scripts }) => changed.some((path) => isShell(path, scripts.get(path))))) return true;
+  const contentOn = async (side: Sources): Promise<string> => {
+    // A task's command may take its flags from the step's variables, so any edit to its file counts.
+    const blobOf = (file: string): unknown => isSource(file) || side.snapshot.entries.get(file)?.id;
+    const launches = await launchesInScripts(side, new Map());
+    return JSON.stringify(
+      launches.map(({ file, name, options, line }) => [name, blobOf(file), toJson({ data: options, line })]),
+    );
+  };
+  const [before, after] = await Promise.all(sides.map(contentOn));
   return before !== after;
+}
+
+/** Whether the change edits a step that leads to a launch in a script. Only the edited steps are followed to find out. */
+async function stepsChange(sides: Sources[], changed: readonly string[]): Promise<boolean> {
+  const maySignIn = (text = ""): boolean => SIGN_IN_MENTION.test(text) || LOCAL_CALL.test(text);
+  if (!sides.some(({ workflows }) => changed.some((path) => maySignIn(workflows.get(path))))) return false;
+  const steps = await Promise.all(sides.map(async (it) => runStepsIn(await workflowsAmong(it, true), it.unreadable)));
+  const contents = steps.map((own) => new Set(own.map(({ content }) => content)));
+  const leadsToLaunch = async (side: Sources, at: number): Promise<boolean> => {
+    const edited = steps[at]?.filter(({ content }) => !contents.every((it) => it.has(content))) ?? [];
+    const unreadable = new UnreadableFiles(side.snapshot);
+    const launches = await launchesInScripts(
+      { ...side, unreadable, scripts: new Map() },
+      await startedFiles(edited, side),
+    );
+    return launches.length + unreadable.all().length > 0;
+  };
+  return (await Promise.all(sides.map(leadsToLaunch))).includes(true);
 }
 
 const inWorkflows: Cache<{ launches: Launch[]; faults: UnreadableFiles }> = new Map();
@@ -64,16 +81,14 @@ async function launchesAmong(sources: Sources, followsSteps: boolean): Promise<L
   const { snapshot, unreadable } = sources;
   const lookups = new Lookups(sources);
   const workflows = await workflowsAmong(sources, followsSteps);
-  const callers = once(() => new Callers(workflows));
   const { launches, faults } = await lookups.cached(inWorkflows, workflows.map(idOf).join(), async (own) => {
-    const faults = new UnreadableFiles(snapshot);
-    const written = workflows.map((it) => faults.around(it.file, () => readWorkflow(it, callers(), own)));
+    const [callers, faults] = [new Callers(workflows), new UnreadableFiles(snapshot)];
+    const written = workflows.map((it) => faults.around(it.file, () => readWorkflow(it, callers, own)));
     return { launches: await completed((await Promise.all(written)).flat(), own, faults), faults };
   });
   for (const { path, reason, line } of faults.all()) unreadable.add(path, reason, line);
 
-  const followed = workflows.filter(({ file }) => !unreadable.has(file));
-  const starts = followsSteps ? await startedFiles(followed, callers(), sources, unreadable) : new Map();
+  const starts = await startedFiles(followsSteps ? await runStepsIn(workflows, unreadable) : [], sources);
   return [...launches, ...(await completed(await launchesInScripts(sources, starts), lookups, unreadable))];
 }
 
@@ -131,9 +146,15 @@ async function workflowsAmong(
   }
   const parsed = [...wanted].sort().map((path) =>
     unreadable.around(path, async () => {
-      const workflow = await parseWorkflow(path, workflows.get(path) ?? "");
+      const text = workflows.get(path) ?? "";
+      const workflow = await parseWorkflow(path, text);
       const [fault] = workflow.faults;
-      return !fault ? [workflow] : mayStart(path) ? unreadable.add(path, fault.reason, fault.line) : [];
+      if (!fault) return [workflow];
+      // GitHub may be able to parse what we cannot. That matters only if the file could then start a session.
+      const mentions = [ACTION_MENTION, SIGN_IN_MENTION, SESSION_MENTION];
+      return mayStart(path) && mentions.some((it) => it.test(text))
+        ? unreadable.add(path, fault.reason, fault.line)
+        : [];
     }),
   );
   return (await Promise.all(parsed)).flat();

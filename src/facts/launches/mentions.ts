@@ -22,6 +22,11 @@ export const COMMAND_MENTION = new RegExp(
   `(?<![\\w.-])claude(-code(@\\S*)?|\\.exe|\\.cmd)?(?![\\w./-])|\\$\\{?CLAUDE(_CODE)?(_BIN|_CMD|_CLI|_PATH)?\\b|[cC]laude_?([bB]in|[pP]ath|[cC]md|[cC]li|[eE]xe)|${DISTINCTIVE_FLAG.source}`,
 );
 
+/** A text without this gives `claude` no argument. `command -v claude` does not count. */
+export const SESSION_MENTION = new RegExp(
+  `claude(-code\\S*|\\.exe|\\.cmd)?["']? +[-"'$\\\\\\w]|\\$\\{?CLAUDE|${DISTINCTIVE_FLAG.source}`,
+);
+
 /** Source code without one of these starts no session that could do more than a plain one. */
 export const LAUNCH_FLAG = new RegExp(
   `["'\`\\s](-p|--print|--settings|--mcp-config|--add-dir|--plugin-dir|--agents?|--bare)\\b|${DISTINCTIVE_FLAG.source}`,

@@ -1,35 +1,35 @@
 // Which code may lead to `claude`. Only that is evaluated, so a large file that merely mentions it costs little.
-import { groupBy } from "../../../base/collections";
+import { groupBy, remember } from "../../../base/collections";
 import { PROGRAM, PROGRAM_VARIABLE } from "../../../facts/launches/command-line";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import type { Scopes, Variable } from "../../../reach/syntax/scopes";
-import { chainOf, type Syntax, targetsOf } from "../../../reach/syntax/syntax";
+import { chainOf, lastName, type Syntax, targetsOf } from "../../../reach/syntax/syntax";
 
 const namesClaude = ({ value }: Syntax): boolean =>
   typeof value === "string" && [COMMAND_MENTION, PROGRAM, PROGRAM_VARIABLE].some((it) => it.test(value));
 
-/** What `parent` stores its other children in: the target of an assignment, or the list in `list.push(word)`. */
+/** What a node stores its other children in: the target of an assignment, or the list in `list.push(word)`. */
 function holdersIn({ kind, children: [first] }: Syntax): Syntax[] {
   const stores = kind === "declare" || kind === "assign" || (kind === "call" && first?.kind === "member");
   return stores ? targetsOf(first).map((target) => chainOf(target).root) : [];
 }
 
 /** The nodes that hold the program's name or one of its own flags, directly or through variables and results. */
-export function nodesMentioningClaude(scopes: Scopes): Set<Syntax> {
-  const names = groupBy(
-    scopes.nodes.filter(({ kind }) => kind === "name"),
-    ({ value }) => value,
-  );
-  const followed = new Set<Variable>();
+export const nodesMentioningClaude = (scopes: Scopes): Set<Syntax> => remember(known, scopes, () => search(scopes));
+
+const known = new WeakMap<Scopes, Set<Syntax>>();
+
+function search(scopes: Scopes): Set<Syntax> {
+  // A Python class names a field with and without `self`.
+  const unresolved = groupBy(scopes.ofKind("name"), lastName);
+  const uses = new Map<Variable, Syntax[]>();
   const found = new Set(scopes.nodes.filter(namesClaude));
   const follow = (name: Syntax): void => {
+    for (const use of unresolved.get(lastName(name)) ?? []) remember(uses, scopes.variableOf(use), () => []).push(use);
+    unresolved.delete(lastName(name));
     const variable = scopes.variableOf(name);
-    if (followed.has(variable)) return;
-    followed.add(variable);
-    // A Python class names a field with and without `self`.
-    const spellings = new Set([name.value, String(name.value).replace("this.", "")]);
-    for (const use of [...spellings].flatMap((it) => names.get(it) ?? []))
-      if (scopes.variableOf(use) === variable) found.add(use);
+    for (const use of uses.get(variable) ?? []) found.add(use);
+    uses.delete(variable);
   };
   // A Set visits what is added while it is iterated.
   for (const node of found) {
