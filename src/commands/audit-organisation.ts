@@ -1,8 +1,7 @@
 // `audit --org`: every repository of an organisation.
-import { createHash } from "node:crypto";
 import { worstFirst } from "../analyses/audit/summary";
 import { Failure } from "../base/failure";
-import { digestOf } from "../base/json";
+import { digestOf, sha256 } from "../base/json";
 import { listed, say } from "../base/prose";
 import { connect, reasonOf } from "../github/client";
 import { type Listed, listRepositories, visitRepositories } from "../github/organisation";
@@ -42,7 +41,7 @@ function shardOf(text = "1/1"): (repository: Listed) => boolean {
   const [, index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.map(Number) ?? [];
   if (index < 1 || index > count)
     throw new Failure(say`${"--shard"} must be I/N with I from 1 to N, such as ${"2/4"}, not ${text}.`);
-  return ({ repo }) => createHash("sha256").update(repo).digest().readUInt32BE() % count === index - 1;
+  return ({ repo }) => sha256(repo).digest().readUInt32BE() % count === index - 1;
 }
 
 async function visitOrganisation<T>(
@@ -82,18 +81,11 @@ const repositoriesJson = <T>({ results, failures }: Organisation<T>, jsonOf: (re
 ];
 
 /** By name, so that two files can be compared. A repository that failed gets a row, or it would look empty. */
-const repositoriesCsv = <T>(
-  { results, failures }: Organisation<T>,
-  columns: string[],
-  rowsOf: (result: T) => CsvRow[],
-): string =>
-  csvText(
-    ["repository", ...columns, "failure"],
-    [
-      ...failures.map(({ name, failure }) => ({ repository: name, failure: plainText(failure) })),
-      ...results.flatMap((result) => rowsOf(result).map((row) => ({ repository: result.name, ...row }))),
-    ],
-  );
+function repositoriesCsv<T>(found: Organisation<T>, columns: string[], rowsOf: (result: T) => CsvRow[]): string {
+  const failed = found.failures.map(({ name, failure }) => ({ repository: name, failure: plainText(failure) }));
+  const rows = found.results.flatMap((result) => rowsOf(result).map((row) => ({ repository: result.name, ...row })));
+  return csvText(["repository", ...columns, "failure"], [...failed, ...rows]);
+}
 
 /** The output is printed even when it is incomplete. */
 function answerFor({ failures }: Organisation<unknown>, answer: Answer): Answer {
@@ -112,11 +104,9 @@ export async function auditOrganisation(request: Request, format: Format, can?: 
     };
     return answerFor(found, { output: render(forms, format) });
   }
+  const [showsEdits, withInventory] = [format === "json", format === "json" || format === "csv"];
   const found = await visitOrganisation(request, async (snapshot, policy) =>
-    summaryOf(
-      await auditOf(snapshot, policy, { showsEdits: format === "json" }),
-      format === "json" || format === "csv",
-    ),
+    summaryOf(await auditOf(snapshot, policy, { showsEdits }), withInventory),
   );
   const ranked = { ...found, results: found.results.toSorted((a, b) => worstFirst(a.counts, b.counts)) };
   // One run holds them all, so each path starts with its repository.

@@ -63,17 +63,8 @@ function parseCallLine(line: string, number: number, defaults: Record<string, un
     throw refuse(say`has a value of ${name} that is not a string`);
   });
   const folders = isRecord(installs) ? { from: stringOf(installs.from), to: stringOf(installs.to) } : undefined;
-  return {
-    tool,
-    input,
-    as,
-    cwd,
-    mode: modeOf(mode),
-    background: background === true,
-    plugin,
-    managed,
-    installs: folders,
-  };
+  const setup = { plugin, managed, installs: folders };
+  return { tool, input, as, cwd, mode: modeOf(mode), background: background === true, ...setup };
 }
 
 export async function explain(args: string[]): Promise<Answer> {
@@ -99,9 +90,8 @@ export async function explain(args: string[]): Promise<Answer> {
     return { output: explanationText(explanation, wantsColour(process.stdout)) };
   }
   let output = "";
-  for (const [index, line] of readInput(calls ?? "-")
-    .split("\n")
-    .entries()) {
+  const lines = readInput(calls ?? "-").split("\n");
+  for (const [index, line] of lines.entries()) {
     if (line.trim() === "") continue;
     const call = parseCallLine(line.trim(), index + 1, caller);
     const { decision, step, source } = (await modelFor(call)).decide(call);

@@ -18,11 +18,7 @@ import { verificationJson, verificationPage } from "../verify/report";
 import { type Answer, formatAmong, policyFile, print, progress, TEXT } from "./options";
 import { render } from "./render";
 
-interface Request {
-  base?: string;
-  head?: string;
-  policy?: string;
-}
+type Request = Partial<Record<"base" | "head" | "policy", string>>;
 
 async function plan({ base, head, policy }: Request): Promise<{ questions: Question[]; sides: Sides }> {
   const [objects, replacement] = [new GitObjects(), policyFile(policy)];

@@ -15,10 +15,8 @@ export const tipOf = async (run: Run, ref: string): Promise<string> =>
   (await run.github.git.getRef({ ...run.repository, ref: ref.replace("refs/", "") })).data.object.sha;
 
 export async function between(run: Run, from: string, to: string): Promise<Comparison> {
-  const [base, head] = await Promise.all([
-    run.snapshots.of(run.repository, from),
-    run.snapshots.of(run.repository, to),
-  ]);
+  const { snapshots, repository } = run;
+  const [base, head] = await Promise.all([snapshots.of(repository, from), snapshots.of(repository, to)]);
   return { base, head };
 }
 
@@ -53,12 +51,8 @@ export async function onceMerged(run: Run, tip: string, commit: string): Promise
 
 /** The new paths of the files that the change edits and `tip` has since renamed. A merge takes the edits there. */
 async function renamedOn(run: Run, tip: Snapshot, { base, head }: Comparison): Promise<Map<string, string>> {
-  const orphaned = [...head.entries]
-    .filter(
-      ([path, entry]) =>
-        !tip.entries.has(path) && base.entries.has(path) && !isSameEntry(entry, base.entries.get(path)),
-    )
-    .map(([path]) => path);
+  const edited = [...head.entries].filter(([path, entry]) => !isSameEntry(entry, base.entries.get(path)));
+  const orphaned = edited.map(([path]) => path).filter((path) => base.entries.has(path) && !tip.entries.has(path));
   if (orphaned.length === 0) return new Map();
   const { files = [] } = await compared(run, base.name, tip.name, 1);
   const newPaths = new Map(files.map(({ filename, previous_filename }) => [previous_filename ?? filename, filename]));

@@ -15,7 +15,7 @@ function onPull(run: Run): Promise<Result> {
   return checkPull(run, pull.number, pull.head.sha);
 }
 
-/** The companion workflow, which acts for a fork's run. It analyses afresh, and takes nothing from the first run but the commit that GitHub names. */
+/** The companion workflow acts for a fork's run. It takes nothing from that run but the commit that GitHub names. */
 async function onWorkflowRun(run: Run): Promise<Result> {
   const { event, head_sha } = run.context.payload.workflow_run;
   const numbers = event.startsWith("pull_request") ? await pullsAt(run, head_sha) : [];

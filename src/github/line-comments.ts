@@ -54,14 +54,8 @@ async function post(run: Run, pull: Pull, judgement: Judgement, wanted: FindingW
   });
   if (comments.length === 0) return false;
   const body = "Claude Code permissions: the lines that cause these findings. The main comment has the current result.";
-  await run.github.pulls.createReview({
-    ...address,
-    commit_id: pull.head,
-    event: "COMMENT",
-    body,
-    comments,
-    request: { retries: 0 },
-  });
+  const review = { commit_id: pull.head, event: "COMMENT", body, comments } as const;
+  await run.github.pulls.createReview({ ...address, ...review, request: { retries: 0 } });
   return true;
 }
 

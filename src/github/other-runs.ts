@@ -57,13 +57,8 @@ export async function alignRuns(run: Run, pull: Pull, blocks: boolean, actsFor?:
     const wrong = earlier.filter((_, index) => isWrong[index]);
     const wrongReviews = wrong.filter(isReviewRun);
     // A fork's review run may repeat the answer of the last other run, so that one starts again first.
-    const repeated =
-      actsFor && wrongReviews.length > 0 ? lastStarted(earlier.filter((other) => !isReviewRun(other))) : undefined;
-    const stale = new Set([
-      ...wrong.filter((other) => !isReviewRun(other)),
-      ...(repeated ? [repeated] : []),
-      ...wrongReviews,
-    ]);
+    const last = actsFor && wrongReviews.length > 0 && lastStarted(earlier.filter((other) => !isReviewRun(other)));
+    const stale = new Set([...wrong.filter((other) => !isReviewRun(other)), ...(last ? [last] : []), ...wrongReviews]);
 
     const notices: Prose[] = [];
     for (const other of stale) {

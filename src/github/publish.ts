@@ -25,21 +25,12 @@ function annotate(findings: FindingWithStatus[], annotation: typeof error): void
   });
 }
 
-export async function publish({
-  fails,
-  headline,
-  notices = [],
-  findings = [],
-  outputs = {},
-  reports,
-  ...result
-}: Result): Promise<void> {
+export async function publish(result: Result): Promise<void> {
+  const { fails, headline, notices = [], findings = [], outputs = {}, reports } = result;
+  const passing = findings.filter((finding) => !isBlocking(finding) && isConcern(finding));
   for (const text of notices) warning(logText(text));
   annotate(findings.filter(isBlocking), error);
-  annotate(
-    findings.filter((finding) => !isBlocking(finding) && isConcern(finding)),
-    notice,
-  );
+  annotate(passing, notice);
   (fails ? error : info)(logText(headline));
 
   for (const [name, value] of Object.entries(outputs)) setOutput(name, value);

@@ -139,11 +139,8 @@ const present = <T>(nodes: (T | null)[]): T[] => nodes.filter((node) => node !==
 export async function readPull(run: Run, number: number): Promise<Pull> {
   // The default branch's policy is nearly always the one wanted next. It is kept by its id, so a wrong guess is harmless.
   const likelyPolicy = `policy: object(expression: "HEAD:${POLICY_FILE}") { oid ... on Blob { text } }`;
-  const {
-    pullRequest: pull,
-    policy,
-    owner,
-  } = await queryPull(run, number, STATE, null, `${likelyPolicy} owner { login __typename }`);
+  const beside = `${likelyPolicy} owner { login __typename }`;
+  const { pullRequest: pull, policy, owner } = await queryPull(run, number, STATE, null, beside);
   if (policy) run.snapshots.prime({ ...run.repository, id: policy.oid }, policy.text);
   const [reviews, comments, history, threads] = await Promise.all([
     wholeList(run, number, "reviews", pull.reviews),

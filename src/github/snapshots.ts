@@ -109,12 +109,8 @@ export class Snapshots {
   /** Everything below a tree, or undefined when GitHub cuts that list short. */
   private wholeTree(key: ObjectKey): Promise<TreeItem[] | undefined> {
     return remember(this.trees, nameOf(key), async () => {
-      const { data } = await this.github.git.getTree({
-        owner: key.owner,
-        repo: key.repo,
-        tree_sha: key.id,
-        recursive: "1",
-      });
+      const { owner, repo, id } = key;
+      const { data } = await this.github.git.getTree({ owner, repo, tree_sha: id, recursive: "1" });
       return data.truncated ? undefined : data.tree;
     });
   }

@@ -20,20 +20,14 @@ export const runById = async (run: Run, run_id: number): Promise<WorkflowRun> =>
 
 /** The runs for pull requests at this commit, of the workflow that ran `runId`. Oldest first. */
 export async function runsOn(run: Run, head_sha: string, runId: number): Promise<WorkflowRun[]> {
-  const { github, repository } = run;
-  const runs = await github.paginate(github.actions.listWorkflowRunsForRepo, {
-    ...repository,
-    head_sha,
-    per_page: 100,
-  });
+  const query = { ...run.repository, head_sha, per_page: 100 };
+  const runs = await run.github.paginate(run.github.actions.listWorkflowRunsForRepo, query);
   const known = runs.find(({ id }) => id === runId) ?? (await runById(run, runId));
-  return (
-    runs
-      // A workflow that a ruleset requires hears of no reviews, so one of the same name may listen for it.
-      .filter(({ workflow_id, name }) => workflow_id === known.workflow_id || name === known.name)
-      .filter(({ event }) => ["pull_request", "pull_request_target", "pull_request_review"].includes(event))
-      .sort((a, b) => a.id - b.id)
-  );
+  // A workflow that a ruleset requires hears of no reviews, so one of the same name may listen for it.
+  return runs
+    .filter(({ workflow_id, name }) => workflow_id === known.workflow_id || name === known.name)
+    .filter(({ event }) => ["pull_request", "pull_request_target", "pull_request_review"].includes(event))
+    .sort((a, b) => a.id - b.id);
 }
 
 /** A run in progress may have read the pull request before the latest event. */

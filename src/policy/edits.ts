@@ -66,15 +66,11 @@ async function ownPolicyEdits(base: Snapshot, head: Snapshot, { failOnInput }: P
   return findingsOf({ before, after, isDeleted: !head.entries.has(after.file), isShared: false, version, failOnInput });
 }
 
-async function sharedPolicyEdits(base: Snapshot, head: Snapshot, policy: Policy): Promise<Finding[]> {
-  const edits = (await changedSharedPolicies(base, head, policy)).map(async (file) => {
+export async function policyEdits(base: Snapshot, head: Snapshot, policy: Policy): Promise<Finding[]> {
+  const shared = (await changedSharedPolicies(base, head, policy)).map(async (file) => {
     const [before, after] = await Promise.all([policyFileAt(base, file), policyFileAt(head, file)]);
     const entry = head.entries.get(file);
     return findingsOf({ before, after, isDeleted: !entry, isShared: true, version: entry?.id ?? "" });
   });
-  return (await Promise.all(edits)).flat();
-}
-
-export async function policyEdits(base: Snapshot, head: Snapshot, policy: Policy): Promise<Finding[]> {
-  return (await Promise.all([ownPolicyEdits(base, head, policy), sharedPolicyEdits(base, head, policy)])).flat();
+  return (await Promise.all([ownPolicyEdits(base, head, policy), ...shared])).flat();
 }

@@ -80,21 +80,20 @@ async function managedSettingsIn({ file, lineOf }: PolicyFile, text: string, ref
   const key = "managed-settings";
   const { parse } = await import("yaml");
   const data = recordOf(parse(text, { logLevel: "error", uniqueKeys: false })[key]);
-  const whyRejected = (): Prose | undefined => {
-    try {
-      const {
-        fault,
-        dropped: [first],
-      } = readSettings({ file, path: file, id: "", folder: "", layer: "managed" }, JSON.stringify(data));
-      return fault?.reason ?? (first && say`it drops ${first.what}, because ${first.why}`);
-    } catch (error) {
-      if (error instanceof Failure) return error.reason;
-      throw error;
-    }
-  };
-  const why = whyRejected();
+  const why = whyRejected(file, data);
   if (why) refuse([key], say`Claude Code would not load these ${key}: ${why}`);
   return { file, data, lineOf: (path) => lineOf([key, ...path]) };
+}
+
+function whyRejected(file: string, settings: object): Prose | undefined {
+  try {
+    const place = { file, path: file, id: "", folder: "", layer: "managed" } as const;
+    const { fault, dropped } = readSettings(place, JSON.stringify(settings));
+    return fault?.reason ?? (dropped[0] && say`it drops ${dropped[0].what}, because ${dropped[0].why}`);
+  } catch (error) {
+    if (error instanceof Failure) return error.reason;
+    throw error;
+  }
 }
 
 function nameOf(path: KeyPath): Prose {
@@ -134,8 +133,8 @@ function readList(value: unknown, item: Shape, least: number, path: KeyPath, ref
   const entries: unknown[] = Array.isArray(value) ? value : [value];
   if (!Array.isArray(value)) refuse(path, say`${nameOf(path)} must be a list`);
   if (entries.length < least) refuse(path, say`${nameOf(path)} must have an entry, or be left out`);
-  const sound = entries.flatMap((entry, index) => read(entry, item, [...path, index], refuse) ?? []);
-  return sound.length < least ? undefined : sound;
+  const valid = entries.flatMap((entry, index) => read(entry, item, [...path, index], refuse) ?? []);
+  return valid.length < least ? undefined : valid;
 }
 
 const stemOf = (key: string): string =>
@@ -148,14 +147,14 @@ function readMapping(value: unknown, shape: Shape, path: KeyPath, refuse: Refuse
   const shapes = new Map(Object.entries(shape.properties ?? {}));
   const keys = listed([...shapes.keys()], shapes.size);
   if (!isRecord(value)) return refuse(path, say`${nameOf(path)} must be a mapping, whose keys are ${keys}`);
-  const sound: Record<string, unknown> = {};
+  const valid: Record<string, unknown> = {};
   for (const [key, entry] of Object.entries(value)) {
     if (!shapes.has(key)) refuse([...path, key], say`${key} is not a key here. The keys are ${keys}`);
     // A misspelt key is still read, so that a repair cannot drop what it says unnoticed.
     const [meant, entryShape] = [...shapes].find(([name]) => stemOf(name) === stemOf(key)) ?? [];
-    if (meant && entryShape) sound[meant] ??= read(entry, entryShape, [...path, key], refuse);
+    if (meant && entryShape) valid[meant] ??= read(entry, entryShape, [...path, key], refuse);
   }
-  const missing = shape.required?.find((key) => sound[key] === undefined);
-  if (missing === undefined) return sound;
+  const missing = shape.required?.find((key) => valid[key] === undefined);
+  if (missing === undefined) return valid;
   return Object.hasOwn(value, missing) ? undefined : refuse(path, say`${nameOf(path)} needs ${missing}`);
 }

@@ -72,13 +72,13 @@ function linesFor(finding: Finding, file: string, failOn: FailOn): Proposal[] {
   const { kind, severity } = finding;
   if (kind === "policy" || kind === "own-workflow") return [];
   const isPlain = PLAIN_PATH.test(file);
-  const folders = isPlain ? foldersAbove(file).filter(Boolean) : [];
-  const globs = [...(isPlain ? [file] : []), ...folders.map((folder) => `${folder}/**`), undefined];
+  const folders = foldersAbove(file).filter(Boolean);
+  const globs = isPlain ? [file, ...folders.map((folder) => `${folder}/**`)] : [];
   const mayLower = severity !== "critical" && canBeLowered(finding);
   const sideFolders = isPlain ? SIDE_FOLDERS.flatMap((pattern) => pattern.exec(file)?.[0] ?? []) : [];
   return [
     ...(kind === "older-release" ? [CURRENT_RELEASES] : []),
-    ...(mayLower ? globs.slice(0, -1).flatMap((glob) => lowering(finding, glob, failOn)) : []),
+    ...(mayLower ? globs.flatMap((glob) => lowering(finding, glob, failOn)) : []),
     ...sideFolders.sort((a, b) => b.length - a.length).map(ignoring),
     ...(mayLower ? lowering(finding, undefined, failOn) : []),
   ];

@@ -19,12 +19,8 @@ const ABRIDGED_QUOTE = 50;
 function fitted(line: string, other = ""): string {
   if (line.length <= LONGEST_LINE) return line;
   const [start, end] = commonEnds(line, other);
-  const [head, middle, tail] = [
-    line.slice(0, start),
-    line.slice(start, line.length - end),
-    line.slice(line.length - end),
-  ];
-  return shortened(head, ROW_WIDTH * 2) + shortened(middle, LONGEST_LINE) + shortened(tail, ROW_WIDTH * 2);
+  const [head, tail] = [line.slice(0, start), line.slice(line.length - end)].map((it) => shortened(it, ROW_WIDTH * 2));
+  return head + shortened(line.slice(start, line.length - end), LONGEST_LINE) + tail;
 }
 
 const WRAP = new RegExp(`.{1,${ROW_WIDTH}}$|.{8,${ROW_WIDTH}} |.{${ROW_WIDTH}}`, "gu");
@@ -63,7 +59,7 @@ function allRows(lines: ChangedLine[]): string[] {
 const spaced = (text: string): string => ` ${text.trim().replace(/\s+/g, " ")} `;
 
 /** Of a hook or server that comes or goes, these fields say nothing about what it does. */
-const isIdle = ({ key, value }: ChangedLine): boolean =>
+const isIncidental = ({ key, value }: ChangedLine): boolean =>
   /^(?:name|title|description|statusMessage|timeout)$/.test(key) ||
   (key === "type" && /^(?:command|stdio|http|sse)$/.test(value)) ||
   (/^(?:args|env|headers)$/.test(key) && /^(?:\[\]|\{\})$/.test(value));
@@ -71,7 +67,7 @@ const isIdle = ({ key, value }: ChangedLine): boolean =>
 /** The finding's diff, and its message to go with it. Nothing long is said twice. */
 export function beforeAndAfter({ message, before, after }: Finding): { message: Prose; rows: string[] } {
   const isEdit = !!before && !!after;
-  const lines = changedLines(before, after).filter((line) => isEdit || !isIdle(line));
+  const lines = changedLines(before, after).filter((line) => isEdit || !isIncidental(line));
   const quotes = message.flatMap((part) => (typeof part === "string" ? [] : part.quoted));
   const shortQuotes = quotes.filter(({ length }) => length <= LONGEST_QUOTE).map(spaced);
   const quotesText = (text: string): boolean => shortQuotes.some((quote) => quote.includes(spaced(text)));

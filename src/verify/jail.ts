@@ -58,11 +58,8 @@ export async function play(claude: string, session: Session): Promise<CallResult
   while (results.length < session.calls.length) {
     const calls = session.calls.slice(results.length);
     const failed = (cause: unknown): CallResult[] => calls.map(() => ({ decision: "error", detail: String(cause) }));
-    results.push(
-      ...(await inJail(args, JSON.stringify({ ...session, calls }))
-        .then(JSON.parse)
-        .catch(failed)),
-    );
+    const input = JSON.stringify({ ...session, calls });
+    results.push(...(await inJail(args, input).then(JSON.parse).catch(failed)));
   }
   return results;
 }

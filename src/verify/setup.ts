@@ -34,10 +34,8 @@ async function contentsOf(snapshot: Snapshot, paths: readonly string[]): Promise
   const contents = new Map<string, FileContent>();
   for (const [path, bytes] of await snapshot.bytes(paths)) {
     const { kind, isExecutable: executable } = snapshot.entries.get(path) ?? {};
-    contents.set(
-      path,
-      kind === "link" ? { symlink: bytes.toString() } : { base64: bytes.toString("base64"), executable },
-    );
+    if (kind === "link") contents.set(path, { symlink: bytes.toString() });
+    else contents.set(path, { base64: bytes.toString("base64"), executable });
   }
   return contents;
 }
@@ -103,12 +101,8 @@ export async function sessionFor(
   const found = configs.find((each) => hasSetup(each, setup));
   // The other side may have no such place. The project is then empty, but for what the administrator deploys.
   const [own] = configs;
-  const config = found ?? {
-    ...own,
-    setup,
-    settings: own.settings.filter(({ isFromPolicy }) => isFromPolicy),
-    plugins: [],
-  };
+  const deployed = own.settings.filter(({ isFromPolicy }) => isFromPolicy);
+  const config = found ?? { ...own, setup, settings: deployed, plugins: [] };
   const launch = config.launches.find(({ principal }) => principal === as);
   const start = launch && launched(launch, new Model(config).permissionsOf(as)?.mode ?? "default");
   return {

@@ -34,11 +34,8 @@ function takingAway(agent: Agent, writers: string[]): Pick<Trap, "file" | "line"
   const taken = agent.disallowedTools.map(({ value }) => value);
   const advice = say`Add ${listed(writers, 8)} to ${"disallowedTools"}.`;
   if (taken.length === 0) return { ...placeAt(agent, agent.memory ? "memory" : "description"), advice };
-  return {
-    ...placeAt(agent, "disallowedTools"),
-    advice,
-    edit: replaceList("disallowedTools", taken, [...taken, ...writers]),
-  };
+  const edit = replaceList("disallowedTools", taken, [...taken, ...writers]);
+  return { ...placeAt(agent, "disallowedTools"), advice, edit };
 }
 
 /** The phrases take long to compile, and most texts have none of their words. */
@@ -56,15 +53,8 @@ function falseReadOnly(agent: Agent, context: Context): Trap[] {
   const message = claim
     ? say`Its ${ours(claim === "body" ? "prompt" : claim)} says that the agent is read-only, but ${route}. Only the permission rules and prompts stand in the way.`
     : say`The agent is denied ${"Write"} and ${"Edit"}, but ${routeToWriting(["Bash"])}.`;
-  return [
-    {
-      kind: claim ? "not-read-only" : "keeps-shell",
-      about: "",
-      variant: [claim, writers, isByMemory],
-      message,
-      ...takingAway(agent, writers),
-    },
-  ];
+  const kind = claim ? "not-read-only" : "keeps-shell";
+  return [{ kind, about: "", variant: [claim, writers, isByMemory], message, ...takingAway(agent, writers) }];
 }
 
 export function grantsTakenForLimits(skill: Skill, { model }: Context): Trap[] {

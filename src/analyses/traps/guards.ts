@@ -15,6 +15,8 @@ import type { Trap } from "./trap";
 /** Why a hook cannot do its job. */
 type Defect = Pick<Trap, "about" | "advice" | "edit"> & { why: Prose };
 
+const defect = (about: string, why: Prose, advice: Prose): Defect => ({ about, why, advice });
+
 const does = ({ reach }: ReadHook, kind: Effect["kind"]): boolean => reach.effects.some((it) => it.kind === kind);
 
 function startDefect({ hook, folder, reach, texts }: ReadHook, { snapshot }: Config): Defect | undefined {
@@ -22,23 +24,19 @@ function startDefect({ hook, folder, reach, texts }: ReadHook, { snapshot }: Con
   const isSure = !GUARDS.TESTS_FOR_ITS_SCRIPT.test(line) && !isSampleFolder(folder);
   const missing = reach.missing.find(({ path, step }) => !step.file && !GUARDS.GENERATED.test(path));
   if (missing && isSure)
-    return {
-      about: "missing",
-      why: say`${missing.path} is not in the repository`,
-      advice: say`Commit it, or correct the path.`,
-    };
+    return defect("missing", say`${missing.path} is not in the repository`, say`Commit it, or correct the path.`);
   for (const { path, isRelative, role, step } of reach.files) {
     if (role !== "code" || step.file || snapshot.entries.get(path)?.kind !== "file") continue;
     // Behind a runner such as `uv run`, a script needs no executable bit.
     const isExecuted = step.text.replace(/["']/g, "").split(" ", 1).join().endsWith(posix.basename(path));
     if (isExecuted && !snapshot.entries.get(path)?.isExecutable && !/\bchmod /.test(line))
-      return { about: "mode", why: say`${path} is not executable`, advice: say`Run ${`git add --chmod=+x ${path}`}.` };
+      return defect("mode", say`${path} is not executable`, say`Run ${`git add --chmod=+x ${path}`}.`);
     if (isExecuted && /^#!.*\r/.test(texts.get(path) ?? ""))
-      return {
-        about: "crlf",
-        why: say`the first line of ${path} ends in a carriage return`,
-        advice: say`Save it with LF line endings.`,
-      };
+      return defect(
+        "crlf",
+        say`the first line of ${path} ends in a carriage return`,
+        say`Save it with LF line endings.`,
+      );
     if (!isRelative || !isGuard(hook) || /\bcd /.test(line)) continue;
     const anchored = line.replace(/(?<=^| )(\.\/)?([\w.][\w./-]*)(?= |$)/g, (word, _dot, name) =>
       path.endsWith(name) && /[/.]/.test(word) ? `"$CLAUDE_PROJECT_DIR"/${name}` : word,
@@ -57,7 +55,7 @@ function inputDefect({ reach, code }: ReadHook): Defect | undefined {
   const name = [...reach.variables].find((each) => GUARDS.NEVER_SET.test(each) && !code.includes(`${each}=`));
   if (!name || GUARDS.READS_INPUT.test(code)) return undefined;
   const advice = say`Read the call as JSON from standard input, as in ${"jq -r .tool_input.command"}.`;
-  return { about: "variable", why: say`it reads ${name}, which Claude Code never sets`, advice };
+  return defect("variable", say`it reads ${name}, which Claude Code never sets`, advice);
 }
 
 /** Whether some code that we have not read could give the hook's answer. */
@@ -80,38 +78,32 @@ function answerDefect(found: ReadHook): Defect | undefined {
     const isShared = found.reach.files.some(
       ({ path, step }) => !step.file && !step.text.replace(/["']$/, "").endsWith(posix.basename(path)),
     );
-    const isMeant = hook.handler.value.asyncRewake === true || isShared;
-    return isMeant
-      ? undefined
-      : {
-          about: "async",
-          why: say`it runs in the background, after the call has gone through`,
-          advice: say`Remove ${"async"}.`,
-        };
+    if (hook.handler.value.asyncRewake === true || isShared) return undefined;
+    return defect("async", say`it runs in the background, after the call has gone through`, say`Remove ${"async"}.`);
   }
   if (!isGuard(hook) || hook.handler.value.onFailure === "block" || isOpaque(found)) return undefined;
   if (hook.event === "PermissionRequest") {
     const advice = say`Answer with ${'"decision": {"behavior": "deny"}'}, or move the hook to ${"PreToolUse"}.`;
     return !answers && /\bexit[ (]+2\b/.test(code)
-      ? { about: "status", why: say`no exit status refuses a call at this event`, advice }
+      ? defect("status", say`no exit status refuses a call at this event`, advice)
       : undefined;
   }
   if (mayExit2) return undefined;
   const advice = say`Exit with status 2 to refuse a call.`;
   const [, , what] = GUARDS.MISWORDED_ANSWERS.find(([has, lacks]) => has.test(code) && !lacks.test(code)) ?? [];
-  if (what) return { about: "answer", why: say`it refuses ${ours(what)}`, advice };
+  if (what) return defect("answer", say`it refuses ${ours(what)}`, advice);
   const fails = does(found, "fails") || GUARDS.OTHER_FAILURE.test(code);
-  const isMeant = fails
+  const meansToRefuse = fails
     ? GUARDS.SPEAKS_OF_REFUSING.test(code) || !GUARDS.ONLY_RECORDS.test(code)
     : GUARDS.ANNOUNCES_A_BLOCK.test(code);
   const why = say`it never exits with status 2 or answers ${"deny"}, and nothing else stops a call`;
-  return isMeant && !answers ? { about: "status", why, advice } : undefined;
+  return meansToRefuse && !answers ? defect("status", why, advice) : undefined;
 }
 
 function brokenGuard(found: ReadHook, config: Config): Trap[] {
-  const defect = startDefect(found, config) ?? inputDefect(found) ?? answerDefect(found);
-  if (!defect) return [];
-  const { why, about, ...fix } = defect;
+  const first = startDefect(found, config) ?? inputDefect(found) ?? answerDefect(found);
+  if (!first) return [];
+  const { why, about, ...fix } = first;
   const { hook } = found;
   const effect =
     about === "relative" ? "can stop guarding" : hook.event === "PreToolUse" ? "cannot guard" : "cannot work";

@@ -78,14 +78,10 @@ function deadCondition(hook: Hook): Trap[] {
   const condition = asText(below(hook.handler, "if"));
   const why = condition?.value && whyNever(condition.value, hook);
   if (!condition || !why) return [];
+  const message = say`The condition ${excerpt(condition.value)} never holds, so this ${hook.event} hook never runs: ${why}.`;
+  const advice = say`Give each rule a handler of its own, under a matcher for its tool.${widening(true)}`;
   return [
-    {
-      kind: "dead-matcher",
-      ...placeOf(condition),
-      about: `${hook.event} if ${condition.value}`,
-      message: say`The condition ${excerpt(condition.value)} never holds, so this ${hook.event} hook never runs: ${why}.`,
-      advice: say`Give each rule a handler of its own, under a matcher for its tool.${widening(true)}`,
-    },
+    { kind: "dead-matcher", ...placeOf(condition), about: `${hook.event} if ${condition.value}`, message, advice },
   ];
 }
 

@@ -12,6 +12,8 @@ import { type Context, type Trap, widening } from "./trap";
 
 type FileType = keyof typeof KEY_SINCE;
 
+const FRONTMATTER = { agent: AGENT_KEYS, skill: SKILL_KEYS };
+
 const placeOfKey = (declared: Declared<unknown>): Place => placeAt(declared, ...declared.path);
 
 /**
@@ -82,15 +84,7 @@ export function keyTraps(type: FileType, document: Document, { policyOptions }: 
           ...misspeltKeys(declaredAt(document, "permissions"), WEIGHTY_KEYS.permissions),
           ...strayLists(document),
         ]
-      : misspeltKeys(
-          top,
-          WEIGHTY_KEYS[type],
-          { agent: AGENT_KEYS, skill: SKILL_KEYS }[type].added.keys,
-          BORROWED_KEYS[type],
-        );
-  return [
-    ...misspelt,
-    ...misspeltKeys(declaredAt(document, "hooks"), events),
-    ...newerKeys(type, document, policyOptions.oldestRelease),
-  ];
+      : misspeltKeys(top, WEIGHTY_KEYS[type], FRONTMATTER[type].added.keys, BORROWED_KEYS[type]);
+  const inHooks = misspeltKeys(declaredAt(document, "hooks"), events);
+  return [...misspelt, ...inHooks, ...newerKeys(type, document, policyOptions.oldestRelease)];
 }

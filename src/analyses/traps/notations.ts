@@ -4,13 +4,14 @@ import { channelNamed } from "../../claude/channels";
 import { type ListName, parseRule, splitRule } from "../../claude/rules";
 
 interface Notation {
-  subject: "command" | "path";
+  /** Either, if absent. */
+  subject?: "command" | "path";
   pattern: RegExp;
   why: string;
   /** The specifier that was meant, where that is plain. */
   meant?: (specifier: string) => string;
   /** An allow rule may spell out any command, such as a search for a regular expression. */
-  isInGuardsOnly?: boolean;
+  isInGuardsOnly?: true;
 }
 
 const FIELD = /^(?:command|file_path|notebook_path|path|pattern) ?[=:](?!\*$) ?/;
@@ -18,19 +19,17 @@ const fromDrive = (path: string): string =>
   path.replace(/^\/*([A-Za-z]):(?=[\\/])/, (_, drive) => `//${drive.toLowerCase()}`).replace(/\\+/g, "/");
 
 const NOTATIONS: readonly Notation[] = [
-  ...(["command", "path"] as const).map((subject) => ({
-    subject,
+  {
     pattern: FIELD,
     why: "the name of an input field is taken as part of the value",
-    meant: (specifier: string) => specifier.replace(FIELD, "").replace(/^(["'])(.*)\1$/, "$2"),
-  })),
-  ...(["command", "path"] as const).map((subject) => ({
-    subject,
+    meant: (specifier) => specifier.replace(FIELD, "").replace(/^(["'])(.*)\1$/, "$2"),
+  },
+  {
     pattern: /[\u00a0\u200b]/,
     why: "it holds a no-break or zero-width space, as pasted text often does",
-    meant: (specifier: string) => specifier.replaceAll("\u00a0", " ").replaceAll("\u200b", ""),
+    meant: (specifier) => specifier.replaceAll("\u00a0", " ").replaceAll("\u200b", ""),
     isInGuardsOnly: true,
-  })),
+  },
   {
     subject: "path",
     pattern: /^\/*[A-Za-z]:[\\/]|[\w.*~]\\+[\w.]/,
@@ -74,8 +73,9 @@ function notationOf(rule: string, list: ListName): Notation | undefined {
   const { tool, specifier } = splitRule(rule);
   if (specifier === undefined) return undefined;
   const { subject } = channelNamed(tool === "MultiEdit" ? "Edit" : tool);
-  const notation = NOTATIONS.find(
-    (each) => each.subject === subject && !(each.isInGuardsOnly && list === "allow") && each.pattern.test(specifier),
+  if (subject !== "command" && subject !== "path") return undefined;
+  const notation = NOTATIONS.filter((each) => (each.subject ?? subject) === subject).find(
+    ({ isInGuardsOnly, pattern }) => !(isInGuardsOnly && list === "allow") && pattern.test(specifier),
   );
   return notation && parseRule(rule, list).form !== "parameter" ? notation : undefined;
 }

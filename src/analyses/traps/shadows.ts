@@ -65,16 +65,10 @@ export function shadowedRules(rules: readonly RuleText[], folder: string, { mode
       const names = winners.map(({ step, source }) => say`the ${ours(step)} rule ${source?.value ?? ""}`);
       const sparesShell = channel.subject === "path" && winners.some(({ step }) => step === "ask");
       const scope = sparesShell ? say`no ${channel.tool} call` : say`nothing`;
-      return [
-        {
-          kind: "shadowed-rule",
-          ...placeOf(rule),
-          about: spellingOf(rule),
-          rule: spellingOf(rule),
-          message: say`The allow rule ${rule.value} approves ${scope}: all that it matches is decided first by ${listed(names, 3)}.`,
-          advice: say`Remove it. Narrowing the other rule instead would be a widening.`,
-        },
-      ];
+      const message = say`The allow rule ${rule.value} approves ${scope}: all that it matches is decided first by ${listed(names, 3)}.`;
+      const advice = say`Remove it. Narrowing the other rule instead would be a widening.`;
+      const about = spellingOf(rule);
+      return [{ kind: "shadowed-rule", ...placeOf(rule), about, rule: about, message, advice }];
     });
   });
 }

@@ -58,29 +58,17 @@ function commandSpellings(specifier: string): Spelling[] {
     return own ? all.map((other) => other + command.slice(own.length)) : [];
   });
   const leading = head.length > 1 && LEADING_OPTIONS.get(program);
+  const led = leading ? [[program, leading, ...rest].join(" ")] : [];
   return [
     ...(specifier.includes("*") ? [] : withArguments(command, name)),
     ...moved.map((subject): Spelling => {
       const betterRule = subject.startsWith(command) ? `Bash(${command}*)` : `Bash(${name} * ${options}*)`;
-      return {
-        tool: "Bash",
-        subject,
-        how: "the same option in another place",
-        betterRule,
-        search: { rule: `Bash(${name} * ${options})`, start: `${name} ` },
-      };
+      const search = { rule: `Bash(${name} * ${options})`, start: `${name} ` };
+      return { tool: "Bash", subject, how: "the same option in another place", betterRule, search };
     }),
     ...synonyms.map((other) => spelledAs([name, other, ...tail.slice(1)].join(" "), "another spelling of the option")),
     ...aliases.map((other) => spelledAs(other, "another name for the command")),
-    ...(leading
-      ? [
-          spelledAs(
-            [program, leading, ...rest].join(" "),
-            "an option before the subcommand",
-            `Bash(${program} * ${rest.join(" ")}*)`,
-          ),
-        ]
-      : []),
+    ...led.map((text) => spelledAs(text, "an option before the subcommand", `Bash(${program} * ${rest.join(" ")}*)`)),
   ];
 }
 

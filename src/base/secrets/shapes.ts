@@ -1,16 +1,16 @@
 // Secrets that show by their own shape, in any language: tokens, private keys and parts of URLs.
-import { groupsIn, type Substring } from "./substring";
+import { groupsIn, partsIn, type Substring } from "./substring";
 import { looksLikeBase64, looksLikePassword, looksRandom, namedSecrets, type Secret, secretParts } from "./values";
 
 // Each pattern starts only where a run of its own characters starts, or has bounded repeats. So the time is linear.
 const PRIVATE_KEY =
-  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?<key>(?:[A-Za-z\d+/=]|\\n|\s(?=\s*[A-Za-z\d+/=]{16}|\S+\s+-----END))+)/dg;
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[A-Za-z\d+/=]|\\n|\s(?=\s*[A-Za-z\d+/=]{16}|\S+\s+-----END))+)/dg;
 
 /** Not a variable's name, a pin after `@` or `sha256:`, nor the start of a host or a file's name. */
 const LONG_WORD =
-  /(?<![\w+$\\-]|\$\{|sha\d{3}:)(?<word>[\w+-]{16,})(?![\w+-]|(?:\.[a-z\d-]{1,63}){0,8}\.[a-z]{2,12}\b(?![\w+]))/dg;
+  /(?<![\w+$\\-]|\$\{|sha\d{3}:)([\w+-]{16,})(?![\w+-]|(?:\.[a-z\d-]{1,63}){0,8}\.[a-z]{2,12}\b(?![\w+]))/dg;
 
-const BASE64 = /(?<![\w+/.:$\\-])(?<key>[A-Za-z\d+/]{32,}={0,2})(?![\w+/.-])/dg;
+const BASE64 = /(?<![\w+/.:$\\-])([A-Za-z\d+/]{32,}={0,2})(?![\w+/.-])/dg;
 
 const ISSUED =
   /^(?:gh[pousr]_|github_pat_|gl(?:pat-|c_|sa_)|sk-|[sr]k_(?:live|test)_|xox[a-z]-|xapp-|npm_|pypi-|hf_|gsk_|AIza|A[KS]IA|whsec_|sbp_|lin_api_|ntn_|figd_|do[por]_v1_|shp(?:at|ca|pa|ss)_|sntry[su]_|tvly-|ctx7sk-|dckr_pat_|dapi(?=[\da-f]{32})|eyJ)/;
@@ -34,15 +34,15 @@ function tokenIn(word: Substring): Secret[] {
   return isRandom ? [{ value: word, name: "token", isDeclared: false }] : [];
 }
 
-const URLS = /(?<![\w+.-])(?<url>[a-z][\w+.-]{0,30}:\/\/[^\s"'`]+)/dgi;
+const URLS = /(?<![\w+.-])([a-z][\w+.-]{0,30}:\/\/[^\s"'`]+)/dgi;
 
 /** A password may hold `#` or `/`. After a port, those end the host: `https://a.example:80#@b.example` goes to `a`. */
 const LOGIN =
   /^[^:]+:\/\/(?<user>[^/?#:]*?)(?::(?!(?:\d*|\*|\$\{?\w+\}?)(?:[/?\\]|#(?<=^(?:http|ws|ftp).{1,999})))(?<password>[^@]*(?:@[^/?#@]*)*))?@(?=[^/?#@]*(?:[/?#]|$))/dg;
 const PARAMETER = /[?&;#](?<name>[\w.-]+)=(?<value>[^&;#]+)/dg;
-const SEGMENT = /(?<=[^/]\/)(?<segment>[\w-]+)(?![\w.-])/dg;
+const SEGMENT = /(?<=[^/]\/)([\w-]+)(?![\w.-])/dg;
 const WEBHOOK =
-  /(?:hooks\.slack\.com\/[a-z]{1,12}\/\w+\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/\w+\/|api\.telegram\.org\/bot|hooks\.zapier\.com\/hooks\/catch\/\w+\/|ifttt\.com\/\S{1,99}\/key\/)(?<key>[\w:-]+)/dg;
+  /(?:hooks\.slack\.com\/[a-z]{1,12}\/\w+\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/\w+\/|api\.telegram\.org\/bot|hooks\.zapier\.com\/hooks\/catch\/\w+\/|ifttt\.com\/\S{1,99}\/key\/)([\w:-]+)/dg;
 
 function* secretsOfUrl(url: Substring): Generator<Secret> {
   for (const { user, password } of groupsIn(url, LOGIN)) {
@@ -56,20 +56,17 @@ function* secretsOfUrl(url: Substring): Generator<Secret> {
     if (name && value) yield* namedSecrets(name.text, value, "medium");
   }
   const isWebhook = /^https?:\/\/(?![^/]*git)[^/]*\/(?:api\/)?(?:web)?hooks?\//.test(url.text);
-  for (const { segment } of groupsIn(url, SEGMENT)) {
-    if (segment && (isHexKey(segment.text) || (isWebhook && looksLikePassword(segment.text))))
+  for (const segment of partsIn(url, SEGMENT)) {
+    if (isHexKey(segment.text) || (isWebhook && looksLikePassword(segment.text)))
       yield { value: segment, name: "key in a URL", isDeclared: false };
   }
-  for (const { key } of groupsIn(url, WEBHOOK)) if (key) yield* secretParts(key, "webhook");
+  for (const key of partsIn(url, WEBHOOK)) yield* secretParts(key, "webhook");
 }
 
 export function* secretsByShape(source: Substring): Generator<Secret> {
-  for (const { key } of groupsIn(source, PRIVATE_KEY))
-    if (key) yield { value: key, name: "private key", isDeclared: true };
-  for (const { word } of groupsIn(source, LONG_WORD)) if (word) yield* tokenIn(word);
-  for (const { key } of groupsIn(source, BASE64)) {
-    if (key && looksLikeBase64(key.text)) yield { value: key, name: "key", isDeclared: false };
-  }
-  if (!source.text.includes("://")) return;
-  for (const { url } of groupsIn(source, URLS)) if (url) yield* secretsOfUrl(url);
+  for (const value of partsIn(source, PRIVATE_KEY)) yield { value, name: "private key", isDeclared: true };
+  for (const word of partsIn(source, LONG_WORD)) yield* tokenIn(word);
+  for (const value of partsIn(source, BASE64))
+    if (looksLikeBase64(value.text)) yield { value, name: "key", isDeclared: false };
+  if (source.text.includes("://")) for (const url of partsIn(source, URLS)) yield* secretsOfUrl(url);
 }

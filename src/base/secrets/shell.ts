@@ -1,7 +1,7 @@
 // A text read as shell commands, down to the words that each program is given.
 import type { SyntaxNode, WordPart } from "unbash";
 import { unbash } from "../shell-parser";
-import { concat, groupsIn, type Substring, slice, unescaped } from "./substring";
+import { concat, partsIn, type Substring, slice, unescaped } from "./substring";
 
 export interface Word extends Substring {
   /** With its quotes. */
@@ -79,9 +79,7 @@ function piecesOf(source: Substring): Substring[] {
 export function readShell(source: Substring): Script {
   // Most commands are plain words, which are not worth loading the parser for.
   if (!/["'`\\$;&|<>()\n]/.test(source.text)) {
-    const words = [...groupsIn(source, /(?<word>\S+)/dg)].flatMap(({ word }) =>
-      word ? { ...word, written: word.text } : [],
-    );
+    const words = partsIn(source, /(\S+)/dg).map((word) => ({ ...word, written: word.text }));
     return { commands: [{ words, input: [] }], hereDocuments: [], isValid: true };
   }
   const { parse, forEachChild } = unbash();

@@ -46,6 +46,10 @@ export function unescaped(source: Substring, escapes: RegExp, meanings: Record<s
   return concat([...parts, slice(source, done)]);
 }
 
+/** The first group of each match of `pattern`, which has the flags `d` and `g`. */
+export const partsIn = (source: Substring, pattern: RegExp): Substring[] =>
+  [...source.text.matchAll(pattern)].map(({ indices }) => slice(source, ...(indices?.[1] ?? [0, 0])));
+
 /** The named groups of each match of `pattern`, which has the flags `d` and `g`. */
 export function* groupsIn(source: Substring, pattern: RegExp): Generator<Partial<Record<string, Substring>>> {
   for (const { indices } of source.text.matchAll(pattern)) {

@@ -86,10 +86,8 @@ function writableRows(writable: Writable[]): Row[] {
   return [...groups.values()].map((group) => {
     const [first] = group;
     const how = first.isAnywhere ? "Anywhere, by" : first.ruling.source ? "By" : "Built in:";
-    const [named, others] = [
-      group.slice(0, SPELLED_OUT).map(({ ruling }) => sourceOf(ruling)),
-      group.length - SPELLED_OUT,
-    ];
+    const named = group.slice(0, SPELLED_OUT).map(({ ruling }) => sourceOf(ruling));
+    const others = group.length - named.length;
     return {
       cells: [say`${shownCall(first)}`, listed(first.principals.map(whoName), 3)],
       details: [say`${ours(how)} ${listed(others > 0 ? [...named, say`${others} more`] : named)}.`],
@@ -99,21 +97,13 @@ function writableRows(writable: Writable[]): Row[] {
 }
 
 /** The same command or server in many places is one row. */
-const automaticRows = (entries: Entry[]): Row[] =>
-  [
-    ...groupBy(
-      entries.filter(({ automatic }) => automatic),
-      ({ kind, name, detail }) => [kind, name, detail].join("\0"),
-    ).values(),
-  ].map((group) => ({
-    cells: [
-      listed(
-        group.map(({ place }) => placeName(place())),
-        3,
-      ),
-    ],
-    details: [say`${group[0].automatic ?? []}.`],
-  }));
+function automaticRows(entries: Entry[]): Row[] {
+  const automatic = entries.filter((entry) => entry.automatic);
+  return [...groupBy(automatic, ({ kind, name, detail }) => [kind, name, detail].join("\0")).values()].map((group) => {
+    const places = group.map(({ place }) => placeName(place()));
+    return { cells: [listed(places, 3)], details: [say`${group[0].automatic ?? []}.`] };
+  });
+}
 
 export function auditHeadline(audit: Audit): Prose {
   const { breaches, unanalysed, unheld, traps } = auditCounts(audit);
@@ -129,6 +119,7 @@ function tablesOf({ findings, targets, subagents, writable, entries }: Audit): T
   const having = (wanted: Finding["direction"]): Finding[] => findings.filter(({ direction }) => direction === wanted);
   const columns = ["Where", "Kind", "What happens, and what to do"];
   const isOpen = ({ answers }: TargetRow): boolean => answers.some(needsNobody);
+  const held = targets.filter((row) => !isOpen(row));
   const hasOwnAgent = subagents.some(({ place }) => place);
   return [
     { title: "Breaches of the policy", columns, rows: having("widened").map(findingRow) },
@@ -152,11 +143,7 @@ function tablesOf({ findings, targets, subagents, writable, entries }: Audit): T
       columns: ["Agent", "Read-only", "Gets CLAUDE.md", "Tools"],
       rows: hasOwnAgent ? subagentRows(subagents) : [],
     }),
-    targetTable(
-      "Targets that are held",
-      targets.filter((row) => !isOpen(row)),
-      [AUTO_MODE],
-    ),
+    targetTable("Targets that are held", held, [AUTO_MODE]),
   ];
 }
 

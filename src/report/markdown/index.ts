@@ -1,6 +1,5 @@
 import type { Prose } from "../../base/prose";
-import type { FindingWithStatus, Outcome, Status } from "../../policy/outcome";
-import { isBlocking } from "../../policy/outcome";
+import { type FindingWithStatus, isBlocking, type Outcome, type Status } from "../../policy/outcome";
 import { code, markdownText } from "../escape";
 import { comparedProse, howToFix } from "../wording";
 import { briefText, fullItem, type Item, type Links } from "./finding";
@@ -31,12 +30,7 @@ const quoted = (notices: Prose[]): string[] => notices.slice(0, 8).map((notice) 
  * Fills the room in order of need: a short line for each blocking finding, then their full text, then the others.
  * `all` also has the findings that share another's row. Each needs a waiver of its own, so its id is listed.
  */
-function fit(
-  findings: FindingWithStatus[],
-  all: FindingWithStatus[],
-  room: number,
-  links: Links | undefined,
-): { items: Items; ids: Items } {
+function fit({ findings }: Outcome, all: Outcome, room: number, links?: Links): { items: Items; ids: Items } {
   const [items, ids]: [Items, Items] = [new Map(), new Map()];
   let spare = room;
   function fill(target: Items, some: FindingWithStatus[], render: (finding: FindingWithStatus) => Item): void {
@@ -64,7 +58,7 @@ function fit(
   if (items.size < having("blocking").length) return { items, ids };
   fill(items, having("blocking"), full);
   fill(items, having("waived", "approved"), full);
-  fill(ids, all.filter(isWaivable), withId);
+  fill(ids, all.findings.filter(isWaivable), withId);
   fill(items, withDiff(having("blocking")), whole);
   fill(items, having("reported"), full);
   fill(items, withDiff(having("waived", "approved", "reported")), whole);
@@ -89,18 +83,11 @@ export function markdownReport(whole: Outcome, options: MarkdownOptions = {}): s
     ...quoted([...notices, ...outcome.policy.notices]),
   );
   const foot = `<sub>${markdownText(comparedProse(outcome))}</sub>`;
-  const { items, ids } = fit(outcome.findings, whole.findings, maxBytes - bytesOf(top + foot) - FRAME_BYTES, links);
-  return `${paragraphs(
-    top,
-    body(outcome, items),
-    leftOut(outcome, items),
-    outcome.findings.some(isWaivable) &&
-      fold(
-        "Nobody to approve? Other ways to pass",
-        paragraphs(OTHER_WAYS, list([...ids.values()].map(({ text }) => text))),
-      ),
-    foot,
-  )}\n`;
+  const { items, ids } = fit(outcome, whole, maxBytes - bytesOf(top + foot) - FRAME_BYTES, links);
+  const waivable = list([...ids.values()].map(({ text }) => text));
+  const otherWays = outcome.findings.some(isWaivable) ? paragraphs(OTHER_WAYS, waivable) : "";
+  const help = fold("Nobody to approve? Other ways to pass", otherWays);
+  return `${paragraphs(top, body(outcome, items), leftOut(outcome, items), help, foot)}\n`;
 }
 
 export const failureMarkdown = (reason: Prose, notices: Prose[] = []): string =>

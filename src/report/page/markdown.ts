@@ -1,6 +1,7 @@
 import type { Prose } from "../../base/prose";
 import { markdownText } from "../escape";
 import { SUMMARY_BYTES } from "../markdown";
+import { paragraphs } from "../markdown/syntax";
 import type { Page, Row, Table } from ".";
 
 /** Room for the headings and the notes. */
@@ -30,15 +31,13 @@ function tableMarkdown({ title, columns, rows, notes = [] }: Table, room: number
     if (spare < 0) break;
     lines.push(text);
   }
-  return [
+  const missing = rows.length - lines.length;
+  return paragraphs(
     `#### ${title}`,
     [line(columns), line(columns.map(() => "---")), ...lines].join("\n"),
-    lines.length < rows.length &&
-      `**${rows.length - lines.length} more rows did not fit.** The JSON report has them all.`,
+    missing > 0 && `**${missing} more rows did not fit.** The JSON report has them all.`,
     notes.map(markdownText).join(" "),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+  );
 }
 
 /** Fits a job summary: each table gets an equal share of the room that those before it left. */
@@ -52,5 +51,5 @@ export function pageMarkdown({ title, result: [tone, word], headline, tables, no
   });
   const foot = notices.slice(-8).map((notice) => `<sub>${markdownText(notice)}</sub>`);
   const top = [`### Claude Code permissions: ${title}`, `${SIGNS[tone]}${word}: ${markdownText(headline)}.`];
-  return `${[...top, ...sections, ...foot].join("\n\n")}\n`;
+  return `${paragraphs(...top, ...sections, ...foot)}\n`;
 }
