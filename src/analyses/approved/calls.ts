@@ -26,24 +26,34 @@ interface RuleAt {
   folder: string;
 }
 
-/** A cheap test, which reads no file. It fails for most rules, and for none that leads to the repository's code. */
-export function mayRunCode(command: string, folder: string, { snapshot: { entries }, links }: Config): boolean {
+/** What a repository must hold for a command to run its code: a file of tasks, one file, or `anything`. */
+export type CodeSource = "anything" | "tasks" | { file: string };
+
+/** It goes by the command's text alone. Most commands have none. */
+export function codeSourcesOf(command: string): CodeSource[] {
   const parts = command
     .replace(/:\*$/, " *")
     .replaceAll("*", FILLER)
     .split(/[;&|]+/);
   const staysPut = !/\b(cd|pushd) /.test(command);
-  const hasTasks = (): boolean =>
-    [folder, ...foldersAbove(folder)].some((above) => TASK_FILE_NAMES.some((name) => entries.has(joined(above, name))));
-  const isAbsent = (path: string): boolean =>
-    /^[\w./-]+\.\w+$/.test(path) && !path.includes(FILLER) && !entries.has(joined(folder, path)) && links.size === 0;
-  return parts.some((part) => {
+  const isOneFile = (path: string): boolean => /^[\w./-]+\.\w+$/.test(path) && !path.includes(FILLER);
+  return parts.flatMap((part): CodeSource[] => {
     const { name, runs, folders } = describeCommand(part.trim().split(/\s+/));
     const isHere = staysPut && folders.length === 0;
     // An option may name another file of tasks, or a workspace.
     if (/^(npm|pnpm|yarn|bun)\b/.test(name) || runs.some(({ kind }) => kind === "task"))
-      return !isHere || / -|\./.test(part) || hasTasks();
-    return runs.some(({ kind, text }) => kind !== "package" && !(kind === "file" && isHere && isAbsent(text)));
+      return [!isHere || / -|\./.test(part) ? "anything" : "tasks"];
+    const code = runs.filter(({ kind }) => kind !== "package");
+    return code.map(({ kind, text }) => (kind === "file" && isHere && isOneFile(text) ? { file: text } : "anything"));
+  });
+}
+
+/** A cheap test, which reads no file. It fails for most rules, and for none that leads to the repository's code. */
+export function mayRunCode(sources: CodeSource[], folder: string, { snapshot: { entries }, links }: Config): boolean {
+  const hasTasks = (above: string): boolean => TASK_FILE_NAMES.some((name) => entries.has(joined(above, name)));
+  return sources.some((source) => {
+    if (source === "tasks") return [folder, ...foldersAbove(folder)].some(hasTasks);
+    return source === "anything" || links.size > 0 || entries.has(joined(folder, source.file));
   });
 }
 
@@ -67,7 +77,8 @@ export class ApprovedCalls {
   of({ pattern, folder }: RuleAt): Promise<ApprovedCall[]> {
     return remember(this.known, `${folder}\0${pattern.key}`, async () => {
       // Where any command runs already, a task adds nothing.
-      if (!mayRunCode(pattern.sample, folder, this.config) || probesOf(pattern).runs.length > 0) return [];
+      if (!mayRunCode(codeSourcesOf(pattern.sample), folder, this.config) || probesOf(pattern).runs.length > 0)
+        return [];
       const lines = (await this.linesOf(pattern, folder)).filter(({ command }) => matches(pattern, command));
       const starts = lines.map(({ command, takesMore }) => startOf(takesMore ? `${command} "$@"` : command, folder));
       const reaches = await walk(this.config, starts);

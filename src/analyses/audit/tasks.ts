@@ -39,6 +39,8 @@ export async function taskCallsOf(principals: Principal[], named: Target[], sear
   });
   await Promise.all(searches);
 
+  if (routes.size === 0) return () => undefined;
+
   const known = new WeakMap<Permissions, Map<Route[], RuledCall[]>>();
   const allowedOf = (permissions: Permissions, candidates: Route[]): RuledCall[] =>
     rememberPair(known, permissions, candidates, () =>

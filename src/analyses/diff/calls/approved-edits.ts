@@ -9,7 +9,7 @@ import type { RuleText } from "../../../config/types";
 import { PROSE_FILE } from "../../../facts/scripts";
 import type { Effect, Reach, Step } from "../../../reach";
 import { changedPaths } from "../../../source/changed-paths";
-import { type ApprovedCall, ApprovedCalls, mayRunCode } from "../../approved/calls";
+import { type ApprovedCall, ApprovedCalls, type CodeSource, codeSourcesOf, mayRunCode } from "../../approved/calls";
 import { chainTo, stepsTo, targetsIn } from "../../approved/targets";
 import type { Change } from "../../change";
 import { type Finding, finding, SEVERITIES } from "../../finding";
@@ -29,12 +29,18 @@ const GAINS: Partial<Record<Effect["kind"], string>> = {
   host: "sends data to a new host",
 };
 
+/** Commits share the rules of a file that they do not change. */
+const sourcesOfRules = new WeakMap<RuleText, CodeSource[]>();
+
 /** Most configurations approve no code, so their rules are not even compiled for this. */
 function grantsOfCode({ head }: Change, models: Models): HeldRule[] {
-  const known = new Map<string, boolean>();
-  const approvesCode = ({ value }: RuleText, folder: string): boolean =>
-    value.startsWith("Bash(") &&
-    remember(known, `${folder}\0${value}`, () => mayRunCode(value.slice("Bash(".length, -1), folder, head));
+  const known = new Map<string, CodeSource[]>();
+  const sourcesOf = ({ value }: RuleText): CodeSource[] =>
+    value.startsWith("Bash(") ? remember(known, value, () => codeSourcesOf(value.slice("Bash(".length, -1))) : [];
+  const approvesCode = (rule: RuleText, folder: string): boolean => {
+    const sources = remember(sourcesOfRules, rule, () => sourcesOf(rule));
+    return sources.length > 0 && mayRunCode(sources, folder, head);
+  };
   const holders = [
     ...head.settings.map(({ folder, permissions }) => ({ as: "main", folder, rules: permissions.allow })),
     ...head.skills.map(({ folder, name, allowedTools }) => ({ as: `skill:${name}`, folder, rules: allowedTools })),
@@ -46,7 +52,8 @@ function grantsOfCode({ head }: Change, models: Models): HeldRule[] {
   ];
   return holders.flatMap(({ as, folder, rules }) => {
     const texts = new Set(rules.filter((rule) => approvesCode(rule, folder)).map(({ value }) => value));
-    const lists = texts.size > 0 ? (models.head.permissionsOf(as, { cwd: folder })?.lists.allow ?? []) : [];
+    if (texts.size === 0) return [];
+    const lists = models.head.permissionsOf(as, { cwd: folder })?.lists.allow ?? [];
     const clauses = (as.startsWith("skill:") ? lists.slice(-1) : lists).flatMap((list) => list.scoped("Bash").items);
     return clauses.flatMap((clause) => (texts.has(clause.source?.value ?? "") ? { as, folder, clause } : []));
   });
