@@ -8,7 +8,8 @@ export const READS_INPUT =
   /stdin|\bcat( -)? *([)`|>;]|2>|$)|\$\(<|(readFile(Sync)?|read)\(0|\bread +[-\w]|(^|[(`;&]) *jq /im;
 
 /** Folders that a build or an install fills, so that a commit need not hold them. */
-export const GENERATED = /(^|\/)(node_modules|\.?venv|dist|build|out|target|bin|vendor|generated)\//;
+export const GENERATED =
+  /(^|\/)(\.git|node_modules|vendor|\.?venv|site-packages|dist|build|out|target|bin|generated|\.?cache|tmp)(\/|$)/i;
 
 /** A command line that looks for its script before it runs it, or has another way to go on. */
 export const TESTS_FOR_ITS_SCRIPT = /(\[|\btest) +(! +)?-[efrsx] |\|\||\bchmod |\bif /;

@@ -60,7 +60,6 @@ export const filesOf = (repository: Repository): Files =>
 
 export class Files {
   private readonly texts = new Map<string, string>();
-  private readonly sorted = once(() => [...this.repository.snapshot.entries.keys()].sort());
   private readonly lookups = new WeakMap<readonly string[], Map<string, Lookup>>();
   private readonly lookupsByText = new Map<string, Lookup>();
   /** Links and submodules. Only through one can a path lead anywhere but to the file of that name. */
@@ -70,7 +69,9 @@ export class Files {
     return paths;
   });
   readonly manifests = once(() =>
-    this.sorted().filter((path) => /\/package\.json$/.test(path) && !path.includes("node_modules/")),
+    this.repository.snapshot
+      .sortedPaths()
+      .filter((path) => /\/package\.json$/.test(path) && !path.includes("node_modules/")),
   );
 
   constructor(private readonly repository: Repository) {}
@@ -162,7 +163,8 @@ export class Files {
 
   /** "0" is the character after "/". */
   private below(folder: string): string[] {
-    return this.sorted().slice(lowerBound(this.sorted(), `${folder}/`), lowerBound(this.sorted(), `${folder}0`));
+    const paths = this.repository.snapshot.sortedPaths();
+    return paths.slice(lowerBound(paths, `${folder}/`), lowerBound(paths, `${folder}0`));
   }
 }
 

@@ -1,7 +1,6 @@
 // Follows one command line, nearest files first.
 import { remember } from "../base/collections";
 import { LIMITS } from "../base/limits";
-import { parentOf } from "../base/paths";
 import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
 import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
@@ -13,9 +12,9 @@ import { languageOfName, languageOfShebang } from "./languages";
 import { targetsOfRead } from "./path-targets";
 import { readingOf, tasksIn } from "./read";
 import { Recorder } from "./recorder";
-import { selectTasks, summaryOf } from "./tasks/select";
+import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import type { Language, Reach, Start, Step } from "./types";
-import { ARGUMENTS, folderOf, inRepository, isKnown, joinedTo, shown } from "./values";
+import { ARGUMENTS, inRepository, isKnown, shown } from "./values";
 
 /** Where an action is met. */
 export interface Place {
@@ -265,39 +264,17 @@ export class Walk {
           this.recorder.file({ ...common, role: "code" });
           return this.unparsed(path, step, file);
         }
-        const home = inRepository(parentOf(path));
-        // An included Makefile runs where the first one does.
-        const folders = format === "make" ? context.folders : [home];
         const { tasks, isFound, elsewhere } = selectTasks(file, operation, { path, filters });
         if (!isFound && elsewhere.length === 0) this.performAll(otherwise, place);
-        for (const { path: other, name: wanted, line } of elsewhere) {
-          const paths = [joinedTo(format === "make" ? "." : folderOf(inRepository(path)), other)];
-          const from = { file: path, line, text: shown(other), from: step };
-          this.task(
-            { ...operation, paths, name: wanted, otherwise: [] },
-            { ...place, step: from, depth: place.depth + 1 },
-          );
+        for (const { written, line, ...wanted } of elsewhere) {
+          const from = { file: path, line, text: written, from: step };
+          this.task({ ...operation, ...wanted, otherwise: [] }, { ...place, step: from, depth: place.depth + 1 });
         }
         for (const task of tasks) {
-          this.recorder.file({
-            ...common,
-            role: "task",
-            task: summaryOf(task),
-          });
-          const inner = {
-            ...context,
-            folders: task.folder ? folders.map((it) => joinedTo(it, task.folder ?? "")) : folders,
-          };
-          for (const { line, text: code, written = code, language = "shell" } of task.code) {
-            const where = {
-              file: path,
-              task: task.name,
-              from: step,
-              line,
-              isOneLine: true,
-              text: written === code ? undefined : written,
-            };
-            await this.code(language, code + (task.args ?? ""), inner, where, place);
+          this.recorder.file({ ...common, role: "task", task: summaryOf(task) });
+          for (const { language, code, context: inner, ...at } of codeOfTask(task, operation, path)) {
+            const where = { ...at, file: path, task: task.name, from: step, isOneLine: true };
+            await this.code(language, code, inner, where, place);
           }
         }
       });

@@ -21,3 +21,16 @@ it("reads a deno.jsonc with comments and a last comma", async () => {
   const files = { "deno.jsonc": '{ // a\n "tasks": { /* b */ "t": "curl https://a.example/*", }, }' };
   expect(await kindsOf("deno task t", files)).toContain("host");
 });
+
+it.each([
+  ["a.py", 'import subprocess, sys\ncmd = ["ruff"]\ncmd += sys.argv[1:]\nsubprocess.run(cmd)', []],
+  ["a.js", 'let c = "git log "; c += process.argv[2]; require("child_process").execSync(c)', []],
+  ["a.js", 'let c = ""; c += process.argv[2]; require("child_process").execSync(c)', ["arguments"]],
+])("%s appends its arguments: %s", async (path, code, expected) => {
+  expect(await kindsOf(`./${path} "$@"`, { [path]: code })).toEqual(expected);
+});
+
+it("counts a command without what is appended only sometimes", async () => {
+  const code = 'import os\ncmd = "git push"\nif a:\n    cmd += " --dry-run"\nos.system(cmd)';
+  expect(await kindsOf("python3 a.py", { "a.py": code })).toContain("target");
+});

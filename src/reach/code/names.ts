@@ -45,7 +45,7 @@ export class Names {
       if (binding.kind === "spread") return [{ ...binding, kind: "list", children: given }];
       return [...given, ...(binding.kind === "default" && value ? [value] : [])];
     }
-    if (!target || !value) return [];
+    if (!target || !value || binding.value === "+=") return [];
     if (value.kind === "other" && /^(for|ForOfStatement)$/.test(String(value.value)))
       return [{ ...value, value: EACH_ITEM }];
     if (target.kind === "name") return [value];

@@ -64,7 +64,9 @@ export class Values {
       case "choice":
         return this.either(children.slice(children.length > 2 ? 1 : 0));
       case "name":
-        return this.global(node) ?? this.withAdditions(node, this.either(this.names.sourcesOf(node)));
+        return (
+          this.global(node) ?? this.withAdditions(node, this.appended(node, this.either(this.names.sourcesOf(node))))
+        );
       case "member":
         if (second?.value === "slice ") return this.sliced(first, second.children[0]);
         return this.global(node) ?? (first && this.member(first, keyOf(node)));
@@ -85,6 +87,18 @@ export class Values {
     return values.some(isAnchored)
       ? values.filter((value) => value !== "" && (isKnown(value) || value.includes("/")))
       : values;
+  }
+
+  /** After `name += …`. Where that is conditional, it may happen alone, with the others or not at all. */
+  private appended(name: Syntax, given: string[]): string[] {
+    const { scopes } = this.names;
+    const appends = scopes.variableOf(name).bindings.filter(({ value }) => value === "+=");
+    if (appends.length === 0) return given;
+    const values = given.length > 0 ? given : [unknown(lastName(name))];
+    const ends = appends.map(({ children }) => this.of(children[1]));
+    const isSure = appends.every((append) => scopes.conditionsOf(append).length === 0);
+    const partly = isSure ? [] : [...values, ...ends.flatMap((end) => concatenated([values, end]))];
+    return [...concatenated([values, ...ends]), ...partly];
   }
 
   /** A list of words may grow before it is run. */

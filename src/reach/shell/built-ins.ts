@@ -1,7 +1,8 @@
 // The shell's own commands, and the few programs whose output tells a script where it is.
 import { nameOf } from "../../base/paths";
 import { type Context, effect, type Operation } from "../actions";
-import { folderOf, isKnown, joinedTo, ROOT, unknown } from "../values";
+import { targetsOfWrite } from "../path-targets";
+import { folderOf, isKnown, joinedTo, ROOT, shown, unknown } from "../values";
 
 type BuiltIn = (args: string[], context: Context) => Operation[];
 
@@ -30,6 +31,19 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>(
   ["exit", ([status]) => exitWith(status)],
   ["return", ([status]) => (status === "2" ? exitWith(status) : [])],
 ]);
+
+/** Variables with which a harmless program runs other code. */
+const LOADS_CODE =
+  /^(NODE_OPTIONS|BASH_ENV|LD_PRELOAD|DYLD_INSERT_LIBRARIES|PERL5OPT|RUBYOPT|RIPGREP_CONFIG_PATH|GIT_(SSH(_COMMAND)?|EXTERNAL_DIFF|CONFIG_KEY_\d+))$/;
+
+export const effectsOfAssignment = (name: string, values: string[]): Operation[] =>
+  LOADS_CODE.test(name) ? [effect("evaluates", `${name}=${shown(values.join())}`)] : [];
+
+export function effectsOfRedirect(operator: string, target: string): Operation[] {
+  const [, host] = /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(target) ?? [];
+  if (host !== undefined) return [effect("network"), effect("host", host)];
+  return operator.includes(">") ? targetsOfWrite(target) : [];
+}
 
 /** What a command prints. */
 export function outputOfCommand([name = "", ...args]: string[], folders: readonly string[]): string[] {

@@ -27,6 +27,7 @@ export class Scopes {
   readonly nodes: Syntax[];
   readonly parents = new Map<Syntax, Syntax>();
   private readonly variables = new Map<Syntax, Map<unknown, Variable>>();
+  private readonly resolved = new Map<Syntax, Variable>();
   private readonly byKind: Map<string, Syntax[]>;
   private readonly calls: Map<string, Syntax[]>;
 
@@ -60,6 +61,10 @@ export class Scopes {
   }
 
   variableOf(name: Syntax): Variable {
+    return remember(this.resolved, name, () => this.resolve(name));
+  }
+
+  private resolve(name: Syntax): Variable {
     const own = this.scopeOf(name);
     // The body of a Python class names its fields without `self`.
     let variable = own?.kind === "class" ? this.variables.get(own)?.get(`this.${name.value}`) : undefined;

@@ -1,17 +1,19 @@
 // Which tasks of a file run when one is asked for.
 import { groupBy } from "../../base/collections";
 import { parentOf } from "../../base/paths";
-import type { Operation } from "../actions";
+import type { Context, Operation } from "../actions";
 import { fits } from "../files";
-import type { Reached } from "../types";
-import { isKnown, shown, unknown } from "../values";
+import type { Language, Reached } from "../types";
+import { folderOf, inRepository, isKnown, joinedTo, shown, unknown } from "../values";
 import { ON_LOAD, type Task, type TaskFile } from "./tasks";
+
+type RunTask = Extract<Operation, { type: "task" }>;
 
 interface Selection {
   tasks: Task[];
   isFound: boolean;
-  /** The names to look for in the files that this one includes. */
-  elsewhere: { path: string; name: string; line: number }[];
+  /** The names to look for in the files that this one includes, and the lines that include them. */
+  elsewhere: { paths: string[]; name: string; written: string; line: number }[];
 }
 
 const linesOf = ({ needs, folder }: Task, code: string[]): string =>
@@ -38,7 +40,7 @@ const picks = (filter: string, name: string | undefined, folder: string): boolea
 
 export function selectTasks(
   file: TaskFile,
-  { format, name = file.first ?? "", context }: Extract<Operation, { type: "task" }>,
+  { format, name = file.first ?? "", context }: RunTask,
   { path, filters }: { path: string; filters: string[] },
 ): Selection {
   if (filters.length > 0 && !filters.some((filter) => picks(filter, file.name, parentOf(path)))) {
@@ -67,9 +69,12 @@ export function selectTasks(
       for (const task of named(need)) tasks.add(task);
     }
   }
+  const from = format === "make" ? "." : folderOf(inRepository(path));
   const elsewhere = file.includes.flatMap(({ path: other, prefix, line }) =>
     [...unfound].flatMap((wanted) =>
-      wanted.startsWith(prefix) || !isKnown(wanted) ? { path: other, name: wanted.replace(prefix, ""), line } : [],
+      wanted.startsWith(prefix) || !isKnown(wanted)
+        ? { paths: [joinedTo(from, other)], name: wanted.replace(prefix, ""), written: shown(other), line }
+        : [],
     ),
   );
   return {
@@ -77,4 +82,22 @@ export function selectTasks(
     isFound: own.size > 0,
     elsewhere,
   };
+}
+
+/** Each piece of a task of the file at `path`. `text` is how it is written, where that differs from `code`. */
+export function codeOfTask(
+  task: Task,
+  { format, context }: RunTask,
+  path: string,
+): { language: Language | "other"; code: string; context: Context; line: number; text?: string }[] {
+  // An included Makefile runs where the first one does.
+  const homes = format === "make" ? context.folders : [inRepository(parentOf(path))];
+  const inner = { ...context, folders: homes.map((home) => (task.folder ? joinedTo(home, task.folder) : home)) };
+  return task.code.map(({ line, text, written = text, language = "shell" }) => ({
+    language,
+    code: text + (task.args ?? ""),
+    context: inner,
+    line,
+    text: written === text ? undefined : written,
+  }));
 }

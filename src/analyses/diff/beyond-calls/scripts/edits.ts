@@ -18,7 +18,7 @@ import { type ComparedEdit, compared } from "./versions";
 const MOST_CHANGED_LINES = 2_000;
 
 /** Nobody reads a minified line in a comment. It is left out whole, since a secret that is cut short is not masked. */
-const LONG_LINE = /^.{5000,}/gm;
+const LONG_LINE = /^.{2000,}/gm;
 const shortened = (line: string): string => `(a line of ${line.length} characters)`;
 
 export async function editFindings(scripts: Scripts): Promise<Finding[]> {
