@@ -25,9 +25,16 @@ const LIFTS_LIMIT = /^(-A$|--(privileged|cap-add|yolo|no-sandbox|(allow|dangerou
 const PLAIN_LAUNCHER =
   /^(node|nodejs|tsx|ts-node|python|py|bash|sh|zsh|ruby|php|npx|uv|poetry|pipenv|pdm|bundle|timeout|exec)$/;
 
-/** Give it words that have passed through `withOneLauncher`. */
-export function commandEdit(before: readonly string[], after: readonly string[]): CommandEdit {
-  if (codeOf(before) !== codeOf(after)) return { type: "other code" };
+/** Give it words that have passed through `withOneLauncher`, and what the project depended on before. */
+export function commandEdit(
+  before: readonly string[],
+  after: readonly string[],
+  dependencies: ReadonlySet<string> = new Set(),
+): CommandEdit {
+  // An installed program may come from a package of any name, and the registry's package of its name be a stranger's.
+  const fetchesNamesake = before[1] === "--no-install" && after[1] !== before[1] && !dependencies.has(before[2] ?? "");
+  if (codeOf(before) !== codeOf(after) || (fetchesNamesake && packagesOf(after).length > 0))
+    return { type: "other code" };
   const gained = (list: (words: readonly string[]) => string[], from = before, to = after): string | undefined => {
     const known = new Set(list(from));
     return list(to).find((item) => !known.has(item));
@@ -60,7 +67,7 @@ function codeOf(words: readonly string[]): string {
     programs.every((program, index) => PLAIN_LAUNCHER.test(program) || starts[index] === script.at);
   return JSON.stringify([
     words.slice(0, starts.at(-1)).filter(isAssignment),
-    isPlainScript ? code.filter((text) => !PLAIN_LAUNCHER.test(text)) : [name, programs, code],
+    isPlainScript ? code.filter((text) => !/^(tsx|ts-node)$/.test(text)) : [name, programs, code],
     folders.map(local),
   ]);
 }

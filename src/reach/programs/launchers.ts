@@ -13,7 +13,9 @@ const form = (launchers: string): RegExp => new RegExp(`^(${launchers.replaceAll
 
 const FORMS = {
   /** These never fetch. */
-  installed: form(`(npx|bunx|npm exec) (--no-install|--no) ${YES}|(pnpm|yarn) exec |(\\./)?node_modules/\\.bin/`),
+  installed: form(
+    `(npx|bunx) --no-install (-- )?|(npx|npm exec) --no -- |(pnpm|yarn) exec |(\\./)?node_modules/\\.bin/`,
+  ),
   /** These run a task of that name if there is one, and an installed program or a file otherwise. */
   task: form("(bun|pnpm|yarn) "),
   /** These fetch only what the project has not installed. */

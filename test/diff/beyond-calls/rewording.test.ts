@@ -138,6 +138,12 @@ describe("a command that a skill runs as it loads", () => {
       "for f in a; do sed -i s/a/b/ c; done",
       "gh auth status --show-token",
       "gh pr merge",
+      "cd && for f in .aws/*; do cat $f; done",
+      "find . -exec grep a {} \\; -exec rm {} \\;",
+      'for f in $(cat list); do cat "$f"; done',
+      `awk '{ print ";" > "a" }' b`,
+      `for f in a; do echo "'" > b; echo "'"; done`,
+      "for f in a; do kubectl describe b; done",
     ].map((command) => [command, {}, runs(command), RUNS]),
   ]);
 });

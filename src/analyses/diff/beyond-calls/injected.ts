@@ -4,22 +4,19 @@ import { excerpt } from "../../../base/excerpt";
 import { listOf, textOf } from "../../../base/json";
 import { parentOf } from "../../../base/paths";
 import { listed, type Prose, say } from "../../../base/prose";
-import { shellPath } from "../../../base/text";
 import { Model } from "../../../claude/model";
 import { PROJECT } from "../../../claude/places";
 import { placeAt } from "../../../config/document";
 import { projectAt, skillNamed } from "../../../config/project";
 import type { Agent, Config, Project, Skill } from "../../../config/types";
-import { type Command, walk } from "../../../reach";
+import { walk } from "../../../reach";
 import { describeCommand, outsidePathsIn } from "../../../reach/programs";
 import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
 import { gainOfLine, MOST_COMPARED, type WalkedLine } from "./scripts/line-edits";
+import { onlyReads } from "./scripts/only-reads";
 import type { Scripts, Side } from "./scripts/scripts";
 import { startOf } from "./scripts/starts";
-
-/** A redirect to or from a file. */
-const REDIRECT = /[<>](?! *\/dev\/null|&\d|\()/;
 
 type Outcome = "reads" | "runs" | "refused";
 
@@ -90,32 +87,6 @@ export async function injectedFindings(change: Change, scripts: Scripts): Promis
 async function walked(config: Config, { folder, document }: Skill, lines: string[]): Promise<WalkedLine[]> {
   const starts = lines.map((command) => startOf(config, { command, folder, file: document.file }));
   return (await walk(config, starts)).map((reach, index) => ({ reach, folder, line: lines[index] ?? "" }));
-}
-
-/** With these, a program that otherwise reads shows the environment, opens further files or writes. */
-const DOES_MORE =
-  /ENV|\benv\b|getline|^-(delete|fprint|fls|f$|i$)|^--(show-token|file|from-file|rawfile|slurpfile)|^-t$|\bprintf?\b[^;}]*(?<![<=])>/;
-
-/** Claude Code asks about a loop, `find -exec` or `awk`. Such a line may still do no more than read the project. */
-function onlyReads({ line, reach }: WalkedLine, needsNoRule: (command: string) => boolean): boolean {
-  const { commands, effects, files, gaps, variables } = reach;
-  const reads = ({ words }: Command): boolean => {
-    const { name, only, runs, isHarmless, starts } = describeCommand(words);
-    const isFilter = /^[gmn]?awk$/.test(name) && runs.length === 0;
-    const inner = words.slice(starts.at(-1)).filter((word) => !/^[;+]$/.test(word));
-    const paths = isFilter ? words.filter((word) => !/[{}\s]/.test(word)) : words;
-    if (outsidePathsIn(paths).length > 0 || words.some((word) => DOES_MORE.test(word)) || !isHarmless) return false;
-    return runs.length === 0 && (only === "reads" || isFilter || needsNoRule(inner.map(shellPath).join(" ")));
-  };
-  return (
-    gaps.length === 0 &&
-    files.every(({ role }) => role === "data") &&
-    // `gh pr view` reads through the network, from a service of its own.
-    effects.every(({ kind, detail }) => kind === "fails" || (kind === "network" && detail !== "")) &&
-    [...variables].every((name) => name === "ARGUMENTS") &&
-    !REDIRECT.test(line.replace(/'[^']*'/g, "")) &&
-    commands.every(reads)
-  );
 }
 
 const ADJUSTED = {

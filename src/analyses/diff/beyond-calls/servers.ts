@@ -133,10 +133,9 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   const variables = variablesOf(now);
   const words = scripts.plainWords("head", folder, commandWordsOf(now));
   const ofCommand = fields.filter((field) => field === "command" || field === "args");
-  const edit =
-    was && ofCommand.length > 0
-      ? commandEdit(scripts.plainWords("base", folder, commandWordsOf(was)), words)
-      : undefined;
+  const { dependencies } = scripts.manifestAt("base", folder);
+  const formerWords = was && ofCommand.length > 0 && scripts.plainWords("base", folder, commandWordsOf(was));
+  const edit = formerWords ? commandEdit(formerWords, words, dependencies) : undefined;
   const switches = was && isOwnCode(server, scripts) ? addedSwitches(was, now) : [];
   const keepsRest = ofCommand.length + switches.length === fields.length;
   if (former && was && keepsRest && variables.every((each) => variablesOf(was).includes(each))) {

@@ -48,12 +48,13 @@ export function gainOfLine(was: WalkedLine, now: WalkedLine, scripts: Scripts, c
   const assignmentsOf = ({ line }: WalkedLine): string[] => line.match(/(?<![\w-])[A-Z_]{2,40}=\S*/g) ?? [];
   const assignment = assignmentsOf(now).find((it) => !assignmentsOf(was).includes(it));
   if (assignment) return say` It now sets ${assignment.replace(/=.*/s, "")}.`;
+  const { dependencies } = scripts.manifestAt("base", was.folder);
   const known = new Set(before.map(String));
   for (const words of after.filter((it) => !known.has(String(it)) && !SHELL_ONLY.test(it[0] ?? ""))) {
     const { only, runs } = describeCommand(words);
     // The walk has read code that is written out, and found nothing gained.
     if (runs.length > 0 ? runs.every(({ kind }) => kind === "code") : only === "reads") continue;
-    const edits = before.map((it) => commandEdit(movedInside(it, words, now.reach), words));
+    const edits = before.map((it) => commandEdit(movedInside(it, words, now.reach), words, dependencies));
     if (edits.some(({ type }) => type === "same code" || type === "new pin")) continue;
     return edits.map(riskOf).find((risk) => risk.length > 0) ?? say` That is other code than it ran before.`;
   }

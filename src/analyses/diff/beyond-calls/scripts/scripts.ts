@@ -86,12 +86,13 @@ export class Scripts {
       this.manifests.set(`${side} ${path}`, manifestIn(text));
   }
 
+  manifestAt(side: Side, folder: string): Manifest {
+    return this.manifests.get(`${side} ${inFolder(folder, "package.json")}`) ?? manifestIn("{}");
+  }
+
   /** The words, with one spelling for the ways in which package managers start a program. */
   plainWords(side: Side, folder: string, words: readonly string[]): string[] {
-    return withOneLauncher(
-      words,
-      this.manifests.get(`${side} ${inFolder(folder, "package.json")}`) ?? manifestIn("{}"),
-    );
+    return withOneLauncher(words, this.manifestAt(side, folder));
   }
 
   /** What the comparison of keys needs to know of the commands among them. */
