@@ -1,9 +1,9 @@
 // The approval targets that allow rules reach through the repository's tasks and scripts.
 import { groupBy, rememberPair } from "../../base/collections";
 import type { Permissions } from "../../claude/permissions";
-import type { RuleList } from "../../claude/rule-list";
+import type { Clause, RuleList } from "../../claude/rule-list";
 import { ANY_COMMAND, type Target } from "../../claude/targets";
-import { ApprovedCalls } from "../approved/calls";
+import { ApprovedCalls, codeSourcesOf, mayRunCode } from "../approved/calls";
 import { chainTo, targetsIn } from "../approved/targets";
 import type { Principal } from "./principals";
 import type { RuledCall, Searcher } from "./searcher";
@@ -20,8 +20,17 @@ export async function taskCallsOf(principals: Principal[], named: Target[], sear
   const searches = [...groupBy(principals, ({ model }) => model)].flatMap(([{ config }, own]) => {
     const approved = new ApprovedCalls(config);
     const folders = new Map(own.flatMap(({ who, permissions }) => permissions.lists.allow.map((it) => [it, who.cwd])));
-    return [...folders].map(async ([list, folder]) => {
-      const calls = await Promise.all(list.scoped("Bash").items.map(({ pattern }) => approved.of({ pattern, folder })));
+    const approvesCode = ({ pattern }: Clause, folder: string): boolean =>
+      mayRunCode(codeSourcesOf(pattern.sample), folder, config);
+    const lists = [...folders]
+      .map(([list, folder]) => ({
+        list,
+        folder,
+        rules: list.scoped("Bash").items.filter((it) => approvesCode(it, folder)),
+      }))
+      .filter(({ rules }) => rules.length > 0);
+    return lists.map(async ({ list, folder, rules }) => {
+      const calls = await Promise.all(rules.map(({ pattern }) => approved.of({ pattern, folder })));
       const found = calls.flat().flatMap(({ command, reach, anyCommand }): Route[] => [
         ...targetsIn(reach, named).map(({ key, command: { step, words } }) => ({
           key,

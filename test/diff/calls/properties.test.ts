@@ -51,7 +51,8 @@ function expectSearchIsComplete(models, rises) {
   const [base, head] = [models.base.config, models.head.config];
   const change = { base, head, agents: pairUp(base.agents, head.agents), skills: pairUp(base.skills, head.skills) };
   const [principals, questions] = [new Principals(change, models), new Questions(models, new Budget())];
-  const asked = [...sessionsOf(change, models).flatMap((it) => principals.in(it)), ...principals.launches()];
+  const sessions = sessionsOf(change, models);
+  const asked = [...sessions.flatMap((it) => principals.in(it)), ...principals.launches(sessions)];
   function isFound(rise) {
     const principal = asked.find(({ as, cwd, mode }) => as === rise.as && cwd === rise.cwd && mode === rise.mode);
     if (!principal) return false;

@@ -57,8 +57,7 @@ async function search(change: Change, withNarrowings: boolean): Promise<Finding[
       if (!calls.questions.followsHost(principal) && !quiet.has(agentQuestion(principal))) await ask(principal);
     }
   }
-  const isRootChanged = sessions.some(({ cwd, touched }) => cwd === "" && !touched);
-  for (const principal of principals.launches(isRootChanged)) await ask(principal);
+  for (const principal of principals.launches(sessions)) await ask(principal);
   findings.push(await skillStartFindings(change, models, calls));
   // Narrowings come last, since they share the work limit.
   for (const pair of withNarrowings ? edited : []) findings.push(await calls.narrowings(pair));

@@ -133,7 +133,8 @@ export class Principals {
    * A launch starts at the root, and nobody is there to switch its mode. A new one is compared with the main thread.
    * An unchanged one can move only with the root's configuration.
    */
-  launches(isRootChanged: boolean): Principal[] {
+  launches(sessions: readonly SessionContext[]): Principal[] {
+    const isRootChanged = sessions.some(({ cwd, touched }) => cwd === "" && !touched);
     return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head }) => {
       if (base === head && !isRootChanged) return [];
       const was = base?.principal ?? "main";
