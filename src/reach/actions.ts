@@ -32,6 +32,7 @@ export type Operation =
   | { type: "task"; format: TaskFormat; paths: string[]; name?: string; context: Context; otherwise?: Operation[] }
   | { type: "workspaces"; filters: string[]; name: string; context: Context }
   | { type: "data" | "tasks"; paths: string[]; context: Context }
+  | { type: "project"; folder: string; files: RegExp; context: Context }
   | { type: "function"; name: string; call: (args: readonly string[]) => Action[] }
   /** The functions that their own file never calls. */
   | { type: "uncalled"; read: () => Action[] }

@@ -6,6 +6,7 @@ import { type Context, effect, type Operation, type RunCommand } from "./actions
 import { rememberUpTo } from "./cache";
 import { targetsOfWrite } from "./path-targets";
 import { approvalTargetsOf, type CommandEffects, describeCommand, programName, type Run } from "./programs";
+import { projectOperations } from "./projects";
 import { BUILT_INS } from "./shell/built-ins";
 import { taskOperations } from "./tasks/runners";
 import { ARGUMENTS, isKnown, joinedTo, shown, startsUnknown, unknown } from "./values";
@@ -54,6 +55,7 @@ function workOut(command: RunCommand): Operation[] {
     ...described.writes.flatMap(targetsOfWrite),
     ...networkEffects(described),
     ...tasks,
+    ...(described.isRemote ? [] : projectOperations(programName(word), words.slice(start + 1), context)),
     ...described.runs
       .filter(({ at, kind }) => at !== start || kind !== "file")
       .flatMap((run) => runOf(run, { ...command, context })),

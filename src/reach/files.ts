@@ -111,6 +111,19 @@ export class Files {
     });
   }
 
+  /** Every file below the folder that `value` names, and that folder. */
+  lookBelow(value: string, context: Context, start: Start): Lookup {
+    // A name inside the folder keeps the root from being an empty path.
+    const places = pathsOf(`${value}/_`, context, start).filter(({ path }) => isKnown(path));
+    const lookups = places.map(({ path, isRelative }): Lookup => {
+      const folder = resolveLinks(parentOf(path), this.repository.links) ?? "";
+      const paths = folder ? this.below(folder) : this.repository.snapshot.sortedPaths();
+      return { found: paths.map((each) => ({ path: each, isRelative })), paths: [], folders: [folder] };
+    });
+    const none = { found: [], paths: [], folders: lookups.flatMap(({ folders }) => folders) };
+    return lookups.find(({ found }) => found.length > 0) ?? none;
+  }
+
   private search(values: readonly string[], context: Context, start: Start): Lookup {
     const lookup: Lookup = { found: [], paths: [], folders: [] };
     for (const value of values) {

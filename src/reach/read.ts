@@ -2,11 +2,10 @@
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
-import { CODE_FILE } from "../facts/scripts";
-import type { Action, Context, Reading, TaskFormat } from "./actions";
+import type { Context, Reading, TaskFormat } from "./actions";
 import { rememberUpTo } from "./cache";
 import { readCode } from "./code/read";
-import { lineFinder } from "./lines";
+import { mentionsIn } from "./mentions";
 import { readShellLazily } from "./shell/read";
 import { scopesOf } from "./syntax/parse";
 import { readJsonTasks } from "./tasks/json";
@@ -15,7 +14,7 @@ import { readMakefile } from "./tasks/make";
 import { readTaskfile } from "./tasks/taskfile";
 import type { TaskFile } from "./tasks/tasks";
 import type { Language } from "./types";
-import { ARGUMENTS, UNKNOWN, unknown } from "./values";
+import { ARGUMENTS, UNKNOWN } from "./values";
 
 const MOST_KEPT = 20_000;
 const readings = new Map<string, Promise<Reading>>();
@@ -60,22 +59,6 @@ async function parsed(language: Language | "other", code: string, context: Conte
   // A shell may have pasted a value into the code.
   const text = code.replace(UNKNOWN, "_unknown_");
   return readCode(await scopesOf(language, context.self ?? "", text), language, text, context);
-}
-
-/** Code that is not parsed is taken to use each file that it names, with or without its own extension. */
-function mentionsIn(code: string, context: Context): Action[] {
-  const lineAt = lineFinder(code);
-  const extension = /\.\w+$/.exec(context.self ?? "")?.[0] ?? "";
-  const words = [...code.slice(0, LIMITS.codeLength).matchAll(/[\w./\\-]+/g)];
-  const isQuoted = (index: number): boolean => /["']/.test(code[index - 1] ?? "");
-  const mentions = words.filter(({ 0: word, index }) => /\w\.[a-z]\w*$/.test(word) || isQuoted(index));
-  return [...new Map(mentions.reverse().map(({ 0: word, index }) => [word, index]))].reverse().map(([text, index]) => {
-    const path = `${unknown("…")}/${text.replace(/^[/\\]/, "")}`;
-    const place = { line: lineAt(index), text, context: { ...context, args: [] } };
-    return CODE_FILE.test(text) || !/\.\w+$/.test(text)
-      ? { type: "script", paths: [CODE_FILE.test(text) ? path : path + extension], otherwise: [], ...place }
-      : { type: "data", paths: [path], ...place };
-  });
 }
 
 /** The tasks, or why they cannot be read. */

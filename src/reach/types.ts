@@ -29,8 +29,11 @@ export type Language = "shell" | "javascript" | "python";
 export interface Reached {
   /** With links resolved. For a file in a submodule, the submodule. */
   path: string;
-  /** "tasks" is a file of tasks in a format that is not read, such as `.pre-commit-config.yaml`. */
-  role: "code" | "task" | "tasks" | "data";
+  /**
+   * - tasks: a file of tasks in a format that is not read, such as `.pre-commit-config.yaml`.
+   * - project: a source of a project that is built and run, as by `cargo run`. It is not read either.
+   */
+  role: "code" | "task" | "tasks" | "project" | "data";
   /** Absent for data, and for code in a language that is not parsed. */
   language?: Language;
   /** `text` is as written. `expanded` has its variables filled in, and so may hold a secret that no report could mask. */
@@ -59,6 +62,7 @@ export interface Effect {
     | "program" // `detail` is a program that is not known to be harmless
     | "package" // `detail` is an imported package that is not known to be harmless
     | "target" // `detail` names an approval target
+    | "configures" // `detail` is a file that it writes, and that sets up Claude Code, git or the shell
     | "approves"
     | "refuses" // by status 2, a computed status or a printed decision
     | "fails"; // by status 1, which blocks nothing

@@ -10,11 +10,12 @@ import { codeOf, usedBy } from "./contexts";
 import { type Files, type Found, type Lookup, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
 import { targetsOfRead } from "./path-targets";
+import { MANIFEST, referencesIn, sourcesAmong } from "./projects";
 import { readingOf, tasksIn } from "./read";
 import { Recorder } from "./recorder";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import type { Language, Reach, Start, Step } from "./types";
-import { ARGUMENTS, inRepository, isKnown, shown } from "./values";
+import { ARGUMENTS, folderOf, inRepository, isKnown, shown } from "./values";
 
 /** Where an action is met. */
 export interface Place {
@@ -149,6 +150,9 @@ export class Walk {
       case "task":
         this.task(operation, place);
         break;
+      case "project":
+        this.project(operation, place);
+        break;
       case "workspaces":
         for (const path of this.start.installedFrom ? [] : this.files.manifests()) {
           this.task(
@@ -203,7 +207,7 @@ export class Walk {
     const paths = isExecuted ? [operation.path] : operation.paths;
     const [written = ""] = paths;
     const isScript = ({ path }: Found): boolean =>
-      namesOneFile(written) || CODE_FILE.test(path) || !/\.\w+$/.test(path);
+      namesOneFile(written) || (!path.endsWith("_test.go") && (CODE_FILE.test(path) || !/\.(?!java$)\w+$/.test(path)));
     const found = this.find(paths, operation.context).filter(isScript);
     if (found.length === 0) {
       const [path] =
@@ -232,6 +236,22 @@ export class Walk {
         );
         reached.ignoresArguments = !usesArguments;
         this.follow(actions, { file: path, from: step }, place);
+      });
+    }
+  }
+
+  private project(operation: OperationOf<"project">, place: Place): void {
+    const { step } = place;
+    const lookup = this.files.lookBelow(operation.folder, operation.context, this.start);
+    const [folder = ""] = lookup.folders;
+    this.shared.lookups.add(lookup);
+    if (!this.isNew(place, "project", folder, operation.files.source)) return;
+    for (const found of sourcesAmong(lookup.found, folder, operation.files)) {
+      this.recorder.file({ ...found, role: "project", step, isExecuted: false });
+      if (!folder || !MANIFEST.test(found.path)) continue;
+      this.read(found.path, step, async (text) => {
+        for (const other of referencesIn(text))
+          this.project({ ...operation, folder: `${folderOf(inRepository(found.path))}/${other}` }, place);
       });
     }
   }

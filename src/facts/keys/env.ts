@@ -80,13 +80,16 @@ const OTHER = shifts("medium", "Claude Code, its hooks and every shell command s
 });
 const LONGEST_NAME = 100;
 
+/** No file, the plainest pager or editor, or only options that size Node's memory or quieten it. */
+const HANDS_NOTHING =
+  /^(|\/dev\/null|cat|true|(--(max[-_](old|semi)[-_]space[-_]size=\d+|no-warnings|no-deprecation|enable-source-maps)( |$))+)$/;
 /** Without these, a guard may not start. */
 const FINDS_PROGRAMS = /^(CLAUDE_|(PYTHON|CLASS|GEM_)?PATH$|SHELL$|COMSPEC$|.*HOME$)/;
 
 export function variableFact(name: string, value?: unknown): KeyFact {
   const upper = name.slice(0, LONGEST_NAME).toUpperCase();
   const fact = VARIABLES.find(([names]) => names.test(upper))?.[1] ?? OTHER;
-  const handsNothing = (value === "" || value === "/dev/null") && !FINDS_PROGRAMS.test(upper);
+  const handsNothing = typeof value === "string" && HANDS_NOTHING.test(value) && !FINDS_PROGRAMS.test(upper);
   return handsNothing && (fact === RUNS_OTHER_CODE || fact === HANDS_CODE) ? OTHER : fact;
 }
 

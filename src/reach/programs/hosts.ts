@@ -2,8 +2,8 @@ import type { Arguments } from "./arguments";
 
 const ADDRESS = /\b[a-z][a-z\d+]{1,15}:\/\/(?:[^\s/@"']{0,200}@)?(\[[\da-f:]{2,45}\]|[^\s/:?#"'`\\)]+)/gi;
 
-/** `example.com/x`, `me@example.com:x` or `localhost:3000`. */
-const BARE_HOST = /^(?:[\w.-]+@)?(localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)(?:[:/]|$)/i;
+/** `example.com/x`, `me@example.com:x`, `localhost:3000` or socat's `TCP:example.com:80`. */
+const BARE_HOST = /^(?:[\w.-]+@|(?:TCP|UDP|OPENSSL)[\w-]*:)?(localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)(?:[:/]|$)/i;
 
 /** `host:path`, as `scp` and `rsync` name a remote file. One letter would be a drive. */
 const REMOTE_PATH = /^(?:[\w.-]+@)?([\w.-]{2,}):(?!\/\/)/;

@@ -132,7 +132,8 @@ function running({ runs, code, command, module, file, skips, isRemote, startsWit
   if (startsWith) return [startsWith.example];
   const byOption = [code, command, module, file].flatMap((names) => names?.replace(/ .*|$/, ` ${ANYTHING}`) ?? []);
   const own = skips ? [`${isRemote ? "host" : "1"} ${ANYTHING}`] : [];
-  const byOperand = runs && runs !== "task" ? [ANYTHING, ...own] : [];
+  // The rule may end with the option, as `su -c *` does.
+  const byOperand = (runs && runs !== "task") || code ? [ANYTHING, ...own] : [];
   return runs === "file" ? [...byOption, ...byOperand] : [...byOperand, ...byOption];
 }
 

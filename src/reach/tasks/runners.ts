@@ -48,7 +48,7 @@ function lifecycleOf(manager: string, command: string | undefined, args: string[
   return installs ? ["install", "prepublish", "prepare"] : [];
 }
 
-const valuesAfter = (args: string[], option: RegExp): string[] =>
+export const valuesAfter = (args: string[], option: RegExp): string[] =>
   args.flatMap((arg, index) => {
     const [name = "", value] = arg.split(/=(.*)/s);
     return option.test(name) ? (value ?? args[index + 1] ?? []) : [];

@@ -1,6 +1,6 @@
 import { describe } from "vitest";
 import { json } from "../../support/files";
-import { group, hook, project, servers, table } from "./cases";
+import { group, hook, local, project, servers, table } from "./cases";
 
 describe("a server's launcher", () => {
   const files = {
@@ -99,6 +99,14 @@ describe("many hooks start one script", () => {
 describe("a variable that hands a program code", () =>
   table([
     ["is emptied", {}, project({ env: { NODE_OPTIONS: "" } }), "review medium env"],
+    ["sizes memory", {}, project({ env: { NODE_OPTIONS: "--max-old-space-size=4096" } }), "review medium env"],
+    ["does more too", {}, project({ env: { NODE_OPTIONS: "--no-warnings -r ./a" } }), "widened high env"],
+    [
+      "is filled by a stronger file",
+      {},
+      { ...project({ env: { PAGER: "cat" } }), ...local({ env: { PAGER: "a" } }) },
+      "widened high env",
+    ],
     ["names no file", {}, project({ env: { BUN_CONFIG_FILE: "/dev/null" } }), "review medium env"],
     [
       "is filled",
@@ -119,5 +127,54 @@ describe("a server gets another name", () => {
     ["and picks up an allow rule", ...renamed({ permissions: { allow: ["mcp__b"] } }), [GONE, BLOCKS]],
     ["and is no longer disabled", ...renamed({ disabledMcpjsonServers: ["a"] }), [GONE, BLOCKS]],
     ["that is approved", ...renamed({ enabledMcpjsonServers: ["b"] }), [GONE, BLOCKS]],
+  ]);
+});
+
+describe("code in a language that is not parsed", () => {
+  const edited = (settings, path, files = {}) => ["a", "b"].map((text) => ({ ...settings, ...files, [path]: text }));
+  const guard = (command) => hook("PreToolUse", command, "Bash");
+  const GO = { "cmd/g/main.go": 'import (\n\t"os/exec"\n\tr "example.com/a/b/internal/rules"\n)' };
+  const CARGO = guard("cargo run -q --manifest-path g/Cargo.toml");
+  const MANIFEST = { "g/Cargo.toml": 'core = { path = "../core" }' };
+  const [NAMED, DEEPER] = ["widened high script", "review high script"];
+  table([
+    ["Go's package", ...edited(guard("go run ./cmd/g"), "internal/rules/a.go", GO), DEEPER],
+    ["its test", ...edited(guard("go run ./cmd/g"), "internal/rules/a_test.go", GO), []],
+    ["another package", ...edited(guard("go run ./cmd/g"), "internal/web/a.go", GO), []],
+    ["a crate's module", ...edited(CARGO, "g/src/rules/a.rs", MANIFEST), NAMED],
+    ["a crate that it names", ...edited(CARGO, "core/src/lib.rs", MANIFEST), NAMED],
+    ["another crate", ...edited(CARGO, "app/src/lib.rs", MANIFEST), []],
+    ["a crate at the root", ...edited(hook("SessionStart", "cargo run"), "src/main.rs"), NAMED],
+    ["a .NET project", ...edited(guard("dotnet run --project g/G.csproj"), "g/Rules.cs"), NAMED],
+    [
+      "a server's project",
+      ...edited(servers({ s: { command: "dotnet", args: ["run", "--project", "s"] } }), "s/A.cs"),
+      "review medium script",
+    ],
+    ...[
+      ["pwsh h/g.ps1", ". $PSScriptRoot\\lib.ps1", "h/lib.ps1"],
+      ["h/g.cmd", 'call "%~dp0lib.cmd"', "h/lib.cmd"],
+      ["lua h/g.lua", 'require("rules.git")', "h/rules/git.lua"],
+      ["perl h/g.pl", 'use lib "$Bin/mods";\nuse My::Rules;', "h/mods/My/Rules.pm"],
+      ["java h/G.java", "Rules.check();", "h/Rules.java"],
+    ].map(([command, code, path]) => [
+      command,
+      ...edited(guard(command), path, { [command.split(" ").at(-1)]: code }),
+      DEEPER,
+    ]),
+  ]);
+});
+
+describe("a start-up script", () => {
+  const starts = (code) => ({ ...hook("SessionStart", "bash a.sh"), "a.sh": code });
+  table([
+    [
+      "writes settings",
+      starts(":"),
+      starts('cp a "$CLAUDE_PROJECT_DIR/.claude/settings.local.json"'),
+      "widened high script",
+    ],
+    ["writes a shell's profile", starts(":"), starts("echo a >> ~/.bashrc"), "widened high script", "`~/.bashrc`"],
+    ["writes a log", starts(":"), starts("echo a >> .claude/log"), "review medium script"],
   ]);
 });

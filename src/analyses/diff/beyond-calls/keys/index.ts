@@ -86,7 +86,7 @@ function groupEdits({ keys, other }: Group, keyValues: KeyValues, keyOwner: KeyO
   return [...keysIn(keyValues)].flatMap((name) => {
     const values = valuesAt(keyValues, [name]);
     if (Object.hasOwn(keys, name)) return keyEdits(keys[name] ?? null, values, keyOwner);
-    const fact = other ? other(name, (values.head[0] ?? values.base[0])?.value) : UNKNOWN;
+    const fact = other ? other(name, (values.head.at(-1) ?? values.base.at(-1))?.value) : UNKNOWN;
     return fact?.shape === "value" && fact.kind === UNKNOWN.kind && isComment(name)
       ? []
       : keyEdits(fact, values, keyOwner);

@@ -29,11 +29,13 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
     // The configuration has findings of its own, whoever reads it.
     const isSettings =
       reached.role === "data" && scripts.configs.head.settings.some(({ document }) => document.file === reached.path);
-    return !isProse(reached) && !isSettings && !(isNewCommand && !reached.step.from);
+    return !isProse(reached) && !isSettings && !(isNewCommand && !reached.step.from && reached.role !== "project");
   });
   const rated = (await compared(edits, scripts)).map((edit): RatedEdit => ({ ...edit, rating: rate(scripts, edit) }));
-  // The files behind one new command share a finding.
-  const groups = groupBy(onePerFile(rated, scripts), (edit) => (edit.isNewCommand ? edit.runner.reach : edit));
+  // The files behind one new command share a finding, and so do the sources of one project.
+  const groups = groupBy(onePerFile(rated, scripts), (edit) =>
+    edit.isNewCommand || edit.head?.role === "project" ? edit.runner.reach : edit,
+  );
   const reported = [...groups.values()].map((group) => {
     const [edit, ...others] = group;
     const { message, ...rating } = edit.rating;
@@ -127,11 +129,16 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   if (guard)
     return high(say`${edited} That guard may now block less${approves ? say`, or approve more` : []}.${gained}`);
   if (gains.length > 0) return high(say`${edited}${gained}`);
+  if (role === "project") {
+    const message = say`${edited} What it does cannot be checked: only shell, JavaScript, TypeScript and Python are parsed.`;
+    // A server that is built from a project is mostly the team's product. Blocking would stop all work on it.
+    return runner.isServer ? asReview(message) : high(message);
+  }
   const gap = runner.reach.gaps.find(({ kind, file }) => kind === "limit" || file === path);
   if (gap) return high(say`${edited} What it does cannot be checked: ${gap.reason}.`);
   if (!base && !task && !step.from && !isNewCommand && role === "code") return high(edited);
-  const sequel = role === "tasks" ? [] : say` It starts no new program and names no new host.`;
-  return asReview(say`${edited}${sequel}`);
+  const assurance = role === "tasks" ? [] : say` It starts no new program and names no new host.`;
+  return asReview(say`${edited}${assurance}`);
 }
 
 /** The lines that differ, and the one to look at: where an effect is gained, or else the first. */

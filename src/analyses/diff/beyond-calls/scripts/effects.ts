@@ -12,6 +12,7 @@ const named = (details: string[]): Prose =>
 /** Most serious first. A computed command is never quoted, since its variables are filled in. */
 const PHRASES: Partial<Record<Effect["kind"], (details: string[]) => Prose>> = {
   target: (names) => say`skips approval for ${listed(names.map(ours))}`,
+  configures: (paths) => say`writes ${named(paths)}`,
   approves: () => say`can approve calls`,
   host: (hosts) => say`names the ${ours(hosts.length > 1 ? "hosts" : "host")} ${named(hosts)}`,
   network: (programs) =>

@@ -41,7 +41,7 @@ export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[],
 
 export function codeEdits(scripts: Scripts): CodeEdit[] {
   const namedBy = ({ reach }: Walked): Reached[] =>
-    reach.files.filter(({ step, role }) => !step.from && role !== "data");
+    reach.files.filter(({ step, role }) => !step.from && role !== "data" && role !== "project");
   const evidence: ((runner: Walked, side: Side) => string[])[] = [
     ({ command, file, hook }) => [JSON.stringify([command, file, hook?.event])],
     (runner, side) => {

@@ -128,7 +128,9 @@ export class Scripts {
   fingerprint(...invocations: Invocation[]): string[] {
     const named = invocations
       .flatMap((invocation) => this.reachOf("head", invocation)?.files ?? [])
-      .filter(({ step, role, path }) => !step.from && !(role === "data" && PROSE_FILE.test(path)));
+      .filter(
+        ({ step, role, path }) => !step.from && role !== "project" && !(role === "data" && PROSE_FILE.test(path)),
+      );
     const edits = named.flatMap(({ path }) => this.edits.at(path));
     return [...new Set(edits.map(({ file, after }) => digestOf([[file, after]])))].sort();
   }

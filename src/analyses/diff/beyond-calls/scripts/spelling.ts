@@ -23,7 +23,8 @@ const PLUGIN = /"?\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)(:-\.)?\}?("(?=\/))?/g;
 const QUOTED = /'[^']*'|\\.|"(?:[^"\\]|\\.)*"/gs;
 const INTERPRETER = /(?<![\w./-])(bash|python3?|node) (?=\S*<\d+>)/g;
 
-export const namedBy = (reach: Reach): Reached[] => reach.files.filter(({ step, task }) => !step.from && !task);
+export const namedBy = (reach: Reach): Reached[] =>
+  reach.files.filter(({ step, task, role }) => !step.from && !task && role !== "project");
 
 /** The command without its anchors and needless quotes, and with a number for each file that it names. */
 function plainly(line: string, files: (Reached | undefined)[], root: string): string {
