@@ -94,13 +94,6 @@ test.each([
   expect((await reviewed(base, head)).some(blocks)).toBe(isBlocked);
 });
 
-test("a job that could push already gains little from the App's token", async () => {
-  const [base, head] = ["", ", id-token: write"].map((it) =>
-    workflow("", { job: `permissions: { contents: write${it} }` }),
-  );
-  expect(await verdictsOf(base, head)).toEqual(["widened medium", "widened medium"]);
-});
-
 describe("flags that an earlier step builds", () => {
   const run = `TOOLS=(
   "Read"

@@ -240,14 +240,8 @@ describe("what no call shows", () => {
       "widened high",
       "`--setting-sources`",
     ],
-    ["hooks are skipped, and none guards", plain, args("--bare"), "review medium", "skips hooks"],
-    [
-      "a guard is skipped",
-      { ...settings({}, hook), ...plain },
-      { ...settings({}, hook), ...args("--bare") },
-      "review high",
-      "skips hooks",
-    ],
+    ["hooks are skipped", plain, args("--bare"), "review high", "skips hooks"],
+    ["they run again", args("--bare"), plain, "review medium", "`--bare` is gone"],
     ["the step goes", plain, {}, "narrowed low", "no longer started"],
   ])("%s", async (_, base, head, verdict, words) => {
     const [worst] = await changes(base, head);

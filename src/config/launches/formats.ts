@@ -11,10 +11,14 @@ export function formatOf(path: string, text = ""): Format | undefined {
   return (FORMATS.find(([names]) => names.test(name)) ?? SHEBANGS.find(([start]) => start.test(text)))?.[1];
 }
 
+/** A file with an unknown ending is read line by line. One with no ending is a shell's, as it is to the system. */
+export const readerFor = (path: string, text: string): Format =>
+  formatOf(path, text) ?? (/\.\w+$/.test(path) ? "text" : "shell");
+
 export const isCode = (format: Format): format is "javascript" | "python" =>
   format === "javascript" || format === "python";
 
-export const holdsShell = (format: Format): boolean => /^(shell|recipes|dockerfile|data)$/.test(format);
+export const holdsShell = (format: Format): boolean => /^(shell|recipes|dockerfile|data|plist)$/.test(format);
 
 export const isSource = (path: string): boolean => /\.([cm]?[jt]sx?|py)$/.test(path);
 

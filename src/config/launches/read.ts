@@ -5,7 +5,7 @@ import { ACTION_MENTION, LOCAL_CALL, SESSION_MENTION, SIGN_IN_MENTION } from "..
 import type { Snapshot } from "../../source/snapshot";
 import type { Config, Launch } from "../types";
 import { type Cache, Lookups } from "./cache";
-import { formatOf, isSource, textsOf } from "./formats";
+import { isSource, readerFor, textsOf } from "./formats";
 import { type NamedFiles, pathsIn } from "./options/json";
 import { toLaunch } from "./options/launch";
 import { launchesInCode } from "./scripts/read";
@@ -43,7 +43,7 @@ export async function launchesIn(sides: Sources[], changed?: readonly string[]):
 /** Whether the change edits a launch in a script, or a shell script that may start another. */
 async function scriptsChange(sides: Sources[], changed: readonly string[]): Promise<boolean> {
   const isShell = (path: string, text?: string): boolean =>
-    text !== undefined && /^(shell|recipes)$/.test(formatOf(path, text) ?? "shell");
+    text !== undefined && /^(shell|recipes)$/.test(readerFor(path, text));
   if (sides.some(({ scripts }) => changed.some((path) => isShell(path, scripts.get(path))))) return true;
   const contentOn = async (side: Sources): Promise<string> => {
     // A task's command may take its flags from the step's variables, so any edit to its file counts.
@@ -115,7 +115,7 @@ async function readScript(
   starts: StartingStep[],
   sources: Sources,
 ): Promise<WrittenLaunch[]> {
-  const code = { file, text, format: formatOf(file, text) ?? "shell", isSdkFile: sources.isSdkFile(file) };
+  const code = { file, text, format: readerFor(file, text), isSdkFile: sources.isSdkFile(file) };
   const lookups = new Lookups(sources);
   const started = await Promise.all(
     starts.map(async ({ chain, task }) => {

@@ -5,6 +5,7 @@ import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import {
   BUILD_OUTPUT,
+  HOLDS_NO_COMMAND,
   LIKELY_PATH,
   LIST_FILE,
   NOT_SEARCHED,
@@ -17,7 +18,7 @@ import { readWhatIsThere } from "../../source/partial";
 import type { Snapshot } from "../../source/snapshot";
 import { listingOf } from "../places";
 import type { LoadOptions } from "../types";
-import { formatOf, hasSteps, holdsShell, isCode, isSource } from "./formats";
+import { formatOf, hasSteps, holdsShell, isCode, isSource, readerFor } from "./formats";
 
 /** Files other than workflows, by what their text shows. */
 export interface Search {
@@ -41,7 +42,7 @@ const BUNDLE_BYTES = 256 * 1024;
 const ANY_MENTION = /claude|tool|permission|Bash|Edit|Web(Fetch|Search)|mcp__|dontAsk|Write/i;
 
 function mayHoldLaunch(path: string, text: string): boolean {
-  const format = formatOf(path, text) ?? "shell";
+  const format = readerFor(path, text);
   if (isCode(format) && (SDK_IMPORT.test(text) || OPTION_MENTION.test(text))) return true;
   return COMMAND_MENTION.test(text) && (holdsShell(format) || LAUNCH_FLAG.test(text));
 }
@@ -50,8 +51,9 @@ function mayHoldLaunch(path: string, text: string): boolean {
 function isProgramFile(path: string, sides: Snapshot[]): boolean {
   if (path.endsWith(".json")) return TASK_JSON.test(path);
   if (formatOf(path)) return !hasSteps(path);
+  if (/\.\w+$/.test(path)) return !HOLDS_NO_COMMAND.test(path);
   const isExecutable = sides.some(({ entries }) => entries.get(path)?.isExecutable);
-  return !/\.\w+$/.test(path) && (isExecutable || /(^|\/)(bin|scripts?|hooks|tools|ci|\.husky)\//.test(path));
+  return isExecutable || /(^|\/)(bin|scripts?|hooks|tools|ci|\.husky)\//.test(path);
 }
 
 /** Claude Code's own files name tools too, and no launch imports them. */
@@ -88,8 +90,9 @@ async function scan(paths: string[], sides: Snapshot[]): Promise<Omit<Search, "u
   const [launching, pinning, naming] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const tooLarge = await eachText(paths, sides, (path, text) => {
     if (!ANY_MENTION.test(text)) return;
-    if (isProgramFile(path, sides) && mayHoldLaunch(path, text)) launching.add(path);
-    if (isProgramFile(path, sides) && text.search(PIN) >= 0) pinning.add(path);
+    const isProgram = isProgramFile(path, sides);
+    if (isProgram && mayHoldLaunch(path, text)) launching.add(path);
+    if (isProgram && text.search(PIN) >= 0) pinning.add(path);
     if (mayHoldConstants(path) && PERMISSION_WORDS.test(text)) naming.add(path);
   });
   return { paths: [...launching], pinning: [...pinning], naming: [...naming], tooLarge };

@@ -1,6 +1,7 @@
 // The files that may start Claude Code, by the reader that each needs.
 
-export type Format = "javascript" | "python" | "shell" | "recipes" | "dockerfile" | "data" | "console" | "code";
+export type Format =
+  "javascript" | "python" | "shell" | "recipes" | "dockerfile" | "data" | "console" | "code" | "plist" | "text";
 
 /** Tested against a file's name. The first that matches holds. */
 export const FORMATS: readonly (readonly [RegExp, Format])[] = [
@@ -10,6 +11,7 @@ export const FORMATS: readonly (readonly [RegExp, Format])[] = [
   [/^(gnu)?makefile$|\.(mk|just)$|^\.?justfile$|^procfile$/i, "recipes"],
   [/^(docker|container|earth)file(\.(?!md$)|$)|\.dockerfile$/i, "dockerfile"],
   [/\.(ya?ml|jsonc?)$/, "data"],
+  [/\.plist$/, "plist"],
   [/\.(psm?1|bat|cmd|fish|nu|service|cron|ini)$|^crontab$/i, "console"],
   [/\.(go|rs|rb|rake|java|kts?|groovy|gradle|cs|php|swift|lua|exs?|pl|dart|scala|nix|tf|toml)$/, "code"],
   [/^(jenkinsfile|rakefile|vagrantfile|tiltfile)/i, "code"],
@@ -23,6 +25,10 @@ export const SHEBANGS: readonly (readonly [RegExp, Format])[] = [
   [/^#!.*\b(ruby|perl|php)\b/, "code"],
   [/^#!/, "shell"],
 ];
+
+/** Documents, markup, dumps and binaries, also as templates such as `README.md.j2`. Any other file may hold a command. */
+export const HOLDS_NO_COMMAND =
+  /\.(md[xc]?|markdown|txt|rst|adoc|org|tex|pot?|html?|vue|svelte|astro|xml|svg|s?css|[ct]sv|(nd)?json[lc5]?|ipynb|log|out|snap|golden|cast|patch|diff|map|lock|sum|sql|png|jpe?g|gif|webp|avif|ico|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|mov|webm|wav|wasm|bin|exe|dll|so|db|parquet)(\.[^./]+)?$/i;
 
 /** Other people's code, type declarations and lock files. */
 export const NOT_SEARCHED = /(^|\/)(node_modules|site-packages|\.yarn)\/|\.d\.[cm]?ts$|[.-]lock\.(json|ya?ml)$/;

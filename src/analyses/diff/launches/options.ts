@@ -1,11 +1,10 @@
 // What a change to one option of a launch means, where no call shows it.
 
-import { listOf } from "../../../base/json";
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
 import { isUnread, whereWritten, withoutNearDigests } from "../../../config/launches/value";
 import { loadedBy } from "../../../config/project";
-import type { Config, Hook, Launch, Settings } from "../../../config/types";
+import type { Config, Launch, Settings } from "../../../config/types";
 import { HOOK_EVENTS } from "../../../facts/hook-events";
 import { EVERYTHING, INPUTS } from "../../../facts/launches/action";
 import { KEYS } from "../../../facts/launches/options";
@@ -68,12 +67,9 @@ function directionOf(edit: OptionEdit): Direction {
   return edit.fact.widens === "changing" || edit.wasDefault ? "review" : "widened";
 }
 
-const hasGuards = ({ hooks }: { hooks: Hook[] }): boolean =>
-  hooks.some(({ event }) => HOOK_EVENTS.get(event)?.power === "approves");
-
 const restricts = ({ permissions: { deny, ask, mode, disabledModes }, hooks, document }: Settings): boolean =>
   deny.length + ask.length > 0 ||
-  hasGuards({ hooks }) ||
+  hooks.some(({ event }) => HOOK_EVENTS.get(event)?.power === "approves") ||
   !!mode ||
   !!disabledModes?.length ||
   "sandbox" in document.data;
@@ -91,13 +87,9 @@ function hasLittleToGain({ key, base, head }: OptionEdit, config: Config): boole
 
 /** Of an edit that may widen. */
 function severityOf(edit: OptionEdit, config: Config): Severity {
-  const { key, fact, gained, base, head } = edit;
-  // A job that could push already gains little from the Claude App's token.
-  if (key === KEYS.appToken && listOf(base?.document.data.permissions).includes("contents: write")) return "medium";
-  if (key === "bare" || key === "safeMode")
-    return gained.length > 0 && [...config.settings, ...config.plugins, ...head.settings].some(hasGuards)
-      ? "high"
-      : "medium";
+  const { key, fact, gained } = edit;
+  // Without these flags, the project's hooks run again.
+  if (/^(bare|safeMode)$/.test(key) && gained.length === 0) return "medium";
   if (edit.isFar || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
   const isSerious = gained.some(({ text }) => fact.highItems?.test(text)) || opensToOutsiders(edit);
   return isSerious && !edit.wasDefault ? "high" : fact.severity;

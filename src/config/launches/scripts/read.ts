@@ -14,7 +14,7 @@ import { scriptsIn } from "./inner-code";
 import { invocationsInOtherLanguage } from "./other-languages";
 import { withSetup } from "./setup";
 import { readShellScript, type Script } from "./shell";
-import { scriptsInDockerfile, scriptsInRecipes } from "./task-files";
+import { scriptsInDockerfile, scriptsInPlist, scriptsInRecipes, scriptsInText } from "./task-files";
 
 interface Code {
   file: string;
@@ -43,10 +43,16 @@ async function read({ file, text, format, isSdkFile }: Code, lookups: Lookups): 
   if (format === "recipes") return { scripts: scriptsInRecipes(source) };
   if (format === "dockerfile") return { scripts: scriptsInDockerfile(source) };
   if (format === "data") return { scripts: await scriptsInData(source) };
-  const invocations = LAUNCH_FLAG.test(text) ? invocationsInOtherLanguage(source, format, lookups) : [];
+  if (format === "plist") return { scripts: scriptsInPlist(source) };
+  if (!LAUNCH_FLAG.test(text)) return {};
+  if (format === "text") return { scripts: scriptsInText(source) };
+  const invocations = invocationsInOtherLanguage(source, format, lookups);
   // Placeholders are made on demand, and the cache must know which files they depend on.
   for (const invocation of invocations) launchesOf(invocation);
-  return { invocations, scripts: invocations.flatMap((invocation) => scriptsIn(invocation, source)) };
+  const scripts = invocations.flatMap((invocation) => scriptsIn(invocation, source));
+  // Nix and Terraform hold whole scripts, in strings that no other language has.
+  const held = /\.(nix|tf)$/.test(file) ? scriptsInText(source) : [];
+  return { invocations, scripts: [...scripts, ...held.filter(({ line }) => !scripts.some((it) => it.line === line))] };
 }
 
 /** Code within code, as in `ssh host "bash -c 'claude …'"`. */

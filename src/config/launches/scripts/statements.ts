@@ -18,7 +18,7 @@ export interface Statement {
   depth: number;
 }
 
-const STRING = /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|(?<== )''\n[\s\S]*?''|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/.source;
+const STRING = /"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/.source;
 /** A comment, a string, or anything else. */
 const TOKENS = {
   console: `((?<!\\S)(?:#.*|::.*|[rR][eE][mM] .*|[\`^\\\\]\\r?\\n)|<#[\\s\\S]*?(?:#>|$))|(${STRING})|[+]?=|@?\\(|-[^\\s,(){};|"']+|[^\\s,(){};|=+"']+|[^ \\t\\r,]`,
@@ -40,7 +40,7 @@ export function statementsOf(text: string, style: Style): Statement[] {
     if (isBlock || /^[;|]$/.test(whole) || (whole === "\n" && !continues))
       statements.push({ tokens: [], depth: depth + (whole === "{" ? 1 : whole === "}" ? -1 : 0) });
     else if (whole !== "\n") {
-      const content = string?.replace(/^("""|'''|''(?=\n)|["'`])([\s\S]*)\1$/, "$2").replace(/\\(["'])/g, "$1");
+      const content = string?.replace(/^("""|'''|["'`])([\s\S]*)\1$/, "$2").replace(/\\(["'])/g, "$1");
       tokens.push({
         text: content ?? whole,
         line: lineAt(index),
