@@ -134,3 +134,17 @@ echo done`;
     });
   });
 });
+
+test("a variable that comes from a step's output keeps the id that 1.1.0 gave it", async () => {
+  const file = (env) => ({
+    ".github/workflows/c.yml": `on: push
+permissions: {}
+jobs:
+  a:
+    steps:
+      - { id: s, run: echo u=1 >> $GITHUB_OUTPUT }
+      - { uses: anthropics/claude-code-action@v1, with: { prompt: x }, env: { ${env} } }`,
+  });
+  const findings = await reviewed(file(""), file('ANTHROPIC_BASE_URL: "${{ steps.s.outputs.u }}"'));
+  expect(findings).toMatchObject([{ id: "c15f8203bcb7e665f6a3e73cda6fe6e1" }]);
+});

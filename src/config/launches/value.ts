@@ -34,10 +34,21 @@ export const unread = (sources: unknown): string => `«unread:${digestOf(sources
 export const unreadWithNear = (sources: unknown, near: unknown): string =>
   `«unread:${digestOf(sources)}_${digestOf(near)}»`;
 
-/** Two texts that agree in this differ only in code that is far from their values. */
+/** Ids of variables and servers hold a whole placeholder, so a finer digest of what is near is kept beside it. */
+const finerDigests = new Map<string, string>();
+
+export function setFinerNear(placeholder: string, near: unknown): void {
+  finerDigests.set(placeholder, unread(near));
+}
+
+/** The text with only the second digest of each placeholder. */
 export const onlyNearDigests = (text: string): string => text.replace(/«unread:[\da-f]+_/g, "«unread:");
 
-/** Finding ids hold this, so that what counts as near can change without changing them. */
+/** Two texts that agree in this differ only in code that is far from their values. */
+export const nearPartOf = (text: string): string =>
+  onlyNearDigests(text.replace(/«unread:\w+»/g, (placeholder) => finerDigests.get(placeholder) ?? placeholder));
+
+/** The text with only the first digest of each placeholder, which covers all that the second does. */
 export const withoutNearDigests = (text: string): string => text.replace(/(«unread:[\da-f]+)_[\da-f]+/g, "$1");
 
 export const isUnread = (text: string): boolean => text.includes("«unread:");

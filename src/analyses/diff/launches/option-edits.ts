@@ -1,7 +1,7 @@
 // What a change does to one option: the items that it gains and loses.
 import { isRecord } from "../../../base/json";
 import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
-import { isUnread, onlyNearDigests } from "../../../config/launches/value";
+import { isUnread, nearPartOf } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, INPUTS, JOB_SETTINGS } from "../../../facts/launches/action";
 import { isHarmless, OPTIONS, type OptionFact, UNKNOWN_OPTION } from "../../../facts/launches/options";
@@ -67,7 +67,7 @@ export function optionEdit(key: string, base: Launch | undefined, head: Launch):
   const [gained, lost] = [onlyIn(after, before), onlyIn(before, after)];
   const [nearAfter, nearBefore] = [gained, lost].map((items) =>
     items
-      .map(({ text }) => onlyNearDigests(text))
+      .map(({ text }) => nearPartOf(text))
       .sort()
       .join("\n"),
   );

@@ -5,7 +5,16 @@ import { recordOf, stringOf } from "../../../base/json";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { PERMISSION_WORDS } from "../../../facts/launches/files";
-import { type Entries, isUnread, onlyNearDigests, unread, unreadWithNear, withoutNearDigests } from "../value";
+import {
+  type Entries,
+  isUnread,
+  nearPartOf,
+  onlyNearDigests,
+  setFinerNear,
+  unread,
+  unreadWithNear,
+  withoutNearDigests,
+} from "../value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { CallChain } from "./callers";
 import { constantOf, outsidersTextsIn } from "./expression-syntax";
@@ -40,6 +49,13 @@ export function conditionsIn(text: string): string[] {
   }
   return parts;
 }
+
+const linesNamingPermissions = (jsons: string[], separator: RegExp, quote: string): string[] =>
+  jsons
+    .flatMap((json) => json.split(separator))
+    .filter((line) => PERMISSION_WORDS.test(quote + line.replaceAll('\\"', '"') + quote));
+
+const withoutVersions = (json: string): string => json.replace(/("uses":"[^@"]*)@[^"]*/g, "$1");
 
 /** What a step's expressions mean, given its callers. */
 interface Expressions {
@@ -128,18 +144,21 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
   /** Near the value are what the expression itself refers to, and each further line that names a tool, a mode or a flag. */
   function placeholderOf(expression: string): string {
     const sources = sourcesOf(expression);
-    const further = sources.slice(sourcesOf(expression, 1).length);
-    const outputs = behindOutputsIn(expression, job);
-    const near = [
-      ...sourcesOf(withoutOutputs(expression), 1),
-      ...new Set(outputs.map((it) => JSON.stringify(it ?? null))),
-      // Sources are JSON. Each line of each string is taken by itself.
-      ...further
-        .flatMap((json) => json.split(/\\n|(?<!\\)"/))
-        .filter((line) => PERMISSION_WORDS.test(`"${line.replaceAll('\\"', '"')}"`)),
-    ].map((it) => onlyNearDigests(it).replace(/("uses":"[^@"]*)@[^"]*/g, "$1"));
+    const direct = sourcesOf(expression, 1);
+    const further = sources.slice(direct.length);
     const all = sources.map(withoutNearDigests);
-    const placeholder = further.length + outputs.length > 0 ? unreadWithNear(all, near) : unread(all);
+    const near = [...direct, ...linesNamingPermissions(further, /\\n|","/, "")]
+      .map(onlyNearDigests)
+      .map(withoutVersions);
+    const placeholder = further.length > 0 ? unreadWithNear(all, near) : unread(all);
+    // Of a step or a job, only what decides the output is near.
+    const outputs = new Set(behindOutputsIn(expression, job).map((it) => JSON.stringify(it ?? null)));
+    const finer = [
+      ...sourcesOf(withoutOutputs(expression), 1),
+      ...outputs,
+      ...linesNamingPermissions(further, /\\n|(?<!\\)"/, '"'),
+    ];
+    if (outputs.size > 0) setFinerNear(placeholder, finer.map(nearPartOf).map(withoutVersions));
     // An expression that spells out a flag is more than the value of the flag before it.
     return `${expression.includes("--") ? "--" : ""}${placeholder}`;
   }
