@@ -107,6 +107,12 @@ export const reaches = (severity: Severity, threshold: Severity): boolean =>
 export const isConcern = ({ direction }: Pick<Finding, "direction">): boolean =>
   direction === "widened" || direction === "review";
 
+export const isUnanalysed = ({ kind }: Pick<Finding, "kind">): boolean => kind === "undecided" || kind === "unreadable";
+
+/** Whether a policy or a sample folder may lower a finding of this kind. */
+export const canBeLowered = (finding: Pick<Finding, "kind">): boolean =>
+  finding.kind !== "forbidden" && !isUnanalysed(finding);
+
 export type Site = Place & Pick<Finding, "side">;
 
 /** The head's line if there is one, else the line that the change removes. */

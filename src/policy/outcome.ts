@@ -1,6 +1,6 @@
-import { type Finding, isConcern, reaches } from "../analyses/finding";
+import { type Finding, isConcern, isUnanalysed, reaches } from "../analyses/finding";
 import { groupBy } from "../base/collections";
-import { isUnanalysed, withSeverities } from "./severities";
+import { withSeverities } from "./severities";
 import type { Policy, Waiver } from "./types";
 
 /** An approver's review, and the ids of the findings that existed at the commit approved. */

@@ -1,12 +1,11 @@
 // Policy lines that would let blocked changes pass. These are guesses from the findings: the caller tries each.
-import { type Finding, SEVERITIES } from "../analyses/finding";
+import { canBeLowered, type Finding, SEVERITIES } from "../analyses/finding";
 import { KINDS } from "../analyses/kinds";
 import { remember } from "../base/collections";
 import { foldersAbove } from "../base/paths";
 import { ours, type Prose, say } from "../base/prose";
 import { MODELLED_RELEASE } from "../facts/release";
 import { isBlocking, type Outcome } from "./outcome";
-import { canBeLowered } from "./severities";
 import { FAIL_ON, type FailOn, type Terms } from "./types";
 
 const MOST_LINES = 3;

@@ -1,13 +1,7 @@
-import { type Finding, isConcern, reaches, SEVERITIES, type Severity } from "../analyses/finding";
+import { canBeLowered, type Finding, isConcern, reaches, SEVERITIES, type Severity } from "../analyses/finding";
 import { type Prose, say } from "../base/prose";
 import { matcherOf } from "./globs";
 import type { Policy, SeverityRule } from "./types";
-
-export const isUnanalysed = ({ kind }: Pick<Finding, "kind">): boolean => kind === "undecided" || kind === "unreadable";
-
-/** Whether `severities` may lower a finding of this kind. */
-export const canBeLowered = (finding: Pick<Finding, "kind">): boolean =>
-  finding.kind !== "forbidden" && !isUnanalysed(finding);
 
 const highest = (severities: (Severity | undefined)[]): Severity | undefined =>
   SEVERITIES.findLast((severity) => severities.includes(severity));

@@ -4,7 +4,7 @@ import { groupBy } from "../../base/collections";
 import { say } from "../../base/prose";
 import { filesUsedBy } from "../../config/project";
 import type { Config } from "../../config/types";
-import { type Finding, isConcern, reaches } from "../finding";
+import { canBeLowered, type Finding, isConcern, reaches } from "../finding";
 
 const SAMPLE_WORD = /^((test|fixture|example|template)s?|testdata)$/i;
 
@@ -14,8 +14,7 @@ export const isSampleFolder = (folder: string): boolean =>
 
 /** Lowers a finding that holds only for sessions in the sample folder `folder`. */
 export function cappedAt(folder: string, found: Finding): Finding {
-  const isExempt = found.kind === "forbidden" || found.kind === "undecided" || found.kind === "unreadable";
-  if (isExempt || !isConcern(found) || !reaches(found.severity, "high")) return found;
+  if (!canBeLowered(found) || !isConcern(found) || !reaches(found.severity, "high")) return found;
   const reason = say`This applies only to a session started in ${folder}, a folder of tests, examples or templates.`;
   return { ...found, severity: "medium", message: say`${found.message} ${reason}` };
 }
