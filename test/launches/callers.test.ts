@@ -50,6 +50,17 @@ describe("a reusable workflow", () => {
     expect(launches).toMatchObject([{ name: "claude/triage", jobs: ["ci/a", "claude/triage", "ci/b"] }]);
   });
 
+  test("a second caller with the same grants is judged by what it adds, and answers to its id as a new launch", async () => {
+    const calling = (on, text) =>
+      `on: ${on}\npermissions: {}\njobs:\n${caller("a", `    with: { tools: Grep, note: ${text} }\n`)}`;
+    const shared = edited(called, "claude_args:", "sparkle: ${{ inputs.note }}\n          claude_args:");
+    const before = { ...shared, [CALLER]: calling("push", "a") };
+    const after = { ...before, ".github/workflows/z.yml": calling("pull_request_target", "b") };
+    const blocking = (await reviewed(before, after)).filter(blocks);
+    expect(blocking).toMatchObject([{ option: "on", formerIds: [expect.any(String)] }]);
+    expect((await reviewed({}, after)).map(({ id }) => id)).toContain(blocking[0].formerIds[0]);
+  });
+
   test("an input that narrows passes", async () => {
     expect((await reviewed(edited(base, "Grep", "Bash"), base)).filter(blocks)).toEqual([]);
   });

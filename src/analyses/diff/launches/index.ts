@@ -23,11 +23,16 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
   const gone = pairs.flatMap(({ base, head }) => (base && !head ? base : []));
   const signingIn = await stillSigningIn(gone, change.head);
   const drafts = [
-    ...pairs.flatMap(({ base, head }) =>
+    ...pairs.flatMap(({ base, head, isAdded }) =>
       head
         ? [...compareLaunch(base, head, change), ...compareSettings(base, head, change, scripts)].map((it) => ({
             ...it,
             launch: head,
+            // 1.1.0 compared an added launch with nothing.
+            formerIdentity:
+              isAdded && it.option
+                ? [head.principal, ...(compareOption(it.option, undefined, head, change.head)?.identity ?? [])]
+                : undefined,
           }))
         : [],
     ),

@@ -2,6 +2,9 @@ import { groupBy, idOf, once } from "../../../base/collections";
 import type { Launch } from "../../../config/types";
 import { type Pair, pairBy } from "../../pairs";
 
+/** `isAdded`: the base's launch lives on in another pair. */
+type LaunchPair = Pair<Launch> & { isAdded?: true };
+
 const contentOf = ({ document }: Launch): string => JSON.stringify(document.data);
 const grantsOf = ({ permissions }: Launch): string =>
   JSON.stringify(
@@ -48,18 +51,19 @@ const placeAndGrantsOf = (launch: Launch): string =>
  * When the second is new, it is compared with the base's first. When it goes, that is no removed launch.
  * Any other new launch is compared with one that had the same place and grants, if there was one.
  */
-export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): Pair<Launch>[] {
+export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): LaunchPair[] {
   const pairs = pairBy(base, head, EVIDENCE, ({ isOptional }) => String(isOptional));
   const formerOf = (launch: Launch | undefined): Launch | undefined =>
     launch && pairs.find((it) => it.head === launch)?.base;
   const alike = once(() => groupBy(base, placeAndGrantsOf));
-  return pairs.flatMap((pair) => {
+  return pairs.flatMap((pair): LaunchPair | LaunchPair[] => {
     if (!pair.head) return pair.base?.isOptional ? [] : pair;
     if (pair.base) return pair;
     const { isOptional } = pair.head;
     const twin = alike()
       .get(placeAndGrantsOf(pair.head))
       ?.find((it) => it.isOptional === isOptional);
-    return { ...pair, base: twin ?? (isOptional ? formerOf(plainLaunchOf(pair.head, head)) : undefined) };
+    if (twin) return { ...pair, base: twin, isAdded: true };
+    return { ...pair, base: isOptional ? formerOf(plainLaunchOf(pair.head, head)) : undefined };
   });
 }
