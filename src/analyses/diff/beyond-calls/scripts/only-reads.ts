@@ -26,6 +26,8 @@ export function onlyReads({ line, reach }: WalkedLine, needsNoRule: (command: st
       return staysInside(others) && !args.some((arg) => AWK_DOES_MORE.test(arg.replace(AWK_COMPARISON, "")));
     }
     if (!staysInside(args)) return false;
+    // Claude Code asks about any `$`, although here it ends a pattern.
+    if (name === "grep") return true;
     if (name === "gh") return describeCommand(words).only === "reads" && !args.some((arg) => GH_DOES_MORE.test(arg));
     const [action, another] = name === "find" ? args.filter((arg) => FIND_ACTION.test(arg)) : [];
     if (action === "-exec" && !another) return reads(words.slice(words.indexOf(action) + 1, -1));
