@@ -88,9 +88,9 @@ function repositoriesCsv<T>(found: Organisation<T>, columns: string[], rowsOf: (
 }
 
 /** The output is printed even when it is incomplete. */
-function answerFor({ failures }: Organisation<unknown>, answer: Answer): Answer {
+async function answerFor({ failures }: Organisation<unknown>, answer: Answer): Promise<Answer> {
   if (failures.length === 0) return answer;
-  print(answer);
+  await print(answer);
   throw new Failure(say`The report is incomplete: ${listed(failures.map(({ name }) => name))} could not be audited.`);
 }
 

@@ -11,8 +11,11 @@ export interface Answer {
   blocks?: boolean;
 }
 
-export function print({ output }: Answer): void {
-  for (const piece of typeof output === "string" ? [output] : output) process.stdout.write(piece);
+/** It waits for each piece to be taken. Otherwise a slow reader would leave the whole report in memory. */
+export async function print({ output }: Answer): Promise<void> {
+  for (const piece of typeof output === "string" ? [output] : output) {
+    await new Promise((resolve) => process.stdout.write(piece, resolve));
+  }
 }
 
 export const TEXT = { type: "string" } as const;

@@ -52,7 +52,7 @@ export async function run(args: string[]): Promise<number> {
   });
   try {
     const result = await answer(args);
-    print(result);
+    await print(result);
     return result.blocks ? EXIT.blocks : EXIT.passes;
   } catch (error) {
     process.stderr.write(failureText(reasonOf(error), wantsColour(process.stderr)));

@@ -60,6 +60,6 @@ export async function verifyCommand(args: string[]): Promise<Answer> {
   const [output, blocks] = [render(forms, format), report.trials.some(differs)];
   const lost = report.trials.find(({ got }) => got === "error");
   if (blocks || !lost) return { output, blocks };
-  print({ output });
+  await print({ output });
   throw new Failure(say`Claude Code gave no answer to some calls: ${lost.detail ?? "it said nothing"}.`);
 }

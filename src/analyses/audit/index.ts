@@ -88,6 +88,8 @@ async function actorsOf([own, ...others]: Configs): Promise<Actors> {
 export async function inventoryOf(configs: Configs, policyOptions: PolicyOptions): Promise<Inventory> {
   const { models, principals, approving } = await actorsOf(configs);
   const [own] = models;
+  // These come first, so that their memory is free again before the search fills its own.
+  const traps = await Promise.all(models.map(({ config }) => trapsOf(config, policyOptions)));
   const searcher = new Searcher();
   const targets = targetsOf(own, policyOptions);
   const named = targets.flatMap(({ target, origin }) => (origin === "policy" || origin === "ask-rule" ? target : []));
@@ -107,7 +109,7 @@ export async function inventoryOf(configs: Configs, policyOptions: PolicyOptions
     ...skippedApprovals(rows, own, unconfigured),
     ...configs.flatMap(({ unreadable }) => unreadableFindings([], unreadable)),
     ...(searcher.isUndecided ? [undecided(own.config, policyOptions)] : []),
-    ...(await Promise.all(models.map(({ config }) => trapsOf(config, policyOptions)))).flat(),
+    ...traps.flat(),
   ];
   const asks = askRulesOf(own).length;
   return {
