@@ -2,7 +2,13 @@
 import { arrayOf, jsonIn, listOf } from "../../../base/json";
 import { type Expression, parseExpression } from "../../../config/launches/workflows/expression-syntax";
 import type { Launch } from "../../../config/types";
-import { ANYBODY_DECIDES, KEEPS_OUT_BOTS, LABEL, STATUS_FUNCTION } from "../../../facts/launches/action";
+import {
+  ANYBODY_DECIDES,
+  KEEPS_OUT_BOTS,
+  LABEL,
+  OUTSIDE_EVENTS,
+  STATUS_FUNCTION,
+} from "../../../facts/launches/action";
 
 /** With `equals`, it says whether `subject` is that word. Without, it says whether `subject` is true. */
 interface Test {
@@ -106,8 +112,14 @@ const anybodyCanMeet = ({ subject, equals = "", holds }: Test): boolean =>
   ANYBODY_DECIDES.test(subject) || (!holds && (LABEL.test(subject) || KEEPS_OUT_BOTS.test(subject + equals)));
 
 /** The same as `keepsConditions`, for only those that keep an outsider out. A word in a comment does not. */
-export const keepsOutsidersOut = (head: Launch, base: Launch, key: string): boolean =>
-  implies(
-    withTests(conditionsOf(head), withAnyLabel),
+export function keepsOutsidersOut(head: Launch, base: Launch, key: string): boolean {
+  // An outsider can also review a pull request from one of the repository's own branches, which runs with secrets.
+  const events = [...OUTSIDE_EVENTS, "pull_request_review", "pull_request_review_comment"];
+  const outsideEvent = {
+    any: events.map((literal) => equality([{ literal }, { name: "github.event_name" }])),
+  };
+  return implies(
+    { all: [outsideEvent, withTests(conditionsOf(head), withAnyLabel)] },
     withTests(conditionsOf(base, [key]), (test) => (anybodyCanMeet(test) ? ALWAYS : withAnyLabel(test))),
   );
+}
