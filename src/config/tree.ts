@@ -3,6 +3,7 @@ import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { foldersAbove, inFolder } from "../base/paths";
 import { type Prose, say } from "../base/prose";
+import { GENERATED } from "../facts/guards";
 import { leavesRepository, resolveLinks } from "../source/links";
 import type { Snapshot } from "../source/snapshot";
 import type { Source, Unreadable } from "./types";
@@ -15,10 +16,6 @@ export interface Wanted {
   /** The folders that could hold such a file. By default, any. */
   folder?: RegExp;
 }
-
-/** Folders that git, an install or a build fills. */
-const GENERATED =
-  /(^|\/)(\.git|node_modules|vendor|\.?venv|site-packages|dist|build|out|target|generated|\.?cache|tmp)(\/|$)/i;
 
 /** A path as macOS and Windows compare it. */
 const folded = (path: string): string => `${path.normalize().toLowerCase()}/`;

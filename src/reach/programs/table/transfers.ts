@@ -16,7 +16,6 @@ export const transfers = (): Row[] => [
   ["yq", { only: "harmless", writes: "all but first", inPlace: "-i --inplace", writing: "-i .new=1 PATH" }],
   ["sd", { only: "harmless", writes: "last", writing: "old new PATH" }],
   ["patch|ed|ex", { writes: "first", valued: "-i -d" }],
-  ["git apply|am", { output: "--include", check: "--check --stat", writing: "--include PATH notes.patch" }],
   ["vi|vim|nvim", { code: "-c --cmd", language: "other" }],
   ["dd", { output: "of=", writing: "if=notes.txt of=PATH" }],
   ["tar|bsdtar", { only: "harmless", writes: "all but first", inPlace: "-x --extract", check: "-t --list" }],
