@@ -1,14 +1,16 @@
 import { setFlagsFromString } from "node:v8";
 import { getInput } from "@actions/core";
 import { context } from "@actions/github";
+import { collectSooner, compileSooner } from "./base/v8-flags";
 import { handleEvent } from "./github/events";
 import { unanswered } from "./github/judge";
 import { publish } from "./github/publish";
 import { resultOf } from "./github/result";
 import { startRun } from "./github/run";
 
-// With memory to spare, V8 lets the heap grow to several times what is in use. These make it collect sooner.
-setFlagsFromString("--heap-growing-percent=15");
+compileSooner();
+collectSooner();
+// A report of thousands of findings is held in several forms at once, so the young generation stays small too.
 setFlagsFromString("--semi-space-growth-factor=1");
 
 // The job is red until a result says otherwise.

@@ -1,6 +1,5 @@
 // Parsed JSON or YAML, whose shape nobody has checked yet.
-import type { Hash } from "node:crypto";
-import { once } from "./collections";
+import { createHash, type Hash } from "node:crypto";
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -13,10 +12,7 @@ export const stringOf = (value: unknown): string => (typeof value === "string" ?
 export const withSortedKeys = (value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
-// A run with no finding needs no digest.
-const crypto = once((): typeof import("node:crypto") => require("node:crypto"));
-
-export const sha256 = (text: string): Hash => crypto().createHash("sha256").update(text);
+export const sha256 = (text: string): Hash => createHash("sha256").update(text);
 
 /** Approvals and waivers hold on to a digest, so it must not be open to collisions. */
 export const digestOf = (value: unknown): string => sha256(JSON.stringify(value)).digest("hex").slice(0, 32);

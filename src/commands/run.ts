@@ -1,6 +1,7 @@
 import { version } from "../../package.json";
 import { Failure } from "../base/failure";
 import { type Prose, say } from "../base/prose";
+import { collectSooner, compileSooner } from "../base/v8-flags";
 import { MODELLED_RELEASE } from "../facts/release";
 import { wantsColour } from "../report/colour";
 import { failureText } from "../report/text";
@@ -15,8 +16,7 @@ const SEE_HELP = say`See ${"claude-permdiff --help"}.`;
 async function answer([command, ...args]: string[]): Promise<Answer> {
   if ([command, ...args].some((arg) => arg === "--help" || arg === "-h") || command === "help") return { output: HELP };
   if (command === "diff") return diff(args);
-  // V8 lets a heap grow fourfold between collections. These commands run long, so that would double their memory.
-  (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
+  collectSooner();
   switch (command) {
     case "--version":
       return { output: `claude-permdiff ${version} (models Claude Code ${MODELLED_RELEASE})\n` };
@@ -50,6 +50,7 @@ export async function run(args: string[]): Promise<number> {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") process.exit(EXIT.failed);
   });
+  compileSooner();
   try {
     const result = await answer(args);
     await print(result);
