@@ -80,16 +80,23 @@ const OTHER = shifts("medium", "Claude Code, its hooks and every shell command s
 });
 const LONGEST_NAME = 100;
 
-/** No file, the plainest pager or editor, or only options that size Node's memory or quieten it. */
-const HANDS_NOTHING =
-  /^(|\/dev\/null|cat|true|(--(max[-_](old|semi)[-_]space[-_]size=\d+|no-warnings|no-deprecation|enable-source-maps)( |$))+)$/;
+/** No file, or the plainest pager or editor. */
+const HANDS_NOTHING = /^(|\/dev\/null|cat|true)$/;
+/** Any other variable may take its value for a file's name, even `1`. */
+const TAKES_NO_FILE = /(OPTS|OPTIONS|FLAGS|JOBS|TIMEOUT|RETRIES|VERSION_CHECK|^UV_PYTHON)$/;
+/** A number or a version, or only switches for memory, jobs, optimisation and warnings. */
+const NAMES_NOTHING =
+  /^(\d[\d.]*|((--max[-_](old|semi)[-_]space[-_]size=\d+|-X(mx|ms|ss)\d+[kmgKMG]?|-j ?\d+|-[Og]\d?|-C ?(debuginfo|opt-level|codegen-units)=\d+|-[DWA] ?warnings|-W(all|extra|error)|--(no-warnings|no-deprecation|enable-source-maps))( +|$))+)$/;
 /** Without these, a guard may not start. */
 const FINDS_PROGRAMS = /^(CLAUDE_|(PYTHON|CLASS|GEM_)?PATH$|SHELL$|COMSPEC$|.*HOME$)/;
 
 export function variableFact(name: string, value?: unknown): KeyFact {
   const upper = name.slice(0, LONGEST_NAME).toUpperCase();
   const fact = VARIABLES.find(([names]) => names.test(upper))?.[1] ?? OTHER;
-  const handsNothing = typeof value === "string" && HANDS_NOTHING.test(value) && !FINDS_PROGRAMS.test(upper);
+  const handsNothing =
+    typeof value !== "object" &&
+    !FINDS_PROGRAMS.test(upper) &&
+    (HANDS_NOTHING.test(String(value)) || (TAKES_NO_FILE.test(upper) && NAMES_NOTHING.test(String(value))));
   return handsNothing && (fact === RUNS_OTHER_CODE || fact === HANDS_CODE) ? OTHER : fact;
 }
 

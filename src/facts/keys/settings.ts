@@ -191,6 +191,8 @@ export const HOOKS_ON = locks("high", "Hooks that were switched off run again", 
 export const ALL_SERVERS = opens("high", "Every server in .mcp.json, now or later, starts with no prompt");
 export const APPROVED_SERVERS = grants("high", "More MCP servers start with no prompt");
 export const SERVER_COSMETICS = ["timeout", "alwaysLoad", "name", "title"];
+/** The keys of a server that Claude Code or the SDK may act on. `...` is a spread in source code. */
+export const SERVER_KEY = /^(type|command|args|env|cwd|url|headers|headersHelper|oauth|tools|disabled|\.\.\.)$/;
 
 export const RENAMED_PLUGIN = opens("medium", "It was enabled before, from the same source under another name", {
   kind: "plugin",

@@ -100,6 +100,18 @@ describe("a variable that hands a program code", () =>
   table([
     ["is emptied", {}, project({ env: { NODE_OPTIONS: "" } }), "review medium env"],
     ["sizes memory", {}, project({ env: { NODE_OPTIONS: "--max-old-space-size=4096" } }), "review medium env"],
+    ...[
+      ["UV_PYTHON", "3.13", "review medium env"],
+      ["CARGO_BUILD_JOBS", 4, "review medium env"],
+      ["RUSTFLAGS", "-C debuginfo=0 -D warnings", "review medium env"],
+      ["JAVA_TOOL_OPTIONS", "-Xmx2g", "review medium env"],
+      ["UV_PYTHON", "./3.13", "widened high env"],
+      ["RUSTFLAGS", "-C debuginfo=0 -C linker=a", "widened high env"],
+      ["NODE_OPTIONS", "--inspect=9229", "widened high env"],
+      ["RIPGREP_CONFIG_PATH", "1", "widened high env"],
+      ["BASH_ENV", "-g", "widened high env"],
+      ["npm_config_ignore_scripts", "0", "widened high env"],
+    ].map(([name, value, verdict]) => [`${name}=${value}`, {}, project({ env: { [name]: value } }), verdict]),
     ["does more too", {}, project({ env: { NODE_OPTIONS: "--no-warnings -r ./a" } }), "widened high env"],
     [
       "is filled by a stronger file",
@@ -119,11 +131,20 @@ describe("a variable that hands a program code", () =>
 
 describe("a server gets another name", () => {
   const named = (name, settings = {}) => ({ ...project(settings), ...servers({ [name]: { command: "db" } }) });
+  const runs = (lines: Record<string, string>) =>
+    servers(
+      Object.fromEntries(Object.entries(lines).map(([name, it]) => [name, { command: "npx", args: it.split(" ") }])),
+    );
   const renamed = (settings?) => [named("a", settings), named("b", settings)];
   const [GONE, BLOCKS] = ["narrowed low mcp-server", "widened high mcp-server"];
   table([
-    ["and nothing else", ...renamed(), [GONE, "review medium mcp-server"], "is now named"],
+    ["and nothing else", ...renamed(), "review medium mcp-server", "is now named"],
+    ["and an option", runs({ a: "db@1.0.0" }), runs({ b: "db@1.0.0 -v" }), "widened medium mcp-server", "is now named"],
+    ["and loses its pin", runs({ a: "db@1.0.0" }), runs({ b: "db" }), BLOCKS, "with no pin"],
+    ["and other code", runs({ a: "db" }), runs({ b: "other" }), [GONE, BLOCKS]],
+    ["and a twin", runs({ a: "db" }), runs({ b: "db -v", c: "db -q" }), [BLOCKS, "widened medium mcp-server"]],
     ["and leaves a deny rule behind", ...renamed({ permissions: { deny: ["mcp__a__drop"] } }), [GONE, BLOCKS]],
+    ["and leaves an allow rule behind", ...renamed({ permissions: { allow: ["mcp__a"] } }), "review medium mcp-server"],
     ["and picks up an allow rule", ...renamed({ permissions: { allow: ["mcp__b"] } }), [GONE, BLOCKS]],
     ["and is no longer disabled", ...renamed({ disabledMcpjsonServers: ["a"] }), [GONE, BLOCKS]],
     ["that is approved", ...renamed({ enabledMcpjsonServers: ["b"] }), [GONE, BLOCKS]],

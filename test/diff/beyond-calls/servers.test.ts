@@ -35,6 +35,10 @@ describe("MCP servers", () =>
       { ...project({ disabledMcpjsonServers: ["db"] }), ...npx("db") },
       "note low mcp-server",
     ],
+    ["an unknown key", npx("db"), npx("db", { targets: ["${A}"] }), "review medium mcp-server", "not known to read"],
+    ["one beside a version", npx("db@1.0.0"), npx("db@1.1.0", { targets: 1 }), "widened medium mcp-server"],
+    ["one beside other code", npx("db"), npx("other", { targets: 1 }), "widened high mcp-server"],
+    ["one beside a variable", npx("db"), npx("db", { targets: 1, env: { A: "b" } }), "widened high mcp-server"],
     ["repointed", remote("https://a.example"), remote("https://b.example"), "widened high mcp-server"],
     [
       "repointed when approved",

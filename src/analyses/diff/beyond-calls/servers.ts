@@ -8,12 +8,12 @@ import { below } from "../../../config/document";
 import { commandWordsOf } from "../../../config/servers";
 import type { Config, Server } from "../../../config/types";
 import { isPlainSwitch } from "../../../facts/keys/env";
-import { SERVER_COSMETICS } from "../../../facts/keys/settings";
+import { SERVER_COSMETICS, SERVER_KEY } from "../../../facts/keys/settings";
 import { isComment } from "../../../facts/keys/vocabulary";
-import { commandEdit, isPinned, packagesOf } from "../../../reach/programs";
+import { type CommandEdit, commandEdit, isPinned, packagesOf } from "../../../reach/programs";
 import { asNarrowing, asNote, asReview, type Finding, finding, type Rating, siteOf } from "../../finding";
 import { serverRunners } from "./scripts/invocations";
-import { riskOf } from "./scripts/line-edits";
+import { MOST_COMPARED, riskOf } from "./scripts/line-edits";
 import type { Scripts } from "./scripts/scripts";
 import { type ServerApproval, serverApprovalsIn } from "./server-approvals";
 
@@ -31,57 +31,67 @@ const byName = (servers: Server[]): Map<string, Server> =>
 
 export function serverFindings({ base, head, principal, approvalOf }: ServerOwner, scripts: Scripts): Finding[] {
   const [before, after] = [byName(base), byName(head)];
+  const gone = new Map([...before].flatMap(([key, server]) => (after.has(key) ? [] : [[server, key] as const])));
   const definitionOf = (server: Server): string => canonical([server.folder, fieldsOf(server)]);
-  const gone = groupBy(
-    [...before].flatMap(([key, server]) => (after.has(key) ? [] : server)),
-    definitionOf,
-  );
+  const alike = groupBy(gone.keys(), definitionOf);
+  const compared = [...gone.keys()].slice(0, MOST_COMPARED);
   const common = { kind: "mcp-server", principal } as const;
   const arrivals = [...after].flatMap(([key, server]) => {
-    const former = before.get(key);
-    const renamed = former ? undefined : gone.get(definitionOf(server))?.find((it) => isRenamed(it, server, scripts));
-    const [was, now] = [former && fieldsOf(former), fieldsOf(server)];
-    const [field] = changedKeys(was ?? {}, now);
-    if (field === undefined) return [];
+    const isFormer = (it: Server): boolean => gone.has(it) && isRenamed(it, server, scripts);
+    const runsSameCode = (it: Server): boolean =>
+      it.folder === server.folder && !!it.definition.value.command && editOf(it, server, scripts).type !== "other code";
+    const former =
+      before.get(key) ??
+      alike.get(definitionOf(server))?.find(isFormer) ??
+      compared.find((it) => runsSameCode(it) && isFormer(it));
+    const [field] = changedKeys(former ? fieldsOf(former) : {}, fieldsOf(server));
+    const isPaired = former && gone.delete(former);
+    if (field === undefined && !isPaired) return [];
     const approval = approvalOf(server);
     const edited = scripts.fingerprint(...serverRunners(server));
     return finding({
       ...common,
-      ...siteOf(was ? below(server.definition, field) : server.definition),
-      ...(renamed
-        ? asReview(say`The MCP server ${renamed.name} is now named ${server.name}, and is otherwise the same.`)
-        : rate(former, server, approval, scripts)),
+      ...siteOf(former && field ? below(server.definition, field) : server.definition),
+      ...rate(former, server, approval, scripts),
       before: former && JSON.stringify(former.definition.value),
       after: JSON.stringify(server.definition.value),
-      identity: [key, !!principal, approval, canonical(now), edited],
+      identity: [key, !!principal, approval, canonical(fieldsOf(server)), edited],
     });
   });
-  const departures = [...before].flatMap(([key, { name, definition }]) => {
-    if (after.has(key)) return [];
-    return finding({
+  const departures = [...gone].map(([{ name, definition }, key]) =>
+    finding({
       ...common,
       ...siteOf(undefined, definition),
       ...asNarrowing(say`The MCP server ${name} is removed.`),
       before: JSON.stringify(definition.value),
       identity: [key],
-    });
-  });
+    }),
+  );
   return [...arrivals, ...departures];
 }
 
-/** Approvals, rules and hooks know a server by its name. So a new name must leave none behind, and pick up none. */
+function editOf(former: Server, server: Server, scripts: Scripts): CommandEdit {
+  const [was, now] = [commandWordsOf(former.definition.value), commandWordsOf(server.definition.value)];
+  const { folder } = server;
+  const { dependencies } = scripts.manifestAt("base", folder);
+  return commandEdit(scripts.plainWords("base", folder, was), scripts.plainWords("head", folder, now), dependencies);
+}
+
+/** Approvals, rules and hooks know a server by its name. So a new name must pick up none, and leave none but allow rules behind. */
 function isRenamed(former: Server, server: Server, { configs }: Scripts): boolean {
-  const mentions = ({ settings, agents, skills, plugins, launches }: Config, { name }: Server): boolean => {
-    const documents = [...settings, ...agents, ...skills].map(({ document }) => document.data);
+  const mentions = (
+    { settings, agents, skills, plugins, launches }: Config,
+    { name }: Server,
+    but?: string,
+  ): boolean => {
+    const documents = [...settings, ...agents, ...skills, ...launches].map(({ document }) => document.data);
     const matchers = plugins.flatMap(({ hooks }) => hooks.map(({ matcher }) => matcher?.value));
-    const rules = launches.flatMap(({ permissions }) =>
-      permissions.flatMap((it) => [...it.allow, ...it.ask, ...it.deny]),
-    );
-    const text = canonical([documents, matchers, rules.map(({ value }) => value)]);
+    const own = launches.flatMap((launch) => launch.settings.map(({ document }) => document.data));
+    const text = JSON.stringify([documents, own, matchers], (key, value) => (key === but ? undefined : value));
     return text.includes(`mcp__${name.replace(/[^\w-]/g, "_")}`);
   };
   const [was, now] = [serverApprovalsIn(configs.base)(former), serverApprovalsIn(configs.head)(server)];
-  return was === now && !mentions(configs.head, former) && !mentions(configs.base, server);
+  return was === now && !mentions(configs.head, former, "allow") && !mentions(configs.base, server);
 }
 
 /** What the script's code gains on the way has a finding of its own. */
@@ -97,6 +107,8 @@ function fieldsOf({ definition: { value } }: Server): Fields {
     ["{}", "[]"].includes(canonical(value[key])) || (key === "type" && value.type === "stdio");
   return without(value, (key) => isDefault(key) || SERVER_COSMETICS.includes(key) || isComment(key));
 }
+
+const knownFieldsOf = (server: Server): Fields => without(fieldsOf(server), (key) => !SERVER_KEY.test(key));
 
 function changedKeys(was: Fields, now: Fields): string[] {
   const [before, after] = [new Map(Object.entries(was)), new Map(Object.entries(now))];
@@ -119,12 +131,18 @@ function actionOf(fields: Fields): Prose {
 
 function rate(former: Server | undefined, server: Server, approval: ServerApproval, scripts: Scripts): Rating {
   const { name, folder } = server;
-  const [was, now] = [former && fieldsOf(former), fieldsOf(server)];
+  const [was, now] = [former && knownFieldsOf(former), knownFieldsOf(server)];
   const fields = was ? changedFields(was, now) : [];
+  const all = former ? changedFields(fieldsOf(former), fieldsOf(server)) : [];
+  const keepsName = former?.name === name;
+  const subject = say`The MCP server ${former && !keepsName ? say`${former.name} is now named ${name}, and` : name}`;
+  if (was && all.length === 0) return asReview(say`${subject} is otherwise the same.`);
   const what = was
-    ? say`The MCP server ${name} changes its ${listed(fields, 4)}. It ${actionOf(now)}`
+    ? say`${subject} changes its ${listed(all, 4)}. It ${actionOf(now)}`
     : say`The new MCP server ${name} ${actionOf(now)}`;
   if (approval === "disabled") return asNote(say`${what}. Settings disable it.`);
+  if (was && fields.length === 0)
+    return asReview(say`${what}, as before. Claude Code is not known to read such a key.`);
   // Other clients honour this field. Setting it starts nothing new, whether Claude Code does or not.
   if (fields.join() === "disabled" && now.disabled === true) return asNote(say`${what}.`);
   if (was && fields.every((field) => field === "type" || field === "url") && isSameEndpoint(was.url, now.url))
@@ -133,28 +151,29 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   const variables = variablesOf(now);
   const words = scripts.plainWords("head", folder, commandWordsOf(now));
   const ofCommand = fields.filter((field) => field === "command" || field === "args");
-  const { dependencies } = scripts.manifestAt("base", folder);
-  const formerWords = was && ofCommand.length > 0 && scripts.plainWords("base", folder, commandWordsOf(was));
-  const edit = formerWords ? commandEdit(formerWords, words, dependencies) : undefined;
+  const edit = former && ofCommand.length > 0 ? editOf(former, server, scripts) : undefined;
   const switches = was && isOwnCode(server, scripts) ? addedSwitches(was, now) : [];
   const keepsRest = ofCommand.length + switches.length === fields.length;
   if (former && was && keepsRest && variables.every((each) => variablesOf(was).includes(each))) {
     if (!edit) return asReview(say`${what}, the repository's own code.`);
     if (renamesScript(former, server, scripts)) return asReview(say`${what}, which is its script under a new name.`);
-    if (edit.type === "new pin" && switches.length === 0) return asNarrowing(say`${what}, which pins its version.`);
+    if (edit.type === "new pin" && keepsName && ofCommand.length === all.length)
+      return asNarrowing(say`${what}, which pins its version.`);
     if (edit.type === "same code" || edit.type === "new pin")
       return { direction: "widened", severity: "medium", message: say`${what}, which is the same code or package.` };
   }
 
   const isUnpinned = (!was || edit?.type === "other code") && !packagesOf(words).every(isPinned);
   const start =
-    approval === "approved" ? say` It starts with no prompt.` : was && say` Whoever approved it is not asked again.`;
+    approval === "approved"
+      ? say` It starts with no prompt.`
+      : keepsName && say` Whoever approved it is not asked again.`;
   const risks = [
     edit?.type === "other code" ? say` That is other code than it ran before.` : edit ? riskOf(edit) : [],
     variables.length > 0 ? say` It is given ${listed(variables)} from the environment.` : [],
     now.headersHelper ? say` ${excerpt(now.headersHelper)} runs to make its headers.` : [],
     isUnpinned ? say` The package is not pinned here, so its code can change at any time.` : [],
-    start ?? [],
+    start || [],
   ].flat();
   const hasMoved = !!was?.url && !!now.url && originOf(now.url) !== originOf(was.url);
   const isCritical = hasMoved && (approval === "approved" || variables.length > 0 || !!now.headers);
