@@ -132,14 +132,42 @@ describe("gates and tokens", () => {
     "jobs:\n  gate: { environment: approval, if: a }",
   );
   const token = workflow("github_token: ${{ github.token }}", { job: "permissions: { id-token: write }" });
+  const app = workflow("", { job: "permissions: { id-token: write }" });
+  const byName = `on: push\npermissions: {}\njobs: { a: { uses: a/b/${WORKFLOW}@main, secrets: inherit } }`;
   test.each([
     ["an environment goes", gated, workflow(""), "review high", "loses `approval`"],
     ["one arrives", workflow(""), gated, "narrowed low", "gains `approval`"],
     ["that of a needed job", needing, edited(needing, "environment: approval, ", ""), "review high", "`approval`"],
     ["its condition", needing, edited(needing, ", if: a", ""), "review medium", "this one needs"],
     ["github_token goes", token, edited(token, "github_token: ${{ github.token }}", ""), "widened high", "App's token"],
+    ["and is named", token, edited(token, "github_token: ${{ github.token }}", ""), "widened high", "It replaces"],
+    [
+      "a write that the App had",
+      app,
+      edited(app, "id-token", "contents: write, id-token"),
+      "widened high",
+      "already had",
+    ],
+    ["a write that is new", token, edited(token, "id-token", "contents: write, id-token"), "widened high", "now has"],
+    ["a call by the repository's name", app, { ...app, [CALLER]: byName }, "widened high", "judged separately"],
   ])("%s", async (_, base, head, verdict, words) => {
     expect(await worstOf(base, head)).toMatchObject({ verdict, text: expect.stringContaining(words) });
+  });
+
+  const manual = { [WORKFLOW]: "on: workflow_dispatch\njobs:\n  a:\n    steps:\n      - run: claude -p hi\n" };
+  const approving = { ".claude/settings.json": json({ permissions: { allow: ["Bash(gh pr view *)"] } }) };
+  const skill = { ".claude/skills/a/SKILL.md": "---\nallowed-tools: Bash\n---\n" };
+  test.each([
+    ["that cannot use it", {}, manual, false],
+    ["that others can start", {}, edited(manual, "workflow_dispatch", "pull_request"), true],
+    ["that asks for writes", {}, edited(manual, "jobs:", "permissions: write-all\njobs:"), true],
+    ["that is handed it", {}, edited(manual, "jobs:", "env:\n  GH_TOKEN: ${{ github.token }}\njobs:"), true],
+    ["with a grant", {}, edited(manual, "hi", "hi --allowedTools 'Bash(gh pr view *)'"), true],
+    ["with the project's grant", approving, manual, true],
+    ["with a skill's grant", skill, manual, true],
+  ])("the token of a new command %s", async (_, base, head, isBlocked) => {
+    const findings = await reviewed(base, { ...base, ...head });
+    expect(findings.filter(blocks).some(({ option }) => option === "permissions")).toBe(isBlocked);
   });
 
   test("a changed condition is shown on both sides", async () => {

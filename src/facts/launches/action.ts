@@ -70,6 +70,12 @@ export const OUTSIDE_EVENTS: ReadonlySet<string> = new Set(
   "pull_request_target workflow_run issues issue_comment discussion discussion_comment".split(" "),
 );
 
+/** Events that only somebody with write access can cause. */
+export const WRITERS_EVENT = /^(workflow_dispatch|schedule|push)$/;
+
+/** What the Claude App's token has. */
+export const APP_WRITE = /^(contents|pull-requests|issues): write$/;
+
 /** Expressions whose text an outsider writes. */
 export const UNTRUSTED_TEXT =
   /github\.head_ref|github\.event\.[\w.]{0,60}\b(title|body|message|head_branch|head\.ref)\b/;

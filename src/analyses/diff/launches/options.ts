@@ -5,13 +5,13 @@ import { placeOf } from "../../../config/document";
 import { isUnread, whereWritten, withoutNearDigests } from "../../../config/launches/value";
 import { loadedBy } from "../../../config/project";
 import type { Config, Launch, Settings } from "../../../config/types";
-import { HOOK_EVENTS } from "../../../facts/hook-events";
-import { EVERYTHING, INPUTS } from "../../../facts/launches/action";
+import { DEFAULT_PERMISSIONS, EVERYTHING, INPUTS, WRITERS_EVENT } from "../../../facts/launches/action";
 import { KEYS } from "../../../facts/launches/options";
 import type { Direction, Draft, Severity } from "../../finding";
+import { mayApprove } from "../beyond-calls/hooks/handlers";
 import { keepsConditions } from "./conditions";
 import { type OptionEdit, optionEdit, takesInputs } from "./option-edits";
-import { opensToOutsiders, textEdits, typeEdits } from "./outsiders";
+import { eventsOf, opensToOutsiders, textEdits, typeEdits } from "./outsiders";
 import { messageOf, sidesOf } from "./wording";
 
 /** A finding about a launch. `launchFindings` adds its kind and its principal. */
@@ -69,7 +69,7 @@ function directionOf(edit: OptionEdit): Direction {
 
 const restricts = ({ permissions: { deny, ask, mode, disabledModes }, hooks, document }: Settings): boolean =>
   deny.length + ask.length > 0 ||
-  hooks.some(({ event }) => HOOK_EVENTS.get(event)?.power === "approves") ||
+  hooks.some(mayApprove) ||
   !!mode ||
   !!disabledModes?.length ||
   "sandbox" in document.data;
@@ -85,12 +85,30 @@ function hasLittleToGain({ key, base, head }: OptionEdit, config: Config): boole
   return /^(allowedTools|skills)$/.test(key) && [base, head].every(skipsApproval);
 }
 
+/** Only writers can start the command, it is handed no GitHub token, and nothing approves a call that could use one. */
+function cannotUseToken(launch: Launch, config: Config): boolean {
+  const settings = [...launch.settings, ...loadedBy(launch, config)];
+  const sources = [...launch.permissions, ...launch.userSettings, ...settings.map((it) => it.permissions)];
+  return (
+    launch.form === "command" &&
+    eventsOf(launch).every((event) => WRITERS_EVENT.test(event)) &&
+    eventsOf(launch).length > 0 &&
+    !/(GH|GITHUB)_TOKEN/.test(JSON.stringify(settings.map(({ document }) => document.data.env))) &&
+    sources.every(({ allow }) => allow.length === 0) &&
+    [...sources, ...config.agents].every(({ mode }) => !mode || /^(default|plan|dontAsk)$/.test(mode.value)) &&
+    config.skills.every(({ allowedTools }) => allowedTools.length === 0) &&
+    [...settings, ...config.agents, ...config.skills].every(({ hooks }) => !hooks.some(mayApprove))
+  );
+}
+
 /** Of an edit that may widen. */
 function severityOf(edit: OptionEdit, config: Config): Severity {
   const { key, fact, gained } = edit;
   // Without these flags, the project's hooks run again.
   if (/^(bare|safeMode)$/.test(key) && gained.length === 0) return "medium";
   if (edit.isFar || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
+  if (!edit.base && gained[0]?.text === DEFAULT_PERMISSIONS && gained.length === 1 && cannotUseToken(edit.head, config))
+    return "medium";
   const isSerious = gained.some(({ text }) => fact.highItems?.test(text)) || opensToOutsiders(edit);
   return isSerious && !edit.wasDefault ? "high" : fact.severity;
 }
@@ -113,7 +131,7 @@ export function compareOption(
     side: gained.includes(cause) ? "head" : "base",
     direction,
     severity: direction === "narrowed" ? "low" : severityOf(edit, config),
-    message: messageOf(edit, cannotTell),
+    message: messageOf(edit, cannotTell, config),
     option: key,
     identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutNearDigests(text)).sort())],
     ...(fact.isModelled && cannotTell && { fix: { advice: ours("Write it as a literal, or as a constant.") } }),

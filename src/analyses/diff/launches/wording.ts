@@ -2,8 +2,8 @@
 
 import { listed, ours, type Prose, say } from "../../../base/prose";
 import { isUnread, REST } from "../../../config/launches/value";
-import type { Launch } from "../../../config/types";
-import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
+import type { Config, Launch } from "../../../config/types";
+import { APP_WRITE, DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
 import { KEYS, OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
 import type { Finding } from "../../finding";
 import { factOf, type Item, type OptionEdit, takesInputs } from "./option-edits";
@@ -48,8 +48,8 @@ function whatChanged(edit: OptionEdit): Prose {
   return ours(before.length > 0 ? "changed" : fact.isModelled ? "has a new value" : "is new");
 }
 
-export function messageOf(edit: OptionEdit, cannotTell: boolean): Prose {
-  const { key, fact, gained, head } = edit;
+export function messageOf(edit: OptionEdit, cannotTell: boolean, { launches }: Config): Prose {
+  const { key, fact, gained, base, head } = edit;
   const change = say`${spelled(head, key)} ${whatChanged(edit)}`;
   if (key === "on" && gained.length > 0) {
     const isOutside = isOpenToAnybody(head) && gained.some(({ text }) => OUTSIDE_EVENTS.has(text));
@@ -57,12 +57,22 @@ export function messageOf(edit: OptionEdit, cannotTell: boolean): Prose {
     return say`${change}, which now starts Claude Code in ${head.name}.${who}`;
   }
   if (key === KEYS.appToken) {
+    const replaces = base?.document.data.github_token
+      ? " It replaces a `github_token` that may have allowed as much."
+      : "";
     return gained.length > 0
-      ? say`With \`id-token: write\` and no \`github_token\`, Claude Code gets the Claude App's token. That ${ours(fact.effect)}.`
+      ? say`With \`id-token: write\` and no \`github_token\`, Claude Code gets the Claude App's token. That ${ours(fact.effect)}.${ours(replaces)}`
       : say`Claude Code no longer gets the Claude App's token, which ${ours(fact.effect)}.`;
   }
-  if (key === "permissions" && gained.length > 0 && gained[0]?.text !== DEFAULT_PERMISSIONS && !edit.wasDefault)
-    return say`Claude Code's job now has a token with ${names(gained)}.`;
+  if (key === "permissions" && gained.length > 0 && gained[0]?.text !== DEFAULT_PERMISSIONS && !edit.wasDefault) {
+    const had = gained.filter(({ text }) => base?.document.data[KEYS.appToken] && APP_WRITE.test(text));
+    return had.length > 0
+      ? say`The job's own token, which every step can use, gains ${names(gained)}. Claude itself already had ${names(had)} through the Claude App's token.`
+      : say`Claude Code's job now has a token with ${names(gained)}.`;
+  }
+  const path = key === "uses" && gained[0]?.text.split("/").slice(2).join("/");
+  if (path && launches.some(({ document }) => document.file === path))
+    return say`${change}. If that names this repository, it runs ${path} as it is at ${String(head.document.data.version)}. That file is judged separately, without what is passed here.`;
   if (key === KEYS.noAccessCheck && gained.length > 0 && !takesInputs(head))
     return say`Nothing checks that whoever starts Claude Code here has write access. The action would, but a command does not.`;
   const isDoubtful = cannotTell && gained.length > 0 && (fact.isModelled || fact.widens !== "changing");
