@@ -10,15 +10,21 @@ import { lineFinder } from "../lines";
 import { entryFor } from "../programs/table";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, unknown } from "../values";
 import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand } from "./built-ins";
+import { matchOf } from "./cases";
 import { Functions } from "./functions";
 import { Variables } from "./variables";
 import { type Shell, valuesOfWord } from "./words";
 
-const BRANCHES = new Set(["If", "Case", "While", "For", "Select", "ArithmeticFor"]);
+const LOOPS = new Set(["While", "For", "Select", "ArithmeticFor"]);
 const SET_BY_COMMAND = /^(read|mapfile|readarray|getopts)$/;
 const OUTSIDE: Readonly<Record<string, string>> = { HOME: "~", USERPROFILE: "~", TMPDIR: "/tmp" };
 
 type Span = Pick<SyntaxNode, "pos" | "end">;
+/** What a `case` has shown a parameter to be. It holds while the parameter still has the very same `source`. */
+type Match = { name: string; values: string[]; source: readonly string[] | undefined };
+
+/** A last argument that is unknown stands for any number of them. */
+const shifted = (args: readonly string[]): string[] => args.slice(args.length > 1 || isKnown(args[0] ?? "") ? 1 : 0);
 
 export class Reader implements Shell {
   private actions: Action[] = [];
@@ -28,6 +34,7 @@ export class Reader implements Shell {
   private folders;
   private args;
   private input: RunCommand["input"];
+  private matches: Match[] = [];
   private printed: string[] = [];
   private lastWords: string[] = [];
   private place: Span = { pos: 0, end: 0 };
@@ -73,8 +80,22 @@ export class Reader implements Shell {
     this.conditions--;
   }
 
+  private given(matches: Match[], read: () => void): void {
+    const outer = this.matches;
+    this.matches = matches;
+    read();
+    this.matches = outer;
+  }
+
+  private sourceOf(name: string): Match["source"] {
+    return /^\d/.test(name) ? this.args : this.variables.get(name);
+  }
+
   valuesOf(name: string): readonly string[] | undefined {
     const { args, context } = this;
+    const match = this.matches.findLast((it) => it.name === (name === "@" ? "1" : name));
+    if (match && match.source === this.sourceOf(match.name))
+      return name === "@" ? match.values.map((first) => [first, ...shifted(args)].join(GAP)) : match.values;
     if (name === "0" || name === "BASH_SOURCE") return context.self ? [context.self] : undefined;
     if (name === "@" || name === "*") return [args.join(GAP)];
     if (/^\d+$/.test(name)) return [args[Number(name) - 1] ?? args.findLast((arg) => !isKnown(arg)) ?? ""];
@@ -104,7 +125,9 @@ export class Reader implements Shell {
   visit(node: SyntaxNode): void {
     if (++this.steps > LIMITS.readingSteps || this.depth > LIMITS.codeNesting) throw new RangeError();
     this.depth++;
-    if (BRANCHES.has(node.type)) this.maybe(() => this.enter(node));
+    // A loop is read once, and its next round may see other values.
+    if (LOOPS.has(node.type)) this.given([], () => this.maybe(() => this.enter(node)));
+    else if (node.type === "If" || node.type === "Case") this.maybe(() => this.enter(node));
     else this.enter(node);
     this.depth--;
   }
@@ -141,6 +164,15 @@ export class Reader implements Shell {
           this.input = file ? { file } : { text };
         }
         break;
+      case "Case": {
+        const isOpen = !valuesOfWord(node.word, this).every(isKnown);
+        for (const [index, item] of node.items.entries()) {
+          const match = isOpen && matchOf(node, index);
+          const own = match ? [{ ...match, source: this.sourceOf(match.name) }] : [];
+          this.given([...this.matches, ...own], () => this.visit(item));
+        }
+        break;
+      }
       case "Subshell":
         children();
         this.folders = folders;
@@ -224,9 +256,10 @@ export class Reader implements Shell {
     for (const value of args) this.add({ type: "string", value }, place);
     if (this.functions.has(name)) this.call(name, args);
     else if (name === "cd" || name === "pushd") this.move(args.find((arg) => !arg.startsWith("-")) ?? "~");
-    else if (name === "shift")
-      this.args = this.args.length > 1 || isKnown(this.args[0] ?? "") ? this.args.slice(1) : this.args;
+    else if (name === "shift") this.args = shifted(this.args);
     else {
+      // `set` may replace the arguments, so a copy ends what a `case` has shown of them.
+      if (name === "set" && !/^[-+]\w+( pipefail)?$/.test(args.join(" "))) this.args = [...this.args];
       if (SET_BY_COMMAND.test(name))
         for (const arg of args) if (/^\w+$/.test(arg)) this.variables.set(arg, [unknown(`$${arg}`)]);
       const context = this.contextNow();
@@ -269,7 +302,7 @@ export class Reader implements Shell {
     const output = this.functions.call(name, args, (body) => {
       const outer = { args: this.args, start: this.printed.length };
       this.args = args;
-      this.variables.inFunction(() => this.visit(body));
+      this.given([], () => this.variables.inFunction(() => this.visit(body)));
       this.args = outer.args;
       return oneOf(this.printed.splice(outer.start));
     });
