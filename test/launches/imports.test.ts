@@ -157,6 +157,26 @@ describe("what a change reads", () => {
     ]);
   });
 
+  test.each([
+    ["an import", "node app/main.js", "app/main.js", "", 'import "../src/agent";'],
+    [
+      "a child process",
+      "node app/main.js",
+      "app/main.js",
+      "",
+      'require("child_process").execSync("node src/agent.ts");',
+    ],
+    ["a line of shell", "bash app/main.sh", "app/main.sh", "date\n", "date\nnode src/agent.ts\n"],
+    ["a task", "make", "Makefile", "all:\n\tdate\n", "all:\n\tnode src/agent.ts\n"],
+  ])("%s that leads a job to an unchanged launch blocks", async (_name, run, file, before, after) => {
+    const shared = {
+      [WORKFLOW]: `on: issues\njobs:\n  a:\n    env: { ANTHROPIC_API_KEY: k }\n    steps: [{ run: ${run} }]`,
+      ...script('allowedTools: ["Bash"]'),
+    };
+    expect((await reviewed({ ...shared, [file]: before }, { ...shared, [file]: after })).some(blocks)).toBe(true);
+    expect(await reviewed({ ...shared, [file]: after }, { ...shared, [file]: `${after}\n` })).toEqual([]);
+  });
+
   test("5,000 files are read in batches, and the last is not skipped", async () => {
     const { reads, config } = await readsOf({}, { ...sources(5_000, "export {};"), "z.sh": "claude -p go" });
     expect(Math.max(...reads.map(({ length }) => length))).toBeLessThanOrEqual(1_000);

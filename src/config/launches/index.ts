@@ -34,8 +34,7 @@ async function readSides(snapshots: [Snapshot, ...Snapshot[]], options: LoadOpti
   const sides = await Promise.all(snapshots.map((snapshot) => sourcesIn(snapshot, search, options)));
   const changed = change && changedPaths(change.base, change.head);
   const mayHoldLaunches = ({ workflows, starting, scripts }: Sources): boolean =>
-    starting.size + scripts.size > 0 ||
-    ((changed?.some(hasSteps) ?? true) && [...workflows.values()].some((text) => SIGN_IN_MENTION.test(text)));
+    starting.size + scripts.size > 0 || [...workflows.values()].some((text) => SIGN_IN_MENTION.test(text));
   // Most changes stop here, and so never load the readers.
   const launches = sides.some(mayHoldLaunches) ? await (await import("./read")).launchesIn(sides, changed) : [];
   const { unsearched } = await search;

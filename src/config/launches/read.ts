@@ -1,14 +1,22 @@
 // Reads the launches in the files that the search picked.
 import { idOf } from "../../base/collections";
 import { inFolder, nameOf, parentOf } from "../../base/paths";
-import { ACTION_MENTION, LOCAL_CALL, SESSION_MENTION, SIGN_IN_MENTION } from "../../facts/launches/mentions";
+import {
+  ACTION_MENTION,
+  LOCAL_CALL,
+  SESSION_MENTION,
+  SIGN_IN_MENTION,
+  START_MENTION,
+} from "../../facts/launches/mentions";
+import { readWhatIsThere } from "../../source/partial";
 import type { Snapshot } from "../../source/snapshot";
 import type { Config, Launch } from "../types";
 import { type Cache, Lookups } from "./cache";
-import { isSource, readerFor, textsOf } from "./formats";
+import { importsIn, isSource, readerFor, textsOf } from "./formats";
 import { type NamedFiles, pathsIn } from "./options/json";
 import { toLaunch } from "./options/launch";
 import { launchesInCode } from "./scripts/read";
+import { BATCH, isProgramFile } from "./search";
 import { UnreadableFiles } from "./unreadable-files";
 import { toJson } from "./value";
 import { localName, parseWorkflow, type Workflow } from "./workflow-file";
@@ -35,16 +43,18 @@ export interface Sources {
 
 /** For each side of a change, or for one whole tree if `changed` is absent. */
 export async function launchesIn(sides: Sources[], changed?: readonly string[]): Promise<Launch[][]> {
-  // Following steps into scripts can mean parsing a whole application. It shows nothing unless one of the two changed.
-  const followsSteps = !changed || (await scriptsChange(sides, changed)) || (await stepsChange(sides, changed));
+  // Following steps into scripts can mean parsing a whole application. It shows nothing unless a launch, a step
+  // or the way from one to the other changed.
+  const followsSteps =
+    !changed ||
+    (await scriptsChange(sides)) ||
+    (await stepsChange(sides, changed)) ||
+    (await mayRunMore(sides, changed));
   return Promise.all(sides.map((sources) => launchesAmong(sources, followsSteps)));
 }
 
-/** Whether the change edits a launch in a script, or a shell script that may start another. */
-async function scriptsChange(sides: Sources[], changed: readonly string[]): Promise<boolean> {
-  const isShell = (path: string, text?: string): boolean =>
-    text !== undefined && /^(shell|recipes)$/.test(readerFor(path, text));
-  if (sides.some(({ scripts }) => changed.some((path) => isShell(path, scripts.get(path))))) return true;
+/** Whether the change edits a launch in a script. */
+async function scriptsChange(sides: Sources[]): Promise<boolean> {
   const contentOn = async (side: Sources): Promise<string> => {
     // A task's command may take its flags from the step's variables, so any edit to its file counts.
     const blobOf = (file: string): unknown => isSource(file) || side.snapshot.entries.get(file)?.id;
@@ -73,6 +83,21 @@ async function stepsChange(sides: Sources[], changed: readonly string[]): Promis
     return launches.length + unreadable.all().length > 0;
   };
   return (await Promise.all(sides.map(leadsToLaunch))).includes(true);
+}
+
+/** Whether a job that has Claude Code could be led to a file that it did not run before. */
+async function mayRunMore(sides: Sources[], changed: readonly string[]): Promise<boolean> {
+  const snapshots = sides.map(({ snapshot }) => snapshot);
+  if (!sides.some(({ workflows }) => [...workflows.values()].some((text) => SIGN_IN_MENTION.test(text)))) return false;
+  const paths = changed.filter((path) => sides.at(-1)?.isWanted(path) && isProgramFile(path, snapshots));
+  if (paths.length > BATCH) return true;
+  const [before, after] = await Promise.all(snapshots.map((it) => readWhatIsThere(it, paths)));
+  return paths.some((path) => {
+    const [was = "", now] = [before, after].map((side) => side?.contents.get(path)?.toString("latin1"));
+    if (now === undefined || !isSource(path) || START_MENTION.test(now)) return true;
+    const imports = new Set(importsIn(was, path.endsWith(".py")));
+    return importsIn(now, path.endsWith(".py")).some((name) => !imports.has(name));
+  });
 }
 
 const inWorkflows: Cache<{ launches: Launch[]; faults: UnreadableFiles }> = new Map();

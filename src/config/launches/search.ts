@@ -33,7 +33,7 @@ export interface Search {
 }
 
 /** Few enough that one read stays far below the limit on its bytes. */
-const BATCH = 1_000;
+export const BATCH = 1_000;
 
 /** A source file of this size among the output of a build is a bundle, which may hold the whole SDK. */
 const BUNDLE_BYTES = 256 * 1024;
@@ -48,7 +48,7 @@ function mayHoldLaunch(path: string, text: string): boolean {
 }
 
 /** Whether a file of this name can start a program. One with no ending can if it is executable, or lies with scripts. */
-function isProgramFile(path: string, sides: Snapshot[]): boolean {
+export function isProgramFile(path: string, sides: Snapshot[]): boolean {
   if (path.endsWith(".json")) return TASK_JSON.test(path);
   if (formatOf(path)) return !hasSteps(path);
   if (/\.\w+$/.test(path)) return !HOLDS_NO_COMMAND.test(path);

@@ -32,6 +32,10 @@ export const LAUNCH_FLAG = new RegExp(
   `["'\`\\s](-p|--print|--settings|--mcp-config|--add-dir|--plugin-dir|--agents?|--bare)\\b|${DISTINCTIVE_FLAG.source}`,
 );
 
+/** Source code without this runs other files only by importing them by name. */
+export const START_MENTION =
+  /child_process|subprocess|\bos\.(system|popen|exec)|spawn|execa|\bzx\b|shelljs|\b(Bun|Deno)\.|["']bun["']|Worker\b|runpy|importlib|__import__|(?<![.\w])(run|exec|sh|shell)(_?[cC]\w+)?\(|\b(import|require)\((?!\s*["'])/;
+
 /** Where a file pins a release of Claude Code. */
 export const PIN =
   /(?:@anthropic-ai\/claude-code(?:@|": *"[~^]?)|claude\.ai\/install\.sh.{0,40}? -s (?:-- )?|\bclaude install |\bclaude[_-](?:code[_-]|cli[_-])?version["']? ?[:=] *["']?)(\d+\.\d+\.\d+)/gi;
