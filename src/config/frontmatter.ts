@@ -2,12 +2,12 @@ import { once } from "../base/collections";
 import { recordOf } from "../base/json";
 import { say } from "../base/prose";
 import { lineAt, withoutBom } from "../base/text";
+import { yamlLineFinder } from "../base/yaml-lines";
 import { FRONTMATTER_LENGTH } from "../facts/definitions";
 import { emptyDocument, refuseOversized } from "./document";
 import { sizeFault } from "./faults";
 import { parseLooseYaml } from "./loose-yaml";
 import type { Definition, Fault, Skipped } from "./types";
-import { yamlLineFinder } from "./yaml-lines";
 
 export type Markdown = Pick<Definition, "document" | "body" | "bodyLine" | "cutAt"> & { fault?: Fault };
 

@@ -1,8 +1,8 @@
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
+import { yamlLineFinder } from "../base/yaml-lines";
 import type { KeyPath } from "./document";
 import type { Fault } from "./types";
-import { yamlLineFinder } from "./yaml-lines";
 
 export interface Yaml {
   /** As much as could be read. Every scalar is a string, so an id such as 1234e567 is not taken for a number. */

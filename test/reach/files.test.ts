@@ -156,6 +156,13 @@ describe("a task", () => {
     ).toBe(printed);
   });
 
+  it("finds the line of a task whose name has a colon", async () => {
+    const text =
+      "tasks:\n  ci:lint:\n    cmds:\n      - echo a\n      - echo b\n  ci:ship:\n    cmds:\n      - echo c\n";
+    const { commands } = await reachOf("task ci:lint", { "Taskfile.yml": text });
+    expect(commands.find(({ words }) => words[1] === "b").step.line).toBe(5);
+  });
+
   it("gives the chain to a command", async () => {
     const { commands } = await reachOf("npm run release", packageJson);
     const chain = chainOf(commands.find(({ words }) => words[1] === "publish").step);

@@ -3,20 +3,16 @@ import { Failure } from "../../base/failure";
 import { arrayOf, listOf, recordOf, stringOf } from "../../base/json";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
+import { yamlLineFinder } from "../../base/yaml-lines";
 import { ARGUMENTS, CURRENT, unknown } from "../values";
 import { onLoad, type Task, type TaskFile } from "./tasks";
 
 export function readTaskfile(text: string): TaskFile {
-  const { parseDocument, LineCounter, isNode } = require("yaml") as typeof import("yaml");
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, uniqueKeys: false, merge: true, logLevel: "error" });
+  const { parseDocument } = require("yaml") as typeof import("yaml");
+  const document = parseDocument(text, { uniqueKeys: false, merge: true, logLevel: "error" });
   if (document.errors.length > 0) throw new Failure(say`it is not valid YAML`);
   const data = recordOf(dataOf(() => document.toJS({ maxAliasCount: LIMITS.yamlAliases })));
-  const lineOf = (...path: (string | number)[]): number => {
-    const node = document.getIn(path, true);
-    if (isNode(node)) return lineCounter.linePos(node.range?.[0] ?? 0).line;
-    return path.length > 0 ? lineOf(...path.slice(0, -1)) : 1;
-  };
+  const lineOf = yamlLineFinder(text.split("\n"), 1);
   const computed = (fields: Record<string, unknown>): string[] =>
     [fields.vars, fields.env]
       .flatMap((map) => Object.values(recordOf(map)))
@@ -24,7 +20,7 @@ export function readTaskfile(text: string): TaskFile {
 
   const tasks = Object.entries(recordOf(data.tasks)).flatMap(([name, value]): Task[] => {
     const fields = recordOf(value);
-    const line = lineOf("tasks", name);
+    const line = lineOf(["tasks", name]);
     const known = {
       CLI_ARGS: ARGUMENTS,
       ROOT_DIR: CURRENT,
@@ -44,7 +40,7 @@ export function readTaskfile(text: string): TaskFile {
     const code = steps.flatMap((step, index) => {
       const { cmd, defer, sh } = recordOf(step);
       const command = stringOf(cmd ?? defer ?? sh ?? step);
-      return command ? { line: lineOf("tasks", name, "cmds", index), text: fill(command), written: command } : [];
+      return command ? { line: lineOf(["tasks", name, "cmds", index]), text: fill(command), written: command } : [];
     });
     const called = [
       ...arrayOf(fields.deps).map((it) => recordOf(it).task ?? it),
@@ -58,13 +54,13 @@ export function readTaskfile(text: string): TaskFile {
   });
   const code = computed(data)
     .filter(Boolean)
-    .map((command) => ({ line: lineOf("vars"), text: command }));
+    .map((command) => ({ line: lineOf(["vars"]), text: command }));
   const includes = Object.entries(recordOf(data.includes)).map(([name, value]) => {
     const path = stringOf(recordOf(value).taskfile ?? value);
     return {
       path: /\.ya?ml$/.test(path) ? path : `${path}/Taskfile.yml`,
       prefix: `${name}:`,
-      line: lineOf("includes", name),
+      line: lineOf(["includes", name]),
     };
   });
   return { tasks: [...tasks, ...onLoad(code)], first: "default", includes };

@@ -1,11 +1,15 @@
-import { once } from "../base/collections";
-import type { Document } from "./document";
+import { once } from "./collections";
+
+type LineFinder = (path: readonly (string | number)[], entry?: string) => number;
+
+/** A colon ends a key only before a space, so `lint:fix` is one key. */
+const keyOn = (line: string): string => (line.split(/:(?:\s|$)/, 1)[0] ?? "").trim().replace(/^["']|["']$/g, "");
 
 /**
  * Finds lines in YAML by indentation, which needs no parser and also works on text that had to be repaired.
  * A flow collection counts as one value.
  */
-export function yamlLineFinder(lines: readonly string[], firstLine: number): Document["lineOf"] {
+export function yamlLineFinder(lines: readonly string[], firstLine: number): LineFinder {
   const children = once(() => childrenOf(lines, firstLine));
   return ([key, ...rest], entry) => {
     const child = key === undefined ? undefined : children().get(key);
@@ -15,7 +19,7 @@ export function yamlLineFinder(lines: readonly string[], firstLine: number): Doc
 }
 
 /** The keys of a map, or the items of a list. A list may stand as far left as its key. */
-function childrenOf(lines: readonly string[], firstLine: number): Map<string | number, Document["lineOf"]> {
+function childrenOf(lines: readonly string[], firstLine: number): Map<string | number, LineFinder> {
   const indents = lines.map((line) => (/^\s*(#|$)/.test(line) ? undefined : line.search(/\S/)));
   const top = indents.findIndex((indent) => indent !== undefined);
   const isItem = (at: number): boolean => /^\s*-(\s|$)/.test(lines[at] ?? "");
@@ -30,7 +34,7 @@ function childrenOf(lines: readonly string[], firstLine: number): Map<string | n
         [isItem(start) ? first.replace("-", " ") : `#${first}`, ...rest],
         firstLine + start,
       );
-      return [isItem(start) ? index : (first.split(":", 1)[0] ?? "").trim().replace(/^["']|["']$/g, ""), lineOf];
+      return [isItem(start) ? index : keyOn(first), lineOf];
     }),
   );
 }
