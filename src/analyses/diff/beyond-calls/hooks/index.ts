@@ -6,7 +6,7 @@ import type { Hook } from "../../../../config/types";
 import { HOOK_EVENTS } from "../../../../facts/hook-events";
 import type { Effect } from "../../../../reach";
 import { asNarrowing, asNote, asReview, type Finding, finding, reaches, siteOf } from "../../../finding";
-import { canApprove, canDecide } from "../scripts/decides";
+import { approvalInWords, canApprove, canDecide } from "../scripts/decides";
 import { effectsInWords } from "../scripts/effects";
 import { hookRunner } from "../scripts/invocations";
 import { MOST_COMPARED } from "../scripts/line-edits";
@@ -163,9 +163,9 @@ function rateAdded(hooks: Variants, replaced: WalkedHook[], gain: Prose): Placed
   }
   const power = replaced.some(guards)
     ? say` It may no longer block what it did.`
-    : hooks.some((each) => mayApprove(each) && (isLiveGuard(each) || !isGuard(each)) && canApprove(each.reach))
-      ? say` It can approve in a person's place.`
-      : [];
+    : approvalInWords(
+        hooks.filter((each) => mayApprove(each) && (isLiveGuard(each) || !isGuard(each))).map(({ reach }) => reach),
+      );
   const severity = hook.handler.value.type === "prompt" && power.length === 0 ? "medium" : "high";
   const message = say`${what}${power}${gain.length > 0 ? gain : whatLiesBehind(hook)}`;
   return { ...siteOf(hook.handler), direction: "widened", severity, message };

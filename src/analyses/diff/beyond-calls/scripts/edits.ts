@@ -9,6 +9,7 @@ import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERI
 import { cappedAt, isSampleFolder } from "../../sample-folders";
 import { decidesEvent } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
+import { editedGuardInWords } from "./decides";
 import { effectsInWords } from "./effects";
 import { type CodeEdit, codeEdits, contentOf } from "./pairs";
 import type { Scripts } from "./scripts";
@@ -125,9 +126,7 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
     const text = role === "data" ? "the keys that describe the file" : "its messages";
     return asReview(say`${edited} Only ${ours(text)} change.`);
   }
-  const approves = guard?.reach.effects.some(({ kind }) => kind === "approves");
-  if (guard)
-    return high(say`${edited} That guard may now block less${approves ? say`, or approve more` : []}.${gained}`);
+  if (guard) return high(say`${edited}${gained} ${editedGuardInWords(guard.reach)}`);
   if (gains.length > 0) return high(say`${edited}${gained}`);
   if (role === "project") {
     const message = say`${edited} What it does cannot be checked: only shell, JavaScript, TypeScript and Python are parsed.`;

@@ -5,7 +5,7 @@ import { type Finding, finding, isConcern, reaches, siteOf } from "../../../find
 import { isLiveGuard } from "../hooks/handlers";
 import { keysIn, valuesAt } from "../keys";
 import type { SettingsChange } from "../settings-changes";
-import { canDecide } from "./decides";
+import { canDecide, editedGuardInWords } from "./decides";
 import type { Scripts } from "./scripts";
 
 /** Adds to `findings`, the others of these settings. Where two are about one variable, the more serious stays. */
@@ -33,7 +33,7 @@ export function withGuardVariables(
       kind: "env",
       direction: "review",
       severity: "high",
-      message: say`${`env.${name}`} is ${ours(verb)}, and ${guard.title} reads it. That guard may now block less.`,
+      message: say`${`env.${name}`} is ${ours(verb)}, and ${guard.title} reads it. ${editedGuardInWords(guard.reach)}`,
       identity: [folder, name, digestOf([now?.value])],
     });
   });
