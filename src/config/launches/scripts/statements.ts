@@ -32,8 +32,12 @@ export function statementsOf(text: string, style: Style): Statement[] {
   for (const { 0: whole, 1: comment, 2: string, index } of text.matchAll(new RegExp(TOKENS[style], "g"))) {
     const { tokens, depth } = statements.at(-1) as Statement;
     const last = tokens.at(-1)?.text ?? "";
-    const isBlock = whole === "{" ? !/^(string|\]|=)$/.test(last) : whole === "}" && open.at(-1) !== "list";
-    const continues = open.at(-1) === "list" || /^[,+.=]$/.test(last) || /^\s*\./.test(text.slice(index, index + 80));
+    // C# lists items in braces after `new List<string>` or `new[]`, often on the next line.
+    const endsInNewList = /^[>\]]$/.test(last) && tokens.slice(-8).some((token) => token.text === "new");
+    const opensList = endsInNewList || /^(string|\]|=)$/.test(last);
+    const isBlock = whole === "{" ? !opensList : whole === "}" && open.at(-1) !== "list";
+    const goesOn = (endsInNewList ? /^\s*[.{]/ : /^\s*\./).test(text.slice(index, index + 80));
+    const continues = open.at(-1) === "list" || /^[,+.=]$/.test(last) || goesOn;
     if (comment) continue;
     if (/^(@?\(|[[{])$/.test(whole)) open.push(isBlock ? "block" : "list");
     if (/^[)\]}]$/.test(whole)) open.pop();
