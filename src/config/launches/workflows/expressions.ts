@@ -57,6 +57,11 @@ const linesNamingPermissions = (jsons: string[], separator: RegExp, quote: strin
 
 const withoutVersions = (json: string): string => json.replace(/("uses":"[^@"]*)@[^"]*/g, "$1");
 
+const withoutModels = (json: string): string => json.replace(/\b(claude-)?(opus|sonnet|haiku)(-[\d.]+)*\b/g, "MODEL");
+
+/** A step that only an `if` refers to decides whether a value is set, not what it is. */
+const withoutConditions = (key: string, value: unknown): unknown => (key === "if" ? undefined : value);
+
 /** What a step's expressions mean, given its callers. */
 interface Expressions {
   /** Fills in constant `env` values and what a caller passes. Every other expression becomes a placeholder. */
@@ -125,7 +130,7 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
   }
 
   /** `text`, then the definition of each name in it, and so on. */
-  function sourcesOf(text: string, mostLevels = Infinity): string[] {
+  function sourcesOf(text: string, mostLevels = Infinity, replacer?: typeof withoutConditions): string[] {
     const sources = [{ text, level: 0 }];
     const seen = new Set<string>();
     for (const { text, level } of sources) {
@@ -133,7 +138,7 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
         if (seen.has(reference)) continue;
         seen.add(reference);
         sources.push({
-          text: JSON.stringify(definitionOf(context, name ?? quotedName ?? "") ?? null),
+          text: JSON.stringify(definitionOf(context, name ?? quotedName ?? "") ?? null, replacer),
           level: level + 1,
         });
       }
@@ -153,12 +158,14 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
     const placeholder = further.length > 0 ? unreadWithNear(all, near) : unread(all);
     // Of a step or a job, only what decides the output is near.
     const outputs = new Set(behindOutputsIn(expression, job).map((it) => JSON.stringify(it ?? null)));
+    const feeding = sourcesOf(expression, Infinity, withoutConditions).slice(direct.length);
     const finer = [
       ...sourcesOf(withoutOutputs(expression), 1),
       ...outputs,
-      ...linesNamingPermissions(further, /\\n|(?<!\\)"/, '"'),
+      ...linesNamingPermissions(feeding, /\\n|(?<!\\)"/, '"'),
     ];
-    if (outputs.size > 0) setFinerNear(placeholder, finer.map(nearPartOf).map(withoutVersions));
+    const nearest = outputs.size > 0 ? finer.map(nearPartOf).map(withoutVersions) : near;
+    setFinerNear(placeholder, nearest.map(withoutModels));
     // An expression that spells out a flag is more than the value of the flag before it.
     return `${expression.includes("--") ? "--" : ""}${placeholder}`;
   }
