@@ -114,7 +114,7 @@ export class Model {
     };
   }
 
-  private launched(launch: Launch): Permissions {
+  launched(launch: Launch): Permissions {
     const { permissions, userSettings, settingSources, tools } = launch;
     const all = this.session("").project;
     const settings = loadedBy(launch, this.config);

@@ -31,8 +31,8 @@ describe("claude_args", () => {
 
   test("allowed_tools counts only before v1", async () => {
     const at = (version) =>
-      launchOf(workflow("allowed_tools: Write", { uses: `anthropics/claude-code-action@${version}` }));
-    expect(valuesOf((await at("beta")).permissions[0].allow)).toEqual(["Write"]);
+      launchOf(workflow("allowed_tools: Bash(make)", { uses: `anthropics/claude-code-action@${version}` }));
+    expect(valuesOf((await at("beta")).permissions[0].allow)).toContain("Bash(make)");
     expect((await at("v1")).permissions[0].allow).toEqual([]);
     expect((await at(`${"a".repeat(40)} # v1.0.9`)).permissions[0].allow).toEqual([]);
   });

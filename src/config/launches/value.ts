@@ -8,8 +8,8 @@ export interface Value {
   line: number;
   /** The file that holds it, if that may not be the launch's own. */
   file?: string;
-  /** Nobody wrote it: the action adds it by itself. */
-  isDefault?: boolean;
+  /** Nobody wrote it: the action adds it by itself. These words start a sentence that says why. */
+  actionReason?: string;
   /** The variable of the environment that it reads, as in `process.env.PATH`. */
   variable?: string;
 }
@@ -104,5 +104,7 @@ export function whereWritten<T>(declared: Declared<T>): Declared<T> {
   return file === declared.document.file ? declared : { ...declared, document: { ...declared.document, file } };
 }
 
-/** Whether claude-code-action adds this mode or rule by itself. */
-export const isActionDefault = (declared: Declared<unknown>): boolean => writtenAs(declared)?.isDefault === true;
+/** Why claude-code-action adds this mode or rule by itself, if it does. */
+export const actionReasonFor = (declared: Declared<unknown>): string | undefined => writtenAs(declared)?.actionReason;
+
+export const isActionDefault = (declared: Declared<unknown>): boolean => actionReasonFor(declared) !== undefined;

@@ -20,13 +20,18 @@ export const AUTO_MODE = {
   ],
 } as const;
 
+/** The releases before v1. */
+export const LEGACY_RELEASE = /^(beta|v0|eap$)/;
+
 /** What the action adds in front of `claude_args` when it answers a mention or tracks progress. */
-export const TAG_MODE = {
+export const ACTION_GRANTS = {
   mode: "acceptEdits",
-  tools: [
-    "Glob",
-    "Grep",
-    "Read",
+  /** Earlier releases set no mode. They allow `editTools` and `pushTool`. */
+  modeSince: "v1.0.72",
+  editTools: ["Edit", "Write"],
+  pushTool: "Bash(git push:*)",
+  readTools: ["Glob", "Grep", "Read"],
+  commentTools: [
     "mcp__github_comment__update_claude_comment",
     "mcp__github_ci__get_ci_status",
     "mcp__github_ci__get_workflow_run_details",

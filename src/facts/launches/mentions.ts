@@ -43,5 +43,8 @@ export const PIN =
 /** A source file without this does not import it. */
 export const SDK_IMPORT = /claude[-_](agent|code)[-_]sdk|@anthropic-ai\/claude-code["']|ai-sdk-provider-claude-code/;
 
+/** Code with this may start Claude Code in a way that cannot be followed. */
+export const PROGRAM_MENTION = new RegExp(`["']claude["']|${SDK_IMPORT.source}`);
+
 /** A source file without this sets none of those options. */
 export const OPTION_MENTION = /\b((dis)?allowed_?tools|permission_?mode|can_?use_?tool)["']? ?[:=,}]/i;

@@ -6,7 +6,7 @@ import { setsOf } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import { type Declared, placeOf } from "../../../config/document";
-import { isActionDefault } from "../../../config/launches/value";
+import { actionReasonFor, isActionDefault } from "../../../config/launches/value";
 import type { Changed } from "../../witness";
 import type { Cause } from "./cause";
 import { type BlamedLine, toolsEdit } from "./tools-edit";
@@ -29,7 +29,7 @@ function nounOf({ path }: Declared<string>, { row: { name: step } }: Changed): P
 /** claude-code-action sets a mode and allows some tools by itself, in a step with no `prompt` or with `track_progress`. */
 function defaultEdit(declared: Declared<string>, isInHead: boolean, grant: Prose): BlamedLine {
   const words = isInHead
-    ? say`To answer a mention or track progress, the action itself ${grant}`
+    ? say`${ours(actionReasonFor(declared) ?? "")} ${grant}`
     : say`The action no longer ${grant} by itself`;
   return { ...placeOf(declared), side: isInHead ? "head" : "base", words };
 }

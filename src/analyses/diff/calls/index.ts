@@ -49,7 +49,8 @@ async function search(change: Change, withNarrowings: boolean): Promise<Finding[
     if (found.length === 0 && pair.isUnedited) quiet.add(agentQuestion(principal) ?? "");
     // Having less than the one that it is compared with is no narrowing for a new principal.
     const isNew = pair.was !== undefined && !(pair.agent ?? pair.skill)?.base;
-    if (!isNew && !pair.isUnedited) edited.push(pair);
+    const asWritten = pair.formerLaunch && pairOf(models, { ...principal, formerLaunch: undefined });
+    if (!isNew && !pair.isUnedited) edited.push(asWritten ?? pair);
   }
   const sessions = sessionsOf(change, models);
   for (const session of sessions) {

@@ -13,6 +13,7 @@ import { LEFT_BY_A_PERSON, type Mode } from "../../../facts/modes";
 import { BUILT_IN_AGENTS, DEFAULT_AGENT } from "../../../facts/tools";
 import type { Change } from "../../change";
 import type { Pair } from "../../pairs";
+import { withFormerGrants } from "../launches/former-grants";
 import { pairLaunches } from "../launches/pairs";
 
 export interface Models {
@@ -36,6 +37,8 @@ export interface Principal extends SessionContext {
   agent?: Pair<Agent>;
   skill?: Pair<Skill>;
   launch?: Launch;
+  /** What a widening is measured from, if the base's launch could do more than its options say. */
+  formerLaunch?: Launch;
   /** Its own definition says the same on both sides. */
   isUnedited?: boolean;
 }
@@ -51,7 +54,8 @@ export interface PrincipalPair extends Principal {
 export const DEFAULT_SUBAGENT = `agent:${DEFAULT_AGENT}`;
 
 export function pairOf({ base, head }: Models, principal: Principal): PrincipalPair | undefined {
-  const before = base.permissionsOf(principal.was ?? principal.as, principal);
+  const { formerLaunch, was = principal.as } = principal;
+  const before = formerLaunch ? base.launched(formerLaunch) : base.permissionsOf(was, principal);
   const after = head.permissionsOf(principal.as, principal);
   return before && after && { ...principal, before, after };
 }
@@ -136,9 +140,10 @@ export class Principals {
   launches(sessions: readonly SessionContext[]): Principal[] {
     const isRootChanged = sessions.some(({ cwd, touched }) => cwd === "" && !touched);
     return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head }) => {
-      if (base === head && !isRootChanged) return [];
+      if (!head || (base === head && !isRootChanged)) return [];
+      const formerLaunch = base && withFormerGrants(base, head, this.change.base);
       const was = base?.principal ?? "main";
-      return head ? { as: head.principal, was: was === head.principal ? undefined : was, cwd: "", launch: head } : [];
+      return { as: head.principal, was: was === head.principal ? undefined : was, cwd: "", launch: head, formerLaunch };
     });
   }
 

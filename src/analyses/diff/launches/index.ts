@@ -1,17 +1,20 @@
 import { distinctBy } from "../../../base/collections";
-import { ours, type Prose, say } from "../../../base/prose";
+import { listed, ours, type Prose, say } from "../../../base/prose";
 import { placeAt } from "../../../config/document";
+import { hasSteps } from "../../../config/launches/formats";
 import { withoutPlaceholders } from "../../../config/launches/value";
 import { isDisabled, loadedBy } from "../../../config/project";
 import type { Config, Launch } from "../../../config/types";
 import { AUTO_MODE } from "../../../facts/launches/action";
-import { SIGN_IN_MENTION } from "../../../facts/launches/mentions";
+import { PROGRAM_MENTION, SIGN_IN_MENTION } from "../../../facts/launches/mentions";
 import { KEYS } from "../../../facts/launches/options";
 import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
 import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
 import { scriptsOf } from "../beyond-calls/scripts/scripts";
+import { skillInPrompt } from "./former-grants";
 import { compareOption, type LaunchDraft } from "./options";
+import { isOpenToAnybody } from "./outsiders";
 import { pairLaunches } from "./pairs";
 import { compareSettings } from "./settings";
 import { newLaunchMessage, spelled } from "./wording";
@@ -21,7 +24,7 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
   const scripts = await scriptsOf(change);
   const pairs = pairLaunches(change.base.launches, change.head.launches);
   const gone = pairs.flatMap(({ base, head }) => (base && !head ? base : []));
-  const signingIn = await stillSigningIn(gone, change.head);
+  const doubtful = await mayStillStart(gone, change.head);
   const drafts = [
     ...pairs.flatMap(({ base, head, isAdded }) =>
       head
@@ -32,11 +35,16 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
             formerIdentity:
               isAdded && it.option
                 ? [head.principal, ...(compareOption(it.option, undefined, head, change.head)?.identity ?? [])]
-                : undefined,
+                : it.formerIdentity,
           }))
         : [],
     ),
-    ...gone.map((launch) => ({ ...removed(launch, signingIn.has(launch.document.file)), launch })),
+    ...pairs.flatMap(({ base, head, isAdded }) =>
+      isAdded && base && head && base.document.file !== head.document.file
+        ? { ...replacement(base, head), launch: head }
+        : [],
+    ),
+    ...gone.map((launch) => ({ ...removed(launch, doubtful.has(launch.document.file), change.head), launch })),
   ];
   // A trigger or a token is one edit, however many launches have it.
   return distinctBy(drafts, ({ file, line, side, severity, identity }) =>
@@ -52,23 +60,35 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
   });
 }
 
-/** The workflows that lose their last launch, and yet keep what Claude Code signs in with. */
-async function stillSigningIn(gone: Launch[], { snapshot, launches }: Config): Promise<Set<string>> {
+/** The files that lose their last launch, and yet keep what Claude Code signs in with, or the program's name. */
+async function mayStillStart(gone: Launch[], { snapshot, launches }: Config): Promise<Set<string>> {
   const jobs = new Set(launches.flatMap((launch) => launch.jobs));
-  const stopped = gone.filter((launch) => launch.kind === "workflow" && !launch.jobs.some((job) => jobs.has(job)));
+  const stopped = gone.filter((launch) => !launch.jobs.some((job) => jobs.has(job)));
   const files = stopped
     .map(({ document }) => document.file)
     .filter((file) => !launches.some(({ document }) => document.file === file));
-  return new Set([...(await snapshot.read(files))].flatMap(([file, text]) => (SIGN_IN_MENTION.test(text) ? file : [])));
+  const signOf = (file: string): RegExp => (hasSteps(file) ? SIGN_IN_MENTION : PROGRAM_MENTION);
+  return new Set([...(await snapshot.read(files))].flatMap(([file, text]) => (signOf(file).test(text) ? file : [])));
 }
 
 const withEllipses = (prose: Prose): Prose =>
   prose.map((part) => (typeof part === "string" ? part : { quoted: withoutPlaceholders(part.quoted) }));
 
-function removed(launch: Launch, mayBeReplaced: boolean): LaunchDraft {
+const replacement = (base: Launch, head: Launch): LaunchDraft => ({
+  ...placeAt(head),
+  ...asNote(say`This takes the place of the launch in ${base.document.file}, and is compared with it.`),
+  identity: ["replaces"],
+});
+
+function removed(launch: Launch, mayBeReplaced: boolean, { launches }: Config): LaunchDraft {
   const place = { ...placeAt(launch), side: "base" as const, identity: ["removed"] };
+  if (launches.some(({ document }) => document.file === launch.document.file))
+    return { ...place, ...asNarrowing(say`This launch is gone. The file still starts Claude Code elsewhere.`) };
   if (!mayBeReplaced) return { ...place, ...asNarrowing(say`Claude Code is no longer started here.`) };
-  const message = say`This step is gone, but the workflow still has Claude's credentials. Another program may now start Claude Code, with options that cannot be read.`;
+  const message =
+    launch.kind === "workflow"
+      ? say`This step is gone, but the workflow still has Claude's credentials. Another program may now start Claude Code, with options that cannot be read.`
+      : say`These options are gone, but the file still names Claude Code's program or SDK. It may now start it with options that cannot be read.`;
   return { ...place, direction: "review", severity: "medium", message };
 }
 
@@ -85,11 +105,14 @@ function compareLaunch(base: Launch | undefined, head: Launch, change: Change): 
       isCallbackGone && callbackGone(base),
       otherFormOrVersion(base, head),
       newAutoMode(base, head, change),
+      inlinedGrants(base, head, change),
     ];
     return [...options, ...others.filter((it) => !!it)];
   }
   // Every option of a new launch is new, so only the serious ones get a finding of their own.
-  const serious = options.filter(({ severity }) => reaches(severity, "high"));
+  const serious = options
+    .flatMap((draft) => inItsJob(draft, head, change) ?? [])
+    .filter(({ severity }) => reaches(severity, "high"));
   const added: LaunchDraft = {
     ...placeAt(head),
     direction: "review",
@@ -98,6 +121,18 @@ function compareLaunch(base: Launch | undefined, head: Launch, change: Change): 
     identity: options.map(({ identity }) => identity).filter(([key]) => !NOT_IN_IDENTITY.has(String(key))),
   };
   return head.isOptional ? serious : [added, ...serious];
+}
+
+const SHARED_BY_A_JOB = new Set(["on", "permissions", "checkout", KEYS.appToken]);
+
+/** A new step's triggers, token and checkout are not new if Claude Code already had them in the same job. */
+function inItsJob(draft: LaunchDraft, head: Launch, change: Change): LaunchDraft | undefined {
+  const { option = "", identity } = draft;
+  if (!SHARED_BY_A_JOB.has(option) || isOpenToAnybody(head)) return draft;
+  const sibling = change.base.launches.find(({ jobs }) => String(jobs) === String(head.jobs));
+  if (!sibling) return draft;
+  const edit = compareOption(option, sibling, head, change.head);
+  return edit && { ...edit, formerIdentity: [head.principal, ...identity] };
 }
 
 /** These follow from other options, or only hold a launch back. An approval of a new launch does not rest on them. */
@@ -111,6 +146,17 @@ const callbackGone = (base: Launch): LaunchDraft => ({
   message: say`${spelled(base, "canUseTool")} no longer answers the calls that ask. Only the mode, the rules and the hooks decide.`,
   identity: ["canUseTool"],
 });
+
+/** These rules widen nothing, so no call shows them. */
+function inlinedGrants(base: Launch, head: Launch, change: Change): LaunchDraft | undefined {
+  const skill = skillInPrompt(base, change.base);
+  const allows = ({ permissions }: Launch, rule: string): boolean =>
+    permissions.some(({ allow }) => allow.some(({ value }) => value === rule));
+  const rules = skill?.allowedTools.map(({ value }) => value).filter((it) => allows(head, it) && !allows(base, it));
+  if (!skill || !rules?.length) return undefined;
+  const message = say`The options now allow ${listed(rules)}. The prompt already ran ${`/${skill.name}`}, which allowed the same.`;
+  return { ...placeAt(head, "allowedTools"), ...asNote(message), identity: ["inlined", rules] };
+}
 
 const FORMS = {
   action: "the action",

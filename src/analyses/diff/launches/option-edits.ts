@@ -3,8 +3,8 @@ import { isRecord } from "../../../base/json";
 import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
 import { isUnread, nearPartOf } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
-import { DEFAULT_PERMISSIONS, INPUTS, JOB_SETTINGS } from "../../../facts/launches/action";
-import { isHarmless, OPTIONS, type OptionFact, UNKNOWN_OPTION } from "../../../facts/launches/options";
+import { APP_WRITE, DEFAULT_PERMISSIONS, INPUTS, JOB_SETTINGS } from "../../../facts/launches/action";
+import { isHarmless, KEYS, OPTIONS, type OptionFact, UNKNOWN_OPTION } from "../../../facts/launches/options";
 
 export interface Item {
   text: string;
@@ -60,6 +60,10 @@ function itemsIn(launch: Launch | undefined, key: string, fact: OptionFact): Map
 
 const onlyIn = (one: Map<string, Item>, other: Map<string, Item>): Item[] =>
   [...one].flatMap(([id, item]) => (other.has(id) ? [] : item));
+
+/** The gained scopes of the job's token that Claude already had, through the Claude App's token. */
+export const heldThroughApp = ({ key, gained, base }: OptionEdit): Item[] =>
+  key === "permissions" && base?.document.data[KEYS.appToken] ? gained.filter(({ text }) => APP_WRITE.test(text)) : [];
 
 export function optionEdit(key: string, base: Launch | undefined, head: Launch): OptionEdit {
   const fact = factOf(key);

@@ -10,14 +10,25 @@ import { KEYS } from "../../../facts/launches/options";
 import type { Direction, Draft, Severity } from "../../finding";
 import { mayApprove } from "../beyond-calls/hooks/handlers";
 import { keepsConditions } from "./conditions";
-import { type OptionEdit, optionEdit, takesInputs } from "./option-edits";
-import { eventsOf, opensToOutsiders, textEdits, typeEdits } from "./outsiders";
+import { heldThroughApp, type OptionEdit, optionEdit, takesInputs } from "./option-edits";
+import { eventsOf, isOpenToAnybody, opensToOutsiders, textEdits, typeEdits } from "./outsiders";
 import { messageOf, sidesOf } from "./wording";
 
 /** A finding about a launch. `launchFindings` adds its kind and its principal. */
 export type LaunchDraft = Pick<
   Draft,
-  "direction" | "severity" | "message" | "identity" | "file" | "line" | "side" | "fix" | "before" | "after" | "option"
+  | "direction"
+  | "severity"
+  | "message"
+  | "identity"
+  | "formerIdentity"
+  | "file"
+  | "line"
+  | "side"
+  | "fix"
+  | "before"
+  | "after"
+  | "option"
 >;
 
 const isCondition = (key: string): boolean => key === "if" || key === "needs";
@@ -109,7 +120,9 @@ function severityOf(edit: OptionEdit, config: Config): Severity {
   if (edit.isFar || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
   if (!edit.base && gained[0]?.text === DEFAULT_PERMISSIONS && gained.length === 1 && cannotUseToken(edit.head, config))
     return "medium";
-  const isSerious = gained.some(({ text }) => fact.highItems?.test(text)) || opensToOutsiders(edit);
+  // Outsiders never had the App's token, which the action gives only to people with write access.
+  const held = isOpenToAnybody(edit.head) || edit.head.document.data.checkout ? [] : heldThroughApp(edit);
+  const isSerious = gained.some((it) => !held.includes(it) && fact.highItems?.test(it.text)) || opensToOutsiders(edit);
   return isSerious && !edit.wasDefault ? "high" : fact.severity;
 }
 

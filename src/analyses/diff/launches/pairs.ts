@@ -1,9 +1,11 @@
 import { groupBy, idOf, once } from "../../../base/collections";
 import type { Launch } from "../../../config/types";
 import { type Pair, pairBy } from "../../pairs";
+import { pairAlike } from "./likeness";
 
-/** `isAdded`: the base's launch lives on in another pair. */
+/** `isAdded`: only its options tie it to the base's launch, which may live on in another pair. */
 type LaunchPair = Pair<Launch> & { isAdded?: true };
+type Evidence = (launch: Launch) => string;
 
 const contentOf = ({ document }: Launch): string => JSON.stringify(document.data);
 const grantsOf = ({ permissions }: Launch): string =>
@@ -12,12 +14,12 @@ const grantsOf = ({ permissions }: Launch): string =>
   );
 const stemOf = ({ name }: Launch): string => name.replace(/(\+optional-flags)?(~\d+)?$/, "");
 const ofKind =
-  (evidence: (launch: Launch) => string) =>
-  (launch: Launch): string =>
+  (evidence: Evidence): Evidence =>
+  (launch) =>
     evidence(launch) && `${launch.kind}\0${evidence(launch)}`;
 
 /** What shows that two launches are the same one, best evidence first. */
-const EVIDENCE: ((launch: Launch) => string)[] = [
+const EVIDENCE: Evidence[] = [
   // Unchanged workflows give both sides the same objects.
   (launch) => String(idOf(launch)),
   ofKind((launch) => `${launch.name}\0${contentOf(launch)}`),
@@ -29,6 +31,10 @@ const EVIDENCE: ((launch: Launch) => string)[] = [
   ofKind(({ name }) => name),
   ofKind(stemOf),
   ofKind(contentOf),
+];
+
+/** What is left to go by when no launch on the other side is much alike. */
+const WEAK_EVIDENCE: Evidence[] = [
   ofKind((launch) => `${launch.document.file}\0${grantsOf(launch)}`),
   ofKind(({ document }) => document.file),
   // A step that moves into a script, a composite action or a reusable workflow is still started by the same job.
@@ -37,6 +43,26 @@ const EVIDENCE: ((launch: Launch) => string)[] = [
   ofKind((launch) => (launch.permissions[0]?.allow.length || launch.permissions[0]?.mode ? grantsOf(launch) : "")),
   ofKind(({ name, kind, document }) => (kind === "script" ? document.file : name).split(/[/#]/).at(-1) ?? ""),
 ];
+
+/** Those that are in no whole pair: the base's, then the head's. */
+const singlesIn = (pairs: Pair<Launch>[]): [Launch[], Launch[]] => [
+  pairs.flatMap(({ base, head }) => (base && !head ? base : [])),
+  pairs.flatMap(({ base, head }) => (head && !base ? head : [])),
+];
+
+function pairOneToOne(base: readonly Launch[], head: readonly Launch[]): LaunchPair[] {
+  const groupOf = ({ isOptional }: Launch): string => String(isOptional);
+  const certain = pairBy(base, head, EVIDENCE, groupOf);
+  const [gone, added] = singlesIn(certain);
+  const alike = pairAlike(gone, added);
+  const taken = new Set(alike.flatMap((pair) => [pair.base, pair.head]));
+  const isLeft = (launch: Launch): boolean => !taken.has(launch);
+  return [
+    ...certain.filter((pair) => pair.base && pair.head),
+    ...alike.map((pair): LaunchPair => ({ ...pair, isAdded: true })),
+    ...pairBy(gone.filter(isLeft), added.filter(isLeft), WEAK_EVIDENCE, groupOf),
+  ];
+}
 
 /** The same command without its optional flags. */
 const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undefined =>
@@ -52,7 +78,7 @@ const placeAndGrantsOf = (launch: Launch): string =>
  * Any other new launch is compared with one that had the same place and grants, if there was one.
  */
 export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): LaunchPair[] {
-  const pairs = pairBy(base, head, EVIDENCE, ({ isOptional }) => String(isOptional));
+  const pairs = pairOneToOne(base, head);
   const formerOf = (launch: Launch | undefined): Launch | undefined =>
     launch && pairs.find((it) => it.head === launch)?.base;
   const alike = once(() => groupBy(base, placeAndGrantsOf));

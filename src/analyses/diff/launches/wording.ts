@@ -3,10 +3,10 @@
 import { listed, ours, type Prose, say } from "../../../base/prose";
 import { isUnread, REST } from "../../../config/launches/value";
 import type { Config, Launch } from "../../../config/types";
-import { APP_WRITE, DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
+import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
 import { KEYS, OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
 import type { Finding } from "../../finding";
-import { factOf, type Item, type OptionEdit, takesInputs } from "./option-edits";
+import { factOf, heldThroughApp, type Item, type OptionEdit, takesInputs } from "./option-edits";
 import { eventsOf, isOpenToAnybody, textEdits } from "./outsiders";
 
 /** The option's name as its author would write it. */
@@ -65,7 +65,7 @@ export function messageOf(edit: OptionEdit, cannotTell: boolean, { launches }: C
       : say`Claude Code no longer gets the Claude App's token, which ${ours(fact.effect)}.`;
   }
   if (key === "permissions" && gained.length > 0 && gained[0]?.text !== DEFAULT_PERMISSIONS && !edit.wasDefault) {
-    const had = gained.filter(({ text }) => base?.document.data[KEYS.appToken] && APP_WRITE.test(text));
+    const had = heldThroughApp(edit);
     return had.length > 0
       ? say`The job's own token, which every step can use, gains ${names(gained)}. Claude itself already had ${names(had)} through the Claude App's token.`
       : say`Claude Code's job now has a token with ${names(gained)}.`;

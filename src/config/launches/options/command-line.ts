@@ -67,6 +67,14 @@ export function optionsOfCommand(words: Word[]): Entries | undefined {
   return options;
 }
 
+/** The prompt, where it directly follows `claude` or `-p`. */
+export function promptOfCommand(words: Word[]): string {
+  const rest = (argumentsOf(words) ?? []).map(({ text }) => text);
+  return rest.includes("--disable-slash-commands")
+    ? ""
+    : (rest[rest.findIndex((it) => /^(-p|--print)$/.test(it)) + 1] ?? "");
+}
+
 const valueAfterEquals = ({ exactly, ...word }: Word, text: string): Word => ({
   ...word,
   text,

@@ -7,8 +7,8 @@ import {
   HARMLESS_INPUTS,
   INPUTS,
   LEGACY_INPUTS,
+  LEGACY_RELEASE,
   REMOVED_INPUTS,
-  TAG_MODE,
   WRAPPER_INPUT,
 } from "../../../facts/launches/action";
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
@@ -18,7 +18,8 @@ import { locatorOn } from "../lines";
 import { addFlags, rulesIn } from "../options/flags";
 import { append, type Entries, type Value } from "../value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
-import type { WrittenLaunch } from "../written-launch";
+import { slashCommandIn, type WrittenLaunch } from "../written-launch";
+import { actionGrants, releaseOf } from "./action-grants";
 import type { CallChain } from "./callers";
 import { expressionsOn } from "./expressions";
 import { writesOf } from "./job-settings";
@@ -39,16 +40,9 @@ export function usesWrapper(step: Step): boolean {
   return passesFlags(step) || (isNamed && signsIn);
 }
 
-/** The release's name, such as `v1` or `beta`. A commit's id does not say, but a comment after it often does. */
-function releaseOf(step: Step): string {
-  const { lines, lineOf } = step.job.workflow;
-  const version = usesOf(step)?.version ?? "";
-  if (!/^[\da-f]{40}$/.test(version)) return version;
-  const comment = /#\s*(v\d|beta)/.exec(lines[lineOf([...step.path, "uses"]) - 1] ?? "")?.[1];
-  return comment ?? (inputsOf(step).has("claude_args") ? "v1" : "v0");
-}
-
-export async function readActionStep(chain: CallChain): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form">> {
+export async function readActionStep(
+  chain: CallChain,
+): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form" | "promptCommand">> {
   const { step } = chain;
   const at = (data: Value["data"], ...where: KeyPath): Value =>
     valueIn(step.job.workflow, data, ...step.path, ...where);
@@ -59,7 +53,8 @@ export async function readActionStep(chain: CallChain): Promise<Pick<WrittenLaun
   const isWrapper = !usesAction(step);
   const isBase = action.toLowerCase().endsWith("base-action");
   const isFullAction = !isWrapper && !isBase;
-  const isLegacy = /^(beta|v0)/.test(releaseOf(step));
+  const release = releaseOf(step) ?? "v0";
+  const isLegacy = LEGACY_RELEASE.test(release);
   const dropped: WrittenLaunch["dropped"] = [];
 
   const options: Entries = new Map();
@@ -72,13 +67,12 @@ export async function readActionStep(chain: CallChain): Promise<Pick<WrittenLaun
   const identity = writesOf(chain).find(({ data }) => data === "id-token: write" || data === "write-all");
   if (isFullAction && identity && !input("github_token")) options.set(KEYS.appToken, { ...identity, data: true });
 
-  if (isFullAction && (!input("prompt") || !/^(false)?$/i.test(input("track_progress")))) {
-    const commitsByApi = input("use_commit_signing") === "true" && !input("ssh_signing_key");
+  const grants = isFullAction ? actionGrants(step, input) : undefined;
+  if (grants) {
     const where = inputs.has("track_progress") ? ["with", "track_progress"] : ["uses"];
-    const byDefault = (data: string): Value => ({ ...at(data, ...where), isDefault: true });
-    const rules = [...TAG_MODE.tools, ...(commitsByApi ? TAG_MODE.apiTools : TAG_MODE.gitTools)];
-    options.set("permissionMode", byDefault(TAG_MODE.mode));
-    append(options, "allowedTools", at(rules.map(byDefault), "uses"));
+    const byDefault = (data: string): Value => ({ ...at(data, ...where), actionReason: grants.reason });
+    if (grants.mode) options.set("permissionMode", byDefault(grants.mode));
+    append(options, "allowedTools", at(grants.rules.map(byDefault), "uses"));
   }
 
   for (const [name, { key, text }] of inputs) {
@@ -86,7 +80,7 @@ export async function readActionStep(chain: CallChain): Promise<Pick<WrittenLaun
     const locate = locatorOn(chain, value.line);
     const isFlags = isWrapper ? holdsFlags(name, input(name)) : name === "claude_args";
     const legacy = isLegacy || isWrapper ? LEGACY_INPUTS.get(name.replace("-", "_")) : undefined;
-    const successor = isFullAction && /^(v[1-9]|main$)/.test(releaseOf(step)) && REMOVED_INPUTS.get(name);
+    const successor = isFullAction && /^(v[1-9]|main$)/.test(release) && REMOVED_INPUTS.get(name);
     if (successor) {
       const why = say`v1 of the action has no such input`;
       dropped.push({ name: key, at: value, what: say`the input ${key}`, why, advice: say`Use ${successor}.` });
@@ -102,7 +96,9 @@ export async function readActionStep(chain: CallChain): Promise<Pick<WrittenLaun
     else if (name === "plugins") options.set(KEYS.pluginsInput, value);
     else options.set(Object.hasOwn(INPUTS, name) ? name : `with.${name}`, value);
   }
-  return { options, dropped, form: isWrapper ? "wrapper" : "action" };
+  // To answer a mention, the action puts the prompt inside one of its own.
+  const promptCommand = isWrapper || grants ? undefined : slashCommandIn(input("prompt"));
+  return { options, dropped, promptCommand, form: isWrapper ? "wrapper" : "action" };
 }
 
 const cutRule = (at: Value): NonNullable<WrittenLaunch["dropped"]>[number] => ({

@@ -1,0 +1,42 @@
+// The mode and the allow rules that claude-code-action adds by itself, which depend on its release.
+
+import { ACTION_GRANTS, LEGACY_RELEASE, REMOVED_INPUTS } from "../../../facts/launches/action";
+import { mayPredate } from "../../../facts/release";
+import { inputsOf, type Step, usesOf } from "../workflow-file";
+
+/** The release's name, such as `v1` or `beta`. A commit's id does not say, but a comment after it or an input often does. */
+export function releaseOf(step: Step): string | undefined {
+  const { lines, lineOf } = step.job.workflow;
+  const version = usesOf(step)?.version ?? "";
+  if (!/^[\da-f]{40}$/.test(version)) return version;
+  const comment = /#\s*(v\d+(\.\d+)*|beta)/.exec(lines[lineOf([...step.path, "uses"]) - 1] ?? "")?.[1];
+  const inputs = [...inputsOf(step).keys()];
+  if (comment || inputs.includes("claude_args")) return comment ?? "v1";
+  return inputs.some((name) => REMOVED_INPUTS.has(name)) ? "v0" : undefined;
+}
+
+/** Whether the release allows the tools that edit files, where later ones set a mode. */
+const allowsEditTools = (release: string): boolean =>
+  LEGACY_RELEASE.test(release) || (/^v1\.0\.\d+$/.test(release) && mayPredate(ACTION_GRANTS.modeSince, release));
+
+/** `reason` starts the sentence that tells of them. */
+export function actionGrants(
+  step: Step,
+  input: (name: string) => string,
+): { reason: string; mode?: string; rules: string[] } | undefined {
+  const { mode, editTools, readTools, commentTools, gitTools, pushTool, apiTools } = ACTION_GRANTS;
+  const release = releaseOf(step) ?? "";
+  const isLegacy = LEGACY_RELEASE.test(release);
+  if (!isLegacy && input("prompt") && /^(false)?$/i.test(input("track_progress"))) return undefined;
+  const reason = !/^anthropics\//i.test(usesOf(step)?.name ?? "")
+    ? "If this fork does as the original does, it"
+    : isLegacy
+      ? "Before v1, the action itself"
+      : "To answer a mention or track progress, the action itself";
+  if (isLegacy && input("mode") === "agent") return { reason, rules: [...editTools, ...readTools] };
+  const signs = input("use_commit_signing") === "true" && !input("ssh_signing_key");
+  const commitsByApi = signs || (isLegacy && input("mode") === "remote-agent");
+  const rules = [...readTools, ...commentTools, ...(commitsByApi ? apiTools : gitTools)];
+  if (!allowsEditTools(release)) return { reason, mode, rules };
+  return { reason, rules: [...editTools, ...rules, ...(commitsByApi ? [] : [pushTool])] };
+}

@@ -1,0 +1,191 @@
+import { describe, expect, test } from "vitest";
+import { blocks, edited, load, reviewed, WORKFLOW, workflow } from "./support";
+
+const blocking = async (base, head) => (await reviewed(base, head)).filter(blocks).map(({ text }) => text);
+const said = async (base, head) => (await reviewed(base, head)).map(({ text }) => text).join("\n");
+const OTHER = ".github/workflows/helper.yml";
+const APP = "permissions: { id-token: write }";
+
+describe("a workflow that is renamed and edited", () => {
+  const base = workflow("claude_args: --allowedTools Write,WebSearch", { job: APP });
+  const renamed = edited({ [OTHER]: base[WORKFLOW].replace("triage", "help") }, "WebSearch", "WebFetch");
+
+  test("keeps its grants, and says what it is compared with", async () => {
+    expect(await blocking(base, renamed)).toEqual([]);
+    expect(await said(base, renamed)).toContain(`takes the place of the launch in \`${WORKFLOW}\``);
+  });
+
+  test("may split its job in two", async () => {
+    const job = renamed[OTHER].split("jobs:\n")[1].replace("help", "second");
+    expect(await blocking(base, { [OTHER]: renamed[OTHER] + job })).toEqual([]);
+  });
+
+  test.each([
+    ["with a new grant", edited(renamed, "WebFetch", "Bash"), "`Bash` added"],
+    ["for other events", edited(renamed, "on: issues", "on: push"), "`Write` added"],
+    ["if the old one stays", { ...base, ...renamed }, "`Write` added"],
+  ])("blocks %s", async (_, head, words) => {
+    expect(String(await blocking(base, head))).toContain(words);
+  });
+});
+
+describe("a second step in a job", () => {
+  const base = workflow("github_token: ${{ github.token }}", { job: "permissions: { contents: write }" });
+  const step = (more) => ({
+    [WORKFLOW]: `${base[WORKFLOW]}      - uses: anthropics/claude-code-action@v1
+        with: { prompt: Sum up, claude_args: --allowedTools WebSearch${more} }\n`,
+  });
+
+  test("has a token that is not new", async () => {
+    expect(await blocking(base, step(""))).toEqual([]);
+    expect(await said(base, step(""))).toContain("newly started");
+  });
+
+  test("blocks if outsiders start it, or the token gains", async () => {
+    expect(String(await blocking(base, step(", allowed_non_write_users: '*'")))).toContain("`contents: write`");
+    const more = edited(step(""), "contents: write", "contents: write, actions: write");
+    expect(await blocking(base, more)).toEqual(["Claude Code's job now has a token with `actions: write`."]);
+  });
+
+  test("leaves the other running when it goes", async () => {
+    expect(await said(step(""), base)).toContain("still starts Claude Code");
+  });
+});
+
+describe("the job's token in place of the App's", () => {
+  const swapped = (scope, more = "") =>
+    workflow(`github_token: \${{ github.token }}\n${more}`, { job: `permissions: { ${scope}: write }` });
+  const outsiders = "allowed_non_write_users: '*'";
+  test.each([
+    ["with a scope that the App had", "", swapped("contents"), 0],
+    ["with another", "", swapped("actions"), 1],
+    ["for outsiders", outsiders, swapped("contents", outsiders), 1],
+  ])("%s", async (_, inputs, head, count) => {
+    expect(await blocking(workflow(inputs, { job: APP }), head)).toHaveLength(count);
+  });
+});
+
+describe("the grants of a prompt's slash command", () => {
+  const command = (more = "") => ({ ".claude/commands/sort.md": `---\nallowed-tools: Bash(gh api:*)\n${more}---\nGo` });
+  const prompted = (prompt, inputs = "") => edited(workflow(inputs), "Label the issue", prompt);
+  const inlined = workflow('claude_args: --allowedTools "Bash(gh api:*)"');
+
+  test("may move into the step", async () => {
+    const base = { ...prompted("/sort 12"), ...command() };
+    expect(await blocking(base, inlined)).toEqual([]);
+    expect(await said(base, inlined)).toContain("The prompt already ran `/sort`");
+    expect(await blocking(base, edited(inlined, "gh api", "gh"))).not.toEqual([]);
+  });
+
+  test("may move into a command line", async () => {
+    const base = { "run.sh": 'claude -p "/sort $1"', ...command() };
+    expect(await blocking(base, { "run.sh": 'claude -p "Sort $1" --allowedTools "Bash(gh api:*)"' })).toEqual([]);
+  });
+
+  test("are no narrowing while they stay", async () => {
+    const base = { ...prompted("/sort"), ...command() };
+    expect(await reviewed(base, edited(base, "/sort", "/sort all"))).toEqual([]);
+  });
+
+  test.each([
+    ["the prompt only mentions it", prompted("Do as /sort does"), ""],
+    ["the prompt names another", prompted("/sort-all"), ""],
+    ["the project is not loaded", prompted("/sort", "claude_args: --setting-sources user"), ""],
+    ["it runs in an agent", prompted("/sort"), "context: fork\nagent: Explore\n"],
+    ["no prompt can start it", prompted("/sort"), "user-invocable: false\n"],
+  ])("are new if %s", async (_, base, more) => {
+    expect(String(await blocking({ ...base, ...command(more) }, inlined))).toContain("gh api");
+  });
+});
+
+describe("the action's own grants", () => {
+  const at = (version, inputs = "", owner = "anthropics") =>
+    edited(
+      workflow(inputs, { uses: `${owner}/claude-code-action@${version}` }),
+      "prompt: Label the issue",
+      "bot_id: 1",
+    );
+  const commit = "a".repeat(40);
+
+  test.each([
+    ["beta", undefined, true],
+    ["v1.0.71", undefined, true],
+    [`${commit} # v1.0.9`, undefined, true],
+    ["v1.0.72", "acceptEdits", false],
+    ["v1", "acceptEdits", false],
+    [commit, "acceptEdits", false],
+  ])("at %s", async (version, mode, allowsWrite) => {
+    const [flags] = (await load(at(version))).launches[0].permissions;
+    expect([flags.mode?.value, flags.allow.some(({ value }) => value === "Write")]).toEqual([mode, allowsWrite]);
+  });
+
+  test.each([
+    ["beta", "v1", false],
+    ["v1.0.71", "v1.0.72", false],
+    ["v1", `${commit} # v1.0.9`, false],
+    [commit, `${commit} # v1.0.9`, false],
+    ["v1", "beta", true],
+    ["v1.0.72", "v1.0.71", true],
+  ])("from %s to %s", async (before, after, isBlocked) => {
+    expect((await blocking(at(before), at(after))).length > 0).toBe(isBlocked);
+  });
+
+  test("a pin hides no rule that arrives with it", async () => {
+    expect(await blocking(at("v1"), at(`${commit} # v1.0.9`, "claude_args: --allowedTools Write"))).not.toEqual([]);
+  });
+
+  test("an old release's agent mode could not use git", async () => {
+    expect(String(await blocking(at("beta", "mode: agent"), at("beta")))).toContain("git push");
+  });
+
+  test("are only supposed of a fork", async () => {
+    expect(await said({}, at("v1", "", "somebody"))).toContain("If this fork does as the original does");
+  });
+});
+
+test("a step that only a condition refers to is far from the flags", async () => {
+  const base = {
+    [WORKFLOW]: `on: push
+jobs:
+  a:
+    steps:
+      - { id: gate, uses: a/b@v1, with: { allowed_tools: Read } }
+      - id: build
+        if: steps.gate.outputs.ok
+        run: echo "flags=--verbose" >> $GITHUB_OUTPUT
+      - uses: anthropics/claude-code-action@v1
+        with: { prompt: Go, claude_args: "\${{ steps.build.outputs.flags }}" }
+`,
+  };
+  const feeding = edited(base, "--verbose", "${{ steps.gate.outputs.flags }}");
+  expect(await blocking(base, edited(base, "allowed_tools: Read", "x: 1"))).toEqual([]);
+  expect(await blocking(feeding, edited(feeding, "allowed_tools: Read", "x: 1"))).not.toEqual([]);
+});
+
+test("another model's name is far from the flags", async () => {
+  const base = workflow("claude_args: ${{ inputs.flags }}", {
+    top: "on: { workflow_dispatch: { inputs: { flags: { default: --model claude-opus-4-7 } } } }",
+  });
+  expect(await blocking(base, edited(base, "opus-4-7", "sonnet-5"))).toEqual([]);
+  expect(await blocking(base, edited(base, "4-7", "4-7 --add-dir /"))).not.toEqual([]);
+});
+
+describe("a launch in source code", () => {
+  const csharp = (list) => ({ "Run.cs": `void Run()\n{\n  var claudeArgs = ${list};\n  Start(claudeArgs);\n}\n` });
+
+  test.each(["new List<string>\n  {\n    ITEMS\n  }", "new List<string> { ITEMS }", "new[]\n  { ITEMS }"])(
+    "is read from the C# list %j",
+    async (list) => {
+      const [base, head] = ["plan", "bypassPermissions"].map((mode) =>
+        csharp(list.replace("ITEMS", `"--permission-mode", "${mode}"`)),
+      );
+      expect(String(await blocking(base, head))).toContain("bypassPermissions");
+    },
+  );
+
+  test("is not said to be gone while the file names the program", async () => {
+    const base = { "run.go": 'func run() { exec.Command("claude", "-p", "hi") }' };
+    expect(await said(base, { "run.go": 'var program = "claude"' })).toContain("still names");
+    expect(await said(base, { "run.go": "func run() {}" })).toContain("no longer started");
+  });
+});
