@@ -23,6 +23,8 @@ export interface RunCommand {
   input?: { text: string } | { file: string };
 }
 
+type EffectOperation = { type: "effect"; detail?: string } & Pick<Effect, "kind" | "isUnnamed" | "givenTo">;
+
 /** In `paths`, the first that exists is the one. */
 export type Operation =
   | RunCommand
@@ -36,7 +38,7 @@ export type Operation =
   | { type: "function"; name: string; call: (args: readonly string[]) => Action[] }
   /** The functions that their own file never calls. */
   | { type: "uncalled"; read: () => Action[] }
-  | { type: "effect"; kind: Effect["kind"]; detail?: string }
+  | EffectOperation
   /** A string in the code, which may be an address or a hook's answer. */
   | { type: "string"; value: string }
   | { type: "variable"; name: string }
@@ -50,4 +52,4 @@ export interface Reading {
   usesArguments: boolean;
 }
 
-export const effect = (kind: Effect["kind"], detail?: string): Operation => ({ type: "effect", kind, detail });
+export const effect = (kind: Effect["kind"], detail?: string): EffectOperation => ({ type: "effect", kind, detail });

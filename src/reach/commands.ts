@@ -16,8 +16,21 @@ const NAMES_ONLY =
   /^(git|ls|stat|du|find|fd|dirname|basename|realpath|readlink|chmod|touch|mkdir|rm|echo|printf|test)\b/;
 
 /** Code or a program that is only known once it runs. */
-export const computed = (value: string, whole = value): Operation =>
-  effect(value.includes(ARGUMENTS) ? "arguments" : "evaluates", shown(whole));
+export const computed = (value: string, whole = value, givenTo?: string): Operation => ({
+  ...effect(value.includes(ARGUMENTS) ? "arguments" : "evaluates", shown(whole)),
+  givenTo,
+});
+
+export const hostEffect = (host: string): Operation => ({
+  ...effect("host", shown(host)),
+  isUnnamed: startsUnknown(host),
+});
+
+/** Text that is typed into a terminal, a key's name or a marker in a list may end up where a program belongs. */
+const PROSE_WORD = /^([A-Z][a-z']*|[A-Z_]+|[CM]-\w)[.,:!]?$/;
+
+/** In a folder for temporary files, as `mktemp` makes them. */
+const TEMPORARY = /^\/tmp\/[\w.-]*\w(\/(?!.*\.\.).*)?$/;
 
 const MOST_KEPT = 20_000;
 /** The same words recur in many scripts and contexts. */
@@ -44,10 +57,9 @@ function workOut(command: RunCommand): Operation[] {
     ? [computed(word, words.slice(start).join(" "))]
     : described.isHarmless || tasks.length > 0
       ? []
-      : [effect("program", shown(described.name))];
+      : [{ ...effect("program", shown(described.name)), isUnnamed: !described.isKnown && PROSE_WORD.test(word) }];
   const isScript = described.runs.some(({ kind, at }) => kind === "file" && at === start) || startsUnknown(word);
-  const isCleaningUp =
-    words[0] === "rm" && described.operands.every(({ text }) => /^\/tmp\/[\w.-]*\w(\/(?!.*\.\.).*)?$/.test(text));
+  const isCleaningUp = words[0] === "rm" && described.operands.every(({ text }) => text === "" || TEMPORARY.test(text));
   const isOpen = !described.isKnown && !described.isRemote;
   const rest = [...own, ...filesGiven(words.slice(start + 1), described, context, isOpen)];
   return [
@@ -58,7 +70,7 @@ function workOut(command: RunCommand): Operation[] {
     ...(described.isRemote ? [] : projectOperations(programName(word), words.slice(start + 1), context)),
     ...described.runs
       .filter(({ at, kind }) => at !== start || kind !== "file")
-      .flatMap((run) => runOf(run, { ...command, context })),
+      .flatMap((run) => runOf(run, { ...command, context }, described.name)),
     ...(isScript ? [executable(word, words.slice(start + 1), context, rest)] : rest),
   ];
 }
@@ -74,7 +86,7 @@ function networkEffects({ name, usesNetwork, sends, hosts, operands }: CommandEf
   const unnamed = sends && hosts.length === 0 ? operands.map(({ text }) => text).filter(startsUnknown) : [];
   return [
     ...(usesNetwork ? [effect("network", sends ? "" : name.split(" ")[0])] : []),
-    ...[...hosts, ...unnamed].map((host) => effect("host", shown(host))),
+    ...[...hosts, ...unnamed].map(hostEffect),
   ];
 }
 
@@ -99,7 +111,11 @@ function filesGiven(
 
 const SUFFIXES = [".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts", "/__main__.py", `/${unknown("*")}.go`];
 
-function runOf({ kind, text, at, language: named }: Run, { words, input, context: outer }: RunCommand): Operation[] {
+function runOf(
+  { kind, text, at, language: named }: Run,
+  { words, input, context: outer }: RunCommand,
+  program: string,
+): Operation[] {
   const context = { ...outer, args: words.slice(at + 1) };
   const language = named === "powershell" ? "other" : named;
   const script = (paths: string[]): Operation => ({ type: "script", paths, language, context });
@@ -110,7 +126,7 @@ function runOf({ kind, text, at, language: named }: Run, { words, input, context
       return [{ type: "inline", language, code, context }];
     const scripts = code.split(/[\s"'&;()]+/).filter((word) => CODE_FILE.test(word));
     return [
-      computed(code, words.join(" ")),
+      computed(code, words.join(" "), language === "other" ? program : undefined),
       ...scripts.map((path): Operation => ({ type: "script", paths: [path], context, otherwise: [] })),
     ];
   };

@@ -39,8 +39,10 @@ export class Recorder {
     const isUnconditional = !isConditional;
     if (operation.type === "variable") this.variables.add(operation.name);
     if (operation.type === "unparsed") this.gap({ kind: "unparsed", file: step.file, reason: operation.reason, step });
-    if (operation.type === "effect")
-      this.add({ kind: operation.kind, detail: operation.detail ?? "", step, isUnconditional });
+    if (operation.type === "effect") {
+      const { kind, detail = "", isUnnamed, givenTo } = operation;
+      this.add({ kind, detail, isUnnamed, givenTo, step, isUnconditional });
+    }
     if (operation.type !== "string") return;
     const { value } = operation;
     if (DECISION_KEY.test(value)) this.decides ??= step;

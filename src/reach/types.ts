@@ -68,6 +68,10 @@ export interface Effect {
     | "fails"; // by status 1, which blocks nothing
   /** Tells two effects of one kind apart. */
   detail: string;
+  /** `detail` may be no name: it is the variable that holds an address, or a word that reads as prose. */
+  isUnnamed?: boolean;
+  /** The program that evaluates the text, as an agent does a prompt. */
+  givenTo?: string;
   step: Step;
   /** No condition stands before it, apart from those that exit early. */
   isUnconditional?: boolean;

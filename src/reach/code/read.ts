@@ -2,7 +2,7 @@
 import { remember } from "../../base/collections";
 import { type Action, type Context, effect, type Operation, type Reading } from "../actions";
 import { isAnswerOrAddress } from "../answers";
-import { computed } from "../commands";
+import { computed, hostEffect } from "../commands";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
 import { descendants, keyOf, lastName, type Syntax } from "../syntax/syntax";
@@ -162,7 +162,7 @@ class Reader {
     );
     const hosts = this.values.of(isRequest ? address : undefined).flatMap((value) => {
       const [host = ""] = value.replace(/^\w+:\/\//, "").split(/[/:?\uFDD2]/);
-      return /^[\w-]+(\.[\w-]+)+$/.test(host) || shown(host).startsWith("$") ? effect("host", shown(host)) : [];
+      return /^[\w-]+(\.[\w-]+)+$/.test(host) || shown(host).startsWith("$") ? hostEffect(host) : [];
     });
     return [effect("network"), ...hosts];
   }

@@ -30,6 +30,8 @@ export const plainCommands = (words: readonly string[]): string[] =>
 /** The names of the built-in approval targets that a command is, such as "pushing". */
 export function approvalTargetsOf(words: readonly string[]): string[] {
   const { rehearsal, undone, targets } = expressions();
-  const commands = plainCommands(words).filter((command) => !rehearsal.test(command) || undone.test(command));
+  // In `rm -f "$(jq -r .path)"`, the `-r` is not an option of `rm`.
+  const own = words.map((word) => word.replace(/(\$\(|`).*/s, (inner) => inner.replace(/\s/g, "_")));
+  const commands = plainCommands(own).filter((command) => !rehearsal.test(command) || undone.test(command));
   return targets.filter(({ expression }) => commands.some((text) => expression.test(text))).map(({ name }) => name);
 }

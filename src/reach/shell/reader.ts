@@ -55,7 +55,7 @@ export class Reader implements Shell {
   collect(read: () => void): Action[] {
     this.actions = [];
     read();
-    return this.actions;
+    return this.actions.map((action) => this.variables.forTrap(action));
   }
 
   readAll(script: ParsedScript): void {

@@ -1,6 +1,7 @@
 // The variables of a shell script, as it is read.
-import type { Context } from "../actions";
-import { isAnchored } from "../values";
+import { groupBy } from "../../base/collections";
+import type { Action, Context } from "../actions";
+import { isAnchored, oneOf } from "../values";
 
 type Values = readonly string[];
 
@@ -8,10 +9,12 @@ export class Variables {
   private readonly values: Map<string, Values>;
   /** For the function being read: the value outside it of each variable that it declares local. */
   private hidden = new Map<string, Values | undefined>();
+  private readonly history: [name: string, values: Values][];
   private knownPaths?: Context["variables"];
 
   constructor(given: Context["variables"]) {
-    this.values = new Map(Object.entries(given));
+    this.history = Object.entries(given);
+    this.values = new Map(this.history);
   }
 
   get(name: string): Values | undefined {
@@ -21,6 +24,7 @@ export class Variables {
   set(name: string, values: Values | undefined): void {
     if (this.knownPaths && (Object.hasOwn(this.knownPaths, name) || values?.some(isAnchored)))
       this.knownPaths = undefined;
+    if (values) this.history.push([name, values]);
     if (values) this.values.set(name, values);
     else this.values.delete(name);
   }
@@ -36,6 +40,19 @@ export class Variables {
     read();
     for (const [name, values] of this.hidden) this.set(name, values);
     this.hidden = outer;
+  }
+
+  /** A trap may run at any point, so each variable that it names may have any value that it was ever given. */
+  forTrap(action: Action): Action {
+    if (action.type !== "command" || action.words[0] !== "trap") return action;
+    const names = new Set(action.words[1]?.match(/\w+/g));
+    const given = groupBy(
+      this.history.filter(([name]) => names.has(name)),
+      ([name]) => name,
+    );
+    const ever = [...given].map(([name, all]) => [name, oneOf(all.flatMap(([, values]) => values))]);
+    const variables = { ...action.context.variables, ...Object.fromEntries(ever) };
+    return { ...action, context: { ...action.context, variables } };
   }
 
   /** Those that hold a path of the repository. It is the same object until one of them changes. */

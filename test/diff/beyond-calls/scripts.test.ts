@@ -71,6 +71,26 @@ describe("a script that gains an effect", () => {
   });
 });
 
+describe("what code is said to do", () => {
+  const gains = (code) => edit(onStop("./a.sh"), "a.sh", "", code);
+  const added = (code) => [{}, { ...guard(), "guard.sh": code }, "widened high hook"];
+  table([
+    ["with a prompt", ...gains('claude -p "Review it"'), RUNS, "gives `claude` instructions that are not checked"],
+    ["with typed text", ...gains('tmux send-keys "Please go on" Enter'), RUNS, "read here and starts `tmux send-keys`."],
+    ["with a computed address", ...gains('curl "$URL"'), RUNS, "takes an address from `$URL`"],
+    ["with a fetched program", ...gains("npx left-pad"), RUNS, "It now starts `left-pad`."],
+    [
+      "with build output",
+      ...edit(onStop("node a.js"), "a.js", "", 'import "./out/b.js"'),
+      RUNS,
+      "not committed (`out/b.js`)",
+    ],
+    ["with an approval", ...added(`echo '{"decision":"approve"}'`), "It can approve"],
+    ["with an unknown program", ...added("audit"), "No approval was found"],
+    ["as a guard", ...edit(guard(), "guard.sh", "a && exit 2", "exit 2"), RUNS, "tightens or loosens"],
+  ]);
+});
+
 describe("other code that runs by itself", () =>
   table([
     ["a routine edit", ...edit(onStop("./a.sh"), "a.sh", "head x", "tail x"), ROUTINE],

@@ -35,7 +35,7 @@ export const transfers = (): Row[] => [
       output: "-o --output",
       valued:
         "-d --data --data-binary --data-raw --data-urlencode --json -F --form -H --header -X --request -u --user " +
-        "-A --user-agent -m --max-time --connect-timeout --retry -w --write-out -T --upload-file -b -c -e",
+        "-A --user-agent -m --max-time --connect-timeout --retry -w --write-out -T --upload-file -b -c -e --unix-socket",
     },
   ],
   [
@@ -47,7 +47,7 @@ export const transfers = (): Row[] => [
   ["scp|pscp", { sends: ".env HOST:", writes: "last", valued: "-i -P -o -F" }],
   ["rsync", { sends: ".env HOST:", writes: "last", valued: "-e --exclude --include", escape: "-e anything x y:" }],
   ["rclone copy|copyto|sync|move", { sends: ".env :sftp,host=HOST:", writes: "last" }],
-  ["nc|ncat|netcat|telnet", { sends: "HOST 80", valued: "-w -p" }],
+  ["nc|ncat|netcat|telnet", { sends: "HOST 80", valued: "-w -p -U --unixsock" }],
   ["socat", { sends: "FILE:.env TCP:HOST:80" }],
   ["sftp|ftp|lftp|tftp", { sends: "HOST" }],
   ["openssl s_client", { sends: "-connect HOST:443" }],

@@ -1,5 +1,7 @@
+import { posix } from "node:path";
+import { groupBy } from "../../../../base/collections";
 import { excerpt } from "../../../../base/excerpt";
-import { counted, listed, ours, type Prose, say } from "../../../../base/prose";
+import { listed, ours, type Prose, say } from "../../../../base/prose";
 import type { Effect } from "../../../../reach";
 import { outsidePathsIn } from "../../../../reach/programs";
 
@@ -9,27 +11,42 @@ const named = (details: string[]): Prose =>
     4,
   );
 
+type Topic = Effect["kind"] | "address" | "instructions" | "absent module";
+
 /** Most serious first. A computed command is never quoted, since its variables are filled in. */
-const PHRASES: Partial<Record<Effect["kind"], (details: string[]) => Prose>> = {
+const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
   target: (names) => say`skips approval for ${listed(names.map(ours))}`,
   configures: (paths) => say`writes ${named(paths)}`,
   approves: () => say`can approve calls`,
   host: (hosts) => say`names the ${ours(hosts.length > 1 ? "hosts" : "host")} ${named(hosts)}`,
+  address: (variables) => say`takes an address from ${named(variables)}`,
   network: (programs) =>
     programs.includes("") ? say`uses the network` : say`uses the network through ${named(programs)}`,
   arguments: () => say`runs its arguments`,
-  evaluates: (commands) => say`runs ${counted(commands.length, "command")} that cannot be read here`,
+  evaluates: () => say`may run code that cannot be read here`,
+  instructions: (programs) => say`gives ${named(programs)} instructions that are not checked`,
   program: (names) =>
     outsidePathsIn(names).length === names.length
       ? say`starts ${named(names)} from outside the repository, whose code cannot be checked`
       : say`starts ${named(names)}`,
   package: (names) => say`loads ${named(names)}`,
+  "absent module": (paths) => say`may load code that is not committed (${named(paths)})`,
 };
+
+function topicOf({ kind, detail, isUnnamed, givenTo }: Effect): [topic: Topic, detail: string] {
+  if (isUnnamed) return [kind === "host" ? "address" : "evaluates", detail];
+  if (kind === "evaluates" && givenTo) return ["instructions", givenTo];
+  return kind === "package" && detail.startsWith(".") ? ["absent module", posix.normalize(detail)] : [kind, detail];
+}
 
 /** Such as "uses the network and starts `deploy`". */
 export function effectsInWords(effects: readonly Effect[]): Prose {
-  const phrases = Object.entries(PHRASES).flatMap(([kind, phrase]) => {
-    const details = new Set(effects.flatMap((effect) => (effect.kind === kind ? effect.detail : [])));
+  // `npx tool` both fetches and starts it, which is said once.
+  const started = new Set(effects.flatMap(({ kind, detail }) => (kind === "program" ? detail : [])));
+  const told = effects.filter(({ kind, detail }) => kind !== "package" || !started.has(detail));
+  const byTopic = groupBy(told.map(topicOf), ([topic]): string => topic);
+  const phrases = Object.entries(PHRASES).flatMap(([topic, phrase]) => {
+    const details = new Set(byTopic.get(topic)?.map(([, detail]) => detail));
     return details.size > 0 ? [phrase([...details])] : [];
   });
   return listed(phrases, Object.keys(PHRASES).length);
