@@ -62,7 +62,7 @@ export class Recorder {
   /** Whether code that was not read, a computed name or a call that was not resolved may lead to a shell function. */
   mayCallUnseen(isFunction: (name: string) => boolean): boolean {
     const mayCall = ({ kind, detail }: Effect): boolean =>
-      kind === "program" ? /[/.]/.test(detail) || isFunction(detail) : kind === "evaluates" || kind === "arguments";
+      kind === "program" ? /[/.$`]/.test(detail) || isFunction(detail) : kind === "evaluates" || kind === "arguments";
     return this.gaps.size > 0 || [...this.effects.values()].some(mayCall);
   }
 

@@ -1,4 +1,4 @@
-// Reads JavaScript and Python. All of a file counts, whether or not anything calls it.
+// Reads JavaScript and Python. A function counts if anything could call it.
 import { remember } from "../../base/collections";
 import { type Action, type Context, effect, type Operation, type Reading } from "../actions";
 import { isAnswerOrAddress } from "../answers";
@@ -9,12 +9,19 @@ import { descendants, keyOf, lastName, type Syntax } from "../syntax/syntax";
 import { concatenated, GAP, isAnchored, isKnown, joinedTo, shown, UNKNOWN } from "../values";
 import { importOf, inlineDependencies } from "./imports";
 import * as library from "./libraries";
+import { unusedNodes } from "./unused";
 import { itemsOf, Values } from "./values";
 
 type Language = "javascript" | "python";
 
 /** Most nodes do nothing in any context. Copies of a file in many plugins share the list of the others. */
 const candidates = new WeakMap<Scopes, Syntax[]>();
+
+function candidatesIn(scopes: Scopes, language: Language, text: string): Syntax[] {
+  // In Python, another file may import any function.
+  const unused = language === "javascript" ? unusedNodes(scopes, text) : undefined;
+  return scopes.nodes.filter((node) => mayAct(node) && !unused?.has(node));
+}
 
 function mayAct({ kind, value, children: [first] }: Syntax): boolean {
   if (kind === "literal") return isAnswerOrAddress(String(value));
@@ -37,7 +44,7 @@ export function readCode(scopes: Scopes, language: Language, text: string, given
     variables: { ...given.variables, ...(path.length > 0 && { PYTHONPATH: path }) },
   };
   const reader = new Reader(values, language, context);
-  const found = remember(candidates, scopes, () => scopes.nodes.filter(mayAct)).flatMap((node) =>
+  const found = remember(candidates, scopes, () => candidatesIn(scopes, language, text)).flatMap((node) =>
     reader.operationsOf(node).map((operation): Action => {
       const isConditional = scopes.ancestorsOf(node).some(({ kind }) => /^(branch|choice|function)$/.test(kind));
       return { ...operation, line: node.line, text: (lines[node.line - 1] ?? "").slice(0, 1000).trim(), isConditional };
