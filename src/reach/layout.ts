@@ -3,7 +3,7 @@ import type { SyntaxNode } from "unbash";
 import { Failure } from "../base/failure";
 import { unbash } from "../base/shell-parser";
 import { metadataOf } from "./code/imports";
-import { activePartsOf, printsToStandardError, withoutMessages, withoutReasons } from "./messages";
+import { activePartsOfMessage, withoutMessages, withoutReasons } from "./messages";
 import { tokensOfJavaScript } from "./syntax/javascript";
 import { scopesOf } from "./syntax/parse";
 import { tokensOfPython } from "./syntax/python";
@@ -38,7 +38,25 @@ export async function depthOfEdit(code: Code, before: string, after: string): Pr
     ];
     return language && (await haveOne(muted)) ? "messages" : "logic";
   } catch (error) {
-    if (error instanceof Failure || error instanceof SyntaxError || error instanceof RangeError) return "logic";
+    if (isUnparsed(error)) return "logic";
+    throw error;
+  }
+}
+
+const isUnparsed = (error: unknown): boolean =>
+  error instanceof Failure || error instanceof SyntaxError || error instanceof RangeError;
+
+/** The words of the code without its comments and messages, to search in. Code that is not parsed keeps them. */
+export async function wordsOfLogic({ path, language }: Code, text: string): Promise<string> {
+  if (!language) return text;
+  try {
+    const form =
+      language === "shell"
+        ? formOfShell(unbash().parse(text), true)
+        : withoutMessages(await scopesOf(language, path, text));
+    return JSON.stringify(form);
+  } catch (error) {
+    if (isUnparsed(error)) return text;
     throw error;
   }
 }
@@ -66,8 +84,8 @@ const MEANINGFUL = ["operator", "operators", "background", "kind", "terminator",
 
 function formOfShell(node: SyntaxNode, isMuted: boolean): unknown {
   if (node.type === "Script" && node.errors?.length) throw new SyntaxError();
-  if (isMuted && node.type === "Command" && printsToStandardError(node))
-    return [node.name?.text, node.args.flatMap((arg) => (arg.type === "Word" ? activePartsOf(arg) : arg.text))];
+  const active = isMuted && node.type === "Command" && activePartsOfMessage(node);
+  if (active) return [node.name?.text, active];
   if ("text" in node) return [node.type, isMuted ? withoutReasons(node.text) : node.text];
   const children: unknown[] = [];
   unbash().forEachChild(node, (child) => children.push(formOfShell(child, isMuted)));

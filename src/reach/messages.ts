@@ -12,19 +12,25 @@ const MESSAGE_IN_JSON = new RegExp(`("(?:${EXPLAINS})": *")[^"'\\\\$\`%\\p{Cc}]*
 
 export const withoutReasons = (word: string): string => word.replace(MESSAGE_IN_JSON, '$1"');
 
-export function printsToStandardError({ name, args, redirects: [only, another], prefix }: Command): boolean {
+/** For a command that only prints to standard error: all in its text that can fail or run something. */
+export function activePartsOfMessage({ name, args, redirects, prefix }: Command): string[] | undefined {
+  const [document] = redirects.filter((it) => it.type === "HereDoc");
+  const [only, another] = redirects.filter((it) => it !== document);
   const isToError = only?.type === "Redirect" && only.operator === ">&" && only.target?.text === "2";
-  const isPlain = !another && prefix.every((it) => it === only) && args[0]?.text !== "-v";
-  return isToError && !only.descriptor && isPlain && /^(echo|printf)$/.test(name?.text ?? "");
+  if (!isToError || only.descriptor || another || prefix.some((it) => it !== only)) return undefined;
+  if (document)
+    return name?.text === "cat" && args.length === 0 && !document.descriptor ? expansionsIn(document.body) : undefined;
+  if (!/^(echo|printf)$/.test(name?.text ?? "") || args[0]?.text === "-v") return undefined;
+  // An option counts too, and so does what `printf` converts.
+  return args.flatMap((arg) =>
+    arg.type === "Word" ? [...expansionsIn(arg), ...(arg.text.match(/^\W?-.*|%.?/gs) ?? [])] : arg.text,
+  );
 }
 
-/** All in a printed word that can fail or run something: its expansions, and what `printf` converts. */
-export const activePartsOf = ({ text, parts = [] }: Word): string[] => [
-  ...parts
+const expansionsIn = ({ parts = [] }: Pick<Word, "parts">): string[] =>
+  parts
     .flatMap((part) => (part.type === "DoubleQuoted" ? [...part.parts] : [part]))
-    .flatMap((part) => (/^(Literal|SingleQuoted)$/.test(part.type) ? [] : part.text)),
-  ...(text.match(/^\W?-.*|%.?/gs) ?? []),
-];
+    .flatMap((part) => (/^(Literal|SingleQuoted)$/.test(part.type) ? [] : part.text));
 
 const dotted = (node: Syntax | undefined): string =>
   node?.kind === "member" ? `${dotted(node.children[0])}.${lastName(node)}` : lastName(node);

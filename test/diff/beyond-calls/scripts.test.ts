@@ -76,7 +76,12 @@ describe("what code is said to do", () => {
   const added = (code) => [{}, { ...guard(), "guard.sh": code }, "widened high hook"];
   table([
     ["with a prompt", ...gains('claude -p "Review it"'), RUNS, "gives `claude` instructions that are not checked"],
-    ["with typed text", ...gains('tmux send-keys "Please go on" Enter'), RUNS, "read here and starts `tmux send-keys`."],
+    [
+      "with typed text",
+      ...gains('tmux send-keys "Please go on" Enter'),
+      RUNS,
+      "read here and starts `tmux send-keys`.",
+    ],
     ["with a computed address", ...gains('curl "$URL"'), RUNS, "takes an address from `$URL`"],
     ["with a fetched program", ...gains("npx left-pad"), RUNS, "It now starts `left-pad`."],
     [
@@ -86,7 +91,7 @@ describe("what code is said to do", () => {
       "not committed (`out/b.js`)",
     ],
     ["with an approval", ...added(`echo '{"decision":"approve"}'`), "It can approve"],
-    ["with an unknown program", ...added("audit"), "No approval was found"],
+    ["with an unknown program", ...added("audit"), "is not known"],
     ["as a guard", ...edit(guard(), "guard.sh", "a && exit 2", "exit 2"), RUNS, "tightens or loosens"],
   ]);
 });

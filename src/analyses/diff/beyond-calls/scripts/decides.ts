@@ -10,7 +10,9 @@ export const canApprove = (reach: Reach | undefined): boolean => !reach || isOpe
 /** A sentence that keeps an approval in the code apart from one that is only not ruled out. Empty if there is neither. */
 export function approvalInWords(reaches: (Reach | undefined)[]): Prose {
   if (reaches.some((reach) => !reach || holdsApproval(reach))) return say` It can approve in a person's place.`;
-  return reaches.some(canApprove) ? say` No approval was found in it, but some of what it runs cannot be checked.` : [];
+  return reaches.some(canApprove)
+    ? say` Whether it can approve calls is not known, since not all that it runs can be checked.`
+    : [];
 }
 
 /** For an edit to what a guard runs or reads. */

@@ -23,14 +23,14 @@ const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
   network: (programs) =>
     programs.includes("") ? say`uses the network` : say`uses the network through ${named(programs)}`,
   arguments: () => say`runs its arguments`,
-  evaluates: () => say`may run code that cannot be read here`,
+  evaluates: () => say`may run a command that cannot be read here`,
   instructions: (programs) => say`gives ${named(programs)} instructions that are not checked`,
   program: (names) =>
     outsidePathsIn(names).length === names.length
       ? say`starts ${named(names)} from outside the repository, whose code cannot be checked`
       : say`starts ${named(names)}`,
   package: (names) => say`loads ${named(names)}`,
-  "absent module": (paths) => say`may load code that is not committed (${named(paths)})`,
+  "absent module": (paths) => say`may load a module that is not committed (${named(paths)})`,
 };
 
 function topicOf({ kind, detail, isUnnamed, givenTo }: Effect): [topic: Topic, detail: string] {

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { isRecord, without } from "../../../../base/json";
 import { rememberUpTo } from "../../../../reach/cache";
-import { depthOfEdit, type EditDepth } from "../../../../reach/layout";
+import { depthOfEdit, type EditDepth, wordsOfLogic } from "../../../../reach/layout";
 import type { CodeEdit } from "./pairs";
 import type { Scripts } from "./scripts";
 
@@ -51,13 +51,17 @@ export async function compared(edits: CodeEdit[], scripts: Scripts): Promise<Com
   return results;
 }
 
-/** The command line, and the code that names the data file. */
+/** The words of the command line, and of the code that names the data file. */
 async function readersOf({ head, runner }: CodeEdit, { configs }: Scripts): Promise<string> {
-  const paths = runner.reach.files.flatMap(({ role, path }) => (role === "data" ? [] : path));
-  const naming = [...(await configs.head.snapshot.read(paths))].filter(
-    ([path, text]) => path === head?.step.file || text.includes(posix.basename(head?.path ?? "")),
-  );
-  return [runner.command, ...naming.map(([, text]) => text)].join("\n");
+  const files = runner.reach.files.filter(({ role }) => role !== "data");
+  const texts = await configs.head.snapshot.read(files.map(({ path }) => path));
+  const words = files.map((file) => {
+    const text = texts.get(file.path) ?? "";
+    if (file.path !== head?.step.file && !text.includes(posix.basename(head?.path ?? ""))) return "";
+    return file.role === "code" ? wordsOfLogic(file, text) : text;
+  });
+  // `node --version` asks a program, and not the file.
+  return [runner.command, ...(await Promise.all(words))].join("\n").replaceAll("--version", "");
 }
 
 /** Whether only keys such as `version` differ, and `readers` name none of those. */
