@@ -59,6 +59,19 @@ describe("a blocking rule", () => {
     ]);
   });
 
+  test.each([
+    ["another language", "```yaml\n- run: npm ci && npm test\n```"],
+    ["a table", "| Test | `npm test` |"],
+    ["a file's name", "Read `src/app.ts`.\n```\nsrc/lib.ts  # helpers\n```"],
+    ["a warning", "Never run `npm test`."],
+    ["a block under a warning", "**Wrong:**\n\n```sh\nnpm test\n```"],
+    ["a line under a warning", "```sh\n# Bad\nnpm test\n\n# Good\ngit commit\n```"],
+    ["a quoted block", "````md\n```sh\nnpm test\n```\n````"],
+  ])("in a skill takes no command from %s", async (_, text) => {
+    const advice = await adviceOf(skill("s", "allowed-tools: Bash", `${text}\nThen run \`git commit\`.`));
+    expect(advice).toContain("Allow `Bash(git commit *)` in its place.");
+  });
+
   test("in a skill that names no narrower command gets limits", async () => {
     const { text } = await fixed(skill("s", "allowed-tools: Bash(gh api *)"));
     expect(text(SKILL)).toMatch(/\ndisallowed-tools: Bash\(gh api\* -X\*\), .*\nallowed-tools: Bash\(gh api \*\)\n/);

@@ -6,8 +6,8 @@ import { includes, type Pattern } from "../../engine/patterns/pattern";
 import { everydayCommands } from "../../facts/everyday-commands";
 import { entryFor } from "../../reach/programs/table";
 import { BUILT_INS } from "../../reach/shell/built-ins";
+import { commandLinesIn } from "./skill-text";
 
-const CODE = /```[^\n]*\n([\s\S]*?)```|`([^`\n]+)`/g;
 const PLAIN_WORD = /^([a-z][\w:-]*|-m|(\$\{CLAUDE_\w+\})?[\w./-]+\.(sh|py|[cm]?[jt]s|rb))$/;
 const SCRIPT = /\.(sh|py|[cm]?[jt]s|rb)$/;
 
@@ -31,8 +31,8 @@ function startOf(command: string): string | undefined {
 
 /** The commands that a skill's own text tells Claude to run. */
 function commandsIn({ body }: Skill): string[] {
-  const lines = [...body.matchAll(CODE)].flatMap(([, block, span]) => (block ?? span ?? "").split(/\n|&&|\|\|?|;/));
-  return [...new Set(lines.flatMap((line) => startOf(line) ?? []))];
+  const commands = commandLinesIn(body).flatMap((line) => line.split(/&&|\|\|?|;/));
+  return [...new Set(commands.flatMap((command) => startOf(command) ?? []))];
 }
 
 /** `.venv/bin/python -m pytest` for a rule over `.venv/bin/python`. */
