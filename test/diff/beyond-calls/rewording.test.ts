@@ -155,6 +155,19 @@ describe("a workflow", () => {
     ["in a template", ...added("templates/"), "widened medium script", "started in `templates`"],
     ["in a package", ...added("app/"), WEAKER],
     ...[
+      ["where edits are accepted", { defaultMode: "acceptEdits" }, "", "widened medium script"],
+      ["where edits are allowed", { allow: ["Edit", "Write"], ask: ["Bash(rm *)"] }, "", "widened medium script"],
+      ["where deleting folders asked", { allow: ["Edit", "Write"] }, "", WEAKER],
+      ["where some edits are allowed", { allow: ["Edit(/src/**)"], ask: ["Bash(rm *)"] }, "", WEAKER],
+      ["that evaluates text", { defaultMode: "acceptEdits" }, "eval(args)", WEAKER],
+      ["that sets a mode", { defaultMode: "acceptEdits" }, 'agent("b", { permissionMode })', WEAKER],
+    ].map(([title, permissions, code, expected]) => [
+      title,
+      project({ permissions }),
+      { ...project({ permissions }), ".claude/workflows/a.js": `await agent("a");${code}` },
+      expected,
+    ]),
+    ...[
       ["gets another prompt", 'return await agent("b", { agentType: "Explore" })', "widened medium script"],
       ["starts another agent", 'await agent("a", { agentType: "fixer" })', WEAKER],
       ["starts the default agent", 'await agent("a")', WEAKER],
