@@ -16,17 +16,22 @@ const EVIDENCE: ((definition: Definition) => string)[] = [
   ({ path }) => path,
   ({ description }) => description.trim(),
   ({ body }) => body.trim(),
+  // The name of a plugin's agent holds the subfolders that it lies in.
+  (it) => (it.plugin && !("allowedTools" in it) ? `${it.plugin}\0${it.name.split(":").at(-1)}` : ""),
 ];
 
 const onlyPeopleStart = (definition: Definition): boolean =>
   "modelMayInvoke" in definition && definition.modelMayInvoke === false;
 
+/** Whether Claude may start `head`, which replaces a file that only a person could start. */
+export const isEasierToStart = (base: Definition, head: Definition): boolean =>
+  base.path !== head.path && onlyPeopleStart(base) && !onlyPeopleStart(head);
+
 /** A definition that moves keeps its grants, unless Claude may now start it where only a person could. */
 export function pairUp<T extends Definition>(base: readonly T[], head: readonly T[]): Pair<T>[] {
   return withRenames(pairBy<T>(base, head, EVIDENCE, ({ folder }) => folder)).flatMap((pair) => {
     const { base: was, head: now } = pair;
-    const isEasier = was && now && was.path !== now.path && onlyPeopleStart(was) && !onlyPeopleStart(now);
-    return isEasier ? [{ base: was }, { head: now }] : pair;
+    return was && now && isEasierToStart(was, now) ? [{ base: was }, { head: now }] : pair;
   });
 }
 

@@ -125,7 +125,7 @@ export class Session {
   readonly memoryFiles = once(() => clausesOf(MEMORY_FILES.map((rule) => pathRulePattern(rule, this.places.cwd))));
 
   readonly plainSkills = once(() =>
-    clausesOf([...this.project.skills.values()].filter(isPlain).map(({ name }) => literal(name))),
+    clausesOf([...this.project.skills].flatMap(([name, skill]) => (isPlain(skill) ? literal(name) : []))),
   );
 
   readonly fences = { read: once(() => this.fence("readFence")), write: once(() => this.fence("writeFence")) };

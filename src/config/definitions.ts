@@ -1,4 +1,4 @@
-import { stringOf } from "../base/json";
+import { listOf, stringOf } from "../base/json";
 import { listed, type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
 import { FILE_BYTES, IGNORED_IN_PLUGIN_AGENTS, isAgentName, MEMORY_SCOPES, TRUE_SPELLINGS } from "../facts/definitions";
@@ -114,6 +114,8 @@ export function readSkill(placed: Placed & Pick<Skill, "kind">, text: string): S
   const alias = kind === "skill" ? asText(at("name"))?.value : undefined;
   const limits = at("disallowed-tools");
   const isHidden = at("disable-model-invocation").value;
+  // Commands and a plugin's skills ignore `paths`.
+  const paths = kind === "skill" && !placed.plugin ? listOf(at("paths").value).filter(Boolean).map(String) : [];
   const definition = definitionOf(placed, markdown);
   return Object.assign(definition, {
     kind,
@@ -123,6 +125,7 @@ export function readSkill(placed: Placed & Pick<Skill, "kind">, text: string): S
     allowedTools: fault ? [] : readToolList(at("allowed-tools")),
     disallowedTools: readToolList(limits.value === undefined || limits.value === null ? at("disallowedTools") : limits),
     modelMayInvoke: typeof isHidden === "object" || !TRUE_SPELLINGS.includes(String(isHidden).trim().toLowerCase()),
+    paths: paths.every((path) => path === "**") ? [] : paths,
     forkedAs: readFork(markdown.document),
     injected: injectedCommands(markdown.body, markdown.bodyLine),
   });

@@ -1,4 +1,4 @@
-import { remember } from "../base/collections";
+import { distinctBy } from "../base/collections";
 import { joined, parentOf } from "../base/paths";
 import type { Mode } from "../facts/modes";
 import { MANAGED_DROP_INS, MANAGED_FOLDER } from "../facts/project-files";
@@ -22,27 +22,51 @@ export function settingsAt(settings: readonly Settings[], cwd: string): Settings
     .sort((a, b) => LAYERS.indexOf(a.layer) - LAYERS.indexOf(b.layer) || b.folder.length - a.folder.length);
 }
 
+const nearestLast = (a: Definition, b: Definition): number => a.folder.length - b.folder.length;
+
 export function projectAt(config: Config, cwd: string): Project {
   // Definitions load from every folder up to the root, and plugins only from `cwd`.
   const applies = ({ folder, plugin }: Definition): boolean =>
     folder === cwd || (!plugin && (folder === "" || cwd.startsWith(`${folder}/`)));
-  const nearestLast = (a: Definition, b: Definition): number => a.folder.length - b.folder.length;
   const agents = config.agents.filter(applies).sort((a, b) => nearestLast(a, b) || (a.path < b.path ? -1 : 1));
 
-  // Any skill beats any command, then the nearest wins. A file that is linked twice loads once.
-  const skills = new Map<string, Skill>();
-  const owners = new Map<string, Skill>();
-  const isCommand = ({ kind }: Skill): number => Number(kind === "command");
-  for (const skill of config.skills.filter(applies).sort((a, b) => isCommand(a) - isCommand(b) || nearestLast(b, a))) {
-    const owner = remember(owners, `${skill.plugin}\0${skill.document.file}`, () => skill);
-    if (owner === skill && !skills.has(skill.name)) skills.set(skill.name, skill);
-  }
   return {
     cwd,
     settings: settingsAt(config.settings, cwd),
     agents: new Map(agents.map((agent) => [agent.name, agent])),
-    skills,
+    skills: skillsByName(config.skills.filter(applies)),
   };
+}
+
+/** In a project a skill beats a command, unless it waits for a path. In a plugin a command beats a skill. */
+function precedenceOf({ kind, plugin, paths }: Skill): number {
+  if (kind === "command") return 1;
+  return plugin || paths.length > 0 ? 2 : 0;
+}
+
+/** Every name under which a skill may be listed. */
+export const namesOf = ({ name, alias }: Pick<Skill, "name" | "alias">): string[] => [name, `/${name}`, alias ?? name];
+
+/**
+ * Of those that share a name, a person starts the first, and Claude the first that it may start. Where these differ,
+ * the person's is listed as `/NAME`. The others can be started only by an alias.
+ */
+function skillsByName(all: Skill[]): Map<string, Skill> {
+  const ordered = all.sort((a, b) => precedenceOf(a) - precedenceOf(b) || nearestLast(b, a));
+  // A file that is linked twice loads once.
+  const loaded = distinctBy(ordered, ({ plugin, document }) => `${plugin}\0${document.file}`);
+  const skills = new Map<string, Skill>();
+  const hidden: Skill[] = [];
+  for (const skill of loaded) {
+    const first = skills.get(skill.name);
+    if (first && (first.modelMayInvoke || !skill.modelMayInvoke)) hidden.push(skill);
+    else {
+      if (first) skills.set(`/${skill.name}`, first);
+      skills.set(skill.name, skill);
+    }
+  }
+  for (const skill of hidden) if (skill.alias && !skills.has(skill.alias)) skills.set(skill.alias, skill);
+  return skills;
 }
 
 export const skillNamed = ({ skills }: Project, name: string): Skill | undefined =>

@@ -112,6 +112,8 @@ export interface Skill extends Definition {
   alias?: string;
   allowedTools: RuleText[];
   modelMayInvoke: boolean;
+  /** It loads only once Claude has touched a file that matches one of these. */
+  paths: string[];
   /** With `context: fork`, the agent that runs it. */
   forkedAs?: Declared<string>;
   /** Shell commands in the body, which run as it loads. */

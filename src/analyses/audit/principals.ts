@@ -64,7 +64,7 @@ export function principalsOf(model: Model): Principal[] {
         add({ as: `agent:${name}`, ...context }, folder === cwd, { hooks });
       for (const name of BUILT_IN_AGENTS.keys())
         if (!project.agents.has(name)) add({ as: `agent:${name}`, ...context }, cwd === "" && !setup);
-      for (const { name, folder, hooks, forkedAs } of project.skills.values())
+      for (const [name, { folder, hooks, forkedAs }] of project.skills)
         add({ as: `skill:${name}`, ...context }, folder === cwd, { hooks, isForked: !!forkedAs });
     }
   }

@@ -3,6 +3,7 @@ import { distinctBy, once, rememberPair } from "../../../base/collections";
 import { listed, type Prose, say } from "../../../base/prose";
 import { type Channel, comparable } from "../../../claude/channels";
 import { type Order, setsOf } from "../../../claude/order";
+import type { Permissions } from "../../../claude/permissions";
 import { mayHaveRoutes, routesTo } from "../../../claude/routes";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import {
@@ -31,6 +32,8 @@ interface BreachedTarget {
   witness?: Witness;
   /** The way from the witness to the target, where that leads through a task or script. */
   chain?: Prose;
+  /** Its usual call needed no person before, so only other calls of it are new. */
+  wasPartlyOpen?: boolean;
 }
 
 export interface Breach {
@@ -47,6 +50,9 @@ const breached = (target: Target, witness?: Witness): BreachedTarget => ({
   words: targetWords(target),
   witness,
 });
+
+const allowsUsualCall = (before: Permissions, { examples: [usual] }: Target, { changed }: Witness): boolean =>
+  changed.channel.family === "command" && usual !== undefined && before.allows(usual);
 
 const indirect = (target: Target, { pair }: Cause): Target => ({
   ...target,
@@ -115,7 +121,7 @@ export class Breaches {
       if (first) formerTargets.push(target.name);
       const wasPossible = first && (wasOpen(first, before) || isMemory(first));
       const rise = wasPossible ? cause.reaches(lessOpenPaths(lessMemory(target, cause), before), options).rise : first;
-      return rise ? breached(target, rise) : [];
+      return rise ? { ...breached(target, rise), wasPartlyOpen: allowsUsualCall(before, target, rise) } : [];
     });
     if (named.length > 0) return { targets: named, formerTargets };
     const targets = this.throughLiftedAsks(cause);
@@ -166,9 +172,15 @@ export class Breaches {
 }
 
 export function breachSentence({ kind, targets }: Breach, { pair }: Cause, most: number): Prose {
-  const names = targets.map(({ words }) => words);
-  const others = say`${names.length - most + 1} other ${kind === "forbidden" ? say`rules` : say`approval targets`}`;
-  const what = listed(names.length > most ? [...names.slice(0, most - 1), others] : names, most);
+  const namesOf = (some: BreachedTarget[]): Prose => {
+    const names = some.map(({ words }) => words);
+    const others = say`${names.length - most + 1} other ${kind === "forbidden" ? say`rules` : say`approval targets`}`;
+    return listed(names.length > most ? [...names.slice(0, most - 1), others] : names, most);
+  };
+  const [fresh, known] = [targets.filter((it) => !it.wasPartlyOpen), targets.filter((it) => it.wasPartlyOpen)];
+  const more = say`It opens more ways of ${namesOf(known)}, where the usual one already needed no person.`;
+  if (fresh.length === 0) return more;
+  const what = namesOf(fresh);
   if (kind === "forbidden") {
     const isShown = targets.some(({ witness }) => witness);
     return isShown
@@ -177,9 +189,9 @@ export function breachSentence({ kind, targets }: Breach, { pair }: Cause, most:
   }
   const chains = targets.flatMap(({ chain }) => (chain ? [chain] : []));
   const how = chains.length > 0 ? say`: ${listed(chains, 3)}` : [];
-  return pair.launch?.prompts === "canUseTool"
-    ? say`${"canUseTool"} is no longer called before ${what}${how}.`
-    : say`No person is asked before ${what}${how}.`;
+  const who =
+    pair.launch?.prompts === "canUseTool" ? say`${"canUseTool"} is no longer called` : say`No person is asked`;
+  return say`${who} before ${what}${how}.${known.length > 0 ? say` ${more}` : []}`;
 }
 
 /** An ask rule that overlaps a new allow rule, and wins. */

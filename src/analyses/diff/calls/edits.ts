@@ -70,6 +70,11 @@ export function editOf({ origin, pair, changed: [changed] }: Cause): BlamedLine 
     const words = say`${"allowManagedPermissionRulesOnly"} ${ours(isInHead ? "removed" : "set")}, which affects ${origin.value}`;
     return { ...placeOf(lock), side: isInHead ? "base" : "head", words };
   }
+  const { base: shadow, head: skill } = pair.skill ?? {};
+  if (!kept && pair.isUnshadowed && shadow && skill && [shadow, skill].some((it) => it.document === origin.document)) {
+    const words = say`This file no longer hides ${skill.path}, which ${ours(isInHead ? "has" : "lacks")} ${origin.value}`;
+    return { file: shadow.document.file, line: 1, side: "base", words };
+  }
   if (!kept && isActionDefault(origin)) return defaultEdit(origin, isInHead, say`allows ${origin.value}`);
   if (!kept) {
     return {

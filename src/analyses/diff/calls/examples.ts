@@ -1,5 +1,4 @@
 // A witness as an example call, with all that somebody needs to repeat it.
-import { listOf } from "../../../base/json";
 import { isPortable } from "../../../claude/channels";
 import type { Config } from "../../../config/types";
 import { TOOLS } from "../../../facts/tools";
@@ -21,7 +20,7 @@ export function exampleOf(witnesses: readonly DecidedCall[], pair: PrincipalPair
   const { as, was, cwd, mode, touched, agent, skill, isReversed } = pair;
   const [before, after] = isReversed ? [witness.after, witness.before] : [witness.before, witness.after];
   const { source } = witness.after;
-  const paths = listOf(skill?.head?.document.data.paths ?? (touched && `${touched}/**`));
+  const touches = skill?.head?.paths[0] ?? (touched && `${touched}/**`);
   const plugin = config.plugins.find(({ name }) => name === (skill ?? agent)?.head?.plugin);
   return {
     as,
@@ -31,7 +30,7 @@ export function exampleOf(witnesses: readonly DecidedCall[], pair: PrincipalPair
     ...(plugin && { plugin: plugin.root || "." }),
     ...config.setup,
     ...(source?.path.includes("additionalDirectories") && { directory: source.value }),
-    ...(paths.length > 0 && { touches: String(paths[0]) }),
+    ...(touches && { touches }),
     ...witness.call,
     before: before.decision,
     after: after.decision,

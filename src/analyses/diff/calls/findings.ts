@@ -17,6 +17,7 @@ import { type Cause, causesOf } from "./cause";
 import { editOf } from "./edits";
 import { exampleOf } from "./examples";
 import { Identities } from "./identity";
+import { asAlreadyUsable, wasUsableElsewhere } from "./namesakes";
 import { DEFAULT_SUBAGENT, type Models, type PrincipalPair, pairOf, reversed } from "./principals";
 import { byProgramEffects } from "./program-effects";
 import { Questions } from "./questions";
@@ -163,7 +164,7 @@ export class CallFindings {
       ...place,
       principal: pair.as === "main" ? undefined : pair.as,
       folder: pair.cwd || undefined,
-      rule: addedRuleOf(cause),
+      rule: pair.isUnshadowed ? undefined : addedRuleOf(cause),
     };
     const where = pair.cwd === "" ? [] : say` (for sessions in ${pair.cwd})`;
     const findings = assessments.map((assessment) => {
@@ -185,7 +186,8 @@ export class CallFindings {
     const isAnyCommand = runsAnyCommand(own);
     const edit: Prose = isAnyCommand ? own.message : say`${words}${where}.`;
     const extra = breaches.map((breach) => {
-      const witnesses = breach.targets.flatMap(({ witness }) => witness ?? []);
+      const newFirst = breach.targets.toSorted((a, b) => Number(!!a.wasPartlyOpen) - Number(!!b.wasPartlyOpen));
+      const witnesses = newFirst.flatMap(({ witness }) => witness ?? []);
       const targets = breach.targets.map(({ key }) => key);
       return finding({
         kind: breach.kind,
@@ -201,6 +203,12 @@ export class CallFindings {
         formerIdentity: breach.formerTargets && [own.id, breach.formerTargets],
       });
     });
-    return [...findings.map((each) => (each.kind === "escape" ? { ...each, cause: own.id } : each)), ...extra];
+    const all = [...findings.map((each) => (each.kind === "escape" ? { ...each, cause: own.id } : each)), ...extra];
+    const shown = [
+      ...assessments.flatMap(({ witnesses }) => witnesses),
+      ...breaches.flatMap(({ targets }) => targets.flatMap(({ witness }) => witness ?? [])),
+    ];
+    const wasUsable = !breaches.some(({ isIndirect }) => isIndirect) && wasUsableElsewhere(cause, shown, this.models);
+    return wasUsable ? all.map(asAlreadyUsable) : all;
   }
 }

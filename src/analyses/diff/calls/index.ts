@@ -8,6 +8,7 @@ import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
 import { arrivalFindings, readOnlyBreaches } from "./agent-tools";
 import { CallFindings } from "./findings";
+import { hiddenGrantFindings } from "./namesakes";
 import { agentTerms, type Principal, type PrincipalPair, Principals, pairOf, sessionsOf } from "./principals";
 import { skillStartFindings } from "./skill-starts";
 
@@ -59,7 +60,7 @@ async function search(change: Change, withNarrowings: boolean): Promise<Finding[
     }
   }
   for (const principal of principals.launches(sessions)) await ask(principal);
-  findings.push(await skillStartFindings(change, models, calls));
+  findings.push(await skillStartFindings(change, models, calls), hiddenGrantFindings(change, models.head));
   // Narrowings come last, since they share the work limit.
   for (const pair of withNarrowings ? edited : []) findings.push(await calls.narrowings(pair));
   return findings.flat();

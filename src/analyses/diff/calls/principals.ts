@@ -1,6 +1,6 @@
 // Every principal, in every folder and mode, with the one that it is compared with.
 
-import { groupBy } from "../../../base/collections";
+import { groupBy, once } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { foldersAbove } from "../../../base/paths";
@@ -8,11 +8,12 @@ import { say } from "../../../base/prose";
 import type { Model } from "../../../claude/model";
 import type { Permissions } from "../../../claude/permissions";
 import { hasFolder } from "../../../config/places";
+import { namesOf } from "../../../config/project";
 import type { Agent, Config, Definition, Launch, Settings, Skill } from "../../../config/types";
 import { LEFT_BY_A_PERSON, type Mode } from "../../../facts/modes";
 import { BUILT_IN_AGENTS, DEFAULT_AGENT } from "../../../facts/tools";
 import type { Change } from "../../change";
-import type { Pair } from "../../pairs";
+import { isEasierToStart, type Pair } from "../../pairs";
 import { withFormerGrants } from "../launches/former-grants";
 import { pairLaunches } from "../launches/pairs";
 
@@ -41,6 +42,8 @@ export interface Principal extends SessionContext {
   formerLaunch?: Launch;
   /** Its own definition says the same on both sides. */
   isUnedited?: boolean;
+  /** The base had this very skill too, behind another of the same name. */
+  isUnshadowed?: boolean;
 }
 
 /** One principal's decisions, before and after. */
@@ -118,6 +121,7 @@ const skillTerms = ({ path, allowedTools, disallowedTools, forkedAs }: Skill): s
 
 export class Principals {
   private readonly renamed: Map<Definition | undefined, Pair<Definition>[]>;
+  private readonly baseSkills = once(() => new Set(this.change.base.skills));
 
   constructor(
     private readonly change: Change,
@@ -148,9 +152,11 @@ export class Principals {
   }
 
   private formerName(name: string, head: Definition | undefined, before: ReadonlyMap<string, Definition>): string {
-    const base = this.renamed.get(head)?.[0]?.base;
+    const base = this.renamed.get(head)?.[0]?.base ?? head;
+    if (!base || before.get(name)?.path === base.path) return name;
     // In a nested project, its old name may have been another definition's.
-    return !before.has(name) && base && before.get(base.name)?.path === base.path ? base.name : name;
+    const former = namesOf(base).find((it) => before.get(it)?.path === base.path);
+    return former && (!before.has(name) || base.name === head?.name) ? former : name;
   }
 
   /** An agent that could not be started before is compared with the default one, or else with the main thread. */
@@ -179,10 +185,12 @@ export class Principals {
     const [before, after] = [this.models.base.session(folder), this.models.head.session(folder)];
     return [...after.project.skills].map(([name, head]) => {
       const former = this.formerName(name, head, before.project.skills);
-      const base = before.project.skills.has(former) ? before.skill(former) : undefined;
+      const namesake = before.project.skills.has(former) ? before.skill(former) : undefined;
+      const base = namesake && isEasierToStart(namesake, head) ? undefined : namesake;
       const was = !base ? "main" : former === name ? undefined : `skill:${former}`;
       const isUnedited = base === head || (base !== undefined && skillTerms(base) === skillTerms(head));
-      return { ...context, as: `skill:${name}`, was, skill: { base, head }, isUnedited };
+      const isUnshadowed = base !== undefined && base.path !== head.path && this.baseSkills().has(head);
+      return { ...context, as: `skill:${name}`, was, skill: { base, head }, isUnedited, isUnshadowed };
     });
   }
 }
