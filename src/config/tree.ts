@@ -84,7 +84,13 @@ export class Tree {
     const file = resolveLinks(stored, this.targets);
     if (file === undefined)
       return this.refuse(path, entries.get(stored)?.id ?? this.snapshot.name, say`it loops, or is too long to follow`);
-    if (leavesRepository(file)) return this.refuse(path, file, say`it leads out of the repository, to ${file}`);
+    if (leavesRepository(file)) {
+      // What lies beside a checkout loads, so even a slip blocks.
+      const meant = file.replace(/^(\.\.\/)+/, "");
+      const hint =
+        entries.has(meant) || this.isFolder(meant) ? say`. If ${meant} is meant, it has too many ${"../"}` : [];
+      return this.refuse(path, file, say`it leads out of the repository, to ${file}${hint}`);
+    }
     if (entries.get(file)?.kind === "file" || file === "" || this.isFolder(file)) return file;
     for (let end = file.length; end > 0; end = file.lastIndexOf("/", end - 1)) {
       const holder = entries.get(file.slice(0, end));

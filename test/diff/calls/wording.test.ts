@@ -21,6 +21,18 @@ test.each([
     rules({ ask: ["Bash(make *)"], allow: ["Bash(make *)"] }),
     rules({ allow: ["Bash(make *)"] }),
   ],
+  [
+    "Through `Bash(uv run *)` it could already run any command at all.",
+    rules({ allow: ["Bash(uv run *)"] }),
+    rules({ allow: ["Bash(uv *)"] }),
+  ],
+  [
+    "added. It opens more ways of pushing, where the usual one already needed no person.",
+    pushes,
+    rules({ allow: ["Bash(git push *)", "Bash(git -C . push *)"] }),
+  ],
+  ["whatever a person installs under a matching name", {}, rules({ allow: ["Skill(kit:report)"] })],
+  ["If `src/a.md` is meant", {}, { "src/a.md": "", ".claude/agents/a.md": { symlink: "../../../src/a.md" } }],
   ["pushing. The file did not load before.", broken(pushes), pushes],
   ["Guards lost: the `PreToolUse` hook on `Bash`.", twoGuards, broken(twoGuards)],
   ["other tools, so it is no longer read-only.", agent("a", "tools: Read"), agent("a")],

@@ -5,7 +5,7 @@ import { channelNamed } from "../../../claude/channels";
 import { probesOf } from "../../../claude/command-effects";
 import { setsOf } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
-import type { Clauses } from "../../../claude/rule-list";
+import type { Clause, Clauses } from "../../../claude/rule-list";
 import { type Target, withoutExceptions } from "../../../claude/targets";
 import { EVERYTHING, FILLER, type Pattern } from "../../../engine/patterns/pattern";
 import type { Witness } from "../../witness";
@@ -20,21 +20,20 @@ const WAYS_TO_WRITE = [...FILE_TOOLS, "ShellWrite"];
 const opens = (permissions: Permissions, tool: string, path: string): boolean =>
   permissions.ruling(tool, path).decision === "allow";
 
-const anyCommand = new WeakMap<Permissions, boolean>();
+const anyCommand = new WeakMap<Permissions, Clause[]>();
 
-function allowsAnyCommand(permissions: Permissions): boolean {
-  const bash = channelNamed("Bash");
-  const isOpen = ({ pattern }: { pattern: Pattern }): boolean =>
-    probesOf(pattern).runs.some((probe) => permissions.allows(probe));
+/** The first clause that lets the principal run any command with no prompt. */
+export function anyCommandClause(permissions: Permissions): Clause | undefined {
+  const isOpen = ({ pattern }: Clause): boolean => probesOf(pattern).runs.some((probe) => permissions.allows(probe));
   return remember(anyCommand, permissions, () =>
     permissions
-      .order(bash)
-      .rows.some(
-        ({ name, decision, sets }) =>
-          decision === "allow" && name !== "harmless" && sets.some(({ items }) => items.some(isOpen)),
-      ),
-  );
+      .order(channelNamed("Bash"))
+      .rows.filter(({ name, decision }) => decision === "allow" && name !== "harmless")
+      .flatMap(({ sets }) => sets.flatMap(({ items }) => items.find(isOpen) ?? [])),
+  )[0];
 }
+
+const allowsAnyCommand = (permissions: Permissions): boolean => anyCommandClause(permissions) !== undefined;
 
 /** Whether the principal can write the absolute `path` with no prompt, by any means. */
 const canWritePath = (permissions: Permissions, path: string): boolean =>

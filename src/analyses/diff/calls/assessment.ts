@@ -20,7 +20,7 @@ import { followsItsFiles } from "./moved-paths";
 import { EXEMPTIONS } from "./not-widening";
 import type { PrincipalPair } from "./principals";
 import { isIgnored, scratchFolderOf } from "./scratch";
-import { actionOf, effectOf, kindOf } from "./wording";
+import { actionOf, anyCommandEffect, effectOf, kindOf } from "./wording";
 
 /** The part of a finding that depends on what was found. The rest follows from the cause. */
 export interface Assessment extends Pick<Draft, "kind" | "direction" | "severity"> {
@@ -86,7 +86,12 @@ function assessRefuted(cause: Cause): Assessment | undefined {
   if (!first || cause.origin === "mode" || first.before.decision === "allow") return undefined;
   const { channel, clause } = first.changed;
   if (channel.subject === "name") {
-    const effect = say`it opens the way to skills or agents from outside the repository, whose reach is not known.`;
+    const { skills, agents } = cause.pair.after.session.project;
+    const names = [...(channel.name === "Skill" ? skills : agents).keys()];
+    const meant = names.find((name) => name.endsWith(`:${first.subject}`));
+    const effect = meant
+      ? say`it does not match ${meant}, which needs its full name. It applies to any ${first.subject} that a person installs.`
+      : say`it applies to whatever a person installs under a matching name, as from a plugin. This configuration alone loads nothing that it opens.`;
     return { kind: kindOf(first), direction: "review", severity: "medium", effect, witnesses: [] };
   }
   const isAnyProgram = channel.family === "command" && clause.pattern.prefix === "";
@@ -138,7 +143,7 @@ async function assessRise(cause: Cause, rise: Witness, change: Change): Promise<
   const anyCommand =
     rise.after.decision === "allow" && origin !== "mode" && cause.reaches(ANY_COMMAND, { byProbes: true }).rise;
   if (anyCommand) {
-    const effect = effectOf(say`run any command at all`, anyCommand, pair);
+    const effect = anyCommandEffect(anyCommand, pair);
     return { ...shown, kind: "command", direction: "widened", severity: "critical", witnesses: [anyCommand], effect };
   }
   const severity = (await writeSeverity(cause, rise, change.base.snapshot)) ?? defaultSeverity(rise, origin);

@@ -10,7 +10,7 @@ import { NEEDS_NOBODY, type Witness } from "../../witness";
 import { canWriteInProject } from "./abilities";
 import type { Assessment } from "./assessment";
 import { type Cause, grantsBehind } from "./cause";
-import { effectOf } from "./wording";
+import { anyCommandEffect, effectOf } from "./wording";
 
 const callsThat = (name: string, patternsOn: Target["patternsOn"]): Target => ({
   name,
@@ -32,7 +32,7 @@ export async function byProgramEffects(own: Assessment, cause: Cause, approved: 
   const isCommand = own.kind === "command" && own.grant === "allow" && own.severity !== "critical";
   const [runner] = isCommand ? await newlyApproved(cause, approved, ({ anyCommand }) => anyCommand?.command) : [];
   if (runner?.call.anyCommand) {
-    const effect = say`${effectOf(say`run any command at all`, runner.witness, pair)} The code runs its arguments: ${runner.call.anyCommand.chain}.`;
+    const effect = say`${anyCommandEffect(runner.witness, pair)} The code runs its arguments: ${runner.call.anyCommand.chain}.`;
     return [{ ...own, severity: "critical", witnesses: [runner.witness], effect }];
   }
   const isGrant = typeof origin !== "string" && changed[0].how === "added" && own.grant === "allow";

@@ -4,6 +4,7 @@ import type { Family } from "../../../claude/channels";
 import { HOME, isWithin, PROJECT } from "../../../claude/places";
 import type { Kind } from "../../kinds";
 import type { Witness } from "../../witness";
+import { anyCommandClause } from "./abilities";
 import type { Origin } from "./cause";
 import type { PrincipalPair } from "./principals";
 
@@ -59,4 +60,11 @@ export function effectOf(action: Prose, { after }: Witness, { launch }: Principa
   if (after.decision === "ask") return say`Claude can now ${action} if a person agrees. That used to be refused.`;
   if (launch?.prompts !== "canUseTool") return say`Claude can now ${action} without a prompt.`;
   return say`Claude can now ${action} unasked. This call used to reach ${"canUseTool"} and no longer does.`;
+}
+
+/** The same, for a call that shows that any command runs. */
+export function anyCommandEffect(witness: Witness, pair: PrincipalPair): Prose {
+  const known = anyCommandClause(pair.before)?.source?.value;
+  if (known === undefined) return effectOf(say`run any command at all`, witness, pair);
+  return say`${effectOf(say`run further commands`, witness, pair)} Through ${known} it could already run any command at all.`;
 }
