@@ -1,6 +1,7 @@
 // Turns one principal's changed clauses into findings, cause by cause.
 
 import { type Prose, say } from "../../../base/prose";
+import { collectSooner } from "../../../base/v8-flags";
 import type { Declared } from "../../../config/document";
 import { isActionDefault } from "../../../config/launches/value";
 import type { Skill } from "../../../config/types";
@@ -24,6 +25,9 @@ import { Questions } from "./questions";
 import { type Measures, Repeats } from "./repeats";
 import { actionOf, effectOf } from "./wording";
 import { wrappedAskFindings } from "./wrapped-asks";
+
+/** From here on, the findings take so much memory that it is worth some time to save it. */
+const MANY_CLAUSES = 4_000;
 
 const CALLBACK_CURE = say`To keep a person in the loop, add an ask rule for it, or a PreToolUse hook.`;
 
@@ -98,6 +102,7 @@ export class CallFindings {
   private async report(pair: PrincipalPair, resultOf: (cause: Cause) => Promise<Result>): Promise<Finding[]> {
     const questions = this.questions.of(pair);
     const changed = questions.flatMap(({ open }) => open);
+    if (changed.length > MANY_CLAUSES) collectSooner();
     const fork = pair.skill?.head?.forkedAs?.value;
     const host = !this.questions.hostsOf(pair) ? pair.as : fork === undefined ? "main" : `agent:${fork}`;
     const findings: Finding[] = [];
