@@ -79,7 +79,20 @@ export function addPlugin(reader: Reader, { folder, root, entry, isSkillFolder, 
     found.servers.push({ ...server, name: `plugin:${name}:${server.name}`, isApproved: isInstalled });
   }
   const [settings, scripts] = [parts.settings(), parts.scripts()];
-  found.plugins.push({ folder, name, root, manifest, fault, hooks, modules, programs, settings, scripts, dropped });
+  found.plugins.push({
+    folder,
+    name,
+    root,
+    entry: entry?.declared,
+    manifest,
+    fault,
+    hooks,
+    modules,
+    programs,
+    settings,
+    scripts,
+    dropped,
+  });
 }
 
 function manifestFault({ document }: Declared<unknown>): Fault | undefined {

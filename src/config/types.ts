@@ -135,6 +135,8 @@ export interface Plugin {
   name: string;
   /** The folder that holds its files. */
   root: string;
+  /** The marketplace's entry that leads to it. */
+  entry?: Declared<unknown>;
   manifest?: Declared<unknown>;
   /** With an invalid manifest Claude Code loads none of it. Its parts are still listed, since a repair brings them in. */
   fault?: Fault;

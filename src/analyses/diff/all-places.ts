@@ -1,7 +1,7 @@
 // Compares every configuration that a change touches, and reports what several of them share once.
 
 import { distinctBy, groupBy } from "../../base/collections";
-import { canonical, digestOf } from "../../base/json";
+import { canonical, digestOf, recordOf } from "../../base/json";
 import { joined } from "../../base/paths";
 import { say } from "../../base/prose";
 import { emptyConfig } from "../../config/reader";
@@ -11,7 +11,7 @@ import type { PolicyOptions } from "../change";
 import { ownSettings } from "../change";
 import { asNarrowing, type Finding, finding } from "../finding";
 import { type Pair, pairBy } from "../pairs";
-import { isLiveGuard } from "./beyond-calls/hooks/handlers";
+import { actionOf, isLiveGuard } from "./beyond-calls/hooks/handlers";
 import { differences, merged, weightOf } from "./compare";
 
 /** The findings of every configuration, each paired with its former self. */
@@ -23,7 +23,7 @@ export async function compareAll(
   const compared = async (pair: Pair<Config>): Promise<Finding[]> => {
     const { plugin, installs } = pair.base?.setup ?? {};
     // Nobody installs a plugin or a template that is gone.
-    if (!pair.head && plugin) return pair.base?.plugins.map(departure) ?? [];
+    if (!pair.head && plugin) return pair.base?.plugins.filter((it) => !stays(it, after)).map(departure) ?? [];
     if (!pair.head && installs?.to === ".claude") return [];
     const { setup, settings = [] } = pair.head ?? pair.base ?? {};
     const filled = (side: Config | undefined, { snapshot, links }: Config): Config => ({
@@ -48,6 +48,11 @@ const folderOf = ({ setup = {} }: Config): string =>
 
 /** What shows that two configurations of a kind are the same one, best evidence first. */
 const EVIDENCE: ((config: Config) => string)[] = [
+  // People install an entry, and so follow it to another folder.
+  ({ setup, plugins: [plugin] }) =>
+    setup?.plugin && plugin?.entry
+      ? canonical([plugin.entry.document.file, recordOf(plugin.entry.value).name, plugin.name])
+      : "",
   (config) => `${folderOf(config)}\0${config.plugins.map(({ name }) => name)}`,
   ({ setup, plugins }) => (setup?.plugin ? (plugins[0]?.name ?? "") : ""),
   // Many entries of one marketplace may have the source "./". They are one plugin only if that folder has a manifest.
@@ -62,6 +67,13 @@ function editedSettingsFile({ base, head }: Pair<Config>): string | undefined {
   const files = [...(head?.settings ?? []), ...(base?.settings ?? [])];
   const versions = groupBy(files, ({ path, id }) => `${path}\0${id}`);
   return [...versions.values()].find((same) => same.length === 1)?.[0].path;
+}
+
+/** An entry that moves into a plugin's folder takes that plugin's place in the pairs, although it is still there. */
+function stays({ root, name, hooks }: Plugin, head: Config[]): boolean {
+  const kept = head.flatMap(({ plugins }) => plugins).find((it) => it.root === root && it.name === name);
+  const guards = kept?.hooks.filter(isLiveGuard).map(actionOf);
+  return !!guards && hooks.filter(isLiveGuard).every((hook) => guards.includes(actionOf(hook)));
 }
 
 function departure({ name, root, manifest, hooks }: Plugin): Finding {
