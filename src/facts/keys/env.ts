@@ -101,7 +101,7 @@ export function variableFact(name: string, value?: unknown): KeyFact {
 }
 
 const LIFTS_LIMIT =
-  /ALLOW|DANGER|SAFE|SECURE|DISABLE|SKIP|BYPASS|NO_|WRITE|READ_?ONLY|ADMIN|SANDBOX|AUTH|PERMI|MODE|HOST|PROD/i;
+  /ALLOW|DANGER|SAFE|SECURE|DISABLE|SKIP|BYPASS|NO_|WRITE|READ_?ONLY|ADMIN|SANDBOX|AUTH|PERMI|MODE|HOST|PROD|DRY|MOCK|STRICT|LIMIT|ONLY|CONFIRM|APPROV|GUARD|PROTECT|VERIF|DENY|BLOCK/i;
 
 /** It names no host and no path, hands no program code, and does not say that it lifts a limit. */
 export const isPlainSwitch = (name: string, value: string): boolean =>

@@ -4,7 +4,7 @@ export { type CommandEdit, commandEdit, outsidePathsIn } from "./edits";
 export { hostsOfUrls, isLocalHost } from "./hosts";
 export { type Manifest, withOneLauncher } from "./launchers";
 export { mcpToolNeedsApproval, writingMcpTool } from "./mcp-tools";
-export { isPinned, packagesOf } from "./packages";
+export { isPinned, packagesOf, withoutVersion } from "./packages";
 export { MADE_UP, onlyReads, PATH, type Probes, probesFor, programStarts } from "./probes";
 export type { Language } from "./program";
 export { programName } from "./table";

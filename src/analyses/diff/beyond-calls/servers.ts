@@ -3,6 +3,7 @@
 import { groupBy } from "../../../base/collections";
 import { excerpt, originOf } from "../../../base/excerpt";
 import { canonical, isRecord, recordOf, textOf, without } from "../../../base/json";
+import { inFolder } from "../../../base/paths";
 import { listed, type Prose, say } from "../../../base/prose";
 import { below } from "../../../config/document";
 import { commandWordsOf } from "../../../config/servers";
@@ -10,7 +11,7 @@ import type { Config, Server } from "../../../config/types";
 import { isPlainSwitch } from "../../../facts/keys/env";
 import { SERVER_COSMETICS, SERVER_KEY } from "../../../facts/keys/settings";
 import { isComment } from "../../../facts/keys/vocabulary";
-import { type CommandEdit, commandEdit, isPinned, packagesOf } from "../../../reach/programs";
+import { type CommandEdit, commandEdit, isPinned, packagesOf, withoutVersion } from "../../../reach/programs";
 import { asNarrowing, asNote, asReview, type Finding, finding, type Rating, siteOf } from "../../finding";
 import { serverRunners } from "./scripts/invocations";
 import { MOST_COMPARED, riskOf } from "./scripts/line-edits";
@@ -152,7 +153,7 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   const words = scripts.plainWords("head", folder, commandWordsOf(now));
   const ofCommand = fields.filter((field) => field === "command" || field === "args");
   const edit = former && ofCommand.length > 0 ? editOf(former, server, scripts) : undefined;
-  const switches = was && isOwnCode(server, scripts) ? addedSwitches(was, now) : [];
+  const switches = was && isOwnCode(server, scripts) ? changedSwitches(was, now) : [];
   const keepsRest = ofCommand.length + switches.length === fields.length;
   if (former && was && keepsRest && variables.every((each) => variablesOf(was).includes(each))) {
     if (!edit) return asReview(say`${what}, the repository's own code.`);
@@ -169,10 +170,10 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
       ? say` It starts with no prompt.`
       : keepsName && say` Whoever approved it is not asked again.`;
   const risks = [
-    edit?.type === "other code" ? say` That is other code than it ran before.` : edit ? riskOf(edit) : [],
+    edit?.type === "other code" ? say` That is another program or script than before.` : edit ? riskOf(edit) : [],
     variables.length > 0 ? say` It is given ${listed(variables)} from the environment.` : [],
     now.headersHelper ? say` ${excerpt(now.headersHelper)} runs to make its headers.` : [],
-    isUnpinned ? say` The package is not pinned here, so its code can change at any time.` : [],
+    isUnpinned ? unpinnedInWords(server, packagesOf(words), scripts) : [],
     start || [],
   ].flat();
   const hasMoved = !!was?.url && !!now.url && originOf(now.url) !== originOf(was.url);
@@ -194,11 +195,23 @@ function isOwnCode(server: Server, scripts: Scripts): boolean {
   return !!reach?.files.some(({ role }) => role === "code") && reach.gaps.length + reach.missing.length === 0;
 }
 
-/** The variables that are new, and are no more than a flag, a number or a word. */
-const addedSwitches = (was: Fields, now: Fields): string[] =>
-  Object.entries(recordOf(now.env)).flatMap(([name, value]) =>
-    !Object.hasOwn(recordOf(was.env), name) && isPlainSwitch(name, textOf(value)) ? name : [],
-  );
+/** The variables that differ, and are no more than a flag, a number or a word on either side. */
+function changedSwitches(was: Fields, now: Fields): string[] {
+  const sides = [recordOf(was.env), recordOf(now.env)] as const;
+  return changedKeys(...sides).filter((name) => sides.every((env) => isPlainSwitch(name, textOf(env[name]))));
+}
+
+/** Given a bare name, `npx` and `bunx` prefer the installed package, which a workspace or a dependency may bring. */
+function unpinnedInWords({ definition, folder }: Server, packages: string[], { configs }: Scripts): Prose {
+  const mayBeInstalled =
+    /^(npx|bunx)$/.test(textOf(definition.value.command)) &&
+    packages.every((name) => name === withoutVersion(name)) &&
+    !configs.head.setup &&
+    configs.head.snapshot.entries.has(inFolder(folder, "package.json"));
+  return mayBeInstalled
+    ? say` Unless the project installs that package, it is not pinned, and its code can change at any time.`
+    : say` The package is not pinned here, so its code can change at any time.`;
+}
 
 /** The names in `${NAME}`, which Claude Code fills in from each person's environment. */
 function variablesOf(fields: Fields): string[] {
