@@ -135,6 +135,12 @@ describe("is silent about", () => {
       { ...entry({ name: "box" }), ...under("kit", fetcher) },
       [],
     ],
+    [
+      "an entry that follows its files to a folder that had a manifest",
+      { ...entry({ source: "./kit/old" }), ...plugin(), ...under("kit/old", script("date")) },
+      { ...entry(), ...plugin(script("date")) },
+      [],
+    ],
     ["being listed", plugin(all), { ...entry(), ...plugin(all) }, []],
     ["a server that moves to a file", plugin({}, { mcpServers: server }), plugin(serverFile), []],
     ["a language server's timeout", plugin(lsp()), plugin(lsp({ startupTimeout: 9 })), []],
@@ -149,6 +155,12 @@ describe("an entry", () => {
   const [one, two] = ["1", "2"].map((digit) => ({ sha: digit.repeat(40) }));
   const shared = (skills) => ({ ...entry({ source: "./", skills }), ...fetcher, "skills/b/SKILL.md": "" });
   concernTable([
+    [
+      "points at a folder with more hooks",
+      { ...entry({ source: "./old" }), ...plugin(hooks(guards)), ...under("old", reader) },
+      { ...entry(), ...plugin(hooks(guards)) },
+      "widened high hook",
+    ],
     ["from elsewhere", marketplace(), remote(), "widened high plugin", "The new entry `kit` comes from `acme/kit`"],
     [
       "that runs a command",
@@ -221,6 +233,13 @@ describe("a plugin that the repository also enables", () => {
       "is reported once",
       ...both(reader, { ...runner, ...fetcher, ...serverFile, ...hooks(guards) }),
       [GAINS_BASH, "widened medium network", "widened high mcp-server", "widened high hook"],
+    ],
+    [
+      "does not stand in for a guard in settings",
+      { ...enabling(), ...plugin(hooks(guards)), ".claude/settings.local.json": json({ hooks: guards }) },
+      { ...enabling(), ...plugin(hooks(guards)) },
+      "widened high hook",
+      "fresh checkout",
     ],
     ["is not hidden by the repository's deny", ...both({}, fetcher, { deny: ["WebFetch"] }), "widened medium network"],
   ]);

@@ -4,7 +4,7 @@ import { ours, type Prose, say } from "../../base/prose";
 import type { Config } from "../../config/types";
 import * as GUARDS from "../../facts/guards";
 import type { Effect } from "../../reach";
-import { isAsync, isGuard, titleOf } from "../diff/beyond-calls/hooks/handlers";
+import { isAsync, isGuard, neverRuns, titleOf } from "../diff/beyond-calls/hooks/handlers";
 import { isSampleFolder } from "../diff/sample-folders";
 import { approvesAll } from "./approving-hooks";
 import { type ReadHook, readHookCode, siteOfHook } from "./hook-code";
@@ -105,8 +105,8 @@ function brokenGuard(found: ReadHook, config: Config): Trap[] {
   if (!first) return [];
   const { why, about, ...fix } = first;
   const { hook } = found;
-  const effect =
-    about === "relative" ? "can stop guarding" : hook.event === "PreToolUse" ? "cannot guard" : "cannot work";
+  const stops = does(found, "refuses") && !neverRuns(found.hook) ? "can stop guarding" : "can fail to start";
+  const effect = about === "relative" ? stops : hook.event === "PreToolUse" ? "cannot guard" : "cannot work";
   const message = say`This ${titleOf(hook)} ${ours(effect)}: ${why}.`;
   return [{ ...siteOfHook(found, `${about} `), ...fix, kind: "broken-guard", message }];
 }

@@ -7,6 +7,10 @@ export interface Manifest {
   tasks: ReadonlySet<string>;
 }
 
+/** A shell, an interpreter or a package manager, where an installer puts it. */
+const SYSTEM_PROGRAM =
+  /^((\/usr(\/local)?|\/opt\/homebrew)?\/bin|C:\/Program Files\/(Git\/(usr\/)?bin|nodejs))\/((ba|z)?sh|node|python3?|npx|bunx?|uvx?)(\.exe|\.cmd)?$/;
+
 const PROGRAM = "(?=[^\\0-])";
 const YES = "((-y|--yes|-q|--quiet|-s|--silent|--)\\0)*";
 const form = (launchers: string): RegExp => new RegExp(`^(${launchers.replaceAll(" ", "\\0")})${PROGRAM}`);
@@ -24,7 +28,11 @@ const FORMS = {
 };
 
 /** `npx NAME` for a package from the registry, `npx --no-install NAME` for an installed one, `node FILE` for a script. */
-export function withOneLauncher(words: readonly string[], { dependencies, tasks }: Manifest): string[] {
+export function withOneLauncher(given: readonly string[], { dependencies, tasks }: Manifest): string[] {
+  const [first = ""] = given;
+  const words = SYSTEM_PROGRAM.test(first.replaceAll("\\", "/"))
+    ? given.with(0, first.replace(/^.*[/\\]|\.(exe|cmd)$/g, ""))
+    : given;
   const line = words.join("\0");
   const after = (launcher: RegExp): string[] => (launcher.test(line) ? line.replace(launcher, "").split("\0") : []);
   const [installed, either, fetched, task] = [FORMS.installed, FORMS.either, FORMS.fetched, FORMS.task].map(after);

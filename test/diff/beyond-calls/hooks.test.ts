@@ -42,7 +42,7 @@ describe("hooks", () =>
       "a guard moved to a later event",
       guard(),
       hook("PostToolUse", "./guard.sh", "Bash"),
-      ["widened high hook", "widened high hook"],
+      ["review medium hook", "widened high hook"],
     ],
     ["a formatter removed", hook("PostToolUse", "fmt", "Edit"), NONE, "narrowed low hook"],
     ["a guard that caught nothing removed", guard("Bash(git push *)"), NONE, "narrowed low hook", "caught no tool"],

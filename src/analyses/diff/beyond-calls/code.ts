@@ -1,9 +1,11 @@
 // The findings about code that Claude Code starts: hooks, servers, plugins, and the scripts behind them.
-import type { Definition } from "../../../config/types";
+import { settingsAt } from "../../../config/project";
+import type { Config, Definition, Hook } from "../../../config/types";
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import { type Edited, edited } from "./definitions";
 import { hookFindings } from "./hooks";
+import { actionOf } from "./hooks/handlers";
 import { lostGuardFindings } from "./hooks/principals";
 import { injectedFindings } from "./injected";
 import { entryFindings } from "./marketplace-entries";
@@ -24,11 +26,24 @@ export const withSettingsCode = (keys: Finding[], change: SettingsChange, script
   ...settingsHookFindings(change, scripts),
 ];
 
+/** A command that names a skill's or a plugin's own folder is other code in each of them. */
+const settingsHooksAt = ({ settings }: Config, folder: string): Hook[] =>
+  settingsAt(settings, folder)
+    .flatMap(({ hooks }) => hooks)
+    .filter((hook) => !/CLAUDE_(SKILL|PLUGIN)_/.test(actionOf(hook)));
+
 export async function codeFindings(change: Change, scripts: Scripts): Promise<Finding[]> {
   const { base, head } = change;
   const hooksOf = (type: "agent" | "skill", { base: was, head: now }: Edited<Definition>): Finding[] =>
     hookFindings(
-      { type, folder: now.folder, principal: `${type}:${now.name}`, base: was?.hooks ?? [], head: now.hooks },
+      {
+        type,
+        folder: now.folder,
+        principal: `${type}:${now.name}`,
+        base: was?.hooks ?? [],
+        head: now.hooks,
+        inherited: now.hooks.length > 0 ? settingsHooksAt(base, now.folder) : [],
+      },
       scripts,
     );
   const found = await Promise.all([

@@ -5,7 +5,7 @@ import type { Hook } from "../../../../config/types";
 import type { Reach, Reached } from "../../../../reach";
 import { gainOfLine } from "../scripts/line-edits";
 import type { Scripts, Side } from "../scripts/scripts";
-import { namedBy, PROJECT, runsSameFiles, type Spelling } from "../scripts/spelling";
+import { namedBy, PROJECT, runsSameFiles, type Spelling, withBareVariables } from "../scripts/spelling";
 import { actionOf, commandLineOf, mayApprove } from "./handlers";
 
 export type WalkedHook = Hook & { reach?: Reach };
@@ -27,10 +27,14 @@ function faultsOf(hook: WalkedHook, side: Side, { configs }: Scripts): Set<strin
   const files = hook.reach ? namedBy(hook.reach) : [];
   const lacksBit = ({ path, isExecuted }: Reached): boolean =>
     isExecuted && !configs[side].snapshot.entries.get(path)?.isExecutable;
-  const isAnchored = new RegExp(PROJECT).test(commandLineOf(hook).replaceAll("$PWD", ""));
+  const line = commandLineOf(hook);
+  const isAnchored = new RegExp(PROJECT).test(withBareVariables(line).replaceAll("$PWD", ""));
+  // Unset, such a variable finds the script from no folder, so a relative fallback for it is no new fault.
+  const needsVariable = /\$\{?(?!CLAUDE_|PWD|HOME)\w+\}?"?\//.test(line);
   return new Set([
     ...(files.some(lacksBit) ? ["its script is not executable"] : []),
-    ...(files.some(({ isRelative }) => isRelative) || (files.length === 0 && !isAnchored)
+    ...(needsVariable ? ["its path needs a variable that Claude Code does not set"] : []),
+    ...(needsVariable || files.some(({ isRelative }) => isRelative) || (files.length === 0 && !isAnchored)
       ? ["its path is relative, and is not found once Claude has changed folder"]
       : []),
   ]);

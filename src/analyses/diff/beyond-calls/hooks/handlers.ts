@@ -6,7 +6,7 @@ import { commandWordsOf } from "../../../../config/servers";
 import type { Hook } from "../../../../config/types";
 import { HANDLER_COSMETICS, HANDLER_TERMS, HOOK_EVENTS } from "../../../../facts/hook-events";
 import { isComment } from "../../../../facts/keys/vocabulary";
-import { isBroken, mayCatchTools } from "./matchers";
+import { catchesNothing, mayCatchTools } from "./matchers";
 
 export const isAsync = ({ handler: { value } }: Hook): boolean => value.async === true || value.asyncRewake === true;
 
@@ -25,7 +25,7 @@ export const blocksOtherThings = (hook: Hook): boolean =>
 
 export const isOnTools = ({ event }: Hook): boolean => HOOK_EVENTS.get(event)?.matches === "tool";
 
-export const neverRuns = (hook: Hook): boolean => isOnTools(hook) && isBroken(matcherText(hook));
+export const neverRuns = (hook: Hook): boolean => isOnTools(hook) && catchesNothing(matcherText(hook));
 
 /** A guard whose matcher catches no tool never guarded anything. */
 export const isLiveGuard = (hook: Hook): boolean => isGuard(hook) && mayCatchTools(matcherText(hook));

@@ -25,7 +25,7 @@ export function matcherOf(text = ""): Matcher {
 }
 
 /** An expression that Claude Code cannot compile catches nothing. */
-export function isBroken(text: string): boolean {
+function isBroken(text: string): boolean {
   if (isEverything(text) || isList(text) || text.length > LIMITS.matcherLength) return false;
   try {
     new RegExp(text);
@@ -34,6 +34,15 @@ export function isBroken(text: string): boolean {
     return true;
   }
 }
+
+/** Read as expressions, `Bash(git *)` needs a tool named like `Bashgit`, and `tool == "Bash"` one with a space. */
+function isRuleOrComparison(text: string): boolean {
+  const tool = /^(\w+)\([a-z]{2}[^()]*\)$/.exec(text)?.[1];
+  return tool ? TOOLS.has(tool) : /^\w+ [=!]= [^()]*$/.test(text);
+}
+
+/** Stricter than `mayCatchTools`, which passes over the odd names that a server could give its tools. */
+export const catchesNothing = (text: string): boolean => isBroken(text) || text.split("|").every(isRuleOrComparison);
 
 function compiled(source: string): ((name: string) => boolean) | undefined {
   if (isBroken(source)) return () => false;

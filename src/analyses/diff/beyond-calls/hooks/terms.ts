@@ -115,7 +115,7 @@ function weakening(before: Hook, after: Hook, isInSkill: boolean): PlacedRating 
 
 function gainOf(hook: Matched, base: Matched[]): PlacedRating | undefined {
   if (base.every(neverRuns) && !neverRuns(hook)) {
-    return rating("widened", "high", hook, say`had a broken matcher, and now runs for ${matchedBy(hook)}`);
+    return rating("widened", "high", hook, say`had a matcher that caught no tool, and now runs for ${matchedBy(hook)}`);
   }
   const names = onlyFor(hook, mayApprove(hook) ? base.filter(mayApprove) : base);
   if (names?.length === 0) return undefined;

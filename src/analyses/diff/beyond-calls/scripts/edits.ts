@@ -4,13 +4,14 @@ import { diffLines } from "diff";
 import { groupBy } from "../../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
 import { CODE_FILE, HOOK_FOLDER, PROSE_FILE } from "../../../../facts/scripts";
-import { chainOf, type Reached } from "../../../../reach";
+import type { Reached } from "../../../../reach";
 import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
 import { cappedAt, isSampleFolder } from "../../sample-folders";
 import { decidesEvent } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
 import { editedGuardInWords } from "./decides";
 import { effectsInWords } from "./effects";
+import { isInLineOrTask } from "./line-edits";
 import { type CodeEdit, codeEdits, contentOf } from "./pairs";
 import type { Scripts } from "./scripts";
 import { type ComparedEdit, compared } from "./versions";
@@ -95,7 +96,7 @@ function identityOf(scripts: Scripts, edits: CodeEdit[]): unknown[] {
 }
 
 /** The command line names it, or a task that the command line starts does. */
-const isNamed = ({ step }: Reached): boolean => chainOf(step).every(({ file, task }) => !file || task);
+const isNamed = ({ step }: Reached): boolean => isInLineOrTask(step);
 
 function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand, depth }: ComparedEdit): Rating {
   const reached = (head ?? base) as Reached;
@@ -108,6 +109,10 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   const high = (message: Prose): Rating => ({ direction, severity: "high", message });
 
   if (!head) {
+    if (!task && scripts.configs.head.snapshot.entries.has(path)) {
+      const unreached = say`${what} is still there, but ${(guard ?? runner).title} no longer reaches it${through}.`;
+      return guard ? high(say`${unreached} That guard may now block less.`) : asNote(unreached);
+    }
     const gone = say`${what} is ${ours(task ? "removed" : "deleted")}`;
     return guard
       ? high(say`${gone}, and ${use}. That guard may no longer block anything.`)
@@ -120,7 +125,8 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   }
   if (depth === "layout") return asNote(say`${what} changes only in its comments, layout or mode, and ${use}.`);
   const isAdded = !base && (!!task || !scripts.configs.base.snapshot.entries.has(path));
-  const edited = say`${what} is ${ours(isAdded ? "added" : "edited")}, and ${use}${role === "data" ? [] : say` with no prompt`}.`;
+  const isUntouched = !task && scripts.edits.at(path).length === 0;
+  const edited = say`${what} is ${ours(isAdded ? "added" : isUntouched ? "newly reached" : "edited")}, and ${use}${role === "data" ? [] : say` with no prompt`}.`;
   const gained = gains.length > 0 ? say` It now ${effectsInWords(gains)}.` : [];
   if (depth === "messages" && guard && gains.length === 0) {
     const text = role === "data" ? "the keys that describe the file" : "its messages";

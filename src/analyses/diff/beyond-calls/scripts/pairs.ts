@@ -6,6 +6,7 @@ import { type Pair, pairBy } from "../../../pairs";
 import { isLiveGuard, mayApprove } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
 import { canDecide } from "./decides";
+import { isInLineOrTask } from "./line-edits";
 import type { Scripts, Side, Walked } from "./scripts";
 
 /** A file or a task that differs, as one command sees it. */
@@ -53,6 +54,11 @@ export function codeEdits(scripts: Scripts): CodeEdit[] {
     (runner, side) => namedBy(runner).map((named) => contentOf(scripts, side, named)),
     (runner) => namedBy(runner).map(({ path }) => `${runner.owner} ${posix.basename(path)}`),
     ({ command, folder }) => [JSON.stringify([command, folder])],
+    // A task may give way to the command that it ran.
+    ({ reach, owner }) =>
+      reach.files.flatMap(({ role, step, path }) =>
+        role === "code" && isInLineOrTask(step) ? `${owner} ${path}` : [],
+      ),
   ];
   const indexes = evidence.map((keysOf) =>
     groupBy(

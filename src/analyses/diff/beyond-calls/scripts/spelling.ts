@@ -13,22 +13,28 @@ export interface Spelling {
   reach: Reach | undefined;
 }
 
-export const PROJECT =
-  /(\$CLAUDE_PROJECT_DIR|\$\{CLAUDE_PROJECT_DIR(:-(\.|\$PWD|\$\(pwd\)))?\}|\$PWD|\$\(git rev-parse --show-toplevel\))/
-    .source;
+export const PROJECT = /(\$CLAUDE_PROJECT_DIR|\$PWD|\$\(git rev-parse --show-toplevel\))/.source;
+const FALLBACK = String.raw`:?-(\.|\$\(pwd\)|\$\{(PWD|CLAUDE_PROJECT_DIR)\}|${PROJECT})`;
+/** In any other path, a fallback would change what the command acts on. */
+const BEFORE_SCRIPT = String.raw`\w+\b(?=[^}]{0,40}\}+"?/[\w./-]{1,200}\.(sh|py|[cm]?[jt]s)\b)`;
+const FOLDER_VARIABLE = new RegExp(String.raw`\$\{(CLAUDE_\w+|${BEFORE_SCRIPT})(${FALLBACK})?\}(?!\w)`, "g");
+
+/** `$DIR/a.sh` for `${DIR}/a.sh`, and for `${DIR:-.}/a.sh`, which falls back to the project. */
+export const withBareVariables = (line: string): string => line.replace(FOLDER_VARIABLE, "$$$1");
+
 /** The other helpers supply credentials, so their arguments pick an account. */
 const ONLY_DISPLAYS = /^(statusLine|subagentStatusLine|fileSuggestion)$/;
 const ANCHOR = new RegExp(`^cd "?${PROJECT}"? && |"${PROJECT}"/|${PROJECT}/|(?<![\\w./])\\./`, "g");
-const PLUGIN = /"?\$\{?CLAUDE_(PLUGIN_ROOT|SKILL_DIR)(:-\.)?\}?("(?=\/))?/g;
+const PLUGIN = /"?\$CLAUDE_(PLUGIN_ROOT|SKILL_DIR)("(?=\/))?/g;
 const QUOTED = /'[^']*'|\\.|"(?:[^"\\]|\\.)*"/gs;
-const INTERPRETER = /(?<![\w./-])(bash|python3?|node) (?=\S*<\d+>)/g;
+const INTERPRETER = /(?<![\w./-])(\/bin\/bash|(\/usr\/bin\/env )?(bash|python3?|node)) (?=\S*<\d+>)/g;
 
 export const namedBy = (reach: Reach): Reached[] =>
   reach.files.filter(({ step, task, role }) => !step.from && !task && role !== "project");
 
 /** The command without its anchors and needless quotes, and with a number for each file that it names. */
 function plainly(line: string, files: (Reached | undefined)[], root: string): string {
-  const anchorless = line
+  const anchorless = withBareVariables(line)
     .replace(PLUGIN, (text) => `${text.startsWith('"') && !text.endsWith('"') ? '"' : ""}${root}`)
     .replace(ANCHOR, "")
     .replace(QUOTED, (quoted) => (/^"[\w./-]+"$/.test(quoted) ? quoted.slice(1, -1) : quoted));
