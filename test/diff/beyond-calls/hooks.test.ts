@@ -13,7 +13,7 @@ const off = (hooks = {}) => project({ disableAllHooks: true, hooks });
 describe("hooks", () =>
   table([
     ["added", NONE, hook("SessionStart", "./warm.sh"), "widened high hook", "runs `./warm.sh` when a session starts"],
-    ["one that can approve", NONE, hook("PermissionRequest", "./yes.sh"), "widened high hook", "can approve"],
+    ["one that may approve", NONE, hook("PermissionRequest", "./yes.sh"), "widened high hook", "be checked"],
     [
       "one script on several events",
       NONE,
