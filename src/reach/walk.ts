@@ -222,7 +222,9 @@ export class Walk {
     for (const { path, isRelative } of found) {
       const { args, folders } = operation.context;
       const context = { ...operation.context, self: inRepository(path), args: args.length > 0 ? args : [ARGUMENTS] };
-      const given = isExecuted ? undefined : operation.language;
+      // A computed name fits files of every language, and an interpreter is only ever given those of its own.
+      const isOwnLanguage = isExecuted || (!namesOneFile(written) && languageOfName(path) !== undefined);
+      const given = isOwnLanguage ? undefined : operation.language;
       const reached = this.recorder.file({ path, role: "code", step, isRelative, isExecuted });
       if (!this.isNew(place, path, given, context.args, folders)) continue;
       this.read(path, step, async (text) => {

@@ -49,7 +49,7 @@ export const annotationOf = ({ message, example }: Finding): Prose =>
 export function alsoInProse({ file, line, alsoIn = [] }: Finding): Prose | undefined {
   const others = alsoIn.filter((place) => place.file !== file || place.line !== line);
   const names = new Set(others.map((place) => (place.file === file ? placeName(place) : place.file)));
-  return names.size > 0 ? say`The same edit is in ${listed([...names], 3)}.` : undefined;
+  return names.size > 0 ? say`The same holds for ${listed([...names], 3)}.` : undefined;
 }
 
 /** Who or what cleared a finding, or no longer does. */

@@ -10,6 +10,18 @@ const rules = (...allow) => json({ permissions: { allow } });
 const edit = (path, before, after) => [before === undefined ? {} : { [path]: before }, { [path]: after }];
 const CAUGHT = "review medium unloaded";
 
+describe("a script that nothing runs in its place", () => {
+  const edited = (command) =>
+    ["date", "curl a.example"].map((code) => ({
+      ...settings({}, { hooks: { Stop: [group(command)] } }),
+      ".claude/hooks/a.sh": code,
+    }));
+  concernTable([
+    ["where a hook runs that folder at home", ...edited("bash $HOME/.claude/hooks/run.sh a"), CAUGHT, "`treat-as`"],
+    ["where it runs another folder", ...edited("bash ~/.claude/bin/a.sh"), []],
+  ]);
+});
+
 describe("a file that nothing loads", () => {
   const heredoc = (rule, more = "") =>
     `${more}cat > /etc/claude-code/managed-settings.json <<EOF\n{ "permissions": { "deny": ["${rule}"] } }\nEOF\n`;

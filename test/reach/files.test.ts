@@ -156,6 +156,12 @@ describe("a task", () => {
     ).toBe(printed);
   });
 
+  it("reads each file that a computed name fits in its own language", async () => {
+    const { files, gaps } = await reachOf('bash hooks/"$1"', { "hooks/a.py": "def a(): pass", "hooks/b": "date" });
+    expect(files.map(({ language }) => language)).toEqual(["python", "shell"]);
+    expect(gaps).toEqual([]);
+  });
+
   it("finds the line of a task whose name has a colon", async () => {
     const text =
       "tasks:\n  ci:lint:\n    cmds:\n      - echo a\n      - echo b\n  ci:ship:\n    cmds:\n      - echo c\n";

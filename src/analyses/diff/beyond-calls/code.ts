@@ -11,6 +11,7 @@ import { injectedFindings } from "./injected";
 import { entryFindings } from "./marketplace-entries";
 import { pluginFindings } from "./plugins";
 import { scriptFindings } from "./scripts";
+import { homeCopyFindings } from "./scripts/home-copies";
 import type { Scripts } from "./scripts/scripts";
 import { withGuardVariables } from "./scripts/variables";
 import { serverApprovalsIn } from "./server-approvals";
@@ -56,6 +57,7 @@ export async function codeFindings(change: Change, scripts: Scripts): Promise<Fi
     lostGuardFindings(change, scripts.edits),
     injectedFindings(change, scripts),
     scriptFindings(scripts),
+    homeCopyFindings(scripts),
     // This looks at the whole repository, and so runs once, with its own configuration.
     head.setup ? [] : entryFindings(change, scripts.edits),
     pluginFindings(change, scripts),
