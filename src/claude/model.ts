@@ -128,7 +128,11 @@ export class Model {
     const isSearchAllowed = toolNames(permissions[0]?.allow ?? []).some((name) => SEARCH_TOOLS.includes(name));
     const searchTools = isSearchAllowed ? SEARCH_TOOLS : only;
     const limits = { ...mainActor(session).limits, ...(only && { only, keepsMcp: true }), searchTools };
-    return new Permissions(session, { mode, limits });
+    // A slash command's grants last for the turn, which is all that a launch has.
+    const skills = session.skillsStartedBy(launch.promptCommands);
+    const allowedTools = skills.flatMap((skill) => skill.allowedTools);
+    const allow = skills[0] && this.rulesOf({ ...skills[0], allowedTools }, session).allow;
+    return new Permissions(session, { mode, limits, allow });
   }
 }
 

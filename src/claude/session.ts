@@ -110,6 +110,15 @@ export class Session {
     return skill && this.isOn(skill) ? skill : undefined;
   }
 
+  /** The skills with grants that a prompt starts if it begins with one of `commands`. */
+  skillsStartedBy(commands: readonly string[] = []): Skill[] {
+    return commands
+      .flatMap((name) => (name && (this.skill(`/${name}`) ?? this.skill(name))) || [])
+      .filter(
+        ({ allowedTools, document }) => allowedTools.length > 0 && `${document.data["user-invocable"]}` !== "false",
+      );
+  }
+
   modelMayStart(skill: Skill | undefined): boolean {
     return skill?.modelMayInvoke === true && this.overrideOf(skill)?.value !== "user-invocable-only";
   }

@@ -165,8 +165,8 @@ export interface Launch {
   form: "action" | "wrapper" | "command" | "sdk" | "options";
   /** It is a command with all the flags that are only sometimes passed. The same command without them is a launch too. */
   isOptional?: boolean;
-  /** The name of the slash command with which its prompt starts. */
-  promptCommand?: string;
+  /** The slash commands with which its prompt may start. "" stands for a prompt that starts with none. */
+  promptCommands?: string[];
   /** The workflow jobs that lead to it, as `FILE/JOB`. */
   jobs: string[];
   /** What is written for it and has no effect. */

@@ -1,10 +1,12 @@
 // Puts calls to the real Claude Code, and compares what it decides with what we predicted.
+import { certainSkillOf } from "../analyses/diff/launches/prompt-commands";
 import { groupBy } from "../base/collections";
 import { Failure } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 import { isPortable } from "../claude/channels";
 import { type Decision, RANK } from "../claude/decision";
+import { Model } from "../claude/model";
 import type { Configs } from "../config/types";
 import { TOOLS } from "../facts/tools";
 import type { Question } from "./questions";
@@ -38,13 +40,17 @@ function withGuard(byRules: Decision, { guard, decision }: CallResult): Decision
   return guard === "asked" ? "ask" : byRules;
 }
 
-function obstacleTo(question: Question, [{ launches }]: Configs): Prose | undefined {
+function obstacleTo(question: Question, [config]: Configs): Prose | undefined {
   const { tool, as, touches } = question;
   if (TOOLS.get(tool)?.isOptional) return say`only some platforms and plans have ${tool}`;
   if (touches) return say`the skill loads only after Claude has touched ${touches}`;
   if (!isPortable(question)) return say`the call depends on where the repository is on disk`;
-  const exists = /^(main$|agent:|skill:)/.test(as) || launches.some(({ principal }) => principal === as);
-  return exists ? undefined : say`this side has no such launch`;
+  if (/^(main$|agent:|skill:)/.test(as)) return undefined;
+  const launch = config.launches.find(({ principal }) => principal === as);
+  if (!launch) return say`this side has no such launch`;
+  const model = new Model(config);
+  const isUncertain = model.launched(launch).actor.allow && !certainSkillOf(launch, model);
+  return isUncertain ? say`its prompt runs a slash command only sometimes, or one that also limits it` : undefined;
 }
 
 export async function verify(

@@ -18,8 +18,10 @@ export type FileContent = string | { base64: string; executable?: boolean } | { 
 export interface Session {
   /** A path is absolute, starts with `~/`, or is relative to the project. */
   files: Record<string, FileContent>;
-  /** `main`, `agent:NAME` or `skill:NAME`. */
+  /** `main`, `agent:NAME`, `skill:NAME`, or `skill:/NAME` for the skill that a person starts by that name. */
   principal: string;
+  /** A person who names the skill would start another. */
+  isStartedByModel?: boolean;
   calls: ToolCall[];
   cwd?: string;
   background?: boolean;

@@ -1,5 +1,6 @@
 // The files and arguments with which Claude Code starts, so that it meets what a question is about.
 import { posix } from "node:path";
+import { certainSkillOf } from "../analyses/diff/launches/prompt-commands";
 import { joined } from "../base/paths";
 import { Model } from "../claude/model";
 import type { Config, Configs, Launch, RuleText, Setup } from "../config/types";
@@ -104,10 +105,14 @@ export async function sessionFor(
   const deployed = own.settings.filter(({ isFromPolicy }) => isFromPolicy);
   const config = found ?? { ...own, setup, settings: deployed, plugins: [] };
   const launch = config.launches.find(({ principal }) => principal === as);
-  const start = launch && launched(launch, new Model(config).permissionsOf(as)?.mode ?? "default");
+  const model = new Model(config);
+  const start = launch && launched(launch, model.permissionsOf(as)?.mode ?? "default");
+  const command = launch && certainSkillOf(launch, model) && launch.promptCommands?.[0];
   return {
     files: await filesOf(config, questions, runsHooks),
-    principal: launch ? "main" : as,
+    principal: command ? `skill:/${command}` : launch ? "main" : as,
+    isStartedByModel:
+      model.session(cwd ?? "").project.skills.has(as.replace(/^skill:/, "/")) && as.startsWith("skill:"),
     calls: questions.map(({ tool, input }) => ({ tool, input })),
     cwd,
     runs: runsHooks ? "hooks" : undefined,

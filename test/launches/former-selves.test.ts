@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { blocks, edited, load, reviewed, WORKFLOW, workflow } from "./support";
+import { blocks, edited, load, reviewed, script, WORKFLOW, workflow } from "./support";
 
 const blocking = async (base, head) => (await reviewed(base, head)).filter(blocks).map(({ text }) => text);
 const said = async (base, head) => (await reviewed(base, head)).map(({ text }) => text).join("\n");
@@ -80,6 +80,48 @@ describe("the grants of a prompt's slash command", () => {
   test("may move into a command line", async () => {
     const base = { "run.sh": 'claude -p "/sort $1"', ...command() };
     expect(await blocking(base, { "run.sh": 'claude -p "Sort $1" --allowedTools "Bash(gh api:*)"' })).toEqual([]);
+  });
+
+  const sdk = (prompt) => edited(script('settingSources: ["project"]'), "{ prompt,", `{ prompt: ${prompt},`);
+  test.each([
+    ["a step", prompted("Sort"), prompted("/sort 12")],
+    ["a new step", {}, prompted("/sort")],
+    ["a script", { "a.sh": "claude -p hello" }, { "a.sh": 'claude -p --model opus "/sort $1"' }],
+    [
+      "one branch of a script",
+      { "a.sh": "claude -p hello" },
+      { "a.sh": 'P=hello\n[ -f x ] && P=/sort\nclaude -p "$P"' },
+    ],
+    ["the SDK", sdk('"Sort"'), sdk('"/sort"')],
+    ["the SDK, with an argument", sdk('"Sort"'), sdk("`/sort ${prompt}`")],
+  ])("are new to %s that starts to run it", async (_, base, head) => {
+    const files = command("disable-model-invocation: true\n");
+    expect(String(await blocking({ ...base, ...files }, { ...head, ...files }))).toContain(
+      "The prompt now runs `/sort`, which allows `Bash(gh api:*)`",
+    );
+  });
+
+  test.each([
+    ["its own rules allow as much", '--allowedTools "Bash(gh api:*)"', "", false],
+    ["a deny rule holds", '--disallowedTools "Bash(gh:*)"', "", false],
+    ["Claude could start the command", "--allowedTools Skill", "", false],
+    ["Claude could start only others", "--allowedTools Skill", "disable-model-invocation: true\n", true],
+    ["the project is not loaded", "--setting-sources user", "", false],
+    ["the command forks", "--verbose", "context: fork\n", true],
+  ])("if %s", async (_, flags, more, isNew) => {
+    const base = { ...prompted("Sort", `claude_args: ${flags}`), ...command(more) };
+    expect((await blocking(base, edited(base, "prompt: Sort", "prompt: /sort"))).length > 0).toBe(isNew);
+  });
+
+  test.each(["", "context: fork\n"])("are reported once when the command gains one, with %j", async (more) => {
+    const base = { ...prompted("/sort"), ...command(more) };
+    const head = edited(edited(base, "Bash(gh api:*)", "Bash(gh api:*), WebSearch"), "/sort", "/sort all");
+    expect((await reviewed(base, head)).map(({ principal }) => principal)).toEqual(["skill:sort"]);
+  });
+
+  test("go with the prompt", async () => {
+    const base = { ...prompted("/sort"), ...command() };
+    expect(await said(base, edited(base, "/sort", "Sort"))).toContain("The prompt no longer runs `/sort`");
   });
 
   test("are no narrowing while they stay", async () => {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { policy } from "../audit/support";
+import { edited } from "../launches/support";
 import { agent, json, settings, skill } from "../support/files";
 import { Repository } from "../support/repository";
 
@@ -89,10 +90,25 @@ test.for([
   ["a user's folder", policy("treat-as: { user-folder: [dot] }"), { "dot/settings.json": allow("Bash(just *)") }],
   ["a template", policy("treat-as: { project-folder: [t] }"), { "t/settings.json": allow("Bash(just *)") }],
   ["a workflow step", step("Read"), step("Read,Bash(just *)")],
+  [
+    "a prompt that runs a slash command",
+    { ...step("Read"), ...skill("s", "allowed-tools: Bash(just *)") },
+    edited(step("Read"), "prompt: x", "prompt: /s"),
+  ],
   ["an additional directory", {}, settings({ additionalDirectories: ["/data/shared"] })],
 ])("repeats the example of %s", ([, base, edits]) => {
   const { status, moves } = verified({ ...base, ...edits }, { base });
   expect([status, moves.slice(0, 2)]).toEqual([0, ["base ask", "head allow"]]);
+});
+
+test("starts each of two files with one name as a person or Claude would", () => {
+  const files = (person, claude) => ({
+    ...skill("s", `disable-model-invocation: true\nallowed-tools: ${person}`),
+    ".claude/commands/s.md": `---\ndescription: Builds\nallowed-tools: ${claude}\n---\nBuild.`,
+  });
+  const { status, calls } = verified(files("Bash(just *)", "Bash(cargo *)"), { base: files("Read", "Read") });
+  const allowed = calls.flatMap(({ as, got }) => (got === "allow" ? as : []));
+  expect([status, new Set(allowed)]).toEqual([0, new Set(["skill:/s", "skill:s"])]);
 });
 
 test("switches to the mode that an example names", () => {

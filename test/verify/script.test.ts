@@ -47,6 +47,11 @@ test("a person starts a skill if they may, and otherwise the model does", () => 
   expect(started("skill:s", []).turn()).toMatchObject({ name: "Skill", input: { skill: "s" } });
 });
 
+test("where those are two files, each is started by its own route", () => {
+  expect(started("skill:/s", [], ["s"]).opening).toMatch(/^\/s /);
+  expect(new Script({ principal: "skill:s", calls: [], isStartedByModel: true }).opening(["s"])).toBe("Hand over.");
+});
+
 test("a guard's refusal is a deny, whatever its words", () => {
   const { script, turn } = started("main", [bash("a")]);
   const { id } = turn();

@@ -5,7 +5,7 @@ import type { Launch } from "../types";
 import { type Entries, itemsIn, type Value } from "./value";
 
 /** A launch as it is written. Known options go by their names in the TypeScript SDK. */
-export interface WrittenLaunch extends Pick<Launch, "kind" | "name" | "form" | "isOptional" | "promptCommand"> {
+export interface WrittenLaunch extends Pick<Launch, "kind" | "name" | "form" | "isOptional" | "promptCommands"> {
   file: string;
   line: number;
   options: Entries;
@@ -15,11 +15,7 @@ export interface WrittenLaunch extends Pick<Launch, "kind" | "name" | "form" | "
   dropped?: { name: string; at: Value; what: Prose; why: Prose; advice: Prose }[];
 }
 
-export const slashCommandIn = (prompt: string): string | undefined => /^\/([\w:-]+)(\s|$)/.exec(prompt)?.[1];
-
-/** For several ways to run one launch: the command, if all their prompts start with it. */
-export const sharedCommand = ([first, ...rest]: (string | undefined)[]): string | undefined =>
-  rest.every((it) => it === first) ? first : undefined;
+export const slashCommandIn = (prompt: string): string => /^\/([\w:.-]+)(\s|$)/.exec(prompt)?.[1] ?? "";
 
 /** A copy with more items in one option. */
 export function withItems(launch: WrittenLaunch, key: string, items: Value[]): WrittenLaunch {

@@ -127,6 +127,8 @@ export const SWITCHES: ReadonlySet<string> = new Set(
   noChrome ide`.split(/\s+/),
 );
 
+export const NO_SLASH_COMMANDS = "--disable-slash-commands";
+
 export const MODES_LOOSEST_FIRST = ["bypassPermissions", "auto", "acceptEdits", "default", "plan", "dontAsk"] as const;
 
 /** Flags whose values add up. For any other, the last one wins. */

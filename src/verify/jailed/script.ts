@@ -78,13 +78,14 @@ export class Script {
   private made = 0;
   private handover?: ToolUse;
 
-  constructor(private readonly session: Pick<Session, "principal" | "calls" | "background">) {}
+  constructor(private readonly session: Pick<Session, "principal" | "calls" | "background" | "isStartedByModel">) {}
 
   /** What the person says first. `commands` are the skills that a person may start. Only the model starts the rest. */
   opening(commands: readonly string[]): string {
     const [kind, name = ""] = this.session.principal.split(/:(.*)/s);
     if (kind === "main") return CUE;
-    if (kind === "skill" && commands.includes(name)) return `/${name} ${CUE}`;
+    if (kind === "skill" && name.startsWith("/")) return `${name} ${CUE}`;
+    if (kind === "skill" && commands.includes(name) && !this.session.isStartedByModel) return `/${name} ${CUE}`;
     const run_in_background = this.session.background ?? false;
     const use =
       kind === "skill"

@@ -8,6 +8,7 @@ import type { Clause, Clauses } from "../../../claude/rule-list";
 import { type Declared, placeOf } from "../../../config/document";
 import { actionReasonFor, isActionDefault } from "../../../config/launches/value";
 import type { Changed } from "../../witness";
+import { promptEdit } from "../launches/prompt-commands";
 import type { Cause } from "./cause";
 import { type BlamedLine, toolsEdit } from "./tools-edit";
 
@@ -75,6 +76,8 @@ export function editOf({ origin, pair, changed: [changed] }: Cause): BlamedLine 
     const words = say`This file no longer hides ${skill.path}, which ${ours(isInHead ? "has" : "lacks")} ${origin.value}`;
     return { file: shadow.document.file, line: 1, side: "base", words };
   }
+  const byPrompt = !kept && promptEdit(origin, pair, isInHead);
+  if (byPrompt) return byPrompt;
   if (!kept && isActionDefault(origin)) return defaultEdit(origin, isInHead, say`allows ${origin.value}`);
   if (!kept) {
     return {

@@ -11,6 +11,7 @@ import { budgetFor } from "../../budgets";
 import type { Change } from "../../change";
 import { DIRECTIONS, type Finding, finding, isConcern, reaches, SEVERITIES, type Severity } from "../../finding";
 import type { Changed } from "../../witness";
+import { promptEdit } from "../launches/prompt-commands";
 import { approvedEditFindings } from "./approved-edits";
 import { type Assessment, assessNarrowing, assessWidening, note, tooComplex } from "./assessment";
 import { askThatHolds, type Breach, Breaches, breachSentence } from "./breaches";
@@ -58,7 +59,12 @@ function measuresOf({ assessments, breaches }: Result, { origin }: Cause): Measu
 }
 
 const addedRuleOf = ({ origin, pair, changed: [{ how, row }] }: Cause): string | undefined =>
-  typeof origin !== "string" && how === "added" && row.name === "allow" && !pair.isReversed && !isActionDefault(origin)
+  typeof origin !== "string" &&
+  how === "added" &&
+  row.name === "allow" &&
+  !pair.isReversed &&
+  !isActionDefault(origin) &&
+  !promptEdit(origin, pair, true)
     ? origin.value
     : undefined;
 

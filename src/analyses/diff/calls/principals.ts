@@ -38,6 +38,7 @@ export interface Principal extends SessionContext {
   agent?: Pair<Agent>;
   skill?: Pair<Skill>;
   launch?: Launch;
+  baseLaunch?: Launch;
   /** What a widening is measured from, if the base's launch could do more than its options say. */
   formerLaunch?: Launch;
   /** Its own definition says the same on both sides. */
@@ -145,9 +146,16 @@ export class Principals {
     const isRootChanged = sessions.some(({ cwd, touched }) => cwd === "" && !touched);
     return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head }) => {
       if (!head || (base === head && !isRootChanged)) return [];
-      const formerLaunch = base && withFormerGrants(base, head, this.change.base);
+      const formerLaunch = base && withFormerGrants(base, head, this.models.base);
       const was = base?.principal ?? "main";
-      return { as: head.principal, was: was === head.principal ? undefined : was, cwd: "", launch: head, formerLaunch };
+      return {
+        as: head.principal,
+        was: was === head.principal ? undefined : was,
+        cwd: "",
+        launch: head,
+        baseLaunch: base,
+        formerLaunch,
+      };
     });
   }
 

@@ -20,7 +20,9 @@ export class Repeats {
     const edit = origin === "tools" ? `tools ${host}` : origin === "mode" ? `mode ${modes}` : lineKey(origin);
     const keyOf = (as: string, cwd: string): string => [edit, as, cwd, pair.isReversed === true].join("\0");
     // A callback that is skipped is news, even where a person's prompt is skipped too.
-    const inheritsFrom = pair.launch?.prompts === "canUseTool" ? [] : ["main", DEFAULT_SUBAGENT, host, pair.as];
+    const commands = pair.launch?.promptCommands?.flatMap((name) => [`skill:${name}`, `skill:/${name}`]) ?? [];
+    const inheritsFrom =
+      pair.launch?.prompts === "canUseTool" ? [] : ["main", DEFAULT_SUBAGENT, host, pair.as, ...commands];
     const earlier = inheritsFrom.flatMap((as) =>
       ["", pair.touched ?? pair.cwd].flatMap((cwd) => this.reported.get(keyOf(as, cwd)) ?? []),
     );

@@ -1,20 +1,11 @@
 // What the base's launch could already do, beyond what its options say.
+
+import type { Model } from "../../../claude/model";
 import type { Declared } from "../../../config/document";
 import { isActionDefault } from "../../../config/launches/value";
-import { projectAt, skillNamed } from "../../../config/project";
-import type { Config, Launch, PermissionSettings, RuleText, Skill } from "../../../config/types";
+import type { Launch, PermissionSettings, RuleText } from "../../../config/types";
 import { ACTION_GRANTS } from "../../../facts/launches/action";
-
-/** The skill that the prompt starts with `/name`, if all that it does to the session is to allow more. */
-export function skillInPrompt(launch: Launch, config: Config): Skill | undefined {
-  const { promptCommand, settingSources, document } = launch;
-  if (!promptCommand || !settingSources.includes("project") || document.data.bare || document.data.safeMode)
-    return undefined;
-  const skill = skillNamed(projectAt(config, ""), promptCommand);
-  if (!skill || skill.allowedTools.length === 0 || skill.forkedAs || skill.disallowedTools.length > 0) return undefined;
-  const mayBeOff = [...config.settings, ...launch.settings].some((file) => file.document.data.skillOverrides);
-  return mayBeOff || String(skill.document.data["user-invocable"]) === "false" ? undefined : skill;
-}
+import { formerCommands } from "./prompt-commands";
 
 const isAdded = (line: Declared<unknown> | undefined): boolean => !!line && isActionDefault(line);
 const addedRules = ({ permissions: [flags] }: Launch, rules: readonly string[]): RuleText[] =>
@@ -42,9 +33,14 @@ function grantsOfRelease(base: Launch, head: Launch): Partial<PermissionSettings
 }
 
 /** The base's launch with those grants among its options, if it has any. */
-export function withFormerGrants(base: Launch, head: Launch, config: Config): Launch | undefined {
-  const { mode, allow: ofRelease = [] } = grantsOfRelease(base, head);
-  const allow = [...ofRelease, ...(skillInPrompt(base, config)?.allowedTools ?? [])];
-  if (base === head || (!mode && allow.length === 0)) return undefined;
-  return { ...base, permissions: [...base.permissions, { allow, ask: [], deny: [], directories: [], mode }] };
+export function withFormerGrants(base: Launch, head: Launch, model: Model): Launch | undefined {
+  if (base === head) return undefined;
+  const { mode, allow = [] } = grantsOfRelease(base, head);
+  const promptCommands = formerCommands(base, head, model);
+  if (!mode && allow.length === 0 && String(promptCommands) === String(base.promptCommands ?? "")) return undefined;
+  return {
+    ...base,
+    promptCommands,
+    permissions: [...base.permissions, { allow, ask: [], deny: [], directories: [], mode }],
+  };
 }

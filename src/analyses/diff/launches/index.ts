@@ -1,5 +1,6 @@
 import { distinctBy } from "../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../base/prose";
+import { Model } from "../../../claude/model";
 import { placeAt } from "../../../config/document";
 import { hasSteps } from "../../../config/launches/formats";
 import { withoutPlaceholders } from "../../../config/launches/value";
@@ -12,10 +13,10 @@ import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
 import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
 import { scriptsOf } from "../beyond-calls/scripts/scripts";
-import { skillInPrompt } from "./former-grants";
 import { compareOption, type LaunchDraft } from "./options";
 import { isOpenToAnybody } from "./outsiders";
 import { pairLaunches } from "./pairs";
+import { certainSkillOf } from "./prompt-commands";
 import { compareSettings } from "./settings";
 import { newLaunchMessage, spelled } from "./wording";
 
@@ -149,7 +150,7 @@ const callbackGone = (base: Launch): LaunchDraft => ({
 
 /** These rules widen nothing, so no call shows them. */
 function inlinedGrants(base: Launch, head: Launch, change: Change): LaunchDraft | undefined {
-  const skill = skillInPrompt(base, change.base);
+  const skill = certainSkillOf(base, new Model(change.base));
   const allows = ({ permissions }: Launch, rule: string): boolean =>
     permissions.some(({ allow }) => allow.some(({ value }) => value === rule));
   const rules = skill?.allowedTools.map(({ value }) => value).filter((it) => allows(head, it) && !allows(base, it));

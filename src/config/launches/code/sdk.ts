@@ -12,7 +12,7 @@ import {
 import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import { addFlag } from "../options/flags";
 import { type Entries, entriesIn, itemsIn, REST, type Value } from "../value";
-import { refuseTooMany, type WrittenLaunch } from "../written-launch";
+import { refuseTooMany, slashCommandIn, type WrittenLaunch } from "../written-launch";
 import { Evaluator } from "./evaluate";
 import type { Imports, Module } from "./modules";
 
@@ -25,7 +25,7 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
   const isDistinctive = (node: Syntax | undefined): boolean => DISTINCTIVE_OPTIONS.has(optionOf(node && keyOf(node)));
   const optionsAt = new Map<Syntax, Value>();
 
-  // The options of a call are compared one by one, and a prompt grants nothing.
+  // The options of a call are compared one by one, and a prompt grants only through its slash command.
   const isIgnored = (node: Syntax): boolean => {
     const option = node.kind === "entry" ? optionOf(keyOf(node)) : "";
     return option === "prompt" || (isKnown(option) && optionsAt.has(scopes.parents.get(node) ?? node));
@@ -51,6 +51,15 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
     if (isPython && args.some(({ kind }) => kind !== "entry" && kind !== "spread")) return given;
     const { data } = entries.get("options") ?? entries.get(REST) ?? { data: null };
     return { line, data: data instanceof Map ? data : new Map(data === null ? [] : [[REST, { data, line }]]) };
+  }
+
+  function promptOf({ children: [, ...args] }: Syntax): string {
+    const entries = args.flatMap((it) => (it.kind === "record" ? it.children : it));
+    let written = entries.find((it) => it.kind === "entry" && keyOf(it) === "prompt")?.children.at(-1);
+    while (written?.kind === "sum" || written?.kind === "template") [written] = written.children;
+    // An evaluator of its own keeps the prompt's code out of what the options depend on.
+    const { data } = written ? new Evaluator(module, imports, { isIgnored, isStrict: false }).evaluate(written) : {};
+    return typeof data === "string" ? data : "";
   }
 
   /** Options that are started somewhere else, or changed while they run. */
@@ -90,6 +99,7 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
       name,
       file,
       line: node.line,
+      promptCommands: [startingCalls.has(node) ? slashCommandIn(promptOf(node)) : ""],
       options: optionsIn(entriesIn(value), optionOf),
     };
   });

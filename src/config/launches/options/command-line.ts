@@ -2,7 +2,7 @@
 import { distinctBy } from "../../../base/collections";
 import { PRINTERS, PROGRAM, SHORT_FLAGS, SUBCOMMANDS, VARIADIC_FLAGS } from "../../../facts/launches/command-line";
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
-import { camelCase, isHarmless, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";
+import { camelCase, isHarmless, NO_SLASH_COMMANDS, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";
 import { describeCommand, programName } from "../../../reach/programs";
 import { splitToolList } from "../../definitions";
 import { append, type Entries, isUnread, type Locate, REST, type Value } from "../value";
@@ -44,10 +44,8 @@ function argumentsOf(words: Word[]): Word[] | undefined {
   return programs.some((at) => words[at] && mayHandOn(words[at])) ? words.slice(distinctive) : undefined;
 }
 
-/** The options of the session that a command starts, if it starts one. */
-export function optionsOfCommand(words: Word[]): Entries | undefined {
-  const rest = argumentsOf(words);
-  if (!rest) return undefined;
+/** Adds the flags among the arguments to `options`, and gives the words that no flag takes. */
+function operandsAmong(rest: Word[], options: Entries): Word[] {
   const end = rest.findIndex(({ text }) => text === "--");
   const groups: { flag?: Word; values: Word[] }[] = [{ values: [] }];
   for (const word of end < 0 ? rest : rest.slice(0, end)) {
@@ -56,8 +54,15 @@ export function optionsOfCommand(words: Word[]): Entries | undefined {
     else if (value === undefined) groups.push({ flag: word, values: [] });
     else groups.push({ flag: { ...word, text: name }, values: [valueAfterEquals(word, value)] }, { values: [] });
   }
+  return groups.flatMap(({ flag, values }) => (flag ? addGroup(options, flag, values) : values));
+}
+
+/** The options of the session that a command starts, if it starts one. */
+export function optionsOfCommand(words: Word[]): Entries | undefined {
+  const rest = argumentsOf(words);
+  if (!rest) return undefined;
   const options: Entries = new Map();
-  const operands = groups.flatMap(({ flag, values }) => (flag ? addGroup(options, flag, values) : values));
+  const operands = operandsAmong(rest, options);
   // Claude Code takes one prompt. Any other word that cannot be read may turn out to be flags.
   const prompt = operands.find(({ isSpread }) => !isSpread);
   for (const word of operands) {
@@ -67,12 +72,13 @@ export function optionsOfCommand(words: Word[]): Entries | undefined {
   return options;
 }
 
-/** The prompt, where it directly follows `claude` or `-p`. */
+/** The prompt, unless slash commands are off. */
 export function promptOfCommand(words: Word[]): string {
-  const rest = (argumentsOf(words) ?? []).map(({ text }) => text);
-  return rest.includes("--disable-slash-commands")
-    ? ""
-    : (rest[rest.findIndex((it) => /^(-p|--print)$/.test(it)) + 1] ?? "");
+  const rest = argumentsOf(words) ?? [];
+  const texts = rest.map(({ text }) => text);
+  if (!texts.some((text) => text.startsWith("/")) || texts.includes(NO_SLASH_COMMANDS)) return "";
+  const prompt = operandsAmong(rest, new Map()).find(({ isSpread }) => !isSpread)?.text;
+  return prompt ?? (texts.includes("--") ? texts[texts.indexOf("--") + 1] : undefined) ?? "";
 }
 
 const valueAfterEquals = ({ exactly, ...word }: Word, text: string): Word => ({

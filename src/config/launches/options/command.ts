@@ -4,7 +4,7 @@ import { distinctBy } from "../../../base/collections";
 import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../../facts/launches/command-line";
 import { KEYS, MODES_LOOSEST_FIRST } from "../../../facts/launches/options";
 import { type Entries, isUnread, itemsIn, toJson, type Value } from "../value";
-import { sharedCommand, slashCommandIn, type WrittenLaunch } from "../written-launch";
+import { slashCommandIn, type WrittenLaunch } from "../written-launch";
 import { optionsOfCommand, promptOfCommand, type Word } from "./command-line";
 
 export interface Invocation {
@@ -77,7 +77,7 @@ export function launchesOf({
   line,
   env,
   conditions,
-}: Invocation): Pick<WrittenLaunch, "options" | "line" | "form" | "isOptional" | "promptCommand">[] {
+}: Invocation): Pick<WrittenLaunch, "options" | "line" | "form" | "isOptional" | "promptCommands">[] {
   const all = variants.flatMap((words) => optionsOfCommand(words) ?? []);
   if (all.length === 0) return [];
   const [least, most] = [optionsAllowing("least", all), optionsAllowing("most", all)];
@@ -92,8 +92,8 @@ export function launchesOf({
     ),
   );
   for (const options of data.size > 0 ? [least, most] : []) options.set("env", { data, line });
-  const promptCommand = sharedCommand(variants.map((words) => slashCommandIn(promptOfCommand(words))));
-  const launch = { form: "command", line, options: most, promptCommand } as const;
+  const promptCommands = [...new Set(variants.map((words) => slashCommandIn(promptOfCommand(words))))];
+  const launch = { form: "command", line, options: most, promptCommands } as const;
   return isFixed
     ? [launch]
     : [

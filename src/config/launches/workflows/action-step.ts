@@ -12,7 +12,7 @@ import {
   WRAPPER_INPUT,
 } from "../../../facts/launches/action";
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
-import { KEYS } from "../../../facts/launches/options";
+import { KEYS, NO_SLASH_COMMANDS } from "../../../facts/launches/options";
 import type { KeyPath } from "../../document";
 import { locatorOn } from "../lines";
 import { addFlags, rulesIn } from "../options/flags";
@@ -42,7 +42,7 @@ export function usesWrapper(step: Step): boolean {
 
 export async function readActionStep(
   chain: CallChain,
-): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form" | "promptCommand">> {
+): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form" | "promptCommands">> {
   const { step } = chain;
   const at = (data: Value["data"], ...where: KeyPath): Value =>
     valueIn(step.job.workflow, data, ...step.path, ...where);
@@ -97,8 +97,10 @@ export async function readActionStep(
     else options.set(Object.hasOwn(INPUTS, name) ? name : `with.${name}`, value);
   }
   // To answer a mention, the action puts the prompt inside one of its own.
-  const promptCommand = isWrapper || grants ? undefined : slashCommandIn(input("prompt"));
-  return { options, dropped, promptCommand, form: isWrapper ? "wrapper" : "action" };
+  const command = grants || input("claude_args").includes(NO_SLASH_COMMANDS) ? "" : slashCommandIn(input("prompt"));
+  // A wrapper may do the same, or pass it on as it is.
+  const promptCommands = isWrapper ? [command, ""] : [command];
+  return { options, dropped, promptCommands, form: isWrapper ? "wrapper" : "action" };
 }
 
 const cutRule = (at: Value): NonNullable<WrittenLaunch["dropped"]>[number] => ({

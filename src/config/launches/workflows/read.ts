@@ -9,7 +9,7 @@ import type { Lookups } from "../cache";
 import { withSetup } from "../scripts/setup";
 import { toJson } from "../value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "../workflow-file";
-import { refuseTooMany, sharedCommand, type WrittenLaunch } from "../written-launch";
+import { refuseTooMany, type WrittenLaunch } from "../written-launch";
 import { passesFlags, readActionStep, usesAction, usesWrapper } from "./action-step";
 import { type CallChain, type Callers, stepsAlong } from "./callers";
 import { isStartedFromOutside, jobSettingsOf } from "./job-settings";
@@ -37,8 +37,8 @@ export function withJobSettings(found: { launch: WrittenLaunch; chain: CallChain
       options.set(KEYS.noAccessCheck, { data: true, line: launch.line });
     const jobs = [...new Set(chains.flatMap(stepsAlong).map(({ job }) => nameOf(job)))];
     const earlierSteps = new Set(chains.flatMap(stepsAlong).flatMap(stepsBefore));
-    const promptCommand = sharedCommand(same.map((it) => it.launch.promptCommand));
-    return [...earlierSteps].reduce<WrittenLaunch>(withSetupBy, { ...launch, options, jobs, promptCommand });
+    const promptCommands = [...new Set(same.flatMap((it) => it.launch.promptCommands ?? ""))];
+    return [...earlierSteps].reduce<WrittenLaunch>(withSetupBy, { ...launch, options, jobs, promptCommands });
   });
 }
 
