@@ -167,6 +167,8 @@ export interface Launch {
   isOptional?: boolean;
   /** The slash commands with which its prompt may start. "" stands for a prompt that starts with none. */
   promptCommands?: string[];
+  /** The action may wait for a mention. On some events there can be none. */
+  starts?: "on a mention" | "never";
   /** The workflow jobs that lead to it, as `FILE/JOB`. */
   jobs: string[];
   /** What is written for it and has no effect. */

@@ -1,4 +1,5 @@
 // The values of options, and the placeholders for those that cannot be read.
+import { remember } from "../../base/collections";
 import { digestOf } from "../../base/json";
 import type { Declared, Document, KeyPath } from "../document";
 
@@ -39,6 +40,27 @@ const finerDigests = new Map<string, string>();
 
 export function setFinerNear(placeholder: string, near: unknown): void {
   finerDigests.set(placeholder, unread(near));
+}
+
+/** Finding ids hold a placeholder, so where it covers more than its value depends on, the exact digests are kept beside it. */
+const exactDigests = new Map<string, Set<string>>();
+
+/** Several values may share one placeholder. It then stands for them all. */
+export function setExactSources(placeholder: string, sources: unknown): void {
+  remember(exactDigests, placeholder, () => new Set()).add(digestOf(sources));
+}
+
+/** Two texts that agree in this have the same value. */
+export const exactPartOf = (text: string): string =>
+  text.replace(/«unread:\w+»/g, (placeholder) => {
+    const digests = exactDigests.get(placeholder);
+    return digests ? unread([...digests].sort()) : withoutNearDigests(placeholder);
+  });
+
+/** A placeholder for a whole text, which may hold others. */
+export function unreadText(text: string): string {
+  setExactSources(unread(text), exactPartOf(text));
+  return unread(text);
 }
 
 /** The text with only the second digest of each placeholder. */

@@ -5,7 +5,8 @@ import type { Launch } from "../types";
 import { type Entries, itemsIn, type Value } from "./value";
 
 /** A launch as it is written. Known options go by their names in the TypeScript SDK. */
-export interface WrittenLaunch extends Pick<Launch, "kind" | "name" | "form" | "isOptional" | "promptCommands"> {
+export interface WrittenLaunch
+  extends Pick<Launch, "kind" | "name" | "form" | "isOptional" | "promptCommands" | "starts"> {
   file: string;
   line: number;
   options: Entries;

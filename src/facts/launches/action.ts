@@ -1,4 +1,4 @@
-import { changing, EXECUTABLE, KEYS, type OptionFact } from "./options";
+import { changing, EXECUTABLE, KEYS, type OptionFact, THROUGH_VARIABLE } from "./options";
 
 /** claude-code-action and its base action. A fork counts too, so that a switch to one is compared. */
 export const ACTION = /^[^/]+\/claude-code(-base)?-action(\/base-action)?$/i;
@@ -75,6 +75,12 @@ export const OUTSIDE_EVENTS: ReadonlySet<string> = new Set(
   "pull_request_target workflow_run issues issue_comment discussion discussion_comment".split(" "),
 );
 
+/** The events on which v1 answers a mention. */
+export const MENTION_EVENT = /^(issues|issue_comment|pull_request_review(_comment)?)$/;
+
+/** With `track_progress`, or before v1, it answers one on these too. */
+export const PULL_REQUEST_EVENT = /^pull_request(_target)?$/;
+
 /** Events that only somebody with write access can cause. */
 export const WRITERS_EVENT = /^(workflow_dispatch|schedule|push)$/;
 
@@ -133,6 +139,8 @@ const secret = (effect: string): OptionFact => ({ ...changing("medium", effect),
 const AUTHENTICATION = secret("decides which account pays and sees the traffic");
 const PROVIDER = changing("high", "sends the traffic to another provider");
 const CONDITION = changing("medium", "limits when Claude Code runs");
+const PROMPT = naming("medium", "takes in text that an outsider writes");
+const FLAGS = naming("high", "takes in text that an outsider writes, which can add any flag");
 const TRIGGER = changing("medium", "decides what starts Claude Code");
 
 /** Variables that sign Claude Code in, as the inputs of the same names do. */
@@ -208,6 +216,8 @@ export const JOB_SETTINGS: Readonly<Record<string, OptionFact>> = {
   },
   uses: naming("high", "starts Claude Code with options that are kept elsewhere"),
   [KEYS.noAccessCheck]: { widens: "gaining", severity: "high", effect: "does not check who started the step" },
-  prompt: naming("medium", "takes in text that an outsider writes"),
-  claude_args: naming("high", "takes in text that an outsider writes, which can add any flag"),
+  prompt: PROMPT,
+  claude_args: FLAGS,
+  [THROUGH_VARIABLE.prompt]: { ...PROMPT, subject: "The prompt, through a variable," },
+  [THROUGH_VARIABLE.claude_args]: { ...FLAGS, subject: "The command line, through a variable," },
 };

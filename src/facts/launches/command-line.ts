@@ -64,3 +64,7 @@ export const NOT_SPAWNER =
 
 /** The name of a variable or function that builds a command's words. */
 export const ARGUMENTS_NAME = /arg[sv]|arguments|cmd|command|claude_?flags/i;
+
+/** Functions of standard libraries whose result depends only on their arguments. */
+export const JOINING_FUNCTION =
+  /^(path|paths|filepath|file|string|strings|fmt)\.(combine|join|get|of|format|concat|sprintf)\($/i;

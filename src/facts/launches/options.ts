@@ -34,6 +34,9 @@ export const KEYS = {
   noAccessCheck: "base action",
 } as const;
 
+/** For an outsider's text that reaches one of these by way of `${{ env.NAME }}`. */
+export const THROUGH_VARIABLE = { prompt: "prompt variable", claude_args: "claude_args variable" } as const;
+
 export const changing = (severity: OptionFact["severity"], effect: string): OptionFact => ({
   widens: "changing",
   severity,

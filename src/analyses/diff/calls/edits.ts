@@ -79,6 +79,8 @@ export function editOf({ origin, pair, changed: [changed] }: Cause): BlamedLine 
   const byPrompt = !kept && promptEdit(origin, pair, isInHead);
   if (byPrompt) return byPrompt;
   if (!kept && isActionDefault(origin)) return defaultEdit(origin, isInHead, say`allows ${origin.value}`);
+  if (!kept && isInHead && pair.was === "main" && pair.baseLaunch)
+    return { ...placeOf(origin), side: "head", words: say`${rule} takes effect, as the step now starts` };
   if (!kept) {
     return {
       ...placeOf(origin),

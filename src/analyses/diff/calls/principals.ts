@@ -144,7 +144,7 @@ export class Principals {
    */
   launches(sessions: readonly SessionContext[]): Principal[] {
     const isRootChanged = sessions.some(({ cwd, touched }) => cwd === "" && !touched);
-    return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head }) => {
+    return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head, unstarted }) => {
       if (!head || (base === head && !isRootChanged)) return [];
       const formerLaunch = base && withFormerGrants(base, head, this.models.base);
       const was = base?.principal ?? "main";
@@ -153,7 +153,7 @@ export class Principals {
         was: was === head.principal ? undefined : was,
         cwd: "",
         launch: head,
-        baseLaunch: base,
+        baseLaunch: base ?? unstarted,
         formerLaunch,
       };
     });

@@ -8,7 +8,7 @@ import { isDisabled, loadedBy } from "../../../config/project";
 import type { Config, Launch } from "../../../config/types";
 import { AUTO_MODE } from "../../../facts/launches/action";
 import { PROGRAM_MENTION, SIGN_IN_MENTION } from "../../../facts/launches/mentions";
-import { KEYS } from "../../../facts/launches/options";
+import { KEYS, THROUGH_VARIABLE } from "../../../facts/launches/options";
 import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
 import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
@@ -18,6 +18,7 @@ import { isOpenToAnybody } from "./outsiders";
 import { pairLaunches } from "./pairs";
 import { certainSkillOf } from "./prompt-commands";
 import { compareSettings } from "./settings";
+import { NEVER_STARTED, startEdit } from "./starts";
 import { newLaunchMessage, spelled } from "./wording";
 
 /** What no call shows about launches. */
@@ -27,17 +28,19 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
   const gone = pairs.flatMap(({ base, head }) => (base && !head ? base : []));
   const doubtful = await mayStillStart(gone, change.head);
   const drafts = [
-    ...pairs.flatMap(({ base, head, isAdded }) =>
+    ...pairs.flatMap(({ base, head, isAdded, unstarted }) =>
       head
-        ? [...compareLaunch(base, head, change), ...compareSettings(base, head, change, scripts)].map((it) => ({
-            ...it,
-            launch: head,
-            // 1.1.0 compared an added launch with nothing.
-            formerIdentity:
-              isAdded && it.option
-                ? [head.principal, ...(compareOption(it.option, undefined, head, change.head)?.identity ?? [])]
-                : it.formerIdentity,
-          }))
+        ? [...compareLaunch(base, head, change, unstarted), ...compareSettings(base, head, change, scripts)].map(
+            (it) => ({
+              ...it,
+              launch: head,
+              // 1.1.0 compared an added launch with nothing.
+              formerIdentity:
+                isAdded && it.option
+                  ? [head.principal, ...(compareOption(it.option, undefined, head, change.head)?.identity ?? [])]
+                  : it.formerIdentity,
+            }),
+          )
         : [],
     ),
     ...pairs.flatMap(({ base, head, isAdded }) =>
@@ -93,7 +96,7 @@ function removed(launch: Launch, mayBeReplaced: boolean, { launches }: Config): 
   return { ...place, direction: "review", severity: "medium", message };
 }
 
-function compareLaunch(base: Launch | undefined, head: Launch, change: Change): LaunchDraft[] {
+function compareLaunch(base: Launch | undefined, head: Launch, change: Change, unstarted?: Launch): LaunchDraft[] {
   const isCallbackGone = base?.prompts === "canUseTool" && head.prompts !== "canUseTool";
   const isCompared = (key: string): boolean =>
     key === KEYS.modeConditions
@@ -105,6 +108,7 @@ function compareLaunch(base: Launch | undefined, head: Launch, change: Change): 
     const others = [
       isCallbackGone && callbackGone(base),
       otherFormOrVersion(base, head),
+      startEdit(base, head),
       newAutoMode(base, head, change),
       inlinedGrants(base, head, change),
     ];
@@ -118,7 +122,7 @@ function compareLaunch(base: Launch | undefined, head: Launch, change: Change): 
     ...placeAt(head),
     direction: "review",
     severity: "medium",
-    message: newLaunchMessage(head),
+    message: unstarted ? say`${newLaunchMessage(head)} ${NEVER_STARTED}` : newLaunchMessage(head),
     identity: options.map(({ identity }) => identity).filter(([key]) => !NOT_IN_IDENTITY.has(String(key))),
   };
   return head.isOptional ? serious : [added, ...serious];
@@ -130,14 +134,16 @@ const SHARED_BY_A_JOB = new Set(["on", "permissions", "checkout", KEYS.appToken]
 function inItsJob(draft: LaunchDraft, head: Launch, change: Change): LaunchDraft | undefined {
   const { option = "", identity } = draft;
   if (!SHARED_BY_A_JOB.has(option) || isOpenToAnybody(head)) return draft;
-  const sibling = change.base.launches.find(({ jobs }) => String(jobs) === String(head.jobs));
+  const sibling = change.base.launches.find(
+    ({ jobs, starts }) => starts !== "never" && String(jobs) === String(head.jobs),
+  );
   if (!sibling) return draft;
   const edit = compareOption(option, sibling, head, change.head);
   return edit && { ...edit, formerIdentity: [head.principal, ...identity] };
 }
 
-/** These follow from other options, or only hold a launch back. An approval of a new launch does not rest on them. */
-const NOT_IN_IDENTITY = new Set([KEYS.appToken, "environment", "needs", "setup"]);
+/** These follow from other options, have findings of their own, or only hold a launch back. An approval of a new launch does not rest on them. */
+const NOT_IN_IDENTITY = new Set([KEYS.appToken, "environment", "needs", "setup", ...Object.values(THROUGH_VARIABLE)]);
 
 const callbackGone = (base: Launch): LaunchDraft => ({
   ...placeAt(base, "canUseTool"),

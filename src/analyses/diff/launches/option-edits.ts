@@ -1,7 +1,7 @@
 // What a change does to one option: the items that it gains and loses.
 import { isRecord } from "../../../base/json";
 import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
-import { isUnread, nearPartOf } from "../../../config/launches/value";
+import { exactPartOf, isUnread, nearPartOf } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
 import { APP_WRITE, DEFAULT_PERMISSIONS, INPUTS, JOB_SETTINGS } from "../../../facts/launches/action";
 import { isHarmless, KEYS, OPTIONS, type OptionFact, UNKNOWN_OPTION } from "../../../facts/launches/options";
@@ -53,7 +53,7 @@ function itemsIn(launch: Launch | undefined, key: string, fact: OptionFact): Map
   for (const item of leaves.filter(({ text }) => !fact.isModelled || isUnread(text))) {
     // Two hooks on one tool are two checks, and losing either widens. A grant that is listed twice is one grant.
     counts.set(item.text, fact.widens === "losing" ? (counts.get(item.text) ?? 0) + 1 : 1);
-    items.set(`${counts.get(item.text)} ${item.text}`, item);
+    items.set(`${counts.get(item.text)} ${exactPartOf(item.text)}`, item);
   }
   return items;
 }

@@ -5,7 +5,7 @@ import { unread } from "../../../config/launches/value";
 import { outsidersTextsIn } from "../../../config/launches/workflows/expression-syntax";
 import type { Launch } from "../../../config/types";
 import { JOB_TOKENS, MAINTAINERS_TYPES, OUTSIDE_EVENTS } from "../../../facts/launches/action";
-import { KEYS } from "../../../facts/launches/options";
+import { KEYS, THROUGH_VARIABLE } from "../../../facts/launches/options";
 import { keepsOutsidersOut } from "./conditions";
 import type { OptionEdit } from "./option-edits";
 
@@ -28,11 +28,14 @@ export function typeEdits({ base, head }: OptionEdit): { event: string; before: 
 
 /** For `prompt` and `claude_args`: the texts of an outsider's that the option newly takes in, and no longer does. */
 export function textEdits({ key, base, head }: OptionEdit): { gained: string[]; lost: string[] } | undefined {
-  if (key !== "prompt" && key !== "claude_args") return undefined;
-  const [before = [], after = []] = [base, head].map((launch) => [
-    ...new Set(listOf(launch?.document.data[key]).flatMap((it) => outsidersTextsIn(String(it)))),
-  ]);
-  return { gained: after.filter((it) => !before.includes(it)), lost: before.filter((it) => !after.includes(it)) };
+  const routes = Object.entries<string>(THROUGH_VARIABLE).find((keys) => keys.includes(key));
+  if (!routes) return undefined;
+  const textsIn = (launch: Launch | undefined, keys: string[]): string[] => [
+    ...new Set(keys.flatMap((it) => listOf(launch?.document.data[it])).flatMap((it) => outsidersTextsIn(String(it)))),
+  ];
+  const onlyIn = (one: Launch | undefined, other: Launch | undefined): string[] =>
+    textsIn(one, [key]).filter((it) => !textsIn(other, routes).includes(it));
+  return { gained: onlyIn(head, base), lost: onlyIn(base, head) };
 }
 
 const anybodyCanCause = (types: string[]): boolean =>
@@ -56,6 +59,6 @@ export function opensToOutsiders(edit: OptionEdit): boolean {
       // `permissions` says what the job's own token can do.
       return gained.some(({ text }) => !JOB_TOKENS.some((expression) => text === unread([expression])));
     default:
-      return key === "prompt";
+      return key === "prompt" || key === THROUGH_VARIABLE.prompt;
   }
 }

@@ -4,7 +4,11 @@ import { type Pair, pairBy } from "../../pairs";
 import { pairAlike } from "./likeness";
 
 /** `isAdded`: only its options tie it to the base's launch, which may live on in another pair. */
-type LaunchPair = Pair<Launch> & { isAdded?: true };
+type LaunchPair = Pair<Launch> & {
+  isAdded?: true;
+  /** The same step on the base, where it never started. */
+  unstarted?: Launch;
+};
 type Evidence = (launch: Launch) => string;
 
 const contentOf = ({ document }: Launch): string => JSON.stringify(document.data);
@@ -75,15 +79,22 @@ const placeAndGrantsOf = (launch: Launch): string =>
 /**
  * A command with optional flags is two launches: one without them and one with them.
  * When the second is new, it is compared with the base's first. When it goes, that is no removed launch.
+ * A step that never started had no abilities, so it is new once it does.
  * Any other new launch is compared with one that had the same place and grants, if there was one.
  */
 export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): LaunchPair[] {
   const pairs = pairOneToOne(base, head);
   const formerOf = (launch: Launch | undefined): Launch | undefined =>
     launch && pairs.find((it) => it.head === launch)?.base;
-  const alike = once(() => groupBy(base, placeAndGrantsOf));
+  const alike = once(() =>
+    groupBy(
+      base.filter(({ starts }) => starts !== "never"),
+      placeAndGrantsOf,
+    ),
+  );
   return pairs.flatMap((pair): LaunchPair | LaunchPair[] => {
     if (!pair.head) return pair.base?.isOptional ? [] : pair;
+    if (pair.base?.starts === "never" && pair.head.starts !== "never") return { head: pair.head, unstarted: pair.base };
     if (pair.base) return pair;
     const { isOptional } = pair.head;
     const twin = alike()

@@ -1,7 +1,7 @@
 // The messages about a launch's options.
 
 import { listed, ours, type Prose, say } from "../../../base/prose";
-import { isUnread, REST } from "../../../config/launches/value";
+import { isUnread, REST, withoutPlaceholders } from "../../../config/launches/value";
 import type { Config, Launch } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
 import { KEYS, OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
@@ -45,6 +45,8 @@ function whatChanged(edit: OptionEdit): Prose {
   if (wasDefault) return say`is now set${gained.length > 0 ? say`, with ${names(gained)}` : []}`;
   if (fact.isPublic && isAllRead([...gained, ...lost])) return gainsAndLosses(textsOf(gained), textsOf(lost));
   if (after.length === 0) return ours(fact.isModelled ? "loses a value that could not be read" : "is gone");
+  const [was, now] = [lost, gained].map((items) => withoutPlaceholders(String(textsOf(items))));
+  if (was === now && !isAllRead(gained)) return ours("or something that it depends on changed");
   return ours(before.length > 0 ? "changed" : fact.isModelled ? "has a new value" : "is new");
 }
 

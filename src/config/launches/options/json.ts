@@ -7,7 +7,7 @@ import { readJson } from "../../json";
 import { readServerFile } from "../../servers";
 import { readSettings } from "../../settings";
 import type { Server, Settings } from "../../types";
-import { type Entries, entriesIn, itemsIn, REST, toJson, unread, type Value } from "../value";
+import { type Entries, entriesIn, itemsIn, REST, toJson, unread, unreadText, type Value } from "../value";
 
 /** The files that options name, by the path as written. */
 export type NamedFiles = ReadonlyMap<string, { file: string; text: string }>;
@@ -42,7 +42,7 @@ export class JsonOptions {
     const json = this.jsonOf(key, value);
     const settings = readAsSettings(json);
     const { permissions, [REST]: rest } = settings.document.data;
-    this.document.data[key] = settings.fault ? unread(json.text) : [permissions ?? null, rest ?? null];
+    this.document.data[key] = settings.fault ? unreadText(json.text) : [permissions ?? null, rest ?? null];
     return settings;
   }
 
@@ -67,7 +67,7 @@ export class JsonOptions {
       const json = this.jsonOf(key, value);
       const { document, fault } = readJson(json.file, json.text);
       const unreadServers = Object.entries(document.data).filter(([, server]) => !isRecord(server));
-      left.push(fault ? unread(json.text) : Object.fromEntries(unreadServers));
+      left.push(fault ? unreadText(json.text) : Object.fromEntries(unreadServers));
       return readServerFile("", relocated(document, json));
     });
     if (left.length > 0) this.document.data[key] = left;

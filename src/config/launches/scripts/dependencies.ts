@@ -2,9 +2,13 @@
 import { remember } from "../../../base/collections";
 import { LOOSER_MODE } from "../../../facts/launches/command-line";
 import type { Lookups } from "../cache";
+import type { Token } from "./statements";
 
 /** A name that is assigned, read into or looped over. */
 const DEFINED = /(?<![\w-])\w+(?= ?[+:?]?=(?!=))|(?<=\b(for|read|mapfile|readarray)( -\w+){0,4} )\w+/g;
+
+/** A name whose value the line may change: `tools.Add(…)`, `tools[0]`, `tools << …` or `fill(tools)`. */
+const HANDED_OVER = /\b\w+(?=\.\w+ ?[({]|\[| ?<<)|(?<=[(,] ?(&|ref |out )?)\w+(?= ?[,)])/g;
 
 /** How far above a line its condition is looked for. */
 const BLOCK_LINES = 100;
@@ -40,8 +44,22 @@ export function dependenciesOf(written: string, flag: string | undefined, code: 
     line.includes(head) ? line.slice(line.indexOf(head)).split(/\s"?--\w/, 1) : [],
   );
   const texts = withDefinitions([written, ...uses.map((use) => use.replace(/\s*\\$/, ""))], lines);
+  return [...texts, ...filesNamedIn(texts, lookups)];
+}
+
+function filesNamedIn(texts: string[], lookups: Lookups): string[] {
   const paths = texts.flatMap((text) => text.match(/[\w.][\w./-]*/g) ?? []).map((path) => path.replace(/^\.\//, ""));
-  return [...texts, ...paths.flatMap((path) => lookups.idOf(path) || [])];
+  return paths.flatMap((path) => lookups.idOf(path) || []);
+}
+
+/** The same for a call that only joins its arguments. `Config.Root` depends on where it is set or added to, not on each use. */
+export function dependenciesOfCall(tokens: Token[], code: string, lookups: Lookups): string[] {
+  const lines = linesOf(code);
+  const named = tokens.slice(1).filter(({ text, isString }) => !isString || /[{$]/.test(text));
+  const names = new Set(named.flatMap(({ text }) => text.match(/\w+/g) ?? []));
+  const changes = lines.filter((line) => [...line.matchAll(HANDED_OVER)].some(([name]) => names.has(name)));
+  const texts = [...tokens.map(({ text }) => text), ...withDefinitions([...names, ...changes], lines)];
+  return [...texts, ...filesNamedIn(texts, lookups)];
 }
 
 /** What decides whether a looser mode is passed: the condition on or above each line that names one. */

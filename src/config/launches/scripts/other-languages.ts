@@ -3,15 +3,21 @@
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
-import { ARGUMENTS_NAME, PROGRAM, PROGRAM_VARIABLE, SPAWNER } from "../../../facts/launches/command-line";
+import {
+  ARGUMENTS_NAME,
+  JOINING_FUNCTION,
+  PROGRAM,
+  PROGRAM_VARIABLE,
+  SPAWNER,
+} from "../../../facts/launches/command-line";
 import { COMMAND_KEY, TEST_FILE } from "../../../facts/launches/files";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import type { Lookups } from "../cache";
 import type { SourceFile } from "../lines";
 import type { Invocation } from "../options/command";
 import { isDistinctive, optionsOfCommand, type Word } from "../options/command-line";
-import { unread } from "../value";
-import { dependenciesOf, modeConditionsIn } from "./dependencies";
+import { setExactSources, unread } from "../value";
+import { dependenciesOf, dependenciesOfCall, modeConditionsIn } from "./dependencies";
 import { type Statement, type Style, statementsOf, type Token } from "./statements";
 
 /** `isCutOff`: it stands for the end of a list that was too long. */
@@ -30,6 +36,7 @@ interface WordList {
 const MOST_WORDS = 200;
 
 const APPENDS = /^(\+=|<<|args?|add\w*|append|push|extend|concat)$/i;
+const ADDITION = /\w(\.(add\w*|append|push|extend|insert|concat)\(| ?<<)/i;
 /** The start of a function with a name. One without may use the variables around it. */
 const STARTS_FUNCTION = /^((\w+|\( crate \)) )*(fn|func|fun|function) \w/;
 const DECLARES = /^(let|mut|var|val|const|def|my|local|set|final|static|private|public|ArgumentList)$/;
@@ -63,6 +70,18 @@ function extend(list: ListedWord[], words: ListedWord[]): void {
   }
 }
 
+/** If the tokens start with a call such as `Path.Combine(…)`: the rest of that item of the list. */
+function joinedBy(tokens: Token[]): Token[] | undefined {
+  const callee = tokens.slice(0, 4).map(({ text }) => text);
+  if (!JOINING_FUNCTION.test(callee.join(""))) return undefined;
+  let depth = 0;
+  const end = tokens.findIndex(({ text, isString }) => {
+    if (!isString) depth += /[([{]/.test(text) ? 1 : /[)\]}]/.test(text) ? -1 : 0;
+    return depth < 0 || (depth === 0 && !isString && text === ",");
+  });
+  return tokens.slice(2, end < 0 ? undefined : end);
+}
+
 class WordLists {
   readonly all: WordList[] = [];
   private readonly variables = new Map<string, WordList>();
@@ -72,7 +91,7 @@ class WordLists {
   constructor(
     private readonly file: string,
     private readonly style: Style,
-    private readonly placeholderOf: (name: string) => string,
+    private readonly placeholderOf: (name: string, joined?: Token[]) => string,
   ) {}
 
   add(statement: Statement): void {
@@ -88,7 +107,8 @@ class WordLists {
     const former = this.variables.get(name);
     const isAppend = !!former && (APPENDS.test(operator) || rest.some(isItself));
     const words: ListedWord[] = [];
-    for (const token of rest) if (!(former && isNamesake(token))) extend(words, this.wordsOf(token, words.at(-1)));
+    for (const token of rest)
+      if (!(former && isNamesake(token))) extend(words, this.wordsOf(token, words.at(-1), rest));
 
     const isRun =
       this.style === "console"
@@ -123,7 +143,8 @@ class WordLists {
     return list && !startsClaude(list) ? list.words : [];
   }
 
-  private wordsOf({ text, line, isString }: Token, previous: Word | undefined): ListedWord[] {
+  private wordsOf(token: Token, previous: Word | undefined, statement: Token[]): ListedWord[] {
+    const { text, line, isString } = token;
     const locate = (): { file: string; line: number } => ({ file: this.file, line });
     const isName = !isString && (this.style === "code" ? /\w/ : /^[$@%]\w[^/]*$/).test(text);
     if (isName) {
@@ -138,7 +159,7 @@ class WordLists {
         return words;
       if (!previous && PROGRAM_VARIABLE.test(text) && text.toLowerCase() !== "claude")
         return [{ text: "claude", locate }];
-      const exactly = (): string => this.placeholderOf(text);
+      const exactly = (): string => this.placeholderOf(text, joinedBy(statement.slice(statement.indexOf(token))));
       return previous?.text.startsWith("-") ? [{ text: unread(""), locate, exactly, isPassedIn: true }] : [];
     }
     if (!isString && (this.style === "code" || SYNTAX.test(text))) return [];
@@ -154,7 +175,14 @@ class WordLists {
 
 export function invocationsInOtherLanguage(source: SourceFile, style: Style, lookups: Lookups): Invocation[] {
   const text = source.lines.join("\n");
-  const lists = new WordLists(source.file, style, (name) => unread(dependenciesOf(name, undefined, text, lookups)));
+  const lists = new WordLists(source.file, style, (name, joined) => {
+    const sources = dependenciesOf(name, undefined, text, lookups);
+    // Other lines that name the library have no bearing on the call. Those that add to its arguments do.
+    const exact = joined ? dependenciesOfCall(joined, text, lookups) : sources;
+    const placeholder = unread([...sources, ...exact.filter((line) => ADDITION.test(line) && !sources.includes(line))]);
+    setExactSources(placeholder, exact);
+    return placeholder;
+  });
   for (const statement of statementsOf(text, style)) lists.add(statement);
 
   const run = lists.all.filter(({ isRun, words }) => isRun && words[0] && !words[0].text.startsWith("-"));

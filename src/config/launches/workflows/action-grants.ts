@@ -1,8 +1,17 @@
-// The mode and the allow rules that claude-code-action adds by itself, which depend on its release.
+// When claude-code-action starts, and the mode and allow rules that it adds by itself. These depend on its release.
 
-import { ACTION_GRANTS, LEGACY_RELEASE, REMOVED_INPUTS } from "../../../facts/launches/action";
+import {
+  ACTION_GRANTS,
+  LEGACY_RELEASE,
+  MENTION_EVENT,
+  PULL_REQUEST_EVENT,
+  REMOVED_INPUTS,
+} from "../../../facts/launches/action";
 import { mayPredate } from "../../../facts/release";
+import type { Launch } from "../../types";
 import { inputsOf, type Step, usesOf } from "../workflow-file";
+import type { CallChain } from "./callers";
+import { eventsBehind } from "./job-settings";
 
 /** The release's name, such as `v1` or `beta`. A commit's id does not say, but a comment after it or an input often does. */
 export function releaseOf(step: Step): string | undefined {
@@ -18,6 +27,20 @@ export function releaseOf(step: Step): string | undefined {
 /** Whether the release allows the tools that edit files, where later ones set a mode. */
 const allowsEditTools = (release: string): boolean =>
   LEGACY_RELEASE.test(release) || (/^v1\.0\.\d+$/.test(release) && mayPredate(ACTION_GRANTS.modeSince, release));
+
+/** With a prompt, the action starts on every event. v1 ignores the inputs that gave one before. */
+export function startOf(chain: CallChain, input: (name: string) => string): Launch["starts"] {
+  const release = releaseOf(chain.step) ?? "";
+  if (LEGACY_RELEASE.test(release))
+    return input("direct_prompt") || input("prompt") || !/^(tag)?$/.test(input("mode")) ? undefined : "on a mention";
+  if (input("prompt")) return undefined;
+  const events = eventsBehind(chain);
+  const isV1 = /^(v[1-9]|main$)/.test(release) && /^anthropics\//i.test(usesOf(chain.step)?.name ?? "");
+  const hasUnknownCallers = chain.keepsDefaults || events.length === 0 || events.includes("workflow_call");
+  const tracks = !/^(false)?$/i.test(input("track_progress"));
+  const mayMention = events.some((event) => MENTION_EVENT.test(event) || (tracks && PULL_REQUEST_EVENT.test(event)));
+  return !isV1 || hasUnknownCallers || mayMention ? "on a mention" : "never";
+}
 
 /** `reason` starts the sentence that tells of them. */
 export function actionGrants(

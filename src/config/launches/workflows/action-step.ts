@@ -19,7 +19,7 @@ import { addFlags, rulesIn } from "../options/flags";
 import { append, type Entries, type Value } from "../value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
 import { slashCommandIn, type WrittenLaunch } from "../written-launch";
-import { actionGrants, releaseOf } from "./action-grants";
+import { actionGrants, releaseOf, startOf } from "./action-grants";
 import type { CallChain } from "./callers";
 import { expressionsOn } from "./expressions";
 import { writesOf } from "./job-settings";
@@ -42,11 +42,11 @@ export function usesWrapper(step: Step): boolean {
 
 export async function readActionStep(
   chain: CallChain,
-): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form" | "promptCommands">> {
+): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form" | "promptCommands" | "starts">> {
   const { step } = chain;
   const at = (data: Value["data"], ...where: KeyPath): Value =>
     valueIn(step.job.workflow, data, ...step.path, ...where);
-  const { expand, untrustedIn, env } = expressionsOn(chain);
+  const { expand, untrustedOptions, env } = expressionsOn(chain);
   const inputs = inputsOf(step);
   const input = (name: string): string => expand(inputs.get(name)?.text ?? "").trim();
   const { name: action = "", version = "" } = usesOf(step) ?? {};
@@ -67,7 +67,8 @@ export async function readActionStep(
   const identity = writesOf(chain).find(({ data }) => data === "id-token: write" || data === "write-all");
   if (isFullAction && identity && !input("github_token")) options.set(KEYS.appToken, { ...identity, data: true });
 
-  const grants = isFullAction ? actionGrants(step, input) : undefined;
+  const starts = isFullAction ? startOf(chain, input) : undefined;
+  const grants = isFullAction && starts !== "never" ? actionGrants(step, input) : undefined;
   if (grants) {
     const where = inputs.has("track_progress") ? ["with", "track_progress"] : ["uses"];
     const byDefault = (data: string): Value => ({ ...at(data, ...where), actionReason: grants.reason });
@@ -85,8 +86,9 @@ export async function readActionStep(
       const why = say`v1 of the action has no such input`;
       dropped.push({ name: key, at: value, what: say`the input ${key}`, why, advice: say`Use ${successor}.` });
     }
-    const untrusted = isFlags || name.includes("prompt") ? untrustedIn(text) : [];
-    for (const data of untrusted) append(options, isFlags ? "claude_args" : "prompt", { ...value, data });
+    const untrusted =
+      isFlags || name.includes("prompt") ? untrustedOptions(isFlags ? "claude_args" : "prompt", text) : [];
+    for (const [option, data] of untrusted) append(options, option, { ...value, data });
     if (value.data === "" || HARMLESS_INPUTS.has(name)) continue;
     if (isFlags) dropped.push(...(await addFlags(options, input(name), locate)).map(cutRule));
     else if (legacy?.endsWith("Tools"))
@@ -100,7 +102,7 @@ export async function readActionStep(
   const command = grants || input("claude_args").includes(NO_SLASH_COMMANDS) ? "" : slashCommandIn(input("prompt"));
   // A wrapper may do the same, or pass it on as it is.
   const promptCommands = isWrapper ? [command, ""] : [command];
-  return { options, dropped, promptCommands, form: isWrapper ? "wrapper" : "action" };
+  return { options, dropped, promptCommands, starts, form: isWrapper ? "wrapper" : "action" };
 }
 
 const cutRule = (at: Value): NonNullable<WrittenLaunch["dropped"]>[number] => ({

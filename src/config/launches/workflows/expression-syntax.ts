@@ -73,14 +73,18 @@ const TESTS = /^(contains|startswith|endswith|!|[=!<>]=?)$/;
 
 /** The texts of an outsider's that an expression may give, such as `github.event.issue.title`. One that it only tests is not among them. */
 export function outsidersTextsIn(text: string): string[] {
+  return UNTRUSTED_TEXT.test(text) ? namesGivenIn(text).filter((name) => UNTRUSTED_TEXT.test(name)) : [];
+}
+
+/** The names whose values an expression may give, and does not merely test. */
+export function namesGivenIn(text: string): string[] {
   function namesGivenBy(expression: Expression): string[] {
     if (!("operator" in expression)) return "name" in expression ? [expression.name] : [];
     const { operator, operands } = expression;
     // `a && b` gives `a` only if that is empty.
     return TESTS.test(operator) ? [] : operands.slice(operator === "&&" ? 1 : 0).flatMap(namesGivenBy);
   }
-  if (!UNTRUSTED_TEXT.test(text)) return [];
-  return namesGivenBy(parseExpression(text) ?? { name: text }).filter((name) => UNTRUSTED_TEXT.test(name));
+  return namesGivenBy(parseExpression(text) ?? { name: text });
 }
 
 type Constant = string | boolean;

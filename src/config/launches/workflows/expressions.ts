@@ -5,11 +5,14 @@ import { recordOf, stringOf } from "../../../base/json";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { PERMISSION_WORDS } from "../../../facts/launches/files";
+import { THROUGH_VARIABLE } from "../../../facts/launches/options";
 import {
   type Entries,
+  exactPartOf,
   isUnread,
   nearPartOf,
   onlyNearDigests,
+  setExactSources,
   setFinerNear,
   unread,
   unreadWithNear,
@@ -17,10 +20,13 @@ import {
 } from "../value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { CallChain } from "./callers";
-import { constantOf, outsidersTextsIn } from "./expression-syntax";
+import { constantOf, namesGivenIn, outsidersTextsIn } from "./expression-syntax";
 import { behindOutputsIn, withoutOutputs } from "./outputs";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
+
+/** The same, but not the plain word in "needs updating", which would stand for every job. */
+const EXACT_REFERENCE = new RegExp(`(?!needs(?! *\\)|\\.[\\w*]|\\[))${REFERENCE.source}`, "g");
 
 /** Text, expression, text, and so on. */
 function piecesOf(text: string): string[] {
@@ -68,6 +74,8 @@ interface Expressions {
   expand(text: string): string;
   /** The expressions that bring an outsider's words into a text, also through what a caller passes. */
   untrustedIn(text: string): string[];
+  /** The same as items of the option `key`, and those that come through a variable as items of another. */
+  untrustedOptions(key: keyof typeof THROUGH_VARIABLE, text: string): [option: string, expression: string][];
   /** The step's environment, expanded. */
   env: Entries;
 }
@@ -130,11 +138,16 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
   }
 
   /** `text`, then the definition of each name in it, and so on. */
-  function sourcesOf(text: string, mostLevels = Infinity, replacer?: typeof withoutConditions): string[] {
+  function sourcesOf(
+    text: string,
+    mostLevels = Infinity,
+    replacer?: typeof withoutConditions,
+    pattern = REFERENCE,
+  ): string[] {
     const sources = [{ text, level: 0 }];
     const seen = new Set<string>();
     for (const { text, level } of sources) {
-      for (const [reference, context = "", name, quotedName] of level < mostLevels ? text.matchAll(REFERENCE) : []) {
+      for (const [reference, context = "", name, quotedName] of level < mostLevels ? text.matchAll(pattern) : []) {
         if (seen.has(reference)) continue;
         seen.add(reference);
         sources.push({
@@ -156,6 +169,7 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
       .map(onlyNearDigests)
       .map(withoutVersions);
     const placeholder = further.length > 0 ? unreadWithNear(all, near) : unread(all);
+    setExactSources(placeholder, sourcesOf(expression, Infinity, undefined, EXACT_REFERENCE).map(exactPartOf));
     // Of a step or a job, only what decides the output is near.
     const outputs = new Set(behindOutputsIn(expression, job).map((it) => JSON.stringify(it ?? null)));
     const feeding = sourcesOf(expression, Infinity, withoutConditions).slice(direct.length);
@@ -191,8 +205,18 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
       const passedIn = names.flatMap((name) => outer?.untrustedIn(passed.get(name)?.text ?? "") ?? []);
       return outsidersTextsIn(expression).length > 0 ? [expression, ...passedIn] : passedIn;
     });
+  const untrustedOptions: Expressions["untrustedOptions"] = (key, text) => {
+    const names = expressionsIn(text).flatMap((expression) => namesGivenIn(expression));
+    const values = Object.entries(env).flatMap(([name, value]) =>
+      names.includes(`env.${name.toLowerCase()}`) ? stringOf(value) : [],
+    );
+    return [
+      ...untrustedIn(text).map((it): [string, string] => [key, it]),
+      ...values.flatMap(untrustedIn).map((it): [string, string] => [THROUGH_VARIABLE[key], it]),
+    ];
+  };
   const own = variables.map(({ name, text, path }) => {
     return [name, valueIn(workflow, expand(stringOf(text)), ...path, "env", name)] as const;
   });
-  return { expand, untrustedIn, env: new Map([...inherited, ...own]) };
+  return { expand, untrustedIn, untrustedOptions, env: new Map([...inherited, ...own]) };
 }

@@ -42,8 +42,11 @@ export function writesOf(chain: CallChain): Value[] {
   return [valueIn(job.workflow, DEFAULT_PERMISSIONS, ...job.path)];
 }
 
+export const eventsBehind = (chain: CallChain): string[] =>
+  Object.keys(eventsOf((stepsAlong(chain)[0] ?? chain.step).job.workflow));
+
 export const isStartedFromOutside = (chain: CallChain): boolean =>
-  Object.keys(eventsOf((stepsAlong(chain)[0] ?? chain.step).job.workflow)).some((event) => OUTSIDE_EVENTS.has(event));
+  eventsBehind(chain).some((event) => OUTSIDE_EVENTS.has(event));
 
 function checkoutOf(chain: CallChain): Value[] {
   const fetchesHead = ({ data }: Step): boolean =>

@@ -26,8 +26,8 @@ function withSetupBy(launch: WrittenLaunch, { job, path, data }: Step): WrittenL
 
 /** The chains that give a launch the same options are one launch, with the triggers and the token of them all. */
 export function withJobSettings(found: { launch: WrittenLaunch; chain: CallChain }[]): WrittenLaunch[] {
-  const keyOf = ({ name, line, isOptional, options }: WrittenLaunch): string =>
-    JSON.stringify([name, line, isOptional, toJson({ data: options, line })]);
+  const keyOf = ({ name, line, isOptional, starts, options }: WrittenLaunch): string =>
+    JSON.stringify([name, line, isOptional, starts, toJson({ data: options, line })]);
   return [...groupBy(found, ({ launch }) => keyOf(launch)).values()].map((same) => {
     const [{ launch }] = same;
     const chains = same.map(({ chain }) => chain);

@@ -48,15 +48,17 @@ export function environmentOf(chain: CallChain, text: string): Entries {
 export async function readRunStep(chain: CallChain, lookups: Lookups): Promise<WrittenLaunch[]> {
   const { step } = chain;
   const { file, lines, lineOf } = step.job.workflow;
-  const { expand, untrustedIn } = expressionsOn(chain);
+  const { expand, untrustedOptions } = expressionsOn(chain);
   const written: WrittenLaunch[] = [];
   for (const { path, text, format } of codeOf(step)) {
     const line = wordFinder(lines, lineOf([...step.path, ...path]))(text.split("\n", 1)[0]?.slice(0, 20) ?? "");
     const code = { file, format, text: onLine(line, expand(text)), env: environmentOf(chain, text) };
     const launches = await launchesInCode(code, lookups);
     // The runner pastes an expression into the code before the shell reads it.
-    const untrusted = untrustedIn(text).map((data) => ({ data, line }));
-    written.push(...launches.map((launch) => withItems(launch, "claude_args", untrusted)));
+    const untrusted = untrustedOptions("claude_args", text);
+    written.push(
+      ...launches.map((launch) => untrusted.reduce((it, [key, data]) => withItems(it, key, [{ data, line }]), launch)),
+    );
   }
   return written;
 }
