@@ -92,6 +92,10 @@ describe("the grants of a prompt's slash command", () => {
       { "a.sh": "claude -p hello" },
       { "a.sh": 'P=hello\n[ -f x ] && P=/sort\nclaude -p "$P"' },
     ],
+    ["a pipe", { "a.sh": "claude -p hello" }, { "a.sh": 'set -e\necho "/sort $1" | claude -p' }],
+    ["a here-string", { "a.sh": "claude -p hello" }, { "a.sh": 'claude -p <<< "/sort"' }],
+    ["a here-document", { "a.sh": "claude -p hello" }, { "a.sh": "claude -p <<EOF\n/sort all\nEOF" }],
+    ["an expression", prompted("Sort"), prompted("${{ github.event.issue.locked && '/sort' || 'Sort' }}")],
     ["the SDK", sdk('"Sort"'), sdk('"/sort"')],
     ["the SDK, with an argument", sdk('"Sort"'), sdk("`/sort ${prompt}`")],
   ])("are new to %s that starts to run it", async (_, base, head) => {

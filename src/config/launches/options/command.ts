@@ -14,6 +14,8 @@ export interface Invocation {
   /** The task or function that holds it. */
   owner?: string;
   env?: Entries;
+  /** The start of its standard input, which is the prompt if no argument is. */
+  input?: string;
   /** A placeholder for the conditions under which it passes a looser mode. */
   conditions?: () => string;
 }
@@ -77,6 +79,7 @@ export function launchesOf({
   line,
   env,
   conditions,
+  input = "",
 }: Invocation): Pick<WrittenLaunch, "options" | "line" | "form" | "isOptional" | "promptCommands">[] {
   const all = variants.flatMap((words) => optionsOfCommand(words) ?? []);
   if (all.length === 0) return [];
@@ -92,7 +95,8 @@ export function launchesOf({
     ),
   );
   for (const options of data.size > 0 ? [least, most] : []) options.set("env", { data, line });
-  const promptCommands = [...new Set(variants.map((words) => slashCommandIn(promptOfCommand(words))))];
+  const prompts = [...variants.map(promptOfCommand), ...(input ? [input] : [])];
+  const promptCommands = [...new Set(prompts.map(slashCommandIn))];
   const launch = { form: "command", line, options: most, promptCommands } as const;
   return isFixed
     ? [launch]

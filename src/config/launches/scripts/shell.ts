@@ -88,6 +88,12 @@ export async function readShellScript(
       variants: withinLimits(same.map(({ words }) => words)).map((words) => words.map(wordOf)),
       line,
       owner: script.owner,
+      input: inputAt(
+        script.code
+          .split("\n")
+          .slice(line - script.line)
+          .join("\n"),
+      ),
       env: new Map([...(script.env ?? []), ...exportedIn(script, text)]),
       conditions: () => unread(modeConditionsIn(code)),
     };
@@ -101,6 +107,14 @@ export async function readShellScript(
     }),
   );
   return { invocations, scripts: distinctBy(inner, ({ code: text, line }) => `${line} ${text}`) };
+}
+
+/** What `echo`, a here-string or a here-document gives the command with which `code` starts, if that may be a slash command. */
+function inputAt(code: string): string | undefined {
+  const joined = code.slice(0, 2_000).replaceAll("\\\n", " ");
+  return /^.*?(?:\b(?:echo|printf) +(?=.*\|)["']?|<<< *["']?|<<-? *["']?\w.*\n\s*)(\/[\w:.-]+)(?![\w:./-])/.exec(
+    joined,
+  )?.[1];
 }
 
 /** Past its limit, the reader adds one variant of `…` that stands for all the others. It shows no flag, so it is dropped. */

@@ -99,9 +99,13 @@ export async function readActionStep(
     else options.set(Object.hasOwn(INPUTS, name) ? name : `with.${name}`, value);
   }
   // To answer a mention, the action puts the prompt inside one of its own.
-  const command = grants || input("claude_args").includes(NO_SLASH_COMMANDS) ? "" : slashCommandIn(input("prompt"));
+  const runsCommands = !grants && !input("claude_args").includes(NO_SLASH_COMMANDS);
   // A wrapper may do the same, or pass it on as it is.
-  const promptCommands = isWrapper ? [command, ""] : [command];
+  const prompts = [input("prompt"), ...(isWrapper ? [""] : [])];
+  // As in `${{ draft && '/skim' || '/review' }}`.
+  const choice = input("prompt").startsWith("«") ? inputs.get("prompt")?.text.split("}}", 1)[0] : undefined;
+  prompts.push(...(choice?.match(/(?<=')\/[^']*/g) ?? []));
+  const promptCommands = runsCommands ? [...new Set(prompts.map(slashCommandIn))] : [""];
   return { options, dropped, promptCommands, starts, form: isWrapper ? "wrapper" : "action" };
 }
 
