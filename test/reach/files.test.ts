@@ -162,6 +162,13 @@ describe("a task", () => {
     expect(gaps).toEqual([]);
   });
 
+  it("takes a list with none of its optional flags, and with all", async () => {
+    const optional = ["a", "b", "c"].map((name) => `[ -n "$X" ] && args+=(--${name})`);
+    const { commands } = await reachOf(["args=(push)", ...optional, 'git "${args[@]}"'].join("\n"));
+    const lines = commands.map(({ words }) => words.join(" ")).filter((line) => line.startsWith("git"));
+    expect(lines).toEqual(["git push --a --b --c", "git push"]);
+  });
+
   it("finds the line of a task whose name has a colon", async () => {
     const text =
       "tasks:\n  ci:lint:\n    cmds:\n      - echo a\n      - echo b\n  ci:ship:\n    cmds:\n      - echo c\n";

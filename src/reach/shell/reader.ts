@@ -12,7 +12,7 @@ import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, 
 import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand } from "./built-ins";
 import { matchOf } from "./cases";
 import { Functions } from "./functions";
-import { Variables } from "./variables";
+import { Variables, withOptionalFlags } from "./variables";
 import { type Shell, valuesOfWord } from "./words";
 
 const LOOPS = new Set(["While", "For", "Select", "ArithmeticFor"]);
@@ -217,7 +217,10 @@ export class Reader implements Shell {
     for (const string of values) this.add({ type: "string", value: string });
     for (const each of effectsOfAssignment(name, values)) this.add(each);
     const former = this.variables.get(name) ?? [""];
-    this.assign(name, append ? concatenated([former, values], value.type === "Word" ? "" : GAP) : values);
+    const isList = value.type !== "Word";
+    if (append && isList && this.conditions > 0 && values.every((it) => it.startsWith("-")))
+      this.variables.set(name, withOptionalFlags(former, values));
+    else this.assign(name, append ? concatenated([former, values], isList ? GAP : "") : values);
   }
 
   private redirect(node: Redirection): void {

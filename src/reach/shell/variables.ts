@@ -1,9 +1,17 @@
 // The variables of a shell script, as it is read.
 import { groupBy } from "../../base/collections";
 import type { Action, Context } from "../actions";
-import { isAnchored, oneOf } from "../values";
+import { GAP, isAnchored, oneOf } from "../values";
 
 type Values = readonly string[];
+
+/** A list that gains flags only sometimes is taken with none and with all. Each choice between would be read anew. */
+export function withOptionalFlags(lists: Values, flags: Values): Values {
+  const isLonger = (list: string, other: string): boolean => list.startsWith(other + GAP);
+  const longest = lists.filter((list) => !lists.some((other) => isLonger(other, list)));
+  const shortest = lists.filter((list) => !lists.some((other) => isLonger(list, other)));
+  return oneOf([...longest.map((list) => [list, ...flags].join(GAP)), ...shortest]);
+}
 
 export class Variables {
   private readonly values: Map<string, Values>;
