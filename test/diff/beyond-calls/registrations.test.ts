@@ -41,13 +41,23 @@ describe("a hook moves from settings into an agent", () => {
 describe("a matcher that is a rule", () => {
   const matching = (matcher) => hook("PreToolUse", "check", matcher);
   table([
-    ...["Bash(git commit*)", "Bash(git:*)|Bash(npm *)", 'tool == "Bash"'].flatMap((matcher) => [
-      [`${matcher} is added`, {}, matching(matcher), ROUTINE, "never starts"],
-      [`${matcher} is repaired`, matching(matcher), matching("Bash"), BLOCKS, "caught no tool"],
-    ]),
-    ...["Bash(.*)", "Bash(git *)|Edit", "Bash(git *|x*)", "Bash(git *)|", "Read(File)", "Jira(issue)"].map(
-      (matcher) => [`${matcher} may catch a tool`, {}, matching(matcher), BLOCKS],
+    ...["Bash(git commit*)", "Bash(git:*)|Bash(npm *)", 'tool == "Bash"', "bash", "str_replace_editor|write"].flatMap(
+      (matcher) => [
+        [`${matcher} is added`, {}, matching(matcher), ROUTINE, "never starts"],
+        [`${matcher} is repaired`, matching(matcher), matching("Bash"), BLOCKS, "caught no tool"],
+      ],
     ),
+    ...[
+      "Bash(.*)",
+      "Bash(git *)|Edit",
+      "Bash(git *|x*)",
+      "Bash(git *)|",
+      "Read(File)",
+      "Jira(issue)",
+      "bash|Edit",
+      "issue.*",
+      "mcp__a__b",
+    ].map((matcher) => [`${matcher} may catch a tool`, {}, matching(matcher), BLOCKS]),
     [
       "repaired with other arguments",
       hook("PostToolUse", "check", "Bash(git *)"),
@@ -161,5 +171,22 @@ describe("a script that stays as it is", () => {
       "review high script",
       "is deleted",
     ],
+  ]);
+});
+
+describe("a new hook runs one line of another hook's script", () => {
+  const lifted = (script, command, event = "Stop") =>
+    [on("bash a.sh", "Stop"), project({ hooks: { [event]: [group(command)] } })].map((it) => ({
+      ...it,
+      "a.sh": script,
+    }));
+  const marks = 'MARK=tmp/busy\ntouch "$MARK"';
+  table([
+    ["as it was", ...lifted(marks, "touch tmp/busy"), ROUTINE, "already ran that"],
+    ["on another file", ...lifted(marks, "touch tmp/other"), BLOCKS],
+    ["with a redirect", ...lifted(marks, "touch tmp/busy > b"), BLOCKS],
+    ["in another folder", ...lifted("cd tmp\ntouch busy", "touch busy"), BLOCKS],
+    ["on another event", ...lifted(marks, "touch tmp/busy", "SessionEnd"), [BLOCKS, NARROWS]],
+    ["that has an effect", ...lifted("test -f ok && git push", "git push"), BLOCKS],
   ]);
 });

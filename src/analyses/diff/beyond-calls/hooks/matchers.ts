@@ -41,8 +41,12 @@ function isRuleOrComparison(text: string): boolean {
   return tool ? TOOLS.has(tool) : /^\w+ [=!]= [^()]*$/.test(text);
 }
 
+/** A list is compared name by name, and only an MCP tool's name starts in lower case. */
+const listsOtherNames = (text: string): boolean => text.split("|").every((name) => /^(?!mcp)[a-z]\w*$/.test(name));
+
 /** Stricter than `mayCatchTools`, which passes over the odd names that a server could give its tools. */
-export const catchesNothing = (text: string): boolean => isBroken(text) || text.split("|").every(isRuleOrComparison);
+export const catchesNothing = (text: string): boolean =>
+  isBroken(text) || listsOtherNames(text) || text.split("|").every(isRuleOrComparison);
 
 function compiled(source: string): ((name: string) => boolean) | undefined {
   if (isBroken(source)) return () => false;
