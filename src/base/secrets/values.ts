@@ -26,7 +26,7 @@ const wordsIn = (name: string): string =>
     .trim()
     .toLowerCase();
 
-function kindOfName(name: string): "secret" | "ambiguous" | "public" | "unknown" {
+export function kindOfName(name: string): "secret" | "ambiguous" | "public" | "unknown" {
   const words = wordsIn(name.slice(-100));
   if (PUBLIC_LAST_WORD.test(words)) return "public";
   if (SECRET_WORD.test(words)) return "secret";
@@ -62,11 +62,11 @@ const isReference = (text: string): boolean =>
 const isRecognisable = (text: string): boolean =>
   isReference(text) || [HOST, NUMBER_OR_OPTION, URL_START].some((shape) => shape.test(text));
 
-/** One word that mixes letters with digits, signs or letters of the other case. */
+/** One word that mixes letters with digits, signs or letters of the other case. `[Note` only starts a phrase. */
 export const looksLikePassword = (text: string): boolean =>
   /^[^\s{]\S{4,}[^\s:]$/.test(text) &&
   /[a-z]/i.test(text) &&
-  /[\d!#%^]|.[A-Z].*[a-z]|[a-z][A-Z]/.test(text.slice(0, 200)) &&
+  /[\d!#%^]|.[A-Z].*[a-z]|[a-z][A-Z]/.test(text.slice(0, 200).replace(/^[[(](?=[A-Z][a-z]+\W*$)/, "")) &&
   !isRecognisable(text);
 
 /** What a mask leaves in sight, because it changes what a command does or what a rule matches. */
