@@ -167,10 +167,12 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   const isUnpinned = (!was || edit?.type === "other code") && !packagesOf(words).every(isPinned);
   const start =
     approval === "approved"
-      ? say` It starts with no prompt.`
+      ? name.startsWith("plugin:")
+        ? say` Wherever the plugin is enabled, it starts with no prompt.`
+        : say` It starts with no prompt.`
       : keepsName && say` Whoever approved it is not asked again.`;
   const risks = [
-    edit?.type === "other code" ? say` That is another program or script than before.` : edit ? riskOf(edit) : [],
+    edit?.type === "other code" ? otherCodeInWords(packagesOf(words), folder, scripts) : edit ? riskOf(edit) : [],
     variables.length > 0 ? say` It is given ${listed(variables)} from the environment.` : [],
     now.headersHelper ? say` ${excerpt(now.headersHelper)} runs to make its headers.` : [],
     isUnpinned ? unpinnedInWords(server, packagesOf(words), scripts) : [],
@@ -199,6 +201,15 @@ function isOwnCode(server: Server, scripts: Scripts): boolean {
 function changedSwitches(was: Fields, now: Fields): string[] {
   const sides = [recordOf(was.env), recordOf(now.env)] as const;
   return changedKeys(...sides).filter((name) => sides.every((env) => isPlainSwitch(name, textOf(env[name]))));
+}
+
+/** An installed program's name does not say which package it came from. */
+function otherCodeInWords(packages: string[], folder: string, scripts: Scripts): Prose {
+  const { dependencies } = scripts.manifestAt("base", folder);
+  const known = packages.map(withoutVersion).find((name) => dependencies.has(name));
+  return known
+    ? say` The project already depended on ${known}, but the check cannot tell whether the old command ran it.`
+    : say` That is another program or script than before.`;
 }
 
 /** Given a bare name, `npx` and `bunx` prefer the installed package, which a workspace or a dependency may bring. */

@@ -39,7 +39,7 @@ export function riskOf(edit: CommandEdit): Prose {
     case "lifted limit":
       return say` The option ${what} gives it more power.`;
     case "lost option":
-      return say` It loses the option ${what}, which may have limited it.`;
+      return say` It loses the option ${what}, and the check cannot tell whether that was a limit.`;
   }
 }
 
