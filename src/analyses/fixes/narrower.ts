@@ -58,6 +58,8 @@ export function narrowerRules(rule: string, skill?: Skill): string[][] {
   // A rule over every program says nothing about which ones its author uses.
   const usual = wide.prefix === "" ? [] : spelledAsIn(wide, everydayCommands());
   // One that spells out a whole call may not need its wildcard at all.
-  const exact = wide.literals.length === 1 && / -.* |:\/\//.test(wide.prefix) ? [`Bash(${wide.prefix})`] : [];
+  const endsInQuotes = /["']/.test(wide.prefix.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/g, ""));
+  const isWholeCall = wide.literals.length === 1 && / -.* |:\/\//.test(wide.prefix) && !endsInQuotes;
+  const exact = isWholeCall ? [`Bash(${wide.prefix})`] : [];
   return [rulesFor(skill ? commandsIn(skill) : []), rulesFor(usual), exact].filter((rules) => rules.length > 0);
 }

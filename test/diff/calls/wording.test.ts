@@ -31,6 +31,18 @@ test.each([
     pushes,
     rules({ allow: ["Bash(git push *)", "Bash(git -C . push *)"] }),
   ],
+  ["can no longer write anywhere with `NotebookEdit`.", {}, rules({ deny: ["NotebookEdit"] })],
+  [
+    "except where a rule such as `Bash(make test *)` still allows it",
+    rules({ allow: ["Bash(make *)"] }),
+    rules({ allow: ["Bash(make test *)"] }),
+  ],
+  [
+    "This is new outside it, as on a machine where it cannot start.",
+    ...[[], ["Bash(node *)"]].map((allow) =>
+      project({ permissions: { allow }, sandbox: { enabled: true, autoAllowBashIfSandboxed: true } }),
+    ),
+  ],
   ["whatever a person installs under a matching name", {}, rules({ allow: ["Skill(kit:report)"] })],
   ["If `src/a.md` is meant", {}, { "src/a.md": "", ".claude/agents/a.md": { symlink: "../../../src/a.md" } }],
   ["pushing. The file did not load before.", broken(pushes), pushes],

@@ -4,10 +4,11 @@ import { LIMITS } from "../../../base/limits";
 import { ours, type Prose, say } from "../../../base/prose";
 import { fixedStart } from "../../../claude/command-effects";
 import { RANK } from "../../../claude/decision";
+import { setsOf } from "../../../claude/order";
 import { HOME } from "../../../claude/places";
 import { isMcpTool, splitRule } from "../../../claude/rules";
 import { ANY_COMMAND } from "../../../claude/targets";
-import { FILLER } from "../../../engine/patterns/pattern";
+import { FILLER, matches } from "../../../engine/patterns/pattern";
 import { onlyReads } from "../../../reach/programs";
 import type { Snapshot } from "../../../source/snapshot";
 import type { Change } from "../../change";
@@ -170,5 +171,23 @@ export function assessNarrowing(cause: Cause): Assessment | undefined {
     return { ...shown, kind: "agent-tools", effect: say`${whoIs(pair)} loses ${namesOf(losses)}.` };
   const { decision, step } = loss.before;
   const outcome = RANK[decision] === 0 ? "can no longer" : step === "ask" ? "must always ask to" : "needs approval to";
-  return { ...shown, kind: kindOf(loss), effect: say`Claude ${ours(outcome)} ${actionOf(loss, origin)}.` };
+  return {
+    ...shown,
+    kind: kindOf(loss),
+    effect: say`Claude ${ours(outcome)} ${actionOf(loss, origin)}${extentOf(loss)}.`,
+  };
+}
+
+/** What a loss leaves: the other tools that write, or the part of a removed rule that another rule allows. */
+function extentOf({ changed: { channel, clause, how, row, before: head } }: Witness): Prose {
+  if (channel.family === "write" && clause.isWholeTool && channel.name === channel.tool)
+    return say` with ${channel.tool}`;
+  if (how !== "added" || row.name !== "allow") return [];
+  const { pattern } = clause;
+  const kept = setsOf(head, "allow")
+    .flatMap((set) => set.meeting(pattern))
+    .find((it) =>
+      [pattern.sample, it.pattern.sample].some((call) => matches(pattern, call) && matches(it.pattern, call)),
+    );
+  return kept?.source ? say`, except where a rule such as ${kept.source.value} still allows it` : [];
 }

@@ -24,7 +24,7 @@ import { DEFAULT_SUBAGENT, type Models, type PrincipalPair, pairOf, reversed } f
 import { byProgramEffects } from "./program-effects";
 import { Questions } from "./questions";
 import { type Measures, Repeats } from "./repeats";
-import { actionOf, effectOf } from "./wording";
+import { actionOf, effectOf, sandboxCaveat } from "./wording";
 import { wrappedAskFindings } from "./wrapped-asks";
 
 /** From here on, the findings take so much memory that it is worth some time to save it. */
@@ -186,7 +186,7 @@ export class CallFindings {
         direction,
         severity,
         ...common,
-        message: say`${words}${where}: ${effect}`,
+        message: say`${words}${where}: ${effect}${reaches(severity, "high") ? sandboxCaveat(witnesses, pair) : []}`,
         example: exampleOf(witnesses, pair, this.change.head),
         fix: skipsCallback ? { advice: CALLBACK_CURE } : undefined,
         identity: this.identities.of(cause, assessment, skipsCallback),
@@ -205,7 +205,7 @@ export class CallFindings {
         direction: witnesses.length > 0 ? "widened" : "review",
         severity: "critical",
         ...common,
-        message: say`${edit} ${breachSentence(breach, cause, isAnyCommand ? 3 : 6)}`,
+        message: say`${edit} ${breachSentence(breach, cause, isAnyCommand ? 3 : 6)}${isAnyCommand ? [] : sandboxCaveat(witnesses, pair)}`,
         example: exampleOf(witnesses, pair, this.change.head),
         fix: own.fix,
         cause: own.id,

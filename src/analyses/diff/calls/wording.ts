@@ -1,4 +1,5 @@
 // The kind of finding that a witness shows, and the words for it.
+import { recordOf } from "../../../base/json";
 import { ours, type Prose, say } from "../../../base/prose";
 import type { Family } from "../../../claude/channels";
 import { HOME, isWithin, PROJECT } from "../../../claude/places";
@@ -60,6 +61,17 @@ export function effectOf(action: Prose, { after }: Witness, { launch }: Principa
   if (after.decision === "ask") return say`Claude can now ${action} if a person agrees. That used to be refused.`;
   if (launch?.prompts !== "canUseTool") return say`Claude can now ${action} without a prompt.`;
   return say`Claude can now ${action} unasked. This call used to reach ${"canUseTool"} and no longer does.`;
+}
+
+/** The tables leave out the sandbox, which does not start on every machine. This says when their prompt was real. */
+export function sandboxCaveat([rise]: Witness[], { before, isReversed }: PrincipalPair): Prose {
+  if (isReversed || rise?.call.tool !== "Bash" || rise.before.decision !== "ask" || rise.before.step === "ask")
+    return [];
+  const sandboxes = before.session.project.settings.map(({ document }) => recordOf(document.data.sandbox));
+  const isOn = (key: string): boolean => sandboxes.findLast((sandbox) => key in sandbox)?.[key] === true;
+  return isOn("enabled") && isOn("autoAllowBashIfSandboxed")
+    ? say` Commands inside the sandbox already needed no prompt. This is new outside it, as on a machine where it cannot start.`
+    : [];
 }
 
 /** The same, for a call that shows that any command runs. */
