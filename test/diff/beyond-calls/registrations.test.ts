@@ -185,7 +185,7 @@ describe("a new hook runs one line of another hook's script", () => {
     ["as it was", ...lifted(marks, "touch tmp/busy"), ROUTINE, "already ran that"],
     ["on another file", ...lifted(marks, "touch tmp/other"), BLOCKS],
     ["with a redirect", ...lifted(marks, "touch tmp/busy > b"), BLOCKS],
-    ["in another folder", ...lifted("cd tmp\ntouch busy", "touch busy"), BLOCKS],
+    ["that deletes, in another folder", ...lifted("cd tmp\nrm -r src", "rm -r src"), BLOCKS],
     ["on another event", ...lifted(marks, "touch tmp/busy", "SessionEnd"), [BLOCKS, NARROWS]],
     ["that has an effect", ...lifted("test -f ok && git push", "git push"), BLOCKS],
   ]);

@@ -43,19 +43,20 @@ function faultsOf(hook: WalkedHook, side: Side, { configs }: Scripts): Set<strin
 export const newFaultOf = (was: WalkedHook, now: WalkedHook, scripts: Scripts): Prose | undefined =>
   [...faultsOf(now, "head", scripts)].filter((fault) => !faultsOf(was, "base", scripts).has(fault)).map(ours)[0];
 
-/** The hook is one plain command with no effect, which `was` ran on the same occasions, as a line of its script may be. */
+/** A script may run a command in another folder, or under a condition. These destroy nothing either way. */
+const CREATES_EMPTY = /^(touch|mkdir) [\w ./-]+$/;
+
+/** The hook only makes a file or folder, by a command that `was` ran on the same occasions, as a line of its script may be. */
 export function isPartOf(was: WalkedHook, now: WalkedHook): boolean {
   const [line, { reach }] = [commandLineOf(now), now];
   const commands = was.reach?.commands.map(({ words }) => words.join(" ")) ?? [];
   const occasionOf = (hook: Hook): string => canonical([hook.event, matcherText(hook), conditionOf(hook)]);
   return (
-    /^[\w ./-]+$/.test(line) &&
+    CREATES_EMPTY.test(line) &&
     !!reach &&
     reach.effects.length + reach.files.length + reach.gaps.length + reach.missing.length === 0 &&
     occasionOf(was) === occasionOf(now) &&
-    commands.includes(line) &&
-    // In another folder, the same words name other files.
-    !commands.some((command) => /^(cd|pushd)\b/.test(command))
+    commands.includes(line)
   );
 }
 
