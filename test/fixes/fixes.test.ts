@@ -31,6 +31,7 @@ describe("a blocking rule", () => {
     ["Bash(gh api *)", "Add `Bash(gh api* -X*)`, `Bash(gh api* --method*)`, "],
     ["Bash(docker compose *)", "`Bash(docker compose exec *)`"],
     ["Bash(timeout *)", "Remove it."],
+    ['Bash(node -e ":*)', "Remove it. It approves whatever follows its open quote."],
     ["Bash(python3:*)", "Allow `Bash(python3 -m pytest *)`"],
     ["Bash(.venv/bin/python *)", "Allow `Bash(.venv/bin/python -m pytest *)`"],
     ["Read(~/**)", "Add `Read(~/.ssh/**)`, "],

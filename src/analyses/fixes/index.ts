@@ -13,7 +13,7 @@ import { type Finding, isConcern } from "../finding";
 import { isQuotable } from "../traps/suggestions";
 import { guardsAgainst } from "./guards";
 import { lineEdits } from "./line-edits";
-import { narrowerRules } from "./narrower";
+import { endsInQuotes, narrowerRules } from "./narrower";
 import { findingsUnder, type Owner, type Proposal } from "./proof";
 
 /** A fix with more rules than these is not one that anybody would read. */
@@ -70,6 +70,8 @@ function keptWithoutRule({ rule, owner }: Blocked): Prose | undefined {
   if (tool === "Bash" && specifier === "*") return say`Commands that only read need no rule. Others will ask.`;
   if ("skill" in owner && specifier === "*") return say`The skill can still use ${tool}, and a person is asked first.`;
   const start = specifier.replace(/[: ]?\*$/, "");
+  if (tool === "Bash" && endsInQuotes(start))
+    return say`It approves whatever follows its open quote. Those calls will ask.`;
   const isSeenThrough =
     tool === "Bash" && /^(allow rules|read-only list)$/.test(WRAPPERS.get(start)?.seenThroughBy ?? "");
   if (isSeenThrough) return say`Claude Code already lets ${start} run any command that is allowed.`;

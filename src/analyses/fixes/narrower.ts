@@ -44,6 +44,9 @@ function spelledAsIn({ prefix }: Pattern, commands: string[]): string[] {
   );
 }
 
+export const endsInQuotes = (start: string): boolean =>
+  /["']/.test(start.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/g, ""));
+
 /** Lists of rules within `rule`, best first. Any of a list's rules may still block. */
 export function narrowerRules(rule: string, skill?: Skill): string[][] {
   const { tool, specifier = "*" } = splitRule(rule);
@@ -58,8 +61,7 @@ export function narrowerRules(rule: string, skill?: Skill): string[][] {
   // A rule over every program says nothing about which ones its author uses.
   const usual = wide.prefix === "" ? [] : spelledAsIn(wide, everydayCommands());
   // One that spells out a whole call may not need its wildcard at all.
-  const endsInQuotes = /["']/.test(wide.prefix.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/g, ""));
-  const isWholeCall = wide.literals.length === 1 && / -.* |:\/\//.test(wide.prefix) && !endsInQuotes;
+  const isWholeCall = wide.literals.length === 1 && / -.* |:\/\//.test(wide.prefix) && !endsInQuotes(wide.prefix);
   const exact = isWholeCall ? [`Bash(${wide.prefix})`] : [];
   return [rulesFor(skill ? commandsIn(skill) : []), rulesFor(usual), exact].filter((rules) => rules.length > 0);
 }

@@ -48,7 +48,7 @@ export interface Program {
   /** It sends data to the host that it is given. These arguments send `.env` to HOST. */
   sends?: string;
   /** It talks to a service of its own, such as a registry or a forge. Subcommands inherit this. */
-  usesNetwork?: true;
+  usesNetwork?: boolean;
   /** Arguments with which it starts the program `anything`, although that is not its ordinary use. */
   escape?: string;
   /** Options whose value is the folder that it works in. Subcommands inherit these. */

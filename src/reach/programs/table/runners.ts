@@ -135,6 +135,7 @@ export const runners = (): Row[] => [
   ["codex exec, opencode|goose run, claude mcp add", { runs: "text", language: "other" }],
   ["claude plugin validate, claude doctor", { only: "checks" }],
   ["claude mcp|plugin list|get", { only: "reads" }],
+  ["claude plugin list|validate", { usesNetwork: false }],
 
   ["npm run|run-script, deno task, composer run|run-script, mise|turbo|nx run", { only: "harmless", runs: "task" }],
   ["pnpm|yarn|bun, pnpm|yarn|bun run", { only: "harmless", runs: "task", fallsBack: true }],
