@@ -110,7 +110,7 @@ export function hookFindings(owner: HookOwner, scripts: Scripts): Finding[] {
   const replacedBy = new Map([...added].map((now) => [now[0], removedBySlot.get(slotOf(now))?.pop() ?? []]));
   const inUse = groupBy([...base, ...inherited].filter(isInUse), actionOf);
   const running = [...before.values()].flat().filter(isInUse).slice(0, MOST_COMPARED);
-  const containing = (now: WalkedHook): Hook[] | undefined => {
+  const containing = (now: WalkedHook): Variants | undefined => {
     const was = running.find((hook) => isPartOf(hook, now));
     return was && [was];
   };
