@@ -69,6 +69,8 @@ export const AGENT_KEYS = tables(
 
 export const AGENT_SERVER_NAMES = grants("medium", "It can use more of the project's MCP servers");
 
+export const WITHOUT_FORK = each(noted("No effect, since the skill is not forked on either side"), "context agent");
+
 export const SKILL_KEYS = tables(each(null, "allowed-tools disallowed-tools disable-model-invocation"), {
   "user-invocable": opens("low", "It is hidden from people, and Claude can still start it", {
     order: [true, false],

@@ -194,6 +194,12 @@ export const SERVER_COSMETICS = ["timeout", "alwaysLoad", "name", "title"];
 /** The keys of a server that Claude Code or the SDK may act on. `...` is a spread in source code. */
 export const SERVER_KEY = /^(type|command|args|env|cwd|url|headers|headersHelper|oauth|tools|disabled|\.\.\.)$/;
 
+export const PLUGIN_FROM_OTHER_SOURCE = opens(
+  "high",
+  "A plugin of this name was enabled before, but this marketplace has another source. Unless that was only renamed, other code runs",
+  { kind: "plugin" },
+);
+
 export const RENAMED_PLUGIN = opens("medium", "It was enabled before, from the same source under another name", {
   kind: "plugin",
 });

@@ -3,7 +3,7 @@ import { canonical } from "../../../base/json";
 import { ours, say } from "../../../base/prose";
 import { declaredAt, isText, itemsOf } from "../../../config/document";
 import type { Agent, Definition } from "../../../config/types";
-import { AGENT_KEYS, AGENT_SERVER_NAMES, SKILL_KEYS } from "../../../facts/keys/frontmatter";
+import { AGENT_KEYS, AGENT_SERVER_NAMES, SKILL_KEYS, WITHOUT_FORK } from "../../../facts/keys/frontmatter";
 import type { Change } from "../../change";
 import type { Finding } from "../../finding";
 import type { Pair } from "../../pairs";
@@ -46,7 +46,8 @@ function sharedFindings(type: "agent" | "skill", { base, head }: Edited<Definiti
   // `context: fork` and `agent` usually come together, and are then one edit.
   const hasOtherAgent =
     type === "skill" && canonical(base?.document.data.agent) !== canonical(head.document.data.agent);
-  const table = hasOtherAgent ? { ...all, keys: { ...all.keys, context: null } } : all;
+  const staysInline = type === "skill" && !!base && ![base, head].some((it) => "forkedAs" in it && it.forkedAs);
+  const table = { ...all, keys: { ...all.keys, ...(staysInline ? WITHOUT_FORK : hasOtherAgent && { context: null }) } };
   const named = (each: Finding): Finding => ({
     ...each,
     message: say`In the ${ours(type)} ${head.name}, ${each.message}`,

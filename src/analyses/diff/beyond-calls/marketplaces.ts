@@ -1,8 +1,10 @@
+import { groupBy } from "../../../base/collections";
 import { excerpt } from "../../../base/excerpt";
 import { canonical, isRecord, recordOf, textOf } from "../../../base/json";
 import { say } from "../../../base/prose";
 import { below, type Declared } from "../../../config/document";
-import { MARKETPLACE } from "../../../facts/keys/settings";
+import { MARKETPLACE, PLUGIN_FROM_OTHER_SOURCE, RENAMED_PLUGIN } from "../../../facts/keys/settings";
+import type { KeyTable } from "../../../facts/keys/vocabulary";
 import { MARKETPLACE_KEYS } from "../../../facts/project-files";
 import { asNarrowing, type Finding, finding, siteOf } from "../../finding";
 import { type KeyValues, keyFindings, keysIn, valuesAt } from "./keys";
@@ -16,20 +18,26 @@ function whereFrom(marketplace: Declared<unknown>): string {
   return excerpt([repo ?? url ?? name ?? path ?? "settings", ref].filter(Boolean).map(textOf).join("@"));
 }
 
-/** The base's enabled plugins, under each name that the head gives to the same marketplace. */
-export function renamedPlugins(keyValues: KeyValues): Set<string> {
+/** The base's enabled plugins, under the name of each marketplace that arrives with the same source, or as theirs goes. */
+export function renamedPlugins(keyValues: KeyValues): KeyTable {
   const all = marketplacesIn(keyValues);
   const contentOf = (name: string, side: keyof KeyValues): unknown => valuesAt(all, [name])[side].at(-1)?.value;
-  const arrivals = [...keysIn(all)].filter((name) => !contentOf(name, "base") && contentOf(name, "head"));
-  const newNames = new Map(arrivals.map((name) => [canonical(contentOf(name, "head")), name]));
+  const arrivals = new Set([...keysIn(all)].filter((name) => !contentOf(name, "base") && contentOf(name, "head")));
   const plugins = valuesAt(keyValues, ["enabledPlugins"]);
-  return new Set(
-    [...keysIn(plugins)].flatMap((id) => {
-      const [plugin, marketplace = ""] = id.split("@");
-      const name = newNames.get(canonical(contentOf(marketplace, "base")));
-      return name && valuesAt(plugins, [id]).base.at(-1)?.value === true ? `${plugin}@${name}` : [];
-    }),
+  const ids = [...keysIn(plugins)].map((id) => ({ id, plugin: id.split("@")[0], marketplace: id.split("@")[1] ?? "" }));
+  const enabled = groupBy(
+    ids.filter(({ id }) => valuesAt(plugins, [id]).base.at(-1)?.value === true),
+    ({ plugin }) => plugin,
   );
+  const entries = ids.flatMap(({ id, plugin, marketplace }) => {
+    const formers = arrivals.has(marketplace) ? (enabled.get(plugin) ?? []).map((it) => it.marketplace) : [];
+    const isSame = (former: string): boolean =>
+      canonical(contentOf(former, "base")) === canonical(contentOf(marketplace, "head"));
+    if (formers.some(isSame)) return [[id, RENAMED_PLUGIN]];
+    const isReplaced = formers.some((former) => contentOf(former, "base") && !contentOf(former, "head"));
+    return isReplaced ? [[id, PLUGIN_FROM_OTHER_SOURCE]] : [];
+  });
+  return Object.fromEntries(entries);
 }
 
 export function marketplaceFindings({ keyValues, keyOwner, folder }: SettingsChange): Finding[] {

@@ -1,5 +1,5 @@
 // The keys of a settings file, other than its rules, its mode and its hooks.
-import { HOOKS_OFF, HOOKS_ON, RENAMED_PLUGIN, SETTINGS } from "../../../facts/keys/settings";
+import { HOOKS_OFF, HOOKS_ON, SETTINGS } from "../../../facts/keys/settings";
 import { type Group, group } from "../../../facts/keys/vocabulary";
 import type { Finding } from "../../finding";
 import { keyFindings, valuesAt } from "./keys";
@@ -12,8 +12,10 @@ import type { SettingsChange } from "./settings-changes";
 export function tableFindings({ keyValues, keyOwner }: SettingsChange): Finding[] {
   const disabling = valuesAt(keyValues, ["disableAllHooks"]);
   const plugins = SETTINGS.keys.enabledPlugins as Group;
-  const renamed = Object.fromEntries([...renamedPlugins(keyValues)].map((id) => [id, RENAMED_PLUGIN]));
-  const table = group({ ...SETTINGS.keys, enabledPlugins: group(renamed, plugins.other) }, SETTINGS.other);
+  const table = group(
+    { ...SETTINGS.keys, enabledPlugins: group(renamedPlugins(keyValues), plugins.other) },
+    SETTINGS.other,
+  );
   return [
     ...keyFindings(table, keyValues, keyOwner),
     ...keyFindings(disabling.head.at(-1)?.value === true ? HOOKS_OFF : HOOKS_ON, disabling, keyOwner),

@@ -21,7 +21,7 @@ import { followsItsFiles } from "./moved-paths";
 import { EXEMPTIONS } from "./not-widening";
 import type { PrincipalPair } from "./principals";
 import { isIgnored, scratchFolderOf } from "./scratch";
-import { actionOf, anyCommandEffect, effectOf, kindOf } from "./wording";
+import { actionOf, anyCommandEffect, clauseEffectOf, effectOf, kindOf } from "./wording";
 
 /** The part of a finding that depends on what was found. The rest follows from the cause. */
 export interface Assessment extends Pick<Draft, "kind" | "direction" | "severity"> {
@@ -153,7 +153,7 @@ async function assessRise(cause: Cause, rise: Witness, change: Change): Promise<
     const effect = say`${effectOf(action, rise, pair)} It could already write there with no prompt, in another way.`;
     return { ...shown, direction: "widened", severity: "medium", effect };
   }
-  return { ...shown, direction: "widened", severity, effect: effectOf(action, rise, pair) };
+  return { ...shown, direction: "widened", severity, effect: clauseEffectOf(action, rise, pair) };
 }
 
 /** `cause` runs from head to base. */

@@ -7,6 +7,7 @@ import type { Permissions } from "../../../claude/permissions";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import { type Declared, placeOf } from "../../../config/document";
 import { actionReasonFor, isActionDefault } from "../../../config/launches/value";
+import type { Skill } from "../../../config/types";
 import type { Changed } from "../../witness";
 import { promptEdit } from "../launches/prompt-commands";
 import type { Cause } from "./cause";
@@ -56,6 +57,10 @@ function sameRuleIn({ channel, row, clause }: Changed, other: Permissions): Clau
   return sets.map((set) => indexOf(set).get(clause.source?.value)?.[0]).find(Boolean);
 }
 
+/** Whether its frontmatter is invalid, or the rule's key lies in the body, as it does below a comment or a stray `---`. */
+const isUnread = ({ fault, document, body }: Skill, { path: [key = ""] }: Declared<string>): boolean =>
+  !!fault || (!(key in document.data) && body.includes(`\n${key}:`));
+
 export function editOf({ origin, pair, changed: [changed] }: Cause): BlamedLine {
   const { isReversed = false } = pair;
   const [base, head] = isReversed ? [pair.after, pair.before] : [pair.before, pair.after];
@@ -75,6 +80,13 @@ export function editOf({ origin, pair, changed: [changed] }: Cause): BlamedLine 
   if (!kept && pair.isUnshadowed && shadow && skill && [shadow, skill].some((it) => it.document === origin.document)) {
     const words = say`This file no longer hides ${skill.path}, which ${ours(isInHead ? "has" : "lacks")} ${origin.value}`;
     return { file: shadow.document.file, line: 1, side: "base", words };
+  }
+  const [own, other] = isInHead ? [skill, shadow] : [shadow, skill];
+  if (!kept && skill && other && own?.document === origin.document && !own.fault && isUnread(other, origin)) {
+    const words = isInHead
+      ? say`${rule} takes effect, as frontmatter that Claude Code could not read is repaired`
+      : say`${rule} lapses, as Claude Code can no longer read the frontmatter`;
+    return { ...placeOf(origin), side: isInHead ? "head" : "base", words };
   }
   const byPrompt = !kept && promptEdit(origin, pair, isInHead);
   if (byPrompt) return byPrompt;
@@ -99,6 +111,9 @@ export function editOf({ origin, pair, changed: [changed] }: Cause): BlamedLine 
   }
   if (now.exception && now.exception.value !== was.exception?.value) {
     return { ...placeOf(now.exception), side: "head", words: say`${rule} gains the exception ${now.exception.value}` };
+  }
+  if (/\$\{CLAUDE_(PLUGIN_ROOT|SKILL_DIR)\}/.test(origin.value) && shadow?.path !== skill?.path) {
+    return { ...placeOf(now.source ?? origin), side: "head", words: say`${rule} follows the skill to another folder` };
   }
   const isCommand = changed.channel.family === "command";
   const why = isCommand

@@ -177,7 +177,10 @@ export class CallFindings {
       folder: pair.cwd || undefined,
       rule: pair.isUnshadowed ? undefined : addedRuleOf(cause),
     };
-    const where = pair.cwd === "" ? [] : say` (for sessions in ${pair.cwd})`;
+    const inFolder = place.file.startsWith(`${pair.cwd}/`)
+      ? say` (for sessions in ${pair.cwd})`
+      : say`, which matters for sessions in ${pair.cwd}`;
+    const where = pair.cwd === "" ? [] : inFolder;
     const findings = assessments.map((assessment) => {
       const { kind, direction, severity, effect, witnesses, grant } = assessment;
       const skipsCallback = isConcern(assessment) && pair.launch?.prompts === "canUseTool" && grant === "allow";

@@ -3,10 +3,11 @@ import { recordOf } from "../../../base/json";
 import { ours, type Prose, say } from "../../../base/prose";
 import type { Family } from "../../../claude/channels";
 import { HOME, isWithin, PROJECT } from "../../../claude/places";
+import { plainlyIncludes } from "../../../engine/patterns/pattern";
 import type { Kind } from "../../kinds";
 import type { Witness } from "../../witness";
 import { anyCommandClause } from "./abilities";
-import type { Origin } from "./cause";
+import { grantsBehind, type Origin } from "./cause";
 import type { PrincipalPair } from "./principals";
 
 const KIND_OF: Record<Family, Kind> = {
@@ -74,7 +75,20 @@ export function sandboxCaveat([rise]: Witness[], { before, isReversed }: Princip
     : [];
 }
 
-/** The same, for a call that shows that any command runs. */
+/** The same, for all of a clause. A lifted guard frees from the prompt only what the allow rules behind it match. */
+export function clauseEffectOf(action: Prose, witness: Witness, pair: PrincipalPair): Prose {
+  const { changed, after } = witness;
+  const { pattern } = changed.clause;
+  const isPartial =
+    changed.how === "removed" &&
+    !pattern.isLiteral &&
+    !grantsBehind(changed).some((grant) => plainlyIncludes(grant.pattern, pattern));
+  return isPartial && after.step === "allow" && after.source
+    ? say`Claude can now ${action}, with no prompt where an allow rule such as ${after.source.value} matches.`
+    : effectOf(action, witness, pair);
+}
+
+/** For a call that shows that any command runs. */
 export function anyCommandEffect(witness: Witness, pair: PrincipalPair): Prose {
   const known = anyCommandClause(pair.before)?.source?.value;
   if (known === undefined) return effectOf(say`run any command at all`, witness, pair);
