@@ -44,6 +44,11 @@ interface Fix {
   edits?: LineEdit[];
 }
 
+export interface OtherPlace extends Place {
+  /** The finding's message or example is not true of it in every detail. */
+  isOnlySimilar?: true;
+}
+
 export interface Finding extends Place {
   id: string;
   /** Other ids that an earlier release gave the same edit. A waiver for one of them holds. */
@@ -73,7 +78,7 @@ export interface Finding extends Place {
   /** The approval targets or forbidden rules that it reaches. */
   targets?: string[];
   /** Other files with the same edit. */
-  alsoIn?: Place[];
+  alsoIn?: OtherPlace[];
 }
 
 export interface Draft extends Omit<Finding, "id" | "side"> {

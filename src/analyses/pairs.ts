@@ -7,17 +7,20 @@ export interface Pair<T> {
   head?: T;
 }
 
+/** Without the name of its plugin. The command `team/tidy.md` is named `team:tidy`, and as a skill it becomes `team-tidy`. */
+export const plainNameOf = ({ name, plugin }: Definition): string =>
+  name.slice(plugin ? plugin.length + 1 : 0).replace(/[/:]/g, "-");
+
 /** What shows that two definitions are the same one, best evidence first. */
-const EVIDENCE: ((definition: Definition) => string)[] = [
+const evidenceWith = (pluginOf: (definition: Definition) => string): ((definition: Definition) => string)[] => [
   ({ name, path }) => `${path}\0${name}`,
   ({ name }) => name,
-  // The command `team/tidy.md` is named `team:tidy`, and as a skill it becomes `team-tidy`.
-  ({ name, plugin = "" }) => `${plugin}\0${name.replace(/[/:]/g, "-")}`,
+  (it) => `${pluginOf(it)}\0${plainNameOf(it)}`,
   ({ path }) => path,
   ({ description }) => description.trim(),
   ({ body }) => body.trim(),
   // The name of a plugin's agent holds the subfolders that it lies in.
-  (it) => (it.plugin && !("allowedTools" in it) ? `${it.plugin}\0${it.name.split(":").at(-1)}` : ""),
+  (it) => (it.plugin && !("allowedTools" in it) ? `${pluginOf(it)}\0${it.name.split(":").at(-1)}` : ""),
 ];
 
 const onlyPeopleStart = (definition: Definition): boolean =>
@@ -27,9 +30,16 @@ const onlyPeopleStart = (definition: Definition): boolean =>
 export const isEasierToStart = (base: Definition, head: Definition): boolean =>
   base.path !== head.path && onlyPeopleStart(base) && !onlyPeopleStart(head);
 
-/** A definition that moves keeps its grants, unless Claude may now start it where only a person could. */
-export function pairUp<T extends Definition>(base: readonly T[], head: readonly T[]): Pair<T>[] {
-  return withRenames(pairBy<T>(base, head, EVIDENCE, ({ folder }) => folder)).flatMap((pair) => {
+/**
+ * A definition that moves keeps its grants, unless Claude may now start it where only a person could.
+ * With `isOnePlugin`, both sides are the same plugin, whatever its name.
+ */
+export function pairUp<T extends Definition>(base: readonly T[], head: readonly T[], isOnePlugin = false): Pair<T>[] {
+  const pluginOf = ({ plugin = "" }: Definition): string => (isOnePlugin ? "" : plugin);
+  const skillLines = (it: T): string[] =>
+    "allowedTools" in it ? linesIn(it.body).map((line) => `${it.folder}\0${pluginOf(it)}\0${line}`) : [];
+  const pairs = pairBy<T>(base, head, evidenceWith(pluginOf), ({ folder }) => folder);
+  return withRenames(pairs, skillLines).flatMap((pair) => {
     const { base: was, head: now } = pair;
     return was && now && isEasierToStart(was, now) ? [{ base: was }, { head: now }] : pair;
   });
@@ -38,17 +48,18 @@ export function pairUp<T extends Definition>(base: readonly T[], head: readonly 
 /** Fewer equal lines than this may be chance. */
 const FEWEST_SHARED_LINES = 5;
 
-const linesOf = ({ folder, plugin = "", body }: Definition): string[] => [
-  ...new Set(body.split("\n").flatMap((line) => (/\p{L}/u.test(line) ? `${folder}\0${plugin}\0${line.trim()}` : []))),
+/** The lines that hold a word. */
+export const linesIn = (text: string): string[] => [
+  ...new Set(text.split("\n").flatMap((line) => (/\p{L}/u.test(line) ? line.trim() : []))),
 ];
 
-/** A rename often edits the text too. As in git, a skill that goes and one that arrives are one if half their lines are. */
-function withRenames<T extends Definition>(pairs: Pair<T>[]): Pair<T>[] {
-  const gone = pairs.flatMap(({ base, head }) => (base && !head && "allowedTools" in base ? base : []));
+/** A rename often edits the text too. As in git, what goes and what arrives are one if half their lines are. */
+export function withRenames<T>(pairs: Pair<T>[], linesOf: (item: T) => string[]): Pair<T>[] {
+  const gone = pairs.flatMap(({ base, head }) => (base && !head ? [base] : []));
   if (gone.length === 0) return pairs;
-  const lines = new Map(gone.map((skill) => [skill, linesOf(skill)]));
+  const lines = new Map(gone.map((item) => [item, linesOf(item)]));
   const owners = groupBy(
-    [...lines].flatMap(([skill, own]) => own.map((line) => ({ skill, line }))),
+    [...lines].flatMap(([item, own]) => own.map((line) => ({ item, line }))),
     ({ line }) => line,
   );
   const renamed = new Set<T | undefined>();
@@ -59,7 +70,7 @@ function withRenames<T extends Definition>(pairs: Pair<T>[]): Pair<T>[] {
       .map((line) => owners.get(line))
       .filter((it) => !!it)
       .sort((a, b) => a.length - b.length);
-    const base = rarest?.[0].skill;
+    const base = rarest?.[0].item;
     const former = new Set(base && !renamed.has(base) ? lines.get(base) : []);
     const shared = own.filter((line) => former.has(line)).length;
     if (shared < Math.max(FEWEST_SHARED_LINES, own.length / 2, former.size / 2)) return pair;

@@ -48,8 +48,14 @@ export const annotationOf = ({ message, example }: Finding): Prose =>
 
 export function alsoInProse({ file, line, alsoIn = [] }: Finding): Prose | undefined {
   const others = alsoIn.filter((place) => place.file !== file || place.line !== line);
-  const names = new Set(others.map((place) => (place.file === file ? placeName(place) : place.file)));
-  return names.size > 0 ? say`The same holds for ${listed([...names], 3)}.` : undefined;
+  const [same, similar] = [undefined, true].map((flag) => {
+    const places = others.filter(({ isOnlySimilar }) => isOnlySimilar === flag);
+    const names = new Set(places.map((place) => (place.file === file ? placeName(place) : place.file)));
+    return names.size > 0 ? listed([...names], 3) : undefined;
+  });
+  const first = same && say`The same holds for ${same}.`;
+  const second = similar && say`A similar change, not the same in every detail, is in ${similar}.`;
+  return first && second ? say`${first} ${second}` : (first ?? second);
 }
 
 /** Who or what cleared a finding, or no longer does. */

@@ -2,17 +2,15 @@
 
 import { distinctBy, groupBy } from "../../base/collections";
 import { canonical, digestOf, recordOf } from "../../base/json";
-import { joined } from "../../base/paths";
-import { say } from "../../base/prose";
 import { emptyConfig } from "../../config/reader";
-import type { Config, Configs, Plugin } from "../../config/types";
-import { PLUGIN_MANIFEST } from "../../facts/project-files";
+import type { Config, Configs } from "../../config/types";
 import type { PolicyOptions } from "../change";
 import { ownSettings } from "../change";
-import { asNarrowing, type Finding, finding } from "../finding";
-import { type Pair, pairBy } from "../pairs";
-import { actionOf, isLiveGuard } from "./beyond-calls/hooks/handlers";
+import type { Finding } from "../finding";
+import { linesIn, type Pair, pairBy, withRenames } from "../pairs";
+import { actionOf } from "./beyond-calls/hooks/handlers";
 import { differences, merged, weightOf } from "./compare";
+import { moveExplainer } from "./newly-loaded";
 
 /** The findings of every configuration, each paired with its former self. */
 export async function compareAll(
@@ -23,8 +21,7 @@ export async function compareAll(
   const compared = async (pair: Pair<Config>): Promise<Finding[]> => {
     const { plugin, installs } = pair.base?.setup ?? {};
     // Nobody installs a plugin or a template that is gone.
-    if (!pair.head && plugin) return pair.base?.plugins.filter((it) => !stays(it, after)).map(departure) ?? [];
-    if (!pair.head && installs?.to === ".claude") return [];
+    if (!pair.head && (plugin || installs?.to === ".claude")) return [];
     const { setup, settings = [] } = pair.head ?? pair.base ?? {};
     const filled = (side: Config | undefined, { snapshot, links }: Config): Config => ({
       ...(side ?? { ...emptyConfig(snapshot, links), settings: settings.filter(({ isFromPolicy }) => isFromPolicy) }),
@@ -32,11 +29,19 @@ export async function compareAll(
     });
     return differences(filled(pair.base, base), filled(pair.head, head), policyOptions);
   };
-  const pairs = pairBy(before, after, EVIDENCE, kindOf);
-  const [own, ...others] = await Promise.all([differences(base, head, policyOptions), ...pairs.map(compared)]);
+  const pairs = withRenames(pairBy(before, after, EVIDENCE, kindOf), pluginLines);
+  const withDeparture = async (pair: Pair<Config>): Promise<Finding[]> => [
+    ...(await compared(pair)),
+    ...(pair.base && leavesItsPlace(pair)
+      ? await (await import("./plugin-departures")).departureFindings(pair.base, pair.head, [head, ...after])
+      : []),
+  ];
+  const [found, ...others] = await Promise.all([differences(base, head, policyOptions), ...pairs.map(withDeparture)]);
+  const withMoves = moveExplainer([base, ...before], [head, ...after], pairs);
+  const own = found.map(withMoves);
   const elsewhere = pairs.map((pair, index) => ({
     config: pair.head ?? pair.base ?? head,
-    findings: others[index] ?? [],
+    findings: others[index]?.map(withMoves) ?? [],
   }));
   return withoutRepeats(own, elsewhere, pluginServerFiles([base, head], [...before, ...after]));
 }
@@ -58,30 +63,31 @@ const EVIDENCE: ((config: Config) => string)[] = [
   // Many entries of one marketplace may have the source "./". They are one plugin only if that folder has a manifest.
   (config) => (config.setup?.plugin === "." && !config.plugins[0]?.manifest ? "" : folderOf(config)),
   (config) => [...ownSettings(config), ...config.agents, ...config.skills].map(({ id }) => id).join(),
+  ({ setup, plugins, servers }) =>
+    setup?.plugin
+      ? [
+          ...plugins.flatMap(({ hooks }) => hooks.map((hook) => hook.event + actionOf(hook))),
+          ...servers.map(({ definition }) => canonical(definition.value)),
+        ].join()
+      : "",
   // A machine has one set of managed settings and a person one folder, so what arrives replaces what leaves.
   ({ setup }) => (setup?.managed || setup?.installs?.to === "~/.claude" ? "successor" : ""),
 ];
+
+const pluginLines = ({ setup, agents, skills }: Config): string[] =>
+  setup?.plugin ? linesIn([...agents, ...skills].map(({ body }) => body).join("\n")) : [];
+
+/** Whether it is a plugin that keeps neither its name nor its folder. */
+const leavesItsPlace = ({ base, head }: Pair<Config>): boolean =>
+  !!base?.setup?.plugin &&
+  base.setup.plugin !== head?.setup?.plugin &&
+  base.plugins[0]?.name !== head?.plugins[0]?.name;
 
 /** An example installs one file, so it names one that the change edits. */
 function editedSettingsFile({ base, head }: Pair<Config>): string | undefined {
   const files = [...(head?.settings ?? []), ...(base?.settings ?? [])];
   const versions = groupBy(files, ({ path, id }) => `${path}\0${id}`);
   return [...versions.values()].find((same) => same.length === 1)?.[0].path;
-}
-
-/** An entry that moves into a plugin's folder takes that plugin's place in the pairs, although it is still there. */
-function stays({ root, name, hooks }: Plugin, head: Config[]): boolean {
-  const kept = head.flatMap(({ plugins }) => plugins).find((it) => it.root === root && it.name === name);
-  const guards = kept?.hooks.filter(isLiveGuard).map(actionOf);
-  return !!guards && hooks.filter(isLiveGuard).every((hook) => guards.includes(actionOf(hook)));
-}
-
-function departure({ name, root, manifest, hooks }: Plugin): Finding {
-  const file = (manifest ?? hooks[0]?.handler)?.document.file ?? joined(root, PLUGIN_MANIFEST);
-  const common = { file, line: 1, side: "base", kind: "plugin", identity: [root, name] } as const;
-  if (!hooks.some(isLiveGuard)) return finding({ ...common, ...asNarrowing(say`The plugin ${name} is removed.`) });
-  const message = say`The plugin ${name} is removed. Those who had installed it lose the hooks with which it blocked.`;
-  return finding({ ...common, direction: "review", severity: "medium", message });
 }
 
 /** A plugin's `.mcp.json` also looks like that of a nested project. */

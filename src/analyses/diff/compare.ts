@@ -1,8 +1,9 @@
 import { groupBy } from "../../base/collections";
-import { digestOf } from "../../base/json";
+import { canonical, digestOf } from "../../base/json";
+import { plain } from "../../base/prose";
 import type { Config } from "../../config/types";
 import type { Change, PolicyOptions } from "../change";
-import { DIRECTIONS, editsOf, type Finding, isConcern, SEVERITIES } from "../finding";
+import { DIRECTIONS, editsOf, type Finding, isConcern, type OtherPlace, SEVERITIES } from "../finding";
 import { pairUp } from "../pairs";
 import { introducedTraps } from "../traps";
 import { findingsBeyondCalls } from "./beyond-calls";
@@ -22,8 +23,15 @@ export function merged(findings: Finding[]): Finding[] {
     formerIds: first.formerIds?.map((former) => idFor(former, [first, ...others])),
     cause: first.cause && ids.get(first.cause),
     fix: first.fix && others.length > 0 ? { ...first.fix, edits: [first, ...others].flatMap(editsOf) } : first.fix,
-    alsoIn: others.length > 0 ? others.map(({ file, line }) => ({ file, line })) : first.alsoIn,
+    alsoIn: others.length > 0 ? others.map((other) => placeBeside(first, other)) : first.alsoIn,
   }));
+}
+
+/** One id may cover a rule that took effect in another way, or a tool whose call is decided otherwise. */
+function placeBeside(first: Finding, { file, line, rule, message, example }: Finding): OtherPlace {
+  const callOf = (it: Finding["example"]): string => canonical([it?.tool, it?.input, it?.after]);
+  const isSame = callOf(example) === callOf(first.example) && (!rule || plain(message) === plain(first.message));
+  return isSame ? { file, line } : { file, line, isOnlySimilar: true };
 }
 
 export function weightOf(finding: Finding): number {
@@ -35,8 +43,12 @@ export const worstFirst = (findings: Finding[]): Finding[] => findings.sort((a, 
 
 /** What each analysis finds, before repeats are merged. */
 export async function differences(base: Config, head: Config, policyOptions: PolicyOptions): Promise<Finding[]> {
-  const agents = pairUp(base.agents, head.agents);
-  const change: Change = { base, head, agents, skills: pairUp(base.skills, head.skills), policyOptions };
+  const isOnePlugin = head.setup?.plugin !== undefined;
+  const [agents, skills] = [
+    pairUp(base.agents, head.agents, isOnePlugin),
+    pairUp(base.skills, head.skills, isOnePlugin),
+  ];
+  const change: Change = { base, head, agents, skills, policyOptions };
   const findings = [
     await callFindings(change),
     await findingsBeyondCalls(change),

@@ -1,32 +1,69 @@
-import { once } from "../../base/collections";
-import { say } from "../../base/prose";
-import type { Config } from "../../config/types";
+// A file can widen with no edit, when it moves or a manifest starts or stops naming it.
+// Its diff then shows no cause, so its findings get a sentence that does.
+import { groupBy, once } from "../../base/collections";
+import { type Prose, say } from "../../base/prose";
+import type { Config, Configs, Skill } from "../../config/types";
 import { changedPaths } from "../../source/changed-paths";
 import { type Finding, isConcern } from "../finding";
+import { type Pair, plainNameOf } from "../pairs";
 
-/**
- * A file can widen with no edit, when it moves or a manifest starts to name it.
- * Its diff then shows no cause, so its findings get a sentence that does.
- */
+const withSentence = (finding: Finding, sentence: Prose): Finding => ({
+  ...finding,
+  message: say`${finding.message} ${sentence}`,
+});
+
+/** For a file that only `own` loads: where `other` has the same text, and does not load it. */
+function unloadedCopies(own: Config, other: Config): (file: string) => string | undefined {
+  const [here, there] = [own.snapshot.entries, other.snapshot.entries];
+  const [ownFiles, otherFiles] = [new Set(own.files), new Set(other.files)];
+  const loadedBlobs = new Set(other.files.map((file) => there.get(file)?.id));
+  const onlyThere = once(() => {
+    const paths = changedPaths(own.snapshot, other.snapshot).filter((path) => !here.has(path));
+    return new Map(paths.map((path) => [there.get(path)?.id, path]));
+  });
+  return (file) => {
+    const id = here.get(file)?.id;
+    if (!ownFiles.has(file) || otherFiles.has(file) || loadedBlobs.has(id)) return undefined;
+    return there.get(file)?.id === id ? file : onlyThere().get(id);
+  };
+}
+
 export function explainNewlyLoaded(findings: Finding[], base: Config, head: Config): Finding[] {
   if (!findings.some(isConcern)) return findings;
-  const [before, after] = [base.snapshot.entries, head.snapshot.entries];
-  const wasLoaded = new Set(base.files);
-  const loadedBlobs = new Set(base.files.map((file) => before.get(file)?.id));
-  const deletedBlobs = once(
-    () =>
-      new Set(
-        changedPaths(base.snapshot, head.snapshot).flatMap((path) => (after.has(path) ? [] : before.get(path)?.id)),
-      ),
+  const copiesOf = { head: unloadedCopies(head, base), base: unloadedCopies(base, head) };
+  return findings.map((each) => {
+    const copy = isConcern(each) && copiesOf[each.side](each.file);
+    if (!copy) return each;
+    if (each.side === "head")
+      return withSentence(each, say`The file's text is not new, but it did not load here before.`);
+    return withSentence(each, say`The file's text is still in ${copy}, but does not load here from that place.`);
+  });
+}
+
+function hadToo(former: Skill, skill: Skill, { rule, kind }: Finding): boolean {
+  if (rule) return former.allowedTools.some(({ value }) => value === rule);
+  const commands = new Set(former.injected.map(({ command }) => command));
+  return kind === "injected-command" && skill.injected.every(({ command }) => commands.has(command));
+}
+
+/** A skill that moves between a project and a plugin, or between plugins, reaches other people. So it counts as new. */
+export function moveExplainer(base: Configs, head: Configs, pairs: Pair<Config>[]): (finding: Finding) => Finding {
+  const skillsIn = (configs: Configs): Skill[] => configs.flatMap(({ skills }) => skills);
+  const deleted = once(() =>
+    groupBy(
+      skillsIn(base).filter(({ document }) => !head[0].snapshot.entries.has(document.file)),
+      plainNameOf,
+    ),
   );
-  const isNewlyLoaded = (file: string): boolean => {
-    const id = after.get(file)?.id;
-    return !wasLoaded.has(file) && !loadedBlobs.has(id) && (before.get(file)?.id === id || deletedBlobs().has(id));
+  const newNames = new Map(pairs.map((pair) => [pair.base?.plugins[0]?.name, pair.head?.plugins[0]?.name]));
+  const pluginOf = ({ plugin }: Skill): string | undefined => plugin && (newNames.get(plugin) ?? plugin);
+  const byFile = once(() => new Map(skillsIn(head).map((skill) => [skill.document.file, skill])));
+  return (each) => {
+    const skill = isConcern(each) && each.side === "head" && deleted().size > 0 && byFile().get(each.file);
+    const namesakes = skill ? (deleted().get(plainNameOf(skill)) ?? []) : [];
+    const former = skill && namesakes.find((it) => pluginOf(it) !== skill.plugin && hadToo(it, skill, each));
+    if (!former) return each;
+    const who = skill.plugin ? say`those who install ${skill.plugin}` : say`those who lacked the plugin`;
+    return withSentence(each, say`The skill moves here from ${former.path}, which had this too. It is new to ${who}.`);
   };
-  const files = new Set(head.files.filter(isNewlyLoaded));
-  return findings.map((each) =>
-    isConcern(each) && each.side === "head" && files.has(each.file)
-      ? { ...each, message: say`${each.message} The file's text is not new, but it did not load here before.` }
-      : each,
-  );
 }

@@ -31,7 +31,12 @@ type Kept = Pair<Plugin> & { head: Plugin };
 
 export async function pluginFindings(change: Change, scripts: Scripts): Promise<Finding[]> {
   const { edits } = scripts;
-  const evidence = [({ name }: Plugin) => name, ({ root }: Plugin) => `/${root}`];
+  const evidence = [
+    ({ name }: Plugin) => name,
+    ({ root }: Plugin) => `/${root}`,
+    // An installed plugin is alone on each side, and already paired.
+    () => change.head.setup?.plugin ?? "",
+  ];
   const pairs = pairBy(change.base.plugins, change.head.plugins, evidence, ({ folder }) => folder);
   const findings = pairs.map(async ({ base, head }) => {
     const folder = (head ?? base)?.folder ?? "";
