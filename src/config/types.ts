@@ -169,6 +169,10 @@ export interface Launch {
   promptCommands?: string[];
   /** The action may wait for a mention. On some events there can be none. */
   starts?: "on a mention" | "never";
+  /** It is a step of the action, read as a release before v1. */
+  isBeforeV1?: boolean;
+  /** The same step read as the other of v0 and v1, if only its inputs say which it is. */
+  onOtherRelease?: Launch;
   /** The workflow jobs that lead to it, as `FILE/JOB`. */
   jobs: string[];
   /** What is written for it and has no effect. */

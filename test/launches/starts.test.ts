@@ -94,3 +94,29 @@ Process.Start("claude", args);
     expect(await isBlocked(program, edited(program, from, to))).toBe(isChanged);
   });
 });
+
+describe("a step whose inputs are those of v0", () => {
+  const at = (version, input, inputs, on = "issues") => edited(step(on, input, inputs), "@v1", `@${version}`);
+  const [commit, other] = ["a".repeat(40), "b".repeat(40)];
+  const onMain = at("main", "bot_id", "allowed_tools: Bash(make:*)");
+
+  test("gains nothing by going from `main` to v0, but what it adds", async () => {
+    const pinned = edited(onMain, "@main", "@beta");
+    expect(await isBlocked(onMain, pinned)).toBe(false);
+    expect(await said(onMain, pinned)).toContain("If `main` already ran v1");
+    expect(await isBlocked(onMain, edited(pinned, "Bash(make:*)", "Bash"))).toBe(true);
+    expect(await isBlocked(at("main", "bot_id", ""), pinned)).toBe(true);
+  });
+
+  test("is on v1 while it stays on `main`", async () => {
+    expect(await isBlocked(at("main", "bot_id", ""), at("main", "bot_id", "model: opus"))).toBe(false);
+    expect(await isBlocked(at("main", "bot_id", "allowed_tools: Bash"), at("main", "bot_id"))).toBe(true);
+  });
+
+  test("was on v1 if the same commit now gets the inputs of v1", async () => {
+    const base = at(commit, "direct_prompt", "allowed_tools: Bash", "schedule");
+    expect(await isBlocked(base, at(commit, "prompt", undefined, "schedule"))).toBe(true);
+    expect(await isBlocked(base, at(other, "prompt", undefined, "schedule"))).toBe(false);
+    expect(await said(base, edited(base, "direct_prompt", "prompt"))).toContain("never started");
+  });
+});

@@ -119,7 +119,7 @@ async function launchesAmong(sources: Sources, followsSteps: boolean): Promise<L
 
 /** Names the launches, and reads the files that their options name. */
 async function completed(written: WrittenLaunch[], lookups: Lookups, unreadable: UnreadableFiles): Promise<Launch[]> {
-  const files = await readNamedFiles(written, lookups);
+  const files = await readNamedFiles([...written, ...written.flatMap((it) => it.onOtherRelease ?? [])], lookups);
   const launches = numbered(written).map((it) => unreadable.around(it.file, async () => [toLaunch(it, files)]));
   return (await Promise.all(launches)).flat();
 }

@@ -13,6 +13,8 @@ export interface Value {
   actionReason?: string;
   /** The variable of the environment that it reads, as in `process.env.PATH`. */
   variable?: string;
+  /** The step's input that gives it, if that is not the option's own name. */
+  input?: string;
 }
 
 export type Place = Pick<Value, "line" | "file">;
@@ -117,7 +119,7 @@ export function documentOf(file: string, entries: Entries, line: number): Option
   return { file, data: toJson(root) as Record<string, unknown>, valueAt, lineOf: (path) => valueAt(path).line };
 }
 
-const writtenAs = ({ document, path }: Declared<unknown>): Value | undefined =>
+export const writtenAs = ({ document, path }: Declared<unknown>): Value | undefined =>
   "valueAt" in document ? (document as OptionsDocument).valueAt(path) : undefined;
 
 /** The same option, with the file that holds its value. */

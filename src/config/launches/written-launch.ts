@@ -6,10 +6,11 @@ import { type Entries, itemsIn, type Value } from "./value";
 
 /** A launch as it is written. Known options go by their names in the TypeScript SDK. */
 export interface WrittenLaunch
-  extends Pick<Launch, "kind" | "name" | "form" | "isOptional" | "promptCommands" | "starts"> {
+  extends Pick<Launch, "kind" | "name" | "form" | "isOptional" | "promptCommands" | "starts" | "isBeforeV1"> {
   file: string;
   line: number;
   options: Entries;
+  onOtherRelease?: WrittenLaunch;
   /** The workflow jobs that lead to it, as `FILE/JOB`. */
   jobs?: string[];
   /** `name` tells them apart. */

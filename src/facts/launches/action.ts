@@ -146,6 +146,16 @@ const TRIGGER = changing("medium", "decides what starts Claude Code");
 /** Variables that sign Claude Code in, as the inputs of the same names do. */
 export const SIGN_IN_VARIABLES = ["ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"];
 
+/** Variables that pick an account or a provider. Claude Code takes an empty one as unset. */
+export const PROVIDER_VARIABLE =
+  /^(ANTHROPIC_(API_KEY|AUTH_TOKEN|\w*BASE_URL)|CLAUDE_CODE_(OAUTH_TOKEN|USE_(BEDROCK|VERTEX|FOUNDRY)))$/;
+
+/** Inputs of the full action that the base action never had. */
+export const FULL_ACTION_INPUTS: ReadonlySet<string> = new Set(
+  `github_token additional_permissions ssh_signing_key allowed_non_write_users allowed_bots trigger_phrase label_trigger
+  assignee_trigger include_comments_by_actor exclude_comments_by_actor`.split(/\s+/),
+);
+
 export const INPUTS: Readonly<Record<string, OptionFact>> = {
   allowed_non_write_users: naming("high", "lets people without write access start the step"),
   allowed_bots: { ...naming("medium", "lets bots start the step"), highItems: /^\*$/ },

@@ -50,7 +50,7 @@ const modelled = (widens: OptionFact["widens"], effect: string): OptionFact => (
 });
 
 const DIRECTORIES = modelled("gaining", "adds working directories");
-const SETTINGS = modelled("changing", "holds permission rules");
+const SETTINGS = modelled("changing", "can hold permission rules and hooks");
 export const EXECUTABLE = changing("high", "picks the program that runs");
 const PLUGINS: OptionFact = { widens: "gaining", severity: "high", effect: "loads plugins, which run their own code" };
 

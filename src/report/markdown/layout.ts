@@ -2,7 +2,7 @@
 
 import { isConcern } from "../../analyses/finding";
 import type { Kind } from "../../analyses/kinds";
-import { groupBy } from "../../base/collections";
+import { distinctBy, groupBy } from "../../base/collections";
 import { listed, type Prose, plain, say } from "../../base/prose";
 import type { FindingWithStatus, Outcome } from "../../policy/outcome";
 import { code, markdownText } from "../escape";
@@ -69,8 +69,10 @@ function rowsOf(findings: FindingWithStatus[], items: Items): string[] {
   const shown = findings.filter((finding) => items.has(finding));
   const rows = groupBy(shown, (finding) => (needsOwnRow(finding) ? finding : rowKeyOf(finding)));
   return [...rows.values()].map(([first, ...alike]) => {
-    const differences = alike.map((finding) => difference(finding, first));
-    return `${items.get(first)?.text}${alike.length > 0 ? `\\\nLikewise ${plain(listed(differences, Infinity))}.` : ""}`;
+    // Launches that share a step, one for each caller, have their findings on the same line.
+    const others = alike.map((finding) => difference(finding, first));
+    const differences = distinctBy([difference(first, first), ...others], plain).slice(1);
+    return `${items.get(first)?.text}${differences.length > 0 ? `\\\nLikewise ${plain(listed(differences, Infinity))}.` : ""}`;
   });
 }
 

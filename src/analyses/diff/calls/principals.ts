@@ -58,8 +58,8 @@ export interface PrincipalPair extends Principal {
 export const DEFAULT_SUBAGENT = `agent:${DEFAULT_AGENT}`;
 
 export function pairOf({ base, head }: Models, principal: Principal): PrincipalPair | undefined {
-  const { formerLaunch, was = principal.as } = principal;
-  const before = formerLaunch ? base.launched(formerLaunch) : base.permissionsOf(was, principal);
+  const { baseLaunch, formerLaunch = baseLaunch, was = principal.as } = principal;
+  const before = formerLaunch && was !== "main" ? base.launched(formerLaunch) : base.permissionsOf(was, principal);
   const after = head.permissionsOf(principal.as, principal);
   return before && after && { ...principal, before, after };
 }

@@ -3,7 +3,13 @@ import { isRecord } from "../../../base/json";
 import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
 import { exactPartOf, isUnread, nearPartOf } from "../../../config/launches/value";
 import type { Launch } from "../../../config/types";
-import { APP_WRITE, DEFAULT_PERMISSIONS, INPUTS, JOB_SETTINGS } from "../../../facts/launches/action";
+import {
+  APP_WRITE,
+  DEFAULT_PERMISSIONS,
+  FULL_ACTION_INPUTS,
+  INPUTS,
+  JOB_SETTINGS,
+} from "../../../facts/launches/action";
 import { isHarmless, KEYS, OPTIONS, type OptionFact, UNKNOWN_OPTION } from "../../../facts/launches/options";
 
 export interface Item {
@@ -30,6 +36,19 @@ export const takesInputs = ({ form }: Launch): boolean => form === "action" || f
 
 export const factOf = (key: string): OptionFact =>
   [OPTIONS, INPUTS, JOB_SETTINGS].find((table) => Object.hasOwn(table, key))?.[key] ?? UNKNOWN_OPTION;
+
+/** Whether it is an input of the full action, given to the base action. A fork may have added it. */
+export const isIgnored = (key: string, launch: Launch | undefined): boolean =>
+  FULL_ACTION_INPUTS.has(key) &&
+  launch?.form === "action" &&
+  !!launch.document.data[KEYS.noAccessCheck] &&
+  !launch.document.data.uses;
+
+const IGNORED = {
+  severity: "medium",
+  highItems: undefined,
+  effect: "has no effect, as the base action has no such input",
+} as const;
 
 /** An option as a set of items, whatever their order. What is off or empty has none. */
 function leavesOf(declared: Declared<unknown>, isList: boolean, prefix = ""): Item[] {
@@ -66,8 +85,9 @@ export const heldThroughApp = ({ key, gained, base }: OptionEdit): Item[] =>
   key === "permissions" && base?.document.data[KEYS.appToken] ? gained.filter(({ text }) => APP_WRITE.test(text)) : [];
 
 export function optionEdit(key: string, base: Launch | undefined, head: Launch): OptionEdit {
-  const fact = factOf(key);
-  const [before, after] = [itemsIn(base, key, fact), itemsIn(head, key, fact)];
+  const fact = isIgnored(key, head) ? { ...factOf(key), ...IGNORED } : factOf(key);
+  const takesEffect = isIgnored(key, base) && !isIgnored(key, head);
+  const [before, after] = [itemsIn(takesEffect ? undefined : base, key, fact), itemsIn(head, key, fact)];
   const [gained, lost] = [onlyIn(after, before), onlyIn(before, after)];
   const [nearAfter, nearBefore] = [gained, lost].map((items) =>
     items

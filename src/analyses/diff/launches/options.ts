@@ -12,7 +12,7 @@ import { mayApprove } from "../beyond-calls/hooks/handlers";
 import { keepsConditions } from "./conditions";
 import { heldThroughApp, type OptionEdit, optionEdit, takesInputs } from "./option-edits";
 import { eventsOf, isOpenToAnybody, opensToOutsiders, textEdits, typeEdits } from "./outsiders";
-import { messageOf, sidesOf } from "./wording";
+import { isUnreadFile, messageOf, sidesOf } from "./wording";
 
 /** A finding about a launch. `launchFindings` adds its kind and its principal. */
 export type LaunchDraft = Pick<
@@ -138,6 +138,9 @@ export function compareOption(
   const cause = (fact.widens === "losing" && !cannotTell ? lost[0] : undefined) ?? gained[0] ?? lost[0];
   if (!cause || needsNoFinding(edit)) return undefined;
   const direction = directionOf(edit);
+  const advice = isUnreadFile(edit)
+    ? "Commit the file as JSON, or write its content here."
+    : "Write it as a literal, or as a constant.";
   return {
     ...placeOf(whereWritten(cause.declared)),
     ...sidesOf(edit),
@@ -147,6 +150,6 @@ export function compareOption(
     message: messageOf(edit, cannotTell, config),
     option: key,
     identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutNearDigests(text)).sort())],
-    ...(fact.isModelled && cannotTell && { fix: { advice: ours("Write it as a literal, or as a constant.") } }),
+    ...(fact.isModelled && cannotTell && gained.length > 0 && { fix: { advice: ours(advice) } }),
   };
 }

@@ -7,7 +7,7 @@ import type { Launch } from "../../../config/types";
 import { JOB_TOKENS, MAINTAINERS_TYPES, OUTSIDE_EVENTS } from "../../../facts/launches/action";
 import { KEYS, THROUGH_VARIABLE } from "../../../facts/launches/options";
 import { keepsOutsidersOut } from "./conditions";
-import type { OptionEdit } from "./option-edits";
+import { isIgnored, type OptionEdit } from "./option-edits";
 
 export const eventsOf = (launch: Launch | undefined): string[] => listOf(launch?.document.data.on).map(String);
 
@@ -44,7 +44,7 @@ const anybodyCanCause = (types: string[]): boolean =>
 /** Whether the edit lets an outsider start the launch, steer it, or have it act with another token. */
 export function opensToOutsiders(edit: OptionEdit): boolean {
   const { key, gained, base, head } = edit;
-  if (!isOpenToAnybody(head)) return false;
+  if (!isOpenToAnybody(head) || isIgnored(key, head)) return false;
   switch (key) {
     case "on":
       return gained.some(({ text }) => OUTSIDE_EVENTS.has(text));

@@ -76,6 +76,12 @@ const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undef
 const placeAndGrantsOf = (launch: Launch): string =>
   JSON.stringify([launch.kind, launch.document.file, stemOf(launch), grantsOf(launch)]);
 
+/** The head may show which release the base ran: it keeps the commit, or names the one that the inputs were for. */
+function onSameRelease(base: Launch, head: Launch): Launch {
+  const isShown = head.isBeforeV1 || base.document.data.version === head.document.data.version;
+  return (isShown && base.isBeforeV1 !== head.isBeforeV1 && base.onOtherRelease) || base;
+}
+
 /**
  * A command with optional flags is two launches: one without them and one with them.
  * When the second is new, it is compared with the base's first. When it goes, that is no removed launch.
@@ -83,7 +89,9 @@ const placeAndGrantsOf = (launch: Launch): string =>
  * Any other new launch is compared with one that had the same place and grants, if there was one.
  */
 export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): LaunchPair[] {
-  const pairs = pairOneToOne(base, head);
+  const pairs = pairOneToOne(base, head).map((pair) =>
+    pair.base?.onOtherRelease && pair.head ? { ...pair, base: onSameRelease(pair.base, pair.head) } : pair,
+  );
   const formerOf = (launch: Launch | undefined): Launch | undefined =>
     launch && pairs.find((it) => it.head === launch)?.base;
   const alike = once(() =>

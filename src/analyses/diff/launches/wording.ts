@@ -1,7 +1,8 @@
 // The messages about a launch's options.
 
 import { listed, ours, type Prose, say } from "../../../base/prose";
-import { isUnread, REST, withoutPlaceholders } from "../../../config/launches/value";
+import { namesFile } from "../../../config/launches/options/json";
+import { isUnread, REST, withoutPlaceholders, writtenAs } from "../../../config/launches/value";
 import type { Config, Launch } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
 import { KEYS, OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
@@ -46,13 +47,22 @@ function whatChanged(edit: OptionEdit): Prose {
   if (fact.isPublic && isAllRead([...gained, ...lost])) return gainsAndLosses(textsOf(gained), textsOf(lost));
   if (after.length === 0) return ours(fact.isModelled ? "loses a value that could not be read" : "is gone");
   const [was, now] = [lost, gained].map((items) => withoutPlaceholders(String(textsOf(items))));
-  if (was === now && !isAllRead(gained)) return ours("or something that it depends on changed");
+  if (was === now && !isAllRead(gained) && !isUnreadFile(edit)) return ours("or something that it depends on changed");
   return ours(before.length > 0 ? "changed" : fact.isModelled ? "has a new value" : "is new");
 }
 
+/** Whether what cannot be read is a file, whose path is written out. */
+export const isUnreadFile = ({ key, gained }: OptionEdit): boolean =>
+  gained.length > 0 &&
+  gained.every(({ declared }) => {
+    const data = writtenAs(declared)?.data;
+    return namesFile(key, data) && !isUnread(data);
+  });
+
 export function messageOf(edit: OptionEdit, cannotTell: boolean, { launches }: Config): Prose {
   const { key, fact, gained, base, head } = edit;
-  const change = say`${spelled(head, key)} ${whatChanged(edit)}`;
+  const [input] = [...gained, ...edit.lost].map(({ declared }) => writtenAs(declared)?.input);
+  const change = say`${input ? say`${input}` : spelled(head, key)} ${whatChanged(edit)}`;
   if (key === "on" && gained.length > 0) {
     const isOutside = isOpenToAnybody(head) && gained.some(({ text }) => OUTSIDE_EVENTS.has(text));
     const who = ours(isOutside ? " Somebody without write access can cause that." : "");
@@ -78,7 +88,10 @@ export function messageOf(edit: OptionEdit, cannotTell: boolean, { launches }: C
   if (key === KEYS.noAccessCheck && gained.length > 0 && !takesInputs(head))
     return say`Nothing checks that whoever starts Claude Code here has write access. The action would, but a command does not.`;
   const isDoubtful = cannotTell && gained.length > 0 && (fact.isModelled || fact.widens !== "changing");
-  return say`${change}. It ${ours(fact.effect)}.${ours(isDoubtful ? " Its value cannot be read without running it." : "")}`;
+  const doubt = isUnreadFile(edit)
+    ? " The file that it names cannot be read from the repository."
+    : " Its value cannot be read without running it.";
+  return say`${change}. It ${ours(fact.effect)}.${ours(isDoubtful ? doubt : "")}`;
 }
 
 const spaced = (condition: string): string =>

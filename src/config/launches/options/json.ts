@@ -14,10 +14,13 @@ export type NamedFiles = ReadonlyMap<string, { file: string; text: string }>;
 
 const isInline = (text: string): boolean => text.trimStart().startsWith("{");
 
+const JSON_OPTIONS = ["settings", KEYS.settingsInput, "mcpConfig", "mcpServers"];
+
+export const namesFile = (key: string, data: unknown): data is string =>
+  JSON_OPTIONS.includes(key) && typeof data === "string" && !isInline(data);
+
 export const pathsIn = (options: Entries): string[] =>
-  ["settings", KEYS.settingsInput, "mcpConfig", "mcpServers"]
-    .flatMap((key) => itemsIn(options.get(key)))
-    .flatMap(({ data }) => (typeof data === "string" && !isInline(data) ? data : []));
+  JSON_OPTIONS.flatMap((key) => itemsIn(options.get(key)).flatMap(({ data }) => (namesFile(key, data) ? data : [])));
 
 interface Json {
   file: string;

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { once } from "../../../base/collections";
 import { isRecord } from "../../../base/json";
-import { PLAIN_EXPRESSIONS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
+import { PLAIN_EXPRESSIONS, PROVIDER_VARIABLE, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
 import { ANCHORS, KEYS } from "../../../facts/launches/options";
 import { splitToolList } from "../../definitions";
 import { type Declared, declaredAt, isText, itemsOf } from "../../document";
@@ -13,7 +13,7 @@ import type { WrittenLaunch } from "../written-launch";
 import { JsonOptions, type NamedFiles } from "./json";
 
 export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
-  const { file, line, dropped = [], jobs = [], options: _, ...identity } = written;
+  const { file, line, dropped = [], jobs = [], options: _, onOtherRelease, ...identity } = written;
   const options = withSignInAsInput(withExampleWords(written.options));
   const document = documentOf(file, options, line);
   const option = (key: string): Declared<unknown> => whereWritten(declaredAt(document, key));
@@ -49,6 +49,7 @@ export function toLaunch(written: WrittenLaunch, files: NamedFiles): Launch {
   return {
     ...identity,
     principal: `${identity.kind}:${identity.name}`,
+    onOtherRelease: onOtherRelease && toLaunch({ ...onOtherRelease, name: identity.name }, files),
     jobs,
     document,
     dropped: dropped.map(({ name, at, ...rest }) => ({
@@ -84,16 +85,20 @@ function withExampleWords(options: Entries): Entries {
   return new Map(options).set("allowedTools", { ...rules, data });
 }
 
-/** A key from a secret is how a launch is usually signed in. Only one that is written out chooses an account. */
+/**
+ * A key from a secret is how a launch is usually signed in. Only one that is written out chooses an account.
+ * An empty key, provider or address, as from an input that nobody passes, chooses nothing.
+ */
 function withSignInAsInput(written: Entries): Entries {
   const options = new Map(written);
   const value = written.get("env");
-  const env = new Map(entriesIn(value));
+  const env = new Map([...entriesIn(value)].filter(([name, { data }]) => data !== "" || !PROVIDER_VARIABLE.test(name)));
+  if (value?.data instanceof Map) options.set("env", { ...value, data: env });
   for (const name of SIGN_IN_VARIABLES) {
     const key = env.get(name);
-    if (!value || !key || !isUnread(String(toJson(key)))) continue;
+    if (!key || !isUnread(String(toJson(key)))) continue;
     env.delete(name);
-    options.set(name.toLowerCase(), options.get(name.toLowerCase()) ?? key).set("env", { ...value, data: env });
+    options.set(name.toLowerCase(), options.get(name.toLowerCase()) ?? key);
   }
   return options;
 }

@@ -13,24 +13,31 @@ import { inputsOf, type Step, usesOf } from "../workflow-file";
 import type { CallChain } from "./callers";
 import { eventsBehind } from "./job-settings";
 
-/** The release's name, such as `v1` or `beta`. A commit's id does not say, but a comment after it or an input often does. */
-export function releaseOf(step: Step): string | undefined {
+/**
+ * The release's name, such as `v1` or `beta`, or "". A commit's id does not say, but a comment after it or an input often does.
+ * Inputs of v0 leave a doubt, since `main` has moved on and v1 ignores them. Then the less likely release follows.
+ */
+export function releasesOf(step: Step): [likelier: string, other?: string] {
   const { lines, lineOf } = step.job.workflow;
   const version = usesOf(step)?.version ?? "";
-  if (!/^[\da-f]{40}$/.test(version)) return version;
-  const comment = /#\s*(v\d+(\.\d+)*|beta)/.exec(lines[lineOf([...step.path, "uses"]) - 1] ?? "")?.[1];
   const inputs = [...inputsOf(step).keys()];
-  if (comment || inputs.includes("claude_args")) return comment ?? "v1";
-  return inputs.some((name) => REMOVED_INPUTS.has(name)) ? "v0" : undefined;
+  const isForV0 = !inputs.includes("claude_args") && inputs.some((name) => REMOVED_INPUTS.has(name));
+  if (!/^[\da-f]{40}$/.test(version)) return version === "main" && isForV0 ? [version, "v0"] : [version];
+  const comment = /#\s*(v\d+(\.\d+)*|beta)/.exec(lines[lineOf([...step.path, "uses"]) - 1] ?? "")?.[1];
+  if (comment || inputs.includes("claude_args")) return [comment ?? "v1"];
+  // The full action had no `prompt` before v1. The base action did.
+  if (inputs.includes("prompt") && !usesBaseAction(step)) return ["v1"];
+  return isForV0 ? ["v0", "v1"] : [""];
 }
+
+export const usesBaseAction = (step: Step): boolean => /base-action$/i.test(usesOf(step)?.name ?? "");
 
 /** Whether the release allows the tools that edit files, where later ones set a mode. */
 const allowsEditTools = (release: string): boolean =>
   LEGACY_RELEASE.test(release) || (/^v1\.0\.\d+$/.test(release) && mayPredate(ACTION_GRANTS.modeSince, release));
 
 /** With a prompt, the action starts on every event. v1 ignores the inputs that gave one before. */
-export function startOf(chain: CallChain, input: (name: string) => string): Launch["starts"] {
-  const release = releaseOf(chain.step) ?? "";
+export function startOf(chain: CallChain, release: string, input: (name: string) => string): Launch["starts"] {
   if (LEGACY_RELEASE.test(release))
     return input("direct_prompt") || input("prompt") || !/^(tag)?$/.test(input("mode")) ? undefined : "on a mention";
   if (input("prompt")) return undefined;
@@ -45,10 +52,10 @@ export function startOf(chain: CallChain, input: (name: string) => string): Laun
 /** `reason` starts the sentence that tells of them. */
 export function actionGrants(
   step: Step,
+  release: string,
   input: (name: string) => string,
 ): { reason: string; mode?: string; rules: string[] } | undefined {
   const { mode, editTools, readTools, commentTools, gitTools, pushTool, apiTools } = ACTION_GRANTS;
-  const release = releaseOf(step) ?? "";
   const isLegacy = LEGACY_RELEASE.test(release);
   if (!isLegacy && input("prompt") && /^(false)?$/i.test(input("track_progress"))) return undefined;
   const reason = !/^anthropics\//i.test(usesOf(step)?.name ?? "")

@@ -19,7 +19,7 @@ import { addFlags, rulesIn } from "../options/flags";
 import { append, type Entries, type Value } from "../value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
 import { slashCommandIn, type WrittenLaunch } from "../written-launch";
-import { actionGrants, releaseOf, startOf } from "./action-grants";
+import { actionGrants, startOf, usesBaseAction } from "./action-grants";
 import type { CallChain } from "./callers";
 import { expressionsOn } from "./expressions";
 import { writesOf } from "./job-settings";
@@ -42,7 +42,8 @@ export function usesWrapper(step: Step): boolean {
 
 export async function readActionStep(
   chain: CallChain,
-): Promise<Pick<WrittenLaunch, "options" | "dropped" | "form" | "promptCommands" | "starts">> {
+  release: string,
+): Promise<Omit<WrittenLaunch, "kind" | "name" | "file" | "line">> {
   const { step } = chain;
   const at = (data: Value["data"], ...where: KeyPath): Value =>
     valueIn(step.job.workflow, data, ...step.path, ...where);
@@ -51,10 +52,9 @@ export async function readActionStep(
   const input = (name: string): string => expand(inputs.get(name)?.text ?? "").trim();
   const { name: action = "", version = "" } = usesOf(step) ?? {};
   const isWrapper = !usesAction(step);
-  const isBase = action.toLowerCase().endsWith("base-action");
+  const isBase = usesBaseAction(step);
   const isFullAction = !isWrapper && !isBase;
-  const release = releaseOf(step) ?? "v0";
-  const isLegacy = LEGACY_RELEASE.test(release);
+  const isBeforeV1 = !isWrapper && LEGACY_RELEASE.test(release);
   const dropped: WrittenLaunch["dropped"] = [];
 
   const options: Entries = new Map();
@@ -67,8 +67,8 @@ export async function readActionStep(
   const identity = writesOf(chain).find(({ data }) => data === "id-token: write" || data === "write-all");
   if (isFullAction && identity && !input("github_token")) options.set(KEYS.appToken, { ...identity, data: true });
 
-  const starts = isFullAction ? startOf(chain, input) : undefined;
-  const grants = isFullAction && starts !== "never" ? actionGrants(step, input) : undefined;
+  const starts = isFullAction ? startOf(chain, release, input) : undefined;
+  const grants = isFullAction && starts !== "never" ? actionGrants(step, release, input) : undefined;
   if (grants) {
     const where = inputs.has("track_progress") ? ["with", "track_progress"] : ["uses"];
     const byDefault = (data: string): Value => ({ ...at(data, ...where), actionReason: grants.reason });
@@ -80,7 +80,7 @@ export async function readActionStep(
     const value = at(input(name), "with", key);
     const locate = locatorOn(chain, value.line);
     const isFlags = isWrapper ? holdsFlags(name, input(name)) : name === "claude_args";
-    const legacy = isLegacy || isWrapper ? LEGACY_INPUTS.get(name.replace("-", "_")) : undefined;
+    const legacy = isBeforeV1 || isWrapper ? LEGACY_INPUTS.get(name.replace("-", "_")) : undefined;
     const successor = isFullAction && /^(v[1-9]|main$)/.test(release) && REMOVED_INPUTS.get(name);
     if (successor) {
       const why = say`v1 of the action has no such input`;
@@ -91,10 +91,10 @@ export async function readActionStep(
     for (const [option, data] of untrusted) append(options, option, { ...value, data });
     if (value.data === "" || HARMLESS_INPUTS.has(name)) continue;
     if (isFlags) dropped.push(...(await addFlags(options, input(name), locate)).map(cutRule));
-    else if (legacy?.endsWith("Tools"))
-      append(options, legacy, { ...value, data: rulesIn(input(name).replaceAll("\n", ","), locate) });
-    else if (legacy) append(options, legacy, value);
-    else if (name === "settings") options.set(KEYS.settingsInput, { ...value, ...locate(input(name).charAt(0)) });
+    else if (legacy) {
+      const items = legacy.endsWith("Tools") ? rulesIn(input(name).replaceAll("\n", ","), locate) : [value];
+      append(options, legacy, { ...value, data: items.map((item) => ({ ...item, input: key })) });
+    } else if (name === "settings") options.set(KEYS.settingsInput, { ...value, ...locate(input(name).charAt(0)) });
     else if (name === "plugins") options.set(KEYS.pluginsInput, value);
     else options.set(Object.hasOwn(INPUTS, name) ? name : `with.${name}`, value);
   }
@@ -106,7 +106,7 @@ export async function readActionStep(
   const choice = input("prompt").startsWith("«") ? inputs.get("prompt")?.text.split("}}", 1)[0] : undefined;
   prompts.push(...(choice?.match(/(?<=')\/[^']*/g) ?? []));
   const promptCommands = runsCommands ? [...new Set(prompts.map(slashCommandIn))] : [""];
-  return { options, dropped, promptCommands, starts, form: isWrapper ? "wrapper" : "action" };
+  return { options, dropped, promptCommands, starts, isBeforeV1, form: isWrapper ? "wrapper" : "action" };
 }
 
 const cutRule = (at: Value): NonNullable<WrittenLaunch["dropped"]>[number] => ({

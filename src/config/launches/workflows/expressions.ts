@@ -215,8 +215,13 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
       ...values.flatMap(untrustedIn).map((it): [string, string] => [THROUGH_VARIABLE[key], it]),
     ];
   };
-  const own = variables.map(({ name, text, path }) => {
-    return [name, valueIn(workflow, expand(stringOf(text)), ...path, "env", name)] as const;
-  });
+  // `NAME: ${{ env.NAME }}` hands on the value that is already there.
+  const isHandedOn = (name: string, text: string): boolean =>
+    tidy(text) === `\${{env.${name}}}` && exportersOf(name).length === 0;
+  const own = variables
+    .filter(({ name, text }) => !isHandedOn(name, stringOf(text)))
+    .map(({ name, text, path }) => {
+      return [name, valueIn(workflow, expand(stringOf(text)), ...path, "env", name)] as const;
+    });
   return { expand, untrustedIn, untrustedOptions, env: new Map([...inherited, ...own]) };
 }

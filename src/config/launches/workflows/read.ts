@@ -10,6 +10,7 @@ import { withSetup } from "../scripts/setup";
 import { toJson } from "../value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "../workflow-file";
 import { refuseTooMany, type WrittenLaunch } from "../written-launch";
+import { releasesOf } from "./action-grants";
 import { passesFlags, readActionStep, usesAction, usesWrapper } from "./action-step";
 import { type CallChain, type Callers, stepsAlong } from "./callers";
 import { isStartedFromOutside, jobSettingsOf } from "./job-settings";
@@ -44,15 +45,25 @@ export function withJobSettings(found: { launch: WrittenLaunch; chain: CallChain
 
 async function launchesOfStep(step: Step, callers: Callers, lookups: Lookups, name: string): Promise<WrittenLaunch[]> {
   const { file, lineOf } = step.job.workflow;
-  const found: { launch: WrittenLaunch; chain: CallChain }[] = [];
-  for (const chain of callers.chainsTo(step)) {
-    const launches: WrittenLaunch[] =
-      usesAction(step) || usesWrapper(step)
-        ? [{ ...(await readActionStep(chain)), kind: "workflow", name, file, line: lineOf([...step.path, "uses"]) }]
-        : await readRunStep(chain, lookups);
-    found.push(...launches.map((launch) => ({ launch: { ...launch, kind: "workflow" as const, name }, chain })));
+  async function launchesOn(release: string): Promise<WrittenLaunch[]> {
+    const found: { launch: WrittenLaunch; chain: CallChain }[] = [];
+    for (const chain of callers.chainsTo(step)) {
+      const launches =
+        usesAction(step) || usesWrapper(step)
+          ? [{ ...(await readActionStep(chain, release)), file, line: lineOf([...step.path, "uses"]) }]
+          : await readRunStep(chain, lookups);
+      found.push(...launches.map((launch) => ({ launch: { ...launch, kind: "workflow" as const, name }, chain })));
+    }
+    return withJobSettings(found);
   }
-  return withJobSettings(found);
+  const [release, other] = releasesOf(step);
+  const launches = await launchesOn(release);
+  if (!other || !usesAction(step)) return launches;
+  const others = await launchesOn(other);
+  return launches.map((launch) => ({
+    ...launch,
+    onOtherRelease: others.find(({ jobs }) => String(jobs) === String(launch.jobs)),
+  }));
 }
 
 const variablesOf = ({ data, job }: Step): unknown[] =>
