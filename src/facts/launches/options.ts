@@ -80,7 +80,7 @@ export const OPTIONS: Readonly<Record<string, OptionFact>> = {
     subject: "A `#` comment within a line of `claude_args`",
   },
   setup: {
-    ...changing("medium", "adds a server or a plugin, or writes settings that the session loads"),
+    ...changing("medium", "gives the session a server, a plugin or settings"),
     highItems: /./,
     subject: "A command that sets Claude Code up",
   },

@@ -47,7 +47,8 @@ function whatChanged(edit: OptionEdit): Prose {
   if (fact.isPublic && isAllRead([...gained, ...lost])) return gainsAndLosses(textsOf(gained), textsOf(lost));
   if (after.length === 0) return ours(fact.isModelled ? "loses a value that could not be read" : "is gone");
   const [was, now] = [lost, gained].map((items) => withoutPlaceholders(String(textsOf(items))));
-  if (was === now && !isAllRead(gained) && !isUnreadFile(edit)) return ours("or something that it depends on changed");
+  if (was === now && !isAllRead(gained) && !isUnreadFile(edit) && edit.key !== "setup")
+    return ours("or something that it depends on changed");
   return ours(before.length > 0 ? "changed" : fact.isModelled ? "has a new value" : "is new");
 }
 

@@ -12,8 +12,10 @@ import {
   append,
   type Entries,
   entriesIn,
+  nearPartOf,
   onlyNearDigests,
   REST,
+  setFinerNear,
   toJson,
   unread,
   unreadWithNear,
@@ -21,7 +23,7 @@ import {
   withoutNearDigests,
 } from "../value";
 import type { Imports, Module } from "./modules";
-import { sourcesOfValue } from "./value-sources";
+import { RECORD_PATTERN, sourcesOfValue } from "./value-sources";
 
 interface EvaluatorOptions {
   /** Picks out nodes that no unreadable value is taken to depend on. */
@@ -90,9 +92,13 @@ export class Evaluator {
     const all = [JSON.parse(withoutNearDigests(earlier)), sourcesOfValue(this, sources, "all")];
     // This round only finds out which files to load.
     if (this.imports.isIncomplete()) return unread("");
-    return this.options.isStrict
-      ? unread(all)
-      : unreadWithNear(all, [onlyNearDigests(earlier), sourcesOfValue(this, sources, "near")]);
+    if (this.options.isStrict) return unread(all);
+    const near = sourcesOfValue(this, sources, "near");
+    const placeholder = unreadWithNear(all, [onlyNearDigests(earlier), near]);
+    // With no such pattern the two are equal, and the steps are limited.
+    const nearest = near.includes(RECORD_PATTERN) ? sourcesOfValue(this, sources, "nearest") : near;
+    setFinerNear(placeholder, [nearPartOf(earlier), nearest]);
+    return placeholder;
   }
 
   /** The definition of what `node` imports, with the evaluator of its file. */

@@ -3,14 +3,18 @@ import { remember } from "../../../base/collections";
 import { LIMITS } from "../../../base/limits";
 import { PERMISSION_NAME } from "../../../facts/launches/sdk";
 import type { Scopes, Variable } from "../../../reach/syntax/scopes";
-import { descendants, keyOf, type Syntax } from "../../../reach/syntax/syntax";
+import { descendants, keyOf, type Syntax, targetsOf } from "../../../reach/syntax/syntax";
 import type { Evaluator } from "./evaluate";
 
 /**
  * "near" is the value's own code, what its variables are set to, and any code further away that names a tool or a mode.
  * For `tools.filter(isSafe)`, that is this call, `tools` and `isSafe`, but not a logger that `isSafe` calls.
+ * "nearest" also leaves out the other names in `const { tools, title } = options`.
  */
-type Extent = "all" | "near";
+type Extent = "all" | "near" | "nearest";
+
+/** The value of the node for `{ tools, title }` as a target. */
+export const RECORD_PATTERN = "ObjectPattern";
 
 const namesPermission = (value: unknown): boolean => typeof value === "string" && PERMISSION_NAME.test(value);
 
@@ -23,6 +27,16 @@ function keyTakenFrom(name: Syntax, { parents }: Scopes): string | undefined {
   const outer = member && parents.get(member);
   const isMethod = outer?.kind === "call" && outer.children[0] === member;
   return member?.kind === "member" && !isMethod ? keyOf(member) : undefined;
+}
+
+/** The binding without the other names that it takes out of a record. What `...rest` holds depends on them. */
+function ownPartOf(binding: Syntax, variable: Variable, scopes: Scopes): Syntax {
+  const [target, ...values] = binding.children;
+  if (target && /^(declare|assign|default)$/.test(binding.kind))
+    return { ...binding, children: [ownPartOf(target, variable, scopes), ...values] };
+  if (binding.value !== RECORD_PATTERN) return binding;
+  const own = binding.children.filter((it) => targetsOf(it).some((name) => scopes.variableOf(name) === variable));
+  return own.some(({ kind }) => kind === "spread") ? binding : { ...binding, children: own };
 }
 
 /**
@@ -49,7 +63,10 @@ export function sourcesOfValue(evaluator: Evaluator, sources: Syntax[], extent: 
     if (keys?.has(key) || keys?.has(undefined)) return;
     followed.set(variable, new Set(keys).add(key));
     for (const binding of keys ? [] : variable.bindings) {
-      add([binding, ...scopes.conditionsOf(binding)], distance + 1);
+      add(
+        [extent === "nearest" ? ownPartOf(binding, variable, scopes) : binding, ...scopes.conditionsOf(binding)],
+        distance + 1,
+      );
       add(scopes.argumentsFor(binding), distance + 2);
     }
     for (const mutation of scopes.mutationsOf(variable))
@@ -71,7 +88,7 @@ export function sourcesOfValue(evaluator: Evaluator, sources: Syntax[], extent: 
   function visit(node: Syntax, distance: number, isKept: boolean): void {
     evaluator.spend(1);
     const variable = node.kind === "name" ? scopes.variableOf(node) : undefined;
-    if (variable) followVariable(variable, extent === "near" ? keyTakenFrom(node, scopes) : undefined, distance);
+    if (variable) followVariable(variable, extent === "all" ? undefined : keyTakenFrom(node, scopes), distance);
     if (isKept) {
       const number = variable && remember(numbers, variable, () => numbers.size);
       outline.push(node.kind, variable?.bindings.length ? number : node.kind === "function" ? "" : node.value);

@@ -10,6 +10,15 @@ import { refuseTooMany, type WrittenLaunch, withItems } from "../written-launch"
 const VERSION = /(?<=[a-z])(@v?\d[\w.-]*|@sha256:\w+|:(sha-\w+|v?\d+\.\d[\w.-]*))(?=["']|$)/g;
 const WRITTEN = /(?:>|\b(?:tee|cp|mv|ln|install|-o)\s)(.*)/;
 
+/** The lines that follow a command on `line`, as far as it leaves a quote open: `claude mcp add-json x '{`. */
+function restOfQuote(command: string, lines: readonly string[], line: number): string[] {
+  const last = lines.findIndex((text, at) => at >= line - 1 && !text.endsWith("\\"));
+  const rest = lines.slice(last + 1).join("\n");
+  const quote = /["']/.exec(command.replace(/\\.|"(\\.|[^"\\])*"|'[^']*'|\s#.*/g, ""))?.[0];
+  const pattern = quote === "'" ? /^[^']*'.*/ : /^(\\[\s\S]|[^"\\])*".*/;
+  return (quote && pattern.exec(rest)?.slice(0, 1)) || [];
+}
+
 /** Adds a placeholder for each such command in `code`. What it configures is not read, so a change to it is reviewed. */
 export function withSetup(launch: WrittenLaunch, code: string, place: (line: number) => Place): WrittenLaunch {
   const files = [...LOADED_FILES, ...pathsIn(launch.options).map((path) => nameOf(path))].filter((name) =>
@@ -24,7 +33,9 @@ export function withSetup(launch: WrittenLaunch, code: string, place: (line: num
   });
   refuseTooMany(commands.length);
   const items = commands.map(({ text, line }) => {
-    const written = [text, ...hereDocumentOf(text, lines, line)].join("").replace(/\s+/g, "");
+    const written = [text, ...hereDocumentOf(text, lines, line), ...restOfQuote(text, lines, line)]
+      .join("")
+      .replace(/\s+/g, "");
     // Another version of the same package or image is a far edit.
     return { data: unreadWithNear(written, written.replace(VERSION, "@")), ...place(line) };
   });
