@@ -26,7 +26,7 @@ export interface RunCommand {
 type EffectOperation = { type: "effect"; detail?: string } & Pick<Effect, "kind" | "isUnnamed" | "givenTo">;
 
 /** In `paths`, the first that exists is the one. */
-export type Operation =
+type BareOperation =
   | RunCommand
   | { type: "script"; paths: string[]; language?: Language | "other"; context: Context; otherwise?: Operation[] }
   | { type: "executable"; path: string; context: Context; otherwise: Operation[] }
@@ -42,7 +42,12 @@ export type Operation =
   /** A string in the code, which may be an address or a hook's answer. */
   | { type: "string"; value: string }
   | { type: "variable"; name: string }
+  /** It may print what other code gave it, or lets other code print or exit for it. */
+  | { type: "passes on" }
   | { type: "unparsed"; reason: Prose };
+
+/** `isCaptured`: what it starts or loads can only hand a result to the code, and neither prints nor exits for it. */
+export type Operation = BareOperation & { isCaptured?: boolean };
 
 export type Action = Operation & { line: number; text: string; isConditional?: boolean };
 
@@ -53,3 +58,5 @@ export interface Reading {
 }
 
 export const effect = (kind: Effect["kind"], detail?: string): EffectOperation => ({ type: "effect", kind, detail });
+
+export const captured = (operation: Operation): Operation => ({ ...operation, isCaptured: true });

@@ -66,6 +66,7 @@ function workOut(command: RunCommand): Operation[] {
     ...(isCleaningUp ? [] : targets).map((name) => effect("target", name)),
     ...described.writes.flatMap(targetsOfWrite),
     ...networkEffects(described),
+    ...(described.only === "checks" && words[0] !== "command" ? [{ type: "passes on" } as const] : []),
     ...tasks,
     ...(described.isRemote ? [] : projectOperations(programName(word), words.slice(start + 1), context)),
     ...described.runs

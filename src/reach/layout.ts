@@ -77,6 +77,7 @@ async function formOf({ path, language }: Code, text: string, isMuted = false): 
   if (language === "javascript") return [directivesOf(text)[0], await tokensOfJavaScript(path, text, isMuted)];
   if (language === "python") return [directivesOf(text), await tokensOfPython(text, isMuted)];
   if (language === "shell") return [directivesOf(text)[0], formOfShell(unbash().parse(text), isMuted)];
+  if (/\.psm?1$/.test(path)) return formOfPowerShell(text);
   return path.endsWith(".json") ? JSON.parse(text) : /\.ya?ml$/.test(path) ? formOfYaml(text) : text;
 }
 
@@ -91,6 +92,24 @@ function formOfShell(node: SyntaxNode, isMuted: boolean): unknown {
   unbash().forEachChild(node, (child) => children.push(formOfShell(child, isMuted)));
   const fields = MEANINGFUL.map((key) => Reflect.get(node, key));
   return [node.type, fields, Reflect.get(node, "value"), Reflect.get(node, "wordlist")?.length, children];
+}
+
+/** A here-string, a string, an escaped character, or a comment with its indentation and line break. */
+const POWERSHELL_PART =
+  /@(["'])\r?\n[\s\S]*?(?:\n\1@|$)|'[^']*'|"(?:[^"`]|`[\s\S])*"|`[\s\S]|(?<=^|\n)[ \t]*(<#[\s\S]*?(?:#>|$)|#(?!!|requires).*)(\r?\n)?|<#[\s\S]*?(?:#>|$)|(?<=\s)#.*/gi;
+
+/** PowerShell takes curly quotes for quotes, and a comment ends a line that a backtick continues. */
+const POWERSHELL_IN_DOUBT = /[\u2018-\u201e]|\r(?!\n)|`\r?\n[ \t]*<?#/;
+
+/** Without the comments that have lines of their own. Where a string's end is in doubt, the text stays whole. */
+function formOfPowerShell(text: string): string {
+  let isInDoubt = POWERSHELL_IN_DOUBT.test(text);
+  const form = text.replace(POWERSHELL_PART, (part, _quote, comment, lineBreak) => {
+    // A string may hold code with strings of its own, as in "$(f "a")". Misreading those is safe within one line.
+    isInDoubt ||= part.startsWith('"') && part.includes("\n") && part.includes("$(");
+    return comment && lineBreak ? "" : part;
+  });
+  return isInDoubt ? text : form;
 }
 
 function formOfYaml(text: string): unknown {

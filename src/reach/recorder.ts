@@ -1,10 +1,23 @@
 // Collects what a walk meets, each thing once.
-import { remember } from "../base/collections";
+import { once, remember } from "../base/collections";
 import type { Operation } from "./actions";
 import { ADDRESS, APPROVAL, DECISION_KEY, REFUSAL } from "./answers";
+import { startsUnread } from "./effects";
 import { hostsOfUrls, isLocalHost } from "./programs";
+import { shellPassesOn } from "./shell-output";
 import type { Command, Effect, Gap, Reach, Reached, Step } from "./types";
 import { shown } from "./values";
+
+/** Where an action is met. */
+export interface Place {
+  step: Step;
+  isConditional: boolean;
+  /** It is in a child process whose output its parent captures. */
+  isCaptured?: boolean;
+  /** The shell script that holds it, and its command there. */
+  shell?: { code: string; command: string };
+  depth: number;
+}
 
 export class Recorder {
   private readonly files = new Map<string, Reached>();
@@ -16,6 +29,9 @@ export class Recorder {
   /** What strings suggest. It counts only beside other evidence. */
   private readonly hints: Effect[] = [];
   private decides?: Step;
+  private passesOn = false;
+  /** Each piece of shell, with its commands that start code that was not read. */
+  private readonly shells = new Map<string, Set<string>>();
   /** In JavaScript and Python, a key and its value are two strings. */
   private followsKey = false;
 
@@ -35,12 +51,26 @@ export class Recorder {
     remember(this.gaps, gap.kind === "limit" ? gap.kind : `/${gap.file}`, () => gap);
   }
 
-  note(operation: Operation, { step, isConditional }: { step: Step; isConditional: boolean }): void {
+  shell(code: string): Set<string> {
+    return remember(this.shells, code, () => new Set());
+  }
+
+  /** Something here may answer in the command's place. For a shell, that is settled only when it matters. */
+  mayAnswer({ isCaptured, shell }: Place): void {
+    if (isCaptured) return;
+    if (shell) this.shell(shell.code).add(shell.command);
+    else this.passesOn = true;
+  }
+
+  note(operation: Operation, place: Place): void {
+    const { step, isConditional } = place;
+    if (operation.type === "passes on") this.mayAnswer(place);
     const isUnconditional = !isConditional;
     if (operation.type === "variable") this.variables.add(operation.name);
     if (operation.type === "unparsed") this.gap({ kind: "unparsed", file: step.file, reason: operation.reason, step });
     if (operation.type === "effect") {
       const { kind, detail = "", isUnnamed, givenTo } = operation;
+      if (kind === "network" || startsUnread(operation)) this.mayAnswer(place);
       this.add({ kind, detail, isUnnamed, givenTo, step, isUnconditional });
     }
     if (operation.type !== "string") return;
@@ -74,7 +104,7 @@ export class Recorder {
   }
 
   result(): Reach {
-    const { decides, hints } = this;
+    const { decides, hints, passesOn, shells } = this;
     const sends = this.effects.has("network\0");
     for (const hint of hints) if (hint.kind === "host" ? sends : decides) this.add(hint);
     // In `{ decision: verdict }` the value is not known, so it may be a refusal.
@@ -86,6 +116,7 @@ export class Recorder {
       effects: [...this.effects.values()],
       variables: this.variables,
       gaps: [...this.gaps.values()],
+      passesOn: once(() => passesOn || shellPassesOn(shells)),
     };
   }
 }

@@ -96,4 +96,6 @@ export interface Reach {
   /** The environment variables that it reads. */
   variables: Set<string>;
   gaps: Gap[];
+  /** Whether the output or status of a program, package or server may become the command's own. It parses, so ask late. */
+  passesOn(): boolean;
 }

@@ -12,17 +12,10 @@ import { languageOfName, languageOfShebang } from "./languages";
 import { targetsOfRead } from "./path-targets";
 import { MANIFEST, referencesIn, sourcesAmong } from "./projects";
 import { readingOf, tasksIn } from "./read";
-import { Recorder } from "./recorder";
+import { type Place, Recorder } from "./recorder";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import type { Language, Reach, Start, Step } from "./types";
 import { ARGUMENTS, folderOf, inRepository, isKnown, shown } from "./values";
-
-/** Where an action is met. */
-export interface Place {
-  step: Step;
-  isConditional: boolean;
-  depth: number;
-}
 
 /** What all the walks of one call have in common. */
 export interface Shared {
@@ -33,7 +26,7 @@ export interface Shared {
 }
 
 /** `line` is the line before the code's first, or with `isOneLine` the line that holds it all. */
-type Where = Partial<Step> & { isOneLine?: boolean };
+type Where = Partial<Step> & { isOneLine?: boolean; shell?: string };
 
 type OperationOf<T extends Operation["type"]> = Extract<Operation, { type: T }>;
 
@@ -91,11 +84,13 @@ export class Walk {
     where: Where,
     outer: Omit<Place, "step">,
   ): Promise<void> {
-    this.follow((await readingOf(language, code, context)).actions, where, outer);
+    const shell = language === "shell" ? code : undefined;
+    this.follow((await readingOf(language, code, context)).actions, { ...where, shell }, outer);
   }
 
   private follow(actions: Action[], where: Where, outer: Omit<Place, "step">): void {
-    const { file, task, from, line: offset = 0, isOneLine } = where;
+    const { file, task, from, line: offset = 0, isOneLine, shell } = where;
+    if (shell && !outer.isCaptured) this.recorder.shell(shell);
     this.shared.stepsLeft -= actions.length;
     for (const action of actions) {
       if (action.type === "uncalled") this.uncalled.push(() => this.follow(action.read(), where, outer));
@@ -109,13 +104,15 @@ export class Walk {
       this.perform(action, {
         step,
         isConditional: outer.isConditional || !!action.isConditional,
+        isCaptured: outer.isCaptured || action.isCaptured,
+        shell: shell ? { code: shell, command: action.text } : undefined,
         depth: outer.depth + 1,
       });
     }
   }
 
   private isNew(place: Place, ...key: unknown[]): boolean {
-    const text = JSON.stringify(key);
+    const text = JSON.stringify([key, !place.isCaptured]);
     if (this.seen.has(text)) return false;
     if (this.shared.stepsLeft > 0 && this.seen.size < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth)
       return !!this.seen.add(text);
@@ -177,7 +174,12 @@ export class Walk {
   }
 
   private performAll(operations: readonly Operation[] | undefined, place: Place): void {
-    for (const operation of operations ?? []) this.perform(operation, { ...place, depth: place.depth + 1 });
+    for (const operation of operations ?? [])
+      this.perform(operation, {
+        ...place,
+        isCaptured: place.isCaptured || operation.isCaptured,
+        depth: place.depth + 1,
+      });
   }
 
   private find(paths: string[], context: Context): Found[] {
@@ -237,7 +239,11 @@ export class Walk {
           this.files.idOf(path),
         );
         reached.ignoresArguments = !usesArguments;
-        this.follow(actions, { file: path, from: step }, place);
+        this.follow(
+          actions,
+          { file: path, from: step, shell: language === "shell" ? text.replaceAll("\r\n", "\n") : undefined },
+          place,
+        );
       });
     }
   }

@@ -3,7 +3,7 @@ import { lineAt } from "../../base/text";
 import { type Action, type Context, effect, type Operation } from "../actions";
 import { computed } from "../commands";
 import { folderOf, isAbsolute, isKnown, joinedTo, shown, unknown } from "../values";
-import { HARMLESS_PACKAGE, isStandard, USES_NETWORK } from "./libraries";
+import { HARMLESS_PACKAGE, isStandard, ONLY_RETURNS, USES_NETWORK } from "./libraries";
 
 const EXTENSIONS = [".js", ".ts", ".mjs", ".cjs", ".tsx", ".jsx", ".mts", ".cts"];
 
@@ -24,12 +24,13 @@ const outside = (name: string): Operation[] =>
     ? [computed(name)]
     : HARMLESS_PACKAGE.test(name) || USES_NETWORK.test(name)
       ? []
-      : [effect("package", shown(name))];
+      : [{ ...effect("package", shown(name)), isCaptured: ONLY_RETURNS.test(name) }];
 
 const homeOf = ({ self, folders }: Context): string => (self ? folderOf(self) : (folders[0] ?? "."));
 
 function nodeImport(name: string, context: Context): Operation[] {
-  if (isStandard("javascript", name)) return [];
+  // A name that came out empty, as in `${null}.js`, loads nothing.
+  if (isStandard("javascript", name) || /\/\.[cm]?js$/.test(name)) return [];
   if (/^https?:/.test(name)) return [effect("network"), effect("package", shown(name))];
   const isAlias = /^(@\/|[~#])/.test(name);
   const isPath = !isAlias && (name.startsWith(".") || isAbsolute(name));

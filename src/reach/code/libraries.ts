@@ -35,7 +35,7 @@ export const READS_FILE = /read|load|open|parse|^file$/i;
 
 /** Calls whose result names the path or holds the text that they are given. */
 export const KEEPS_VALUE =
-  /^(str|String|os\.fspath|os\.path\.(abspath|realpath|normpath|expanduser|expandvars)|path\.normalize|fs\.realpathSync|url\.(fileURLToPath|pathToFileURL)|shutil\.which|shlex\.quote|list|sorted)$/;
+  /^(str|String|os\.fspath|os\.path\.(abspath|realpath|normpath|expanduser|expandvars)|path\.normalize|fs\.realpathSync|url\.(fileURLToPath|pathToFileURL)|(shutil|Bun|bun)\.which|which\.sync|shlex\.quote|list|sorted)$/;
 export const KEEPS_RECEIVER = /^(resolve|absolute|expanduser|as_posix|toString|trim|strip|href|pathname)$/;
 export const JOINS_PATH = /^(path\.(posix\.)?(join|resolve)|os\.path\.join|pathlib\.(Pure)?(Posix)?Path)$/;
 
@@ -56,3 +56,7 @@ export const isStandard = (language: string, module: string): boolean =>
 /** Packages that only parse, format or match, or whose calls the lists above know. */
 export const HARMLESS_PACKAGE =
   /^(yaml|js-yaml|tomli?|json5|zod|pydantic|dotenv|chalk|picocolors|rich|colorama|glob|fast-glob|minimatch|picomatch|semver|lodash|commander|yargs|click|typer|dateutil|gray-matter|fs-extra|shell-quote|bashlex|typing_extensions|execa|zx|shelljs|cross-spawn|@std\/(path|fs|yaml|toml|jsonc?|fmt|cli|text|collections|streams|encoding|datetime|semver)|smol-toml|jsonc-parser|ajv|jsonschema|valibot|micromatch|ignore|globby|kleur|ansi-colors|minimist|dayjs|date-fns|ruamel|frontmatter|packaging|pathspec|attrs?|filelock|platformdirs|loguru|tabulate)$/;
+
+/** Clients and players, which neither exit nor print for the code that imports them. Any other package may be a guard itself. */
+export const ONLY_RETURNS =
+  /^(anthropic|@anthropic-ai\/sdk|openai|ollama|elevenlabs|pyttsx3|gtts|pygame|playsound|play-sound|plyer|node-notifier|psutil|numpy|pandas|(io)?redis|pg|psycopg2?|asyncpg|sqlalchemy|(better-)?sqlite3|pymongo|mongodb|langfuse|sentry_sdk|@sentry\/node|opentelemetry|@opentelemetry\/.*|slack_sdk|@slack\/web-api|tiktoken|uuid)$/;

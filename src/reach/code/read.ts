@@ -1,6 +1,6 @@
 // Reads JavaScript and Python. A function counts if anything could call it.
 import { remember } from "../../base/collections";
-import { type Action, type Context, effect, type Operation, type Reading } from "../actions";
+import { type Action, type Context, captured, effect, type Operation, type Reading } from "../actions";
 import { isAnswerOrAddress } from "../answers";
 import { computed, hostEffect } from "../commands";
 import { exitWith } from "../shell/built-ins";
@@ -9,6 +9,7 @@ import { descendants, keyOf, lastName, type Syntax } from "../syntax/syntax";
 import { concatenated, GAP, isAnchored, isKnown, joinedTo, shown, UNKNOWN } from "../values";
 import { importOf, inlineDependencies } from "./imports";
 import * as library from "./libraries";
+import { type Call, keepsOutput, passesOn, SHARED_OUTPUT } from "./output";
 import { unusedNodes } from "./unused";
 import { itemsOf, Values } from "./values";
 
@@ -24,7 +25,7 @@ function candidatesIn(scopes: Scopes, language: Language, text: string): Syntax[
 }
 
 function mayAct({ kind, value, children: [first] }: Syntax): boolean {
-  if (kind === "literal") return isAnswerOrAddress(String(value));
+  if (kind === "literal") return isAnswerOrAddress(String(value)) || SHARED_OUTPUT.test(String(value));
   if (kind === "declare") return first?.kind !== "name";
   return kind === "other" ? IS_IN.test(String(value)) : /^(import|member|assign|call)$/.test(kind);
 }
@@ -53,13 +54,7 @@ export function readCode(scopes: Scopes, language: Language, text: string, given
   return { actions: [...inlineDependencies(text), ...found], usesArguments: values.usesArguments };
 }
 
-/** A call's arguments, and the value of an option however it is passed. */
-interface Call {
-  origin: string;
-  callee: Syntax;
-  args: Syntax[];
-  option(...keys: string[]): Syntax | undefined;
-}
+const PASSES_ON: Operation = { type: "passes on" };
 
 class Reader {
   private readonly imported = new Set<string>();
@@ -77,6 +72,7 @@ class Reader {
       library.ENVIRONMENT.test(values.names.originOf(object));
     switch (node.kind) {
       case "literal": {
+        if (SHARED_OUTPUT.test(String(node.value))) return [PASSES_ON];
         // `continue: true` is the default, and stops nothing.
         const goesOn = node.value === "continue" && values.names.scopes.parents.get(node)?.children[1]?.value === true;
         return goesOn ? [] : [{ type: "string", value: String(node.value) }];
@@ -98,8 +94,12 @@ class Reader {
           : [];
       case "assign":
         return values.names.originOf(first) === "process.exitCode" ? values.of(second).flatMap(exitWith) : [];
-      case "call":
-        return first ? this.call(this.callOf(first, node.children.slice(1))) : [];
+      case "call": {
+        if (!first) return [];
+        const given = node.children.slice(1);
+        const call = this.callOf(first, given);
+        return passesOn(call, given, values.names) ? [...this.call(call), PASSES_ON] : this.call(call);
+      }
       default:
         return isEnvironment(second) ? this.variables(first) : [];
     }
@@ -137,7 +137,8 @@ class Reader {
     const script = (path: string): Operation => ({ type: "script", paths: [path], context });
 
     const runs = this.commandsOf(call);
-    if (runs) return runs;
+    if (runs?.length) return keepsOutput(call, values.names) ? runs.map(captured) : [...runs, PASSES_ON];
+    if (runs) return [];
     if (library.LOADS_MODULE.test(origin))
       return values.of(first).flatMap((module) => importOf(language, module, context));
     if (library.LOADS_FILE.test(origin)) return values.of(first).map(script);
@@ -171,7 +172,7 @@ class Reader {
       const [host = ""] = value.replace(/^\w+:\/\//, "").split(/[/:?\uFDD2]/);
       return /^[\w-]+(\.[\w-]+)+$/.test(host) || shown(host).startsWith("$") ? hostEffect(host) : [];
     });
-    return [effect("network"), ...hosts];
+    return [captured(effect("network")), ...hosts];
   }
 
   private commandsOf({ origin, callee, args, option }: Call): Operation[] | undefined {

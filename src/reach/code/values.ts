@@ -69,7 +69,7 @@ export class Values {
         );
       case "member":
         if (second?.value === "slice ") return this.sliced(first, second.children[0]);
-        return this.global(node) ?? (first && this.member(first, keyOf(node)));
+        return this.global(node) ?? (first && this.member(first, keyOf(node), second));
       case "call":
         return first && this.call(first, children.slice(1));
       default:
@@ -116,7 +116,7 @@ export class Values {
     const { self, args } = this.context;
     if (/^(__filename|__file__|import\.meta\.(url|path|filename))$/.test(origin)) return self ? [self] : undefined;
     if (/^(__dirname|import\.meta\.dir(name)?)$/.test(origin)) return self ? [folderOf(self)] : undefined;
-    if (origin === "process.execPath") return ["node"];
+    if (/^process\.(execPath|argv0)$/.test(origin)) return ["node"];
     if (origin === "sys.executable") return ["python"];
     const own = origin === "sys.argv" ? [] : /^(process|Bun)\.argv$/.test(origin) ? ["node"] : undefined;
     if (own) this.usesArguments = true;
@@ -128,7 +128,7 @@ export class Values {
     return (Object.hasOwn(variables, name) && variables[name]) || [name === "HOME" ? "~" : unknown(`$${name}`)];
   }
 
-  private member(object: Syntax, key: string | undefined): readonly string[] | undefined {
+  private member(object: Syntax, key: string | undefined, index?: Syntax): readonly string[] | undefined {
     if (key !== undefined && ENVIRONMENT.test(this.names.originOf(object))) return this.variable(key);
     // What argparse gives is the script's arguments, under other names.
     const parser = this.names.scopes.definitionOf(object) ?? object;
@@ -142,9 +142,10 @@ export class Values {
     const records = (object.kind === "name" ? this.names.sourcesOf(object) : [object]).filter(
       ({ kind }) => kind === "record",
     );
+    const keys = key !== undefined ? [key] : records.length > 0 ? this.pickedByArguments(index) : undefined;
     const entries = records
       .flatMap(({ children }) => children)
-      .filter((it) => it.kind === "entry" && (key === undefined || keyOf(it) === key));
+      .filter((it) => it.kind === "entry" && (!keys || keys.some((each) => each === keyOf(it))));
     if (entries.length > 0) return entries.flatMap(({ children }) => this.of(children[1]));
     if (key === ANY_PART) return this.of(object).some((list) => list.includes(ARGUMENTS)) ? [ARGUMENTS] : undefined;
     if (!/^\d*$/.test(key ?? "")) return undefined;
@@ -155,6 +156,13 @@ export class Values {
         const open = items.filter((item) => item === ARGUMENTS);
         return key === undefined ? (open.length > 0 ? open : items) : (items[Number(key)] ?? open);
       });
+  }
+
+  /** A dispatcher looks up a part of its argument. Any other computed key may be any key. */
+  private pickedByArguments(index: Syntax | undefined): string[] | undefined {
+    const keys = this.of(index).filter(Boolean);
+    const isGiven = (key: string): boolean => isKnown(key) && this.context.args.some((arg) => arg.includes(key));
+    return keys.length > 0 && keys.every(isGiven) ? keys : undefined;
   }
 
   /** A list without its first items. */
@@ -171,6 +179,7 @@ export class Values {
     const [first, second] = args;
     const given = (): string[][] => args.filter(({ kind }) => kind !== "entry").map((arg) => this.of(arg));
     if (KEEPS_VALUE.test(origin)) return this.of(first);
+    if (origin === "Deno.execPath") return ["deno"];
     if (JOINS_PATH.test(origin)) return first ? joined(given()) : ["."];
     if (/^(path|os\.path)\.dirname$/.test(origin)) return this.of(first).map(folderOf);
     if (/^(process\.cwd|Deno\.cwd|os\.getcwd|pathlib\.Path\.cwd)$/.test(origin))
@@ -212,7 +221,10 @@ export class Values {
       case "slice":
         return this.sliced(receiver, first);
       case "split":
-        return (first?.value ?? " ") === " " ? own().map(wordsOf) : undefined;
+        if ((first?.value ?? " ") === " ") return own().map(wordsOf);
+        return first?.kind === "literal" && own().every(isKnown)
+          ? own().map((text) => [...text.split(String(first.value)), ""].join(GAP))
+          : undefined;
       case "format":
         return own().map((text) => text.replace(/\{[^{}]*\}/g, unknown("…")));
       case "join": {

@@ -3,6 +3,7 @@ import { canonical, without } from "../../../../base/json";
 import { ours, type Prose } from "../../../../base/prose";
 import type { Hook } from "../../../../config/types";
 import type { Reach, Reached } from "../../../../reach";
+import { canDecide, NOW_DECIDES, reliesOnOthers } from "../scripts/decides";
 import { gainOfLine } from "../scripts/line-edits";
 import type { Scripts, Side } from "../scripts/scripts";
 import { namedBy, PROJECT, runsSameFiles, type Spelling, withBareVariables } from "../scripts/spelling";
@@ -63,6 +64,8 @@ export function isPartOf(was: WalkedHook, now: WalkedHook): boolean {
 /** A sentence, perhaps empty, on what the edited hook can newly do. `undefined` if it can do nothing new. */
 export function gainOfHook(was: WalkedHook, now: WalkedHook, folder: string, scripts: Scripts): Prose | undefined {
   if (!was.reach || !now.reach || otherFieldsOf(was) !== otherFieldsOf(now)) return [];
+  if (mayApprove(now) && reliesOnOthers(was.reach) && !canDecide(was, was.reach) && canDecide(now, now.reach))
+    return NOW_DECIDES;
   const before = { line: commandLineOf(was), folder, reach: was.reach };
   return gainOfLine(before, { line: commandLineOf(now), folder, reach: now.reach }, scripts, mayApprove(now));
 }

@@ -21,8 +21,8 @@ import {
 } from "./handlers";
 import type { PlacedRating, Variants } from "./terms";
 
-export const guards = (hook: WalkedHook): boolean => isLiveGuard(hook) && canDecide(hook.reach);
-export const blocks = (hook: WalkedHook): boolean => blocksOtherThings(hook) && canDecide(hook.reach);
+export const guards = (hook: WalkedHook): boolean => isLiveGuard(hook) && canDecide(hook, hook.reach);
+export const blocks = (hook: WalkedHook): boolean => blocksOtherThings(hook) && canDecide(hook, hook.reach);
 
 export const nameOf = (hooks: Variants): Prose =>
   hooks.length === 1 ? titleOf(hooks[0]) : say`hook on ${listed([...new Set(hooks.map(({ event }) => event))], 4)}`;

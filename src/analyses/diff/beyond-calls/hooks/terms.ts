@@ -82,14 +82,14 @@ function lossOf(hook: Matched, head: Matched[], shown: Hook, isInSkill: boolean)
     names && [hook, ...head].every(isPlain)
       ? say`no longer runs for ${listed(names.map(excerpt))}`
       : say`now runs for ${listed(head.map(matchedBy))} in place of ${matchedBy(hook)}`;
-  if (blocksOtherThings(hook) && canDecide(hook.reach)) {
+  if (blocksOtherThings(hook) && canDecide(hook, hook.reach)) {
     const loss =
       names?.length === 0
         ? head.map((other) => weakening(hook, other, isInSkill)).find(Boolean)
         : { ...rating("review", "medium", shown, fewer), ...site };
     return loss && { ...loss, direction: "review", severity: "medium" };
   }
-  if (!isLiveGuard(hook) || !canDecide(hook.reach))
+  if (!isLiveGuard(hook) || !canDecide(hook, hook.reach))
     return names?.length ? { ...rating("narrowed", "low", shown, fewer), ...site } : undefined;
   if (!names) return { ...rating("review", "high", shown, say`${fewer}, which may leave calls unchecked`), ...site };
   if (names.length > 0) return { ...rating("widened", "high", shown, say`${fewer}, so it blocks less`), ...site };

@@ -9,10 +9,10 @@ import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERI
 import { cappedAt, isSampleFolder } from "../../sample-folders";
 import { decidesEvent } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
-import { editedGuardInWords } from "./decides";
+import { editedGuardInWords, NOW_DECIDES } from "./decides";
 import { effectsInWords } from "./effects";
 import { isInLineOrTask } from "./line-edits";
-import { type CodeEdit, codeEdits, contentOf } from "./pairs";
+import { type CodeEdit, codeEdits, contentOf, isGuarding } from "./pairs";
 import type { Scripts } from "./scripts";
 import { type ComparedEdit, compared } from "./versions";
 
@@ -132,6 +132,9 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
     const text = role === "data" ? "the keys that describe the file" : "its messages";
     return asReview(say`${edited} Only ${ours(text)} change.`);
   }
+  if (guard === runner) return high(say`${edited}${gained}${NOW_DECIDES}`);
+  // The hook counted as a guard only while its script was missing.
+  if (guard?.reach.missing.some((it) => it.path === path) && !isGuarding(runner)) return high(say`${edited}${gained}`);
   if (guard) return high(say`${edited}${gained} ${editedGuardInWords(guard.reach)}`);
   if (gains.length > 0) return high(say`${edited}${gained}`);
   if (role === "project") {
@@ -142,7 +145,8 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   const gap = runner.reach.gaps.find(({ kind, file }) => kind === "limit" || file === path);
   if (gap) return high(say`${edited} What it does cannot be checked: ${gap.reason}.`);
   if (!base && !task && !step.from && !isNewCommand && role === "code") return high(edited);
-  const assurance = role === "tasks" ? [] : say` It starts no new program and names no new host.`;
+  const assurance =
+    role === "tasks" ? [] : say` It starts no new program apart from routine ones, and names no new host.`;
   return asReview(say`${edited}${assurance}`);
 }
 

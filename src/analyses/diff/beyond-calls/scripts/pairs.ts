@@ -5,7 +5,7 @@ import { chainOf, type Effect, gainedEffects, type Reached, type Step } from "..
 import { type Pair, pairBy } from "../../../pairs";
 import { isLiveGuard, mayApprove } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
-import { canDecide } from "./decides";
+import { canDecide, reliesOnOthers } from "./decides";
 import { isInLineOrTask } from "./line-edits";
 import type { Scripts, Side, Walked } from "./scripts";
 
@@ -14,7 +14,7 @@ export interface CodeEdit extends Pair<Reached> {
   runner: Walked;
   /** The command has no former self, and so has a finding of its own. */
   isNewCommand: boolean;
-  /** The former command was a guard. */
+  /** The former command if it was a guard, or this one if the edit makes it a guard. */
   guard?: Walked;
   gains: Effect[];
 }
@@ -80,10 +80,15 @@ export function codeEdits(scripts: Scripts): CodeEdit[] {
   return roles.flatMap((same) => editsOf(scripts, same[0], [...new Set(same.flatMap(formersOf))]));
 }
 
+export const isGuarding = ({ hook, reach }: Walked): boolean => !!hook && isLiveGuard(hook) && canDecide(hook, reach);
+
 function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[] {
   const { reach, hook } = runner;
   const reaches = [...new Set(formers.map((former) => former.reach))];
-  const guard = formers.find((former) => former.hook && isLiveGuard(former.hook) && canDecide(former.reach));
+  // Code that was not read, and was kept from answering, may approve anything once it is let through.
+  const guard =
+    formers.find(isGuarding) ??
+    (formers.some((it) => reliesOnOthers(it.reach)) && isGuarding(runner) ? runner : undefined);
   const counts = ({ role }: Reached): boolean => role !== "data" || !!guard;
   const before = distinctBy(
     reaches.flatMap(({ files }) => files),

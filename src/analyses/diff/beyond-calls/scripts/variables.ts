@@ -2,10 +2,10 @@
 import { canonical, digestOf } from "../../../../base/json";
 import { ours, say } from "../../../../base/prose";
 import { type Finding, finding, isConcern, reaches, siteOf } from "../../../finding";
-import { isLiveGuard } from "../hooks/handlers";
 import { keysIn, valuesAt } from "../keys";
 import type { SettingsChange } from "../settings-changes";
-import { canDecide, editedGuardInWords } from "./decides";
+import { editedGuardInWords } from "./decides";
+import { isGuarding } from "./pairs";
 import type { Scripts } from "./scripts";
 
 /** Adds to `findings`, the others of these settings. Where two are about one variable, the more serious stays. */
@@ -15,11 +15,7 @@ export function withGuardVariables(
   scripts: Scripts,
 ): Finding[] {
   const guards = scripts.walked.base.filter(
-    (it) =>
-      it.hook &&
-      isLiveGuard(it.hook) &&
-      (it.folder === folder || it.folder === "" || folder === "") &&
-      canDecide(it.reach),
+    (it) => (it.folder === folder || it.folder === "" || folder === "") && isGuarding(it),
   );
   const variables = valuesAt(keyValues, ["env"]);
   const raised = [...(guards.length > 0 ? keysIn(variables) : [])].flatMap((name) => {
