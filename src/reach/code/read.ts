@@ -73,8 +73,11 @@ class Reader {
     switch (node.kind) {
       case "literal": {
         if (SHARED_OUTPUT.test(String(node.value))) return [PASSES_ON];
-        // `continue: true` is the default, and stops nothing.
-        const goesOn = node.value === "continue" && values.names.scopes.parents.get(node)?.children[1]?.value === true;
+        // `continue: true` is the default, and in `result: "continue"` the word is no key.
+        const parent = values.names.scopes.parents.get(node);
+        const value = parent?.children[1];
+        const goesOn =
+          node.value === "continue" && (value?.value === true || (parent?.kind === "entry" && value === node));
         return goesOn ? [] : [{ type: "string", value: String(node.value) }];
       }
       case "import": {

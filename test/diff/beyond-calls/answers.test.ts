@@ -28,6 +28,7 @@ describe("a hook that keeps an unknown program from answering is no guard", () =
     ["js", 'const out = { systemMessage: execSync("tool | other") }; console.log(JSON.stringify(out));'],
     ["js", 'spawn("tool", { stdio: "ignore" }); process.exit(0);'],
     ["js", 'fetch("https://example.com").catch(() => process.exit(1));'],
+    ["js", 'console.log(JSON.stringify({ result: "continue" }));'],
     ["sh", "tool >/dev/null\nexit 0"],
     ["sh", "set -e\ntool >>log 2>&1 || true"],
     ["sh", 'y=$(tool)\necho "Ran: $y"\nexit 0'],
@@ -74,6 +75,7 @@ describe("a hook through which it can answer is a guard", () =>
 
 describe("the edit that lets such a hook answer", () => {
   const line = (command) => hook("PreToolUse", command);
+  const reading = (text) => ({ ...script("sh", "tool <on.json >log || true"), "on.json": text });
   const crashes = (value) => script("py", 'subprocess.check_output(["tool"])', value, { onFailure: "block" });
   table([
     ["prints", script("py", CAPTURED), script("py", `${CAPTURED}\nprint(r.stdout)`), BLOCKS, "now it may"],
@@ -86,6 +88,7 @@ describe("the edit that lets such a hook answer", () => {
       "widened high hook",
       "now it may",
     ]),
+    ["is not one to its data", reading("1"), reading("2"), ROUTINE, "cannot refuse"],
     ["is not needed where a crash blocks", crashes(1), crashes(2), BLOCKS],
   ]);
 });

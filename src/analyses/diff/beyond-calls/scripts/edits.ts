@@ -137,6 +137,7 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   if (guard?.reach.missing.some((it) => it.path === path) && !isGuarding(runner)) return high(say`${edited}${gained}`);
   if (guard) return high(say`${edited}${gained} ${editedGuardInWords(guard.reach)}`);
   if (gains.length > 0) return high(say`${edited}${gained}`);
+  if (role === "data") return asReview(say`${edited} That hook cannot refuse or approve a call.`);
   if (role === "project") {
     const message = say`${edited} What it does cannot be checked: only shell, JavaScript, TypeScript and Python are parsed.`;
     // A server that is built from a project is mostly the team's product. Blocking would stop all work on it.

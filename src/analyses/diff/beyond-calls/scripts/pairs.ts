@@ -89,7 +89,8 @@ function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[
   const guard =
     formers.find(isGuarding) ??
     (formers.some((it) => reliesOnOthers(it.reach)) && isGuarding(runner) ? runner : undefined);
-  const counts = ({ role }: Reached): boolean => role !== "data" || !!guard;
+  const isNearlyGuard = !!hook && isLiveGuard(hook) && formers.length > 0 && reliesOnOthers(reach);
+  const counts = ({ role }: Reached): boolean => role !== "data" || !!guard || isNearlyGuard;
   const before = distinctBy(
     reaches.flatMap(({ files }) => files),
     (it) => it.role + keyOfFile(it),
