@@ -28,6 +28,8 @@ export class Names {
     readonly scopes: Scopes,
     /** The text of an expression, where it is known. */
     private readonly textOf: (node: Syntax | undefined) => string | undefined,
+    /** Code that cannot run, and so calls nothing. */
+    private readonly unused: ReadonlySet<Syntax>,
   ) {}
 
   /** What a name may have been given: by an assignment, a loop, a pattern or a caller. */
@@ -41,7 +43,10 @@ export class Names {
   private givenBy(binding: Syntax, name: Syntax): Syntax[] {
     const [target, value] = binding.children;
     if (binding.kind !== "declare" && binding.kind !== "assign") {
-      const given = this.scopes.argumentsFor(binding).map((it) => (it.kind === "entry" ? (it.children[1] ?? it) : it));
+      const given = this.scopes
+        .argumentsFor(binding)
+        .filter((it) => !this.unused.has(it))
+        .map((it) => (it.kind === "entry" ? (it.children[1] ?? it) : it));
       if (binding.kind === "spread") return [{ ...binding, kind: "list", children: given }];
       return [...given, ...(binding.kind === "default" && value ? [value] : [])];
     }

@@ -16,13 +16,14 @@ import { itemsOf, Values } from "./values";
 type Language = "javascript" | "python";
 
 /** Most nodes do nothing in any context. Copies of a file in many plugins share the list of the others. */
-const candidates = new WeakMap<Scopes, Syntax[]>();
+const sorted = new WeakMap<Scopes, { candidates: Syntax[]; unused: ReadonlySet<Syntax> }>();
 
-function candidatesIn(scopes: Scopes, language: Language, text: string): Syntax[] {
-  // In Python, another file may import any function.
-  const unused = language === "javascript" ? unusedNodes(scopes, text) : undefined;
-  return scopes.nodes.filter((node) => mayAct(node) && !unused?.has(node));
-}
+const sortedNodes = (scopes: Scopes, language: Language, text: string) =>
+  remember(sorted, scopes, () => {
+    // In Python, another file may import any function.
+    const unused = language === "javascript" ? unusedNodes(scopes, text) : new Set<Syntax>();
+    return { candidates: scopes.nodes.filter((node) => mayAct(node) && !unused.has(node)), unused };
+  });
 
 function mayAct({ kind, value, children: [first] }: Syntax): boolean {
   if (kind === "literal") return isAnswerOrAddress(String(value)) || SHARED_OUTPUT.test(String(value));
@@ -33,7 +34,8 @@ function mayAct({ kind, value, children: [first] }: Syntax): boolean {
 const IS_IN = /^(comparison_operator (not )?)?in$/;
 
 export function readCode(scopes: Scopes, language: Language, text: string, given: Context): Reading {
-  const values = new Values(scopes, language, given);
+  const { candidates, unused } = sortedNodes(scopes, language, text);
+  const values = new Values(scopes, language, given, unused);
   const lines = text.split("\n");
   const searched = (language === "python" ? scopes.ofKind("call") : [])
     .filter(({ children }) => /^sys\.path\.(insert|append)$/.test(values.names.originOf(children[0])))
@@ -45,7 +47,7 @@ export function readCode(scopes: Scopes, language: Language, text: string, given
     variables: { ...given.variables, ...(path.length > 0 && { PYTHONPATH: path }) },
   };
   const reader = new Reader(values, language, context);
-  const found = remember(candidates, scopes, () => candidatesIn(scopes, language, text)).flatMap((node) =>
+  const found = candidates.flatMap((node) =>
     reader.operationsOf(node).map((operation): Action => {
       const isConditional = scopes.ancestorsOf(node).some(({ kind }) => /^(branch|choice|function)$/.test(kind));
       return { ...operation, line: node.line, text: (lines[node.line - 1] ?? "").slice(0, 1000).trim(), isConditional };

@@ -29,8 +29,9 @@ export class Values {
     scopes: Scopes,
     private readonly language: "javascript" | "python",
     private readonly context: Context,
+    unused: ReadonlySet<Syntax>,
   ) {
-    this.names = new Names(scopes, (node) => this.of(node).find(isKnown));
+    this.names = new Names(scopes, (node) => this.of(node).find(isKnown), unused);
   }
 
   /** A list is its items, joined by `GAP`. */

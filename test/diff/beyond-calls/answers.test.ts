@@ -101,10 +101,20 @@ describe("a dispatcher that picks a module by its argument", () => {
     "b.js": "process.exit(2)",
     ...(edited && { [edited]: "" }),
   });
+  const LEFT_OVER = `const names = { pre: "a", post: "b" };
+    function loadOne(key) { require("./" + names[key.split("/")[0]] + ".js"); }
+    // load is no longer used
+    function load(key) { loadOne(key); }
+    loadOne(process.argv[2]);`;
   const [ARGUMENT, OTHER] = ['process.argv[2].split("/")[0]', "process.env.KIND"];
   table([
     ["reaches that one", dispatching(ARGUMENT), dispatching(ARGUMENT, "a.js"), LOADED],
     ["and no other", dispatching(ARGUMENT), dispatching(ARGUMENT, "b.js"), []],
+    [
+      "whatever a function that is never called gives it",
+      ...[undefined, "b.js"].map((edited) => ({ ...dispatching(ARGUMENT, edited), "run.js": LEFT_OVER })),
+      [],
+    ],
     ["unless the key is not known", dispatching(OTHER), dispatching(OTHER, "b.js"), LOADED],
   ]);
 });
