@@ -29,8 +29,10 @@ export interface Call {
 export function passesOn({ origin, callee, option }: Call, given: Syntax[], names: Names): boolean {
   const [first] = given;
   const name = lastName(callee);
-  if (PRINTS.test(origin) || PRINTS_BY_NAME.test(name))
-    return !STANDARD_ERROR.test(names.originOf(option("file"))) && !!first && !isWrittenOut(first, names);
+  if (PRINTS.test(origin) || PRINTS_BY_NAME.test(name)) {
+    if (STANDARD_ERROR.test(names.originOf(option("file"))) || startsAsProse(first)) return false;
+    return given.some((arg) => arg.kind !== "entry" && !isWrittenOut(arg, names));
+  }
   if (WRITES_DESCRIPTOR.test(origin) && first?.value === 1) return true;
   if (/^exit$/i.test(name)) return !EXITS.test(origin);
   const isHandle = (node: Syntax | undefined): boolean =>
@@ -42,7 +44,11 @@ export function passesOn({ origin, callee, option }: Call, given: Syntax[], name
 
 const namesDescriptor = ({ children }: Syntax): boolean => children.some(({ value }) => value === 1);
 
-/** Claude Code takes output for an answer only if it starts with `{`. A decision that is written out is found by its strings. */
+/** Claude Code takes output for an answer only if it starts with `{`, as `%s` may. */
+const startsAsProse = (node: Syntax | undefined): boolean =>
+  node?.kind === "literal" && /^\s*[^\s{%]/.test(String(node.value));
+
+/** A decision that is written out is found by its strings. */
 function isWrittenOut(node: Syntax | undefined, names: Names, seen = new Set<Syntax>()): boolean {
   if (!node || seen.has(node)) return false;
   seen.add(node);
@@ -53,7 +59,7 @@ function isWrittenOut(node: Syntax | undefined, names: Names, seen = new Set<Syn
       return true;
     case "template":
     case "sum":
-      return first?.kind === "literal" && /^\s*[^\s{]/.test(String(first.value));
+      return startsAsProse(first);
     case "call":
       return WRITES_JSON.test(names.originOf(first)) && holds(second);
     case "record":

@@ -54,6 +54,7 @@ describe("a hook through which it can answer is a guard", () =>
     ["js", 'spawnSync("tool", { stdio: "inherit" });'],
     ["js", 'spawnSync("tool", { stdio: [0, 1, 2] });'],
     ["js", 'spawn("tool").stdout.pipe(process.stdout);'],
+    ["js", 'console.log("%s", execSync("tool"));'],
     ["js", 'spawn("tool").on("exit", process.exit);'],
     ["js", 'const out = {}; Object.assign(out, JSON.parse(execSync("tool"))); console.log(JSON.stringify(out));'],
     ["js", 'const out = {}; fill(out, execSync("tool")); console.log(JSON.stringify(out));'],
