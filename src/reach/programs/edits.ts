@@ -21,9 +21,15 @@ const OUTSIDE = /^([/\\]|~|\$\{?(HOME|USERPROFILE)\b|%USERPROFILE%|[A-Za-z]:[/\\
 /** Options that say by their name that they give more power. */
 const LIFTS_LIMIT = /^(-A$|--(privileged|cap-add|yolo|no-sandbox|(allow|dangerous|unsafe|insecure)))/;
 
+/** Options that confine a launcher or a harmless program, or say where its code comes from. */
+const SETS_LIMIT =
+  /^--(check|dry-run|frozen|locked|offline|cached|isolated|restricted|deny|no-(sync|build|index|config|env|net|remote|npm)|ignore-|disallow|exclude|require-|.*(permission|registry|index|config|env|project|filter|workspace|prefix))/;
+
 /** Programs that start a script and add nothing to it: no credentials, no sandbox and no other user. */
-const PLAIN_LAUNCHER =
-  /^(node|nodejs|tsx|ts-node|python|py|bash|sh|zsh|ruby|php|npx|uv|poetry|pipenv|pdm|bundle|timeout|exec)$/;
+const PLAIN_LAUNCHER = /^(node|nodejs|tsx|ts-node|python|py|bash|sh|zsh|ruby|php|npx|uv|poetry|pipenv|pdm|bundle)$/;
+
+/** Programs that only say when or how often another one runs. */
+const PLAIN_WRAPPER = /^(timeout|exec|xargs|nohup|nice)$/;
 
 /** Give it words that have passed through `withOneLauncher`, and what the project depended on before. */
 export function commandEdit(
@@ -45,7 +51,7 @@ export function commandEdit(
     ["new target", gained(approvalTargetsOf)],
     ["outside path", gained(outsidePathsIn)],
     ["lifted limit", gained((words) => optionsIn(words).filter((option) => LIFTS_LIMIT.test(option)))],
-    ["lost option", gained(optionsIn, after, before)],
+    ["lost option", gained(possibleLimitsIn, after, before)],
   ] as const;
   for (const [type, what] of risks) if (what !== undefined) return { type, what };
   const unversioned = (words: readonly string[]): string =>
@@ -56,7 +62,8 @@ export function commandEdit(
 
 /** Its programs and what they run, whatever the version of a package or the spelling of a path. */
 function codeOf(words: readonly string[]): string {
-  const { name, starts, runs, folders } = describeCommand(words);
+  const { name, starts: all, runs, folders } = describeCommand(words);
+  const starts = all.filter((start) => start === all.at(-1) || !PLAIN_WRAPPER.test(words[start] ?? ""));
   const local = (path: string): string => path.replace(PROJECT_PREFIX, "");
   const programs = starts.map((start) => programName(words[start] ?? ""));
   const code = runs.map(({ kind, text }) => (kind === "package" ? withoutVersion(text) : local(text)));
@@ -86,3 +93,11 @@ const optionsIn = (words: readonly string[]): string[] =>
   words
     .filter((word) => /^--?\w/.test(word) && word !== "--no-install")
     .map((word) => word.replace(/=(?!(false|0|no|off)$).*/is, ""));
+
+/** Any option of a script, or of a program that is not known to be harmless, may be a limit. */
+function possibleLimitsIn(words: readonly string[]): string[] {
+  const { starts, runs } = describeCommand(words);
+  const unknown = starts.filter((start, index) => !describeCommand(words.slice(start, starts[index + 1])).isHarmless);
+  const from = Math.min(...unknown, ...runs.flatMap(({ kind, at }) => (kind === "package" ? [] : at)), words.length);
+  return [...optionsIn(words.slice(0, from)).filter((it) => SETS_LIMIT.test(it)), ...optionsIn(words.slice(from))];
+}

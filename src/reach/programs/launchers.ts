@@ -1,5 +1,6 @@
 // Node's package managers each have their own way to start a package. This gives them one spelling.
 import { describeCommand } from "./command";
+import { withoutVersion } from "./packages";
 
 /** What a project's package.json declares. */
 export interface Manifest {
@@ -27,13 +28,24 @@ const FORMS = {
   fetched: form(`(pnpx|(pnpm|yarn) dlx) ${YES}`),
 };
 
+const PACKAGE_OPTION = new RegExp(
+  `^(npx|bunx|npm\0exec)\0${YES}(-p\0|--package[=\0])(?<name>[^\0]+)\0${YES}(?<program>[^\0]+)`,
+);
+
+/** Given only `@a/db`, npx starts that package's program `db`. So `-p @a/db db` says no more. */
+function withoutPackageOption(line: string): string {
+  const { name = "", program = "" } = PACKAGE_OPTION.exec(line)?.groups ?? {};
+  const isImplied = withoutVersion(name).replace(/^@[^/]+\//, "") === program && !describeCommand([program]).isKnown;
+  return isImplied ? line.replace(PACKAGE_OPTION, "npx\0$<name>") : line;
+}
+
 /** `npx NAME` for a package from the registry, `npx --no-install NAME` for an installed one, `node FILE` for a script. */
 export function withOneLauncher(given: readonly string[], { dependencies, tasks }: Manifest): string[] {
   const [first = ""] = given;
   const words = SYSTEM_PROGRAM.test(first.replaceAll("\\", "/"))
     ? given.with(0, first.replace(/^.*[/\\]|\.(exe|cmd)$/g, ""))
     : given;
-  const line = words.join("\0");
+  const line = withoutPackageOption(words.join("\0"));
   const after = (launcher: RegExp): string[] => (launcher.test(line) ? line.replace(launcher, "").split("\0") : []);
   const [installed, either, fetched, task] = [FORMS.installed, FORMS.either, FORMS.fetched, FORMS.task].map(after);
   if (installed?.length) return ["npx", "--no-install", ...installed];
