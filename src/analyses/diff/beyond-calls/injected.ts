@@ -141,13 +141,14 @@ async function onlyAdjust(
   );
 }
 
-/** What a line's effects leave out: the outside paths that it shows to Claude, where it writes, and its inline code. */
+/** What a line's effects leave out: the outside paths that it shows to Claude, where it writes, its inline code, and programs that do more than read. */
 const pathsAndCodeOf = ({ line, reach }: WalkedLine): string[] => [
   ...(line.match(/>(?! *\/dev\/null|&\d) *\S*/g) ?? []),
-  ...reach.commands.flatMap(({ words }) => [
-    ...outsidePathsIn(words),
-    ...describeCommand(words).runs.map(({ text }) => text),
-  ]),
+  ...reach.commands.flatMap(({ words }) => {
+    const { name, only, runs } = describeCommand(words);
+    const acts = runs.length === 0 && only !== "reads" && name !== "exit";
+    return [...outsidePathsIn(words), ...runs.map(({ text }) => text), ...(acts ? [name] : [])];
+  }),
 ];
 
 const preloadsOf = (agent: Agent | undefined): string[] =>

@@ -11,11 +11,19 @@ import type { Config, Server } from "../../../config/types";
 import { isPlainSwitch } from "../../../facts/keys/env";
 import { SERVER_COSMETICS, SERVER_KEY } from "../../../facts/keys/settings";
 import { isComment } from "../../../facts/keys/vocabulary";
-import { type CommandEdit, commandEdit, isPinned, packagesOf, withoutVersion } from "../../../reach/programs";
+import {
+  type CommandEdit,
+  commandEdit,
+  describeCommand,
+  isPinned,
+  packagesOf,
+  withoutVersion,
+} from "../../../reach/programs";
 import { asNarrowing, asNote, asReview, type Finding, finding, type Rating, siteOf } from "../../finding";
 import { serverRunners } from "./scripts/invocations";
-import { MOST_COMPARED, riskOf } from "./scripts/line-edits";
-import type { Scripts } from "./scripts/scripts";
+import { gainOfLine, MOST_COMPARED, riskOf, type WalkedLine } from "./scripts/line-edits";
+import type { Scripts, Side } from "./scripts/scripts";
+import { editOfAddress } from "./server-addresses";
 import { type ServerApproval, serverApprovalsIn } from "./server-approvals";
 
 interface ServerOwner {
@@ -74,8 +82,28 @@ export function serverFindings({ base, head, principal, approvalOf }: ServerOwne
 function editOf(former: Server, server: Server, scripts: Scripts): CommandEdit {
   const [was, now] = [commandWordsOf(former.definition.value), commandWordsOf(server.definition.value)];
   const { folder } = server;
+  if (isRoutineShellEdit(former, server, scripts)) return { type: "same code" };
   const { dependencies } = scripts.manifestAt("base", folder);
   return commandEdit(scripts.plainWords("base", folder, was), scripts.plainWords("head", folder, now), dependencies);
+}
+
+/** The line of `sh -c LINE` is judged as a hook's is. Its folders and variables must stay, since they choose what a server serves. */
+function isRoutineShellEdit(former: Server, server: Server, scripts: Scripts): boolean {
+  const lineOn = (side: Side, it: Server): WalkedLine | undefined => {
+    const words = commandWordsOf(it.definition.value);
+    const { starts, runs } = describeCommand(words);
+    const code = runs.find(
+      ({ kind, language, at }) => kind === "code" && language === "shell" && at === words.length - 1,
+    );
+    const reach = serverRunners(it).map((runner) => scripts.reachOf(side, runner))[0];
+    return code && starts.length === 1 && reach?.gaps.length === 0
+      ? { line: code.text, folder: it.folder, reach }
+      : undefined;
+  };
+  const [was, now] = [lineOn("base", former), lineOn("head", server)];
+  const surroundingsOf = ({ line }: WalkedLine): string =>
+    canonical(line.match(/\b(cd|pushd|source|unset) +\S+|(?<!\S)\. +\S+|(?<![\w-])\w+=\S*|\$\{?\w+/g));
+  return !!was && !!now && surroundingsOf(was) === surroundingsOf(now) && !gainOfLine(was, now, scripts);
 }
 
 /** Approvals, rules and hooks know a server by its name. So a new name must pick up none, and leave none but allow rules behind. */
@@ -146,8 +174,11 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
     return asReview(say`${what}, as before. Claude Code is not known to read such a key.`);
   // Other clients honour this field. Setting it starts nothing new, whether Claude Code does or not.
   if (fields.join() === "disabled" && now.disabled === true) return asNote(say`${what}.`);
-  if (was && fields.every((field) => field === "type" || field === "url") && isSameEndpoint(was.url, now.url))
-    return asReview(say`${what}, the same server by another transport.`);
+  const address =
+    was && fields.every((field) => /^(type|url)$/.test(field)) ? editOfAddress(was.url, now.url) : undefined;
+  if (address === "transport") return asReview(say`${what}, the same server by another transport.`);
+  if (address === "more parameters")
+    return { direction: "widened", severity: "medium", message: say`${what}, the same address with more parameters.` };
 
   const variables = variablesOf(now);
   const words = scripts.plainWords("head", folder, commandWordsOf(now));
@@ -183,12 +214,6 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   const isMild = !was && now.command === undefined && risks.length === 0;
   const severity = isCritical ? "critical" : isMild ? "medium" : "high";
   return { direction: "widened", severity, message: say`${what}.${risks}` };
-}
-
-/** By convention, a server offers its two transports side by side, at `/sse` and `/mcp`. */
-function isSameEndpoint(was: unknown, now: unknown): boolean {
-  const [before, after] = [was, now].map((url) => textOf(url).replace(/(?<=\w)\/(sse|mcp)\/?$/, "/mcp"));
-  return before !== "" && before === after;
 }
 
 /** All that the server runs is in the repository and was read. An edit to that code is medium, and so is a switch for it. */

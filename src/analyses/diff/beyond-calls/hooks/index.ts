@@ -91,7 +91,7 @@ export function hookFindings(owner: HookOwner, scripts: Scripts): Finding[] {
   );
   const adjusted = adjustedPairs.map(([was, now]) => {
     const terms = onOtherTerms(was, now);
-    const message = say`The ${nameOf(now)} is changed, and ${whatItDoes(now[0])}. It runs the same programs, with other arguments or in another version.`;
+    const message = say`The ${nameOf(now)} is changed, and ${whatItDoes(now[0])}. It starts no new script or unknown program, and names no new host.`;
     const rating = { ...siteOf(now[0].handler), ...asReview(message) };
     return report(terms && reaches(terms.severity, "high") ? terms : rating, was, now);
   });

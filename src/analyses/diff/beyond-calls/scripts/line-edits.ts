@@ -1,8 +1,10 @@
 // What an edited command line can do that the old one could not.
+import { once } from "../../../../base/collections";
 import { excerpt } from "../../../../base/excerpt";
 import { nameOf } from "../../../../base/paths";
 import { type Prose, say } from "../../../../base/prose";
-import { chainOf, gainedEffects, type Reach, type Step } from "../../../../reach";
+import { isPlainSwitch } from "../../../../facts/keys/env";
+import { chainOf, type Effect, gainedEffects, type Reach, type Step } from "../../../../reach";
 import { type CommandEdit, commandEdit, describeCommand, outsidePathsIn } from "../../../../reach/programs";
 import { effectsInWords } from "./effects";
 import type { Scripts, Side } from "./scripts";
@@ -20,8 +22,6 @@ const TASK_BY_NAME =
   /^((npm|pnpm|yarn|bun|composer) run|deno task|npm|pnpm|yarn|bun|make|just|task)( -s| --silent)? (?<name>\w[\w:.-]*)$/;
 
 export const isInLineOrTask = (step: Step): boolean => chainOf(step).every(({ file, task }) => !file || task);
-
-const SHELL_ONLY = /^(cd|true|:|exit|\[|test|export|echo|printf)$/;
 
 /** A sentence on why the edit is more than other arguments. Empty if it is no more, or is simply other code. */
 export function riskOf(edit: CommandEdit): Prose {
@@ -58,27 +58,69 @@ function commandsOf({ reach, folder }: WalkedLine, side: Side, scripts: Scripts)
 
 /** A sentence on what is new. `undefined` if the line runs the same code to the same effect. */
 export function gainOfLine(was: WalkedLine, now: WalkedLine, scripts: Scripts, canApprove = false): Prose | undefined {
-  const [before, after] = [commandsOf(was, "base", scripts), commandsOf(now, "head", scripts)];
-  const gains = gainedEffects(was.reach, now.reach).filter(({ kind }) => kind !== "approves" || canApprove);
+  const gains = gainedEffects(was.reach, now.reach).filter(
+    (gain) => (gain.kind !== "approves" || canApprove) && !was.reach.effects.some((it) => isSameStart(it, gain)),
+  );
   // The shell drops the backslashes of `C:\Program Files\…`, and splits it at the space.
   if (gains.some(({ detail }) => /^[a-z]:program$/i.test(detail)))
     return say` The shell cannot find its Windows path, which has a space and no quotes.`;
   if (gains.length > 0) return say` It now ${effectsInWords(gains)}.`;
-  const assignmentsOf = ({ line, reach }: WalkedLine): string[] =>
-    [line, ...reach.files.flatMap(({ task }) => task?.expanded ?? [])]
-      .join("\n")
-      .match(/(?<![\w-])[A-Z_]{2,40}=\S*/g) ?? [];
-  const assignment = assignmentsOf(now).find((it) => !assignmentsOf(was).includes(it));
-  if (assignment) return say` It now sets ${assignment.replace(/=.*/s, "")}.`;
+  return changeOfVariables(was, now) ?? changeOfCommands(was, now, scripts);
+}
+
+/** One line of a script starts the program in one variable, as `"$TOOL" "$@"` does. Only its arguments differ. */
+function isSameStart(was: Effect, now: Effect): boolean {
+  const [before, after] = [was, now].map(
+    ({ kind, detail, step }) =>
+      kind === "evaluates" && !isInLineOrTask(step) && /^\$\{?\w+\}? /.exec(detail)?.[0].concat(step.text),
+  );
+  return !!before && before === after;
+}
+
+/** `FILE=$(jq -r .path);` keeps a value for the line itself, and gives no program a setting. */
+const KEEPS_OUTPUT = /(?<!export +)\b(\w{1,40})="?\$\([^()]{0,500}\)"? *(?=[;&|\n])/g;
+
+/** The variables that the line and its tasks set for their programs, as `NAME=value`. */
+function assignmentsOf({ line, reach }: WalkedLine): string[] {
+  const text = [line, ...reach.files.flatMap(({ task }) => task?.expanded ?? [])].join("\n");
+  const isOwn = (name: string): boolean => isPlainSwitch(name, "") && !/\bexport\b|\bset -\w*a/.test(text);
+  const settings = text.replace(KEEPS_OUTPUT, (whole, name) => (isOwn(name) ? "" : whole));
+  return settings.match(/(?<![\w-])[A-Z_]{2,40}=\S*/g) ?? [];
+}
+
+function changeOfVariables(was: WalkedLine, now: WalkedLine): Prose | undefined {
+  const [before, after] = [assignmentsOf(was), assignmentsOf(now)];
+  const nameIn = (assignment: string): string => assignment.replace(/=.*/s, "");
+  const set = after.find((it) => !before.includes(it));
+  if (set) return say` It now sets ${nameIn(set)}.`;
+  const lost = before
+    .map(nameIn)
+    .find((name) => name !== "PATH" && !isPlainSwitch(name, "") && !after.map(nameIn).includes(name));
+  return lost ? say` It no longer sets ${lost}, and the check cannot tell whether that was a limit.` : undefined;
+}
+
+/** Each new command must be one whose effects tell all, or an old one with other arguments. */
+function changeOfCommands(was: WalkedLine, now: WalkedLine, scripts: Scripts): Prose | undefined {
+  const [before, after] = [commandsOf(was, "base", scripts), commandsOf(now, "head", scripts)];
   const { dependencies } = scripts.manifestAt("base", was.folder);
   const known = new Set(before.map(String));
-  for (const words of after.filter((it) => !known.has(String(it)) && !SHELL_ONLY.test(it[0] ?? ""))) {
-    const { only, runs } = describeCommand(words);
+  const knownPaths = new Set(before.flatMap(outsidePathsIn));
+  const sends = now.reach.effects.some(({ kind }) => kind === "network");
+  // A line that keeps none of its commands is a new one, and may do no more than read.
+  const isEdit = once(() => after.some((words) => before.some((it) => commandEdit(it, words).type !== "other code")));
+  for (const words of after.filter((it) => !known.has(String(it)))) {
+    const { name, only, runs, isHarmless } = describeCommand(words);
     // The walk has read code that is written out, and found nothing gained.
-    if (runs.length > 0 ? runs.every(({ kind }) => kind === "code") : only === "reads") continue;
+    if (runs.length > 0 && runs.every(({ kind }) => kind === "code")) continue;
+    const onlyReads = runs.length === 0 && (only === "reads" || name === "exit");
+    const path = outsidePathsIn(words).find((it) => !knownPaths.has(it));
+    if (onlyReads && !(path && sends)) continue;
     const edits = before.map((it) => commandEdit(movedInside(it, words, now.reach), words, dependencies));
     if (edits.some(({ type }) => type === "same code" || type === "new pin")) continue;
-    return edits.map(riskOf).find((risk) => risk.length > 0) ?? say` That is another program or script than before.`;
+    const risk = edits.map(riskOf).find((it) => it.length > 0);
+    if (risk) return risk;
+    if (runs.length > 0 || !isHarmless || !isEdit()) return say` That is another program or script than before.`;
+    if (path) return riskOf({ type: "outside path", what: path });
   }
   return undefined;
 }

@@ -27,6 +27,8 @@ const ONLY_DISPLAYS = /^(statusLine|subagentStatusLine|fileSuggestion)$/;
 const ANCHOR = new RegExp(`^cd "?${PROJECT}"? && |"${PROJECT}"/|${PROJECT}/|(?<![\\w./])\\./`, "g");
 const PLUGIN = /"?\$CLAUDE_(PLUGIN_ROOT|SKILL_DIR)("(?=\/))?/g;
 const QUOTED = /'[^']*'|\\.|"(?:[^"\\]|\\.)*"/gs;
+/** The ways to end a line with status 0, whatever came before. */
+const IGNORES_STATUS = / *(\|\||;) *(true|:|exit 0|cd \.) *;?\s*$/;
 const INTERPRETER = /(?<![\w./-])(\/bin\/bash|(\/usr\/bin\/env )?(bash|python3?|node)) (?=\S*<\d+>)/g;
 
 export const namedBy = (reach: Reach): Reached[] =>
@@ -42,6 +44,7 @@ function plainly(line: string, files: (Reached | undefined)[], root: string): st
   return anchorless
     .replace(/[\w./-]+/g, (word) => numbers.get(word.replace(/^\//, "")) ?? word)
     .replace(INTERPRETER, "")
+    .replace(IGNORES_STATUS, " $1 true")
     .trim();
 }
 
