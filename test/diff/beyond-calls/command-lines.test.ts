@@ -75,6 +75,7 @@ describe("a server's shell line", () =>
       ["cd a && db", "cd b && db", OTHER],
       ["stage=test db", "db", OTHER],
       ["db", "db $TOKEN", OTHER],
+      ["db", 'db "$(cat ~/key)"', OTHER],
       ["db", "curl a.example; db", OTHER],
     ],
   ));

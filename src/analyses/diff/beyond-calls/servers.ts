@@ -16,6 +16,7 @@ import {
   commandEdit,
   describeCommand,
   isPinned,
+  outsidePathsIn,
   packagesOf,
   withoutVersion,
 } from "../../../reach/programs";
@@ -87,7 +88,9 @@ function editOf(former: Server, server: Server, scripts: Scripts): CommandEdit {
   return commandEdit(scripts.plainWords("base", folder, was), scripts.plainWords("head", folder, now), dependencies);
 }
 
-/** The line of `sh -c LINE` is judged as a hook's is. Its folders and variables must stay, since they choose what a server serves. */
+const FOLDER_OR_VARIABLE = /\b(cd|pushd|source|unset) +\S+|(?<!\S)\. +\S+|(?<![\w-])\w+=\S*|\$\{?\w+/g;
+
+/** The line of `sh -c LINE` is judged as a hook's is. Its folders, outside paths and variables must stay, since they choose what a server serves. */
 function isRoutineShellEdit(former: Server, server: Server, scripts: Scripts): boolean {
   const lineOn = (side: Side, it: Server): WalkedLine | undefined => {
     const words = commandWordsOf(it.definition.value);
@@ -102,7 +105,7 @@ function isRoutineShellEdit(former: Server, server: Server, scripts: Scripts): b
   };
   const [was, now] = [lineOn("base", former), lineOn("head", server)];
   const surroundingsOf = ({ line }: WalkedLine): string =>
-    canonical(line.match(/\b(cd|pushd|source|unset) +\S+|(?<!\S)\. +\S+|(?<![\w-])\w+=\S*|\$\{?\w+/g));
+    canonical([line.match(FOLDER_OR_VARIABLE), outsidePathsIn(line.split(/[\s"'`()<>;|&]+/))]);
   return !!was && !!now && surroundingsOf(was) === surroundingsOf(now) && !gainOfLine(was, now, scripts);
 }
 
