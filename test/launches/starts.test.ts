@@ -100,12 +100,8 @@ describe("a step whose inputs are those of v0", () => {
   const [commit, other] = ["a".repeat(40), "b".repeat(40)];
   const onMain = at("main", "bot_id", "allowed_tools: Bash(make:*)");
 
-  test("gains nothing by going from `main` to v0, but what it adds", async () => {
-    const pinned = edited(onMain, "@main", "@beta");
-    expect(await isBlocked(onMain, pinned)).toBe(false);
-    expect(await said(onMain, pinned)).toContain("If `main` already ran v1");
-    expect(await isBlocked(onMain, edited(pinned, "Bash(make:*)", "Bash"))).toBe(true);
-    expect(await isBlocked(at("main", "bot_id", ""), pinned)).toBe(true);
+  test("gets those inputs back by going from `main` to v0", async () => {
+    expect(await isBlocked(onMain, edited(onMain, "@main", "@beta"))).toBe(true);
   });
 
   test("is on v1 while it stays on `main`", async () => {

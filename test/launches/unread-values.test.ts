@@ -73,3 +73,10 @@ test.each([
   expect(await blocking(base, edited(base, "command: tracker", "command: sh"))).toHaveLength(1);
   expect(await reviewed(base, edited(base, "echo done", "echo ready"))).toEqual([]);
 });
+
+test.each(["$SERVER", "${{ env.SERVER }}"])("an earlier command changes with %s", async (word) => {
+  const step = `      - run: claude mcp add tracker -- npx ${word}\n        env: { SERVER: tracker-server, OTHER: one }\n`;
+  const base = edited(workflow(""), "steps:\n", `steps:\n${step}`);
+  expect(await blocking(base, edited(base, "tracker-server", "another-server"))).toHaveLength(1);
+  expect(await reviewed(base, edited(base, "OTHER: one", "OTHER: two"))).toEqual([]);
+});

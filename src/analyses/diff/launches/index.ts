@@ -181,18 +181,13 @@ function otherFormOrVersion(base: Launch, head: Launch): LaunchDraft | undefined
   }
   const [before, after] = [String(base.document.data.version), String(head.document.data.version)];
   if (before === after) return undefined;
-  const common = { ...placeAt(head, "version"), identity: ["version", after] };
-  if (before === "main" && base.isBeforeV1) {
-    const message = say`The action goes from \`main\` to ${after}. The step was written for v0, so it is compared as v0. If \`main\` already ran v1, its old inputs now take effect, and Claude can write anywhere and push again.`;
-    return { ...common, direction: "review", severity: "medium", message };
-  }
   const message =
     head.form === "action"
       ? say`The action goes from ${before} to ${after}, and with it the release of Claude Code.`
       : say`What starts Claude Code here goes from ${before} to ${after}. Its own options are kept elsewhere, and may differ.`;
   const weight =
     head.form === "action" ? asNote(message) : ({ direction: "review", severity: "medium", message } as const);
-  return { ...common, ...weight };
+  return { ...placeAt(head, "version"), ...weight, identity: ["version", after] };
 }
 
 /** An unset mode counts as `default` in the model, because auto mode depends on the release and the account. */

@@ -76,9 +76,9 @@ const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undef
 const placeAndGrantsOf = (launch: Launch): string =>
   JSON.stringify([launch.kind, launch.document.file, stemOf(launch), grantsOf(launch)]);
 
-/** The head may show which release the base ran: it keeps the commit, or names the one that the inputs were for. */
+/** A head that keeps the commit shows, by its inputs, which release the base ran. */
 function onSameRelease(base: Launch, head: Launch): Launch {
-  const isShown = head.isBeforeV1 || base.document.data.version === head.document.data.version;
+  const isShown = base.document.data.version === head.document.data.version;
   return (isShown && base.isBeforeV1 !== head.isBeforeV1 && base.onOtherRelease) || base;
 }
 

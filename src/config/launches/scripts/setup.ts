@@ -20,7 +20,12 @@ function restOfQuote(command: string, lines: readonly string[], line: number): s
 }
 
 /** Adds a placeholder for each such command in `code`. What it configures is not read, so a change to it is reviewed. */
-export function withSetup(launch: WrittenLaunch, code: string, place: (line: number) => Place): WrittenLaunch {
+export function withSetup(
+  launch: WrittenLaunch,
+  code: string,
+  place: (line: number) => Place,
+  withValues = (command: string): string => command,
+): WrittenLaunch {
   const files = [...LOADED_FILES, ...pathsIn(launch.options).map((path) => nameOf(path))].filter((name) =>
     /\.json$/.test(name),
   );
@@ -33,9 +38,8 @@ export function withSetup(launch: WrittenLaunch, code: string, place: (line: num
   });
   refuseTooMany(commands.length);
   const items = commands.map(({ text, line }) => {
-    const written = [text, ...hereDocumentOf(text, lines, line), ...restOfQuote(text, lines, line)]
-      .join("")
-      .replace(/\s+/g, "");
+    const parts = [text, ...hereDocumentOf(text, lines, line), ...restOfQuote(text, lines, line)];
+    const written = withValues(parts.join("\n")).replace(/\s+/g, "");
     // Another version of the same package or image is a far edit.
     return { data: unreadWithNear(written, written.replace(VERSION, "@")), ...place(line) };
   });

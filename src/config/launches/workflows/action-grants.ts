@@ -15,14 +15,14 @@ import { eventsBehind } from "./job-settings";
 
 /**
  * The release's name, such as `v1` or `beta`, or "". A commit's id does not say, but a comment after it or an input often does.
- * Inputs of v0 leave a doubt, since `main` has moved on and v1 ignores them. Then the less likely release follows.
+ * Inputs of v0 leave a doubt, since v1 ignores them. Then the less likely release follows.
  */
 export function releasesOf(step: Step): [likelier: string, other?: string] {
   const { lines, lineOf } = step.job.workflow;
   const version = usesOf(step)?.version ?? "";
   const inputs = [...inputsOf(step).keys()];
   const isForV0 = !inputs.includes("claude_args") && inputs.some((name) => REMOVED_INPUTS.has(name));
-  if (!/^[\da-f]{40}$/.test(version)) return version === "main" && isForV0 ? [version, "v0"] : [version];
+  if (!/^[\da-f]{40}$/.test(version)) return [version];
   const comment = /#\s*(v\d+(\.\d+)*|beta)/.exec(lines[lineOf([...step.path, "uses"]) - 1] ?? "")?.[1];
   if (comment || inputs.includes("claude_args")) return [comment ?? "v1"];
   // The full action had no `prompt` before v1. The base action did.

@@ -1,29 +1,42 @@
 // The launches in workflows and composite actions, each with the ways in which it comes to run.
 
 import { posix } from "node:path";
-import { distinctBy, groupBy } from "../../../base/collections";
+import { distinctBy, groupBy, idOf } from "../../../base/collections";
 import { recordOf, stringOf } from "../../../base/json";
 import { COMMAND_MENTION, SDK_IMPORT } from "../../../facts/launches/mentions";
 import { KEYS } from "../../../facts/launches/options";
 import type { Lookups } from "../cache";
 import { withSetup } from "../scripts/setup";
-import { toJson } from "../value";
+import { type Place, toJson } from "../value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "../workflow-file";
 import { refuseTooMany, type WrittenLaunch } from "../written-launch";
 import { releasesOf } from "./action-grants";
 import { passesFlags, readActionStep, usesAction, usesWrapper } from "./action-step";
 import { type CallChain, type Callers, stepsAlong } from "./callers";
+import { expressionsOn } from "./expressions";
 import { isStartedFromOutside, jobSettingsOf } from "./job-settings";
 import { codeOf, readRunStep } from "./run-step";
 
 const nameOf = ({ workflow, id }: Job): string =>
   [posix.parse(localName(workflow.file)).name.replace(/^\.$/, "action"), id].filter(Boolean).join("/");
 
-function withSetupBy(launch: WrittenLaunch, { job, path, data }: Step): WrittenLaunch {
+function withSetupBy(launch: WrittenLaunch, chain: CallChain): WrittenLaunch {
+  const { job, path, data } = chain.step;
   const { file, lineOf } = job.workflow;
   const run = stringOf(data.run);
-  return withSetup(launch, run, (line) => ({ file, line: lineOf([...path, "run"]) + (run.includes("\n") ? line : 0) }));
+  const place = (line: number): Place => ({ file, line: lineOf([...path, "run"]) + (run.includes("\n") ? line : 0) });
+  // A command changes with the inputs and the variables that it names.
+  return withSetup(launch, run, place, (command) => {
+    const { expand, env } = expressionsOn(chain);
+    const values = [...command.matchAll(/\$\{?(\w+)/g)].flatMap(([, name = ""]) => env.get(name) ?? []);
+    return [expand(command), ...values.map(toJson)].join(" ");
+  });
 }
+
+const chainsBefore = (chain: CallChain): CallChain[] => [
+  ...(chain.caller ? chainsBefore(chain.caller) : []),
+  ...stepsBefore(chain.step).map((step) => ({ ...chain, step })),
+];
 
 /** The chains that give a launch the same options are one launch, with the triggers and the token of them all. */
 export function withJobSettings(found: { launch: WrittenLaunch; chain: CallChain }[]): WrittenLaunch[] {
@@ -37,9 +50,11 @@ export function withJobSettings(found: { launch: WrittenLaunch; chain: CallChain
     if (/command|sdk/.test(launch.form) && chains.some(isStartedFromOutside))
       options.set(KEYS.noAccessCheck, { data: true, line: launch.line });
     const jobs = [...new Set(chains.flatMap(stepsAlong).map(({ job }) => nameOf(job)))];
-    const earlierSteps = new Set(chains.flatMap(stepsAlong).flatMap(stepsBefore));
+    const earlierSteps = distinctBy(chains.flatMap(chainsBefore), ({ step, caller }) =>
+      JSON.stringify([idOf(step), caller?.step.data.with]),
+    );
     const promptCommands = [...new Set(same.flatMap((it) => it.launch.promptCommands ?? ""))];
-    return [...earlierSteps].reduce<WrittenLaunch>(withSetupBy, { ...launch, options, jobs, promptCommands });
+    return earlierSteps.reduce<WrittenLaunch>(withSetupBy, { ...launch, options, jobs, promptCommands });
   });
 }
 
