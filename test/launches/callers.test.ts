@@ -145,7 +145,7 @@ describe("gates and tokens", () => {
       "a write that the App had",
       app,
       edited(app, "id-token", "contents: write, id-token"),
-      "widened medium",
+      "widened high",
       "already had",
     ],
     ["a write that is new", token, edited(token, "id-token", "contents: write, id-token"), "widened high", "now has"],

@@ -120,8 +120,9 @@ function severityOf(edit: OptionEdit, config: Config): Severity {
   if (edit.isFar || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
   if (!edit.base && gained[0]?.text === DEFAULT_PERMISSIONS && gained.length === 1 && cannotUseToken(edit.head, config))
     return "medium";
-  // Outsiders never had the App's token, which the action gives only to people with write access.
-  const held = isOpenToAnybody(edit.head) || edit.head.document.data.checkout ? [] : heldThroughApp(edit);
+  // Only a swap of tokens is no gain. Outsiders never had the App's, which goes to people with write access.
+  const { checkout, [KEYS.appToken]: keepsApp } = edit.head.document.data;
+  const held = keepsApp || checkout || isOpenToAnybody(edit.head) ? [] : heldThroughApp(edit);
   const isSerious = gained.some((it) => !held.includes(it) && fact.highItems?.test(it.text)) || opensToOutsiders(edit);
   return isSerious && !edit.wasDefault ? "high" : fact.severity;
 }
