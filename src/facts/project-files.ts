@@ -2,10 +2,6 @@
 import { each, group, type KeyTable, opens, shifts, type Value, widens } from "./keys/vocabulary";
 
 export const WORKFLOW = widens("high", "Claude can run this workflow, and its subagents need no approval to edit");
-export const HARMLESS_WORKFLOW = widens(
-  "medium",
-  "Claude can run this workflow. The settings already approve its edits",
-);
 export const EDITED_WORKFLOW = widens("medium", "The workflow starts the same kinds of subagent, and gains no effect");
 
 /** Globs below a `.claude/` folder. */

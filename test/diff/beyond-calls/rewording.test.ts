@@ -123,19 +123,8 @@ describe("a command that a skill runs as it loads", () => {
       "gh pr view --json title",
       'ls | grep -v -E "(a|b)\\.md$" | wc -l',
     ].map((command) => [command, {}, runs(command), "widened low injected-command", "only reads"]),
-    ...['echo "${BASE_BRANCH:-main}"', "echo Team: $TEAM"].map((command) => [
-      command,
-      {},
-      runs(command),
-      "widened medium injected-command",
-      "environment",
-    ]),
     ...[
-      "echo $NPM_TOKEN",
-      'echo "${DATABASE_URL:-none}"',
-      'echo "${TEAM:-$(deploy)}"',
-      'echo "${TEAM@P}"',
-      "echo $TEAM > a",
+      "echo $DB_PW",
       "echo $TEAM | sh",
       "find . -name x -delete",
       "find . -exec rm {} \\;",
@@ -167,19 +156,12 @@ describe("a workflow", () => {
   table([
     ["in a template", ...added("templates/"), "widened medium script", "started in `templates`"],
     ["in a package", ...added("app/"), WEAKER],
-    ...[
-      ["where edits are accepted", { defaultMode: "acceptEdits" }, "", "widened medium script"],
-      ["where edits are allowed", { allow: ["Edit", "Write"], ask: ["Bash(rm *)"] }, "", "widened medium script"],
-      ["where deleting folders asked", { allow: ["Edit", "Write"] }, "", WEAKER],
-      ["where some edits are allowed", { allow: ["Edit(/src/**)"], ask: ["Bash(rm *)"] }, "", WEAKER],
-      ["that evaluates text", { defaultMode: "acceptEdits" }, "eval(args)", WEAKER],
-      ["that sets a mode", { defaultMode: "acceptEdits" }, 'agent("b", { permissionMode })', WEAKER],
-    ].map(([title, permissions, code, expected]) => [
-      title,
-      project({ permissions }),
-      { ...project({ permissions }), ".claude/workflows/a.js": `await agent("a");${code}` },
-      expected,
-    ]),
+    [
+      "where edits are accepted, since a folder or a launch may have another mode",
+      project({ permissions: { defaultMode: "acceptEdits" } }),
+      { ...project({ permissions: { defaultMode: "acceptEdits" } }), ".claude/workflows/a.js": 'await agent("a");' },
+      WEAKER,
+    ],
     ...[
       ["gets another prompt", 'return await agent("b", { agentType: "Explore" })', "widened medium script"],
       ["starts another agent", 'await agent("a", { agentType: "fixer" })', WEAKER],

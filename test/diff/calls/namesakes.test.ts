@@ -46,25 +46,14 @@ describe("deleting a copy that hid an unchanged command", () => {
   const deleting = (copy, kept) => findingsOf({ ...kept, [copy]: file() }, kept);
   const app = (permissions = {}) => ({ "app/.claude/settings.json": json({ permissions }) });
 
-  test("blames the copy, and is medium where the grant was usable", async () => {
+  test("blames the copy, and blocks although the grant was usable in another folder", async () => {
     const findings = await deleting(COPY, { ...app(), [COMMAND]: file(BASH) });
-    expect(new Set(findings.map((it) => `${it.severity} ${it.side} ${it.file}`))).toEqual(
-      new Set([`medium base ${COPY}`]),
-    );
+    expect(new Set(findings.filter(isSerious).map((it) => `${it.side} ${it.file}`))).toEqual(new Set([`base ${COPY}`]));
     expect(plain(findings[0].message)).toContain(`This file no longer hides \`${COMMAND}\`, which has \`Bash\``);
   });
 
-  test.each([
-    ["nothing could start it", SKILL, { [COMMAND]: file(BASH) }],
-    [
-      "its own folder asked before pushing",
-      COPY,
-      { ...app(), ...settings({ ask: ["Bash(git push *)"] }), [COMMAND]: file(BASH) },
-    ],
-    ["it starts unasked there", COPY, { ...app({ allow: ["Skill"] }), [COMMAND]: file(BASH) }],
-    ["its grant means other files there", COPY, { ...app(), [COMMAND]: file("allowed-tools: Edit(src/**)") }],
-  ])("blocks where %s", async (_, copy, kept) => {
-    expect((await deleting(copy, kept)).some(isSerious)).toBe(true);
+  test("blocks where nothing could start it", async () => {
+    expect((await deleting(SKILL, { [COMMAND]: file(BASH) })).some(isSerious)).toBe(true);
   });
 });
 

@@ -3,7 +3,7 @@ import { listed, ours, say } from "../../../base/prose";
 import { matcherFor } from "../../../config/places";
 import type { Config, Setup } from "../../../config/types";
 import type { Value } from "../../../facts/keys/vocabulary";
-import { CLAUDE_FILES, WORKFLOW } from "../../../facts/project-files";
+import { CLAUDE_FILES, EDITED_WORKFLOW, WORKFLOW } from "../../../facts/project-files";
 import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
 import type { Kind } from "../../kinds";
@@ -50,10 +50,10 @@ export async function claudeFileFindings(change: Change, edits: TreeEdits): Prom
     return fact ? { path, fact } : [];
   });
   const findings = known.map(async ({ path, fact }) => {
+    const isRoutine =
+      fact === WORKFLOW && (await (await import("./scripts/routine")).areRoutineWorkflows(edits.at(path), change));
+    const found = fileFindings(edits.at(path), isRoutine ? EDITED_WORKFLOW : fact, "script");
     const folder = path.slice(0, Math.max(0, `/${path}`.lastIndexOf("/.claude/") - 1));
-    const rating =
-      fact === WORKFLOW ? await (await import("./workflows")).workflowRating(edits.at(path), folder, change) : fact;
-    const found = fileFindings(edits.at(path), rating, "script");
     return !setup && isSampleFolder(folder) ? found.map((each) => cappedAt(folder, each)) : found;
   });
   return (await Promise.all(findings)).flat();

@@ -4,7 +4,6 @@ import { excerpt } from "../../../base/excerpt";
 import { listOf, textOf } from "../../../base/json";
 import { parentOf } from "../../../base/paths";
 import { listed, type Prose, say } from "../../../base/prose";
-import { kindOfName } from "../../../base/secrets/values";
 import { Model } from "../../../claude/model";
 import { PROJECT } from "../../../claude/places";
 import { placeAt } from "../../../config/document";
@@ -64,13 +63,10 @@ export async function injectedFindings(change: Change, scripts: Scripts): Promis
       const commands = [...new Set(some.map(({ command }) => command))];
       const lines = outcome === "runs" ? await walked(change.head, head, commands) : [];
       const acting = lines.filter((line) => !onlyReads(line, (command) => after(command, head) === "reads"));
-      const printsOnly = acting.length > 0 && acting.every(printsVariables);
       const isEdit = !!base && acting.length > 0 && (await onlyAdjust(acting, { base, head }, scripts, before));
       const { reason, ...rating } = isEdit
         ? ADJUSTED
-        : printsOnly
-          ? PRINTS_VARIABLES
-          : ratingOf(outcome === "runs" && acting.length === 0 ? "reads" : outcome);
+        : ratingOf(outcome === "runs" && acting.length === 0 ? "reads" : outcome);
       // What makes it block comes first.
       const shown = [...new Set([...acting.map(({ line }) => line), ...commands])];
       const edited = scripts.fingerprint(...commands.map((command) => ({ command, folder, file })));
@@ -92,26 +88,6 @@ async function walked(config: Config, { folder, document }: Skill, lines: string
   const starts = lines.map((command) => startOf(config, { command, folder, file: document.file }));
   return (await walk(config, starts)).map((reach, index) => ({ reach, folder, line: lines[index] ?? "" }));
 }
-
-const PLAIN_VARIABLE = /\$(\w+)|\$\{(\w+)(?::?-[\w ./-]*)?\}/g;
-/** An address may hold a password, and options or headers a token. */
-const MAY_HOLD_LOGIN = /UR[LI]|PROXY|CONN|ENDPOINT|HOOK|HEADER|OPT|ARGS|FLAGS/i;
-
-/** A lone `echo` of variables whose names suggest no secret, such as `echo "${BRANCH:-main}"`. */
-function printsVariables({ line }: WalkedLine): boolean {
-  const names = [...line.matchAll(PLAIN_VARIABLE)].map(([, bare, braced]) => bare ?? braced ?? "");
-  return (
-    /^echo [\w "'.,:=/-]*$/.test(line.replace(PLAIN_VARIABLE, "")) &&
-    names.every((name) => /^(public|unknown)$/.test(kindOfName(name)) && !MAY_HOLD_LOGIN.test(name))
-  );
-}
-
-/** As serious as any other read outside the project. */
-const PRINTS_VARIABLES = {
-  direction: "widened",
-  severity: "medium",
-  reason: say`This only shows Claude a part of the environment.`,
-} as const;
 
 const ADJUSTED = {
   direction: "review",

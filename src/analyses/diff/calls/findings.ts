@@ -19,7 +19,6 @@ import { type Cause, causesOf } from "./cause";
 import { editOf } from "./edits";
 import { exampleOf } from "./examples";
 import { Identities } from "./identity";
-import { asAlreadyUsable, wasUsableElsewhere } from "./namesakes";
 import { DEFAULT_SUBAGENT, type Models, type PrincipalPair, pairOf, reversed } from "./principals";
 import { byProgramEffects } from "./program-effects";
 import { Questions } from "./questions";
@@ -217,12 +216,6 @@ export class CallFindings {
         formerIdentity: breach.formerTargets && [own.id, breach.formerTargets],
       });
     });
-    const all = [...findings.map((each) => (each.kind === "escape" ? { ...each, cause: own.id } : each)), ...extra];
-    const shown = [
-      ...assessments.flatMap(({ witnesses }) => witnesses),
-      ...breaches.flatMap(({ targets }) => targets.flatMap(({ witness }) => witness ?? [])),
-    ];
-    const wasUsable = !breaches.some(({ isIndirect }) => isIndirect) && wasUsableElsewhere(cause, shown, this.models);
-    return wasUsable ? all.map(asAlreadyUsable) : all;
+    return [...findings.map((each) => (each.kind === "escape" ? { ...each, cause: own.id } : each)), ...extra];
   }
 }
