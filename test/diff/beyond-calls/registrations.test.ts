@@ -174,19 +174,12 @@ describe("a script that stays as it is", () => {
   ]);
 });
 
-describe("a new hook runs one line of another hook's script", () => {
-  const lifted = (script, command, event = "Stop") =>
-    [on("bash a.sh", "Stop"), project({ hooks: { [event]: [group(command)] } })].map((it) => ({
-      ...it,
-      "a.sh": script,
-    }));
-  const marks = 'MARK=tmp/busy\ntouch "$MARK"';
-  table([
-    ["as it was", ...lifted(marks, "touch tmp/busy"), ROUTINE, "already ran that"],
-    ["on another file", ...lifted(marks, "touch tmp/other"), BLOCKS],
-    ["with a redirect", ...lifted(marks, "touch tmp/busy > b"), BLOCKS],
-    ["that deletes, in another folder", ...lifted("cd tmp\nrm -r src", "rm -r src"), BLOCKS],
-    ["on another event", ...lifted(marks, "touch tmp/busy", "SessionEnd"), [BLOCKS, NARROWS]],
-    ["that has an effect", ...lifted("test -f ok && git push", "git push"), BLOCKS],
-  ]);
-});
+describe("a registered script gets an event on which more of its code runs", () =>
+  table(
+    ['eval "$(jq -r .prompt)"', "rm -rf src"].map((code) => {
+      const files = { "a.sh": `if [ "$EVENT" = Stop ]; then ${code}; fi` };
+      const hooks = [group("bash a.sh")];
+      const [base, head] = [{ SessionEnd: hooks }, { SessionEnd: hooks, Stop: hooks }];
+      return [code, { ...files, ...project({ hooks: base }) }, { ...files, ...project({ hooks: head }) }, BLOCKS];
+    }),
+  ));

@@ -7,7 +7,7 @@ import { canDecide, NOW_DECIDES, reliesOnOthers } from "../scripts/decides";
 import { gainOfLine } from "../scripts/line-edits";
 import type { Scripts, Side } from "../scripts/scripts";
 import { namedBy, PROJECT, runsSameFiles, type Spelling, withBareVariables } from "../scripts/spelling";
-import { actionOf, commandLineOf, conditionOf, matcherText, mayApprove } from "./handlers";
+import { actionOf, commandLineOf, mayApprove } from "./handlers";
 
 export type WalkedHook = Hook & { reach?: Reach };
 
@@ -43,23 +43,6 @@ function faultsOf(hook: WalkedHook, side: Side, { configs }: Scripts): Set<strin
 
 export const newFaultOf = (was: WalkedHook, now: WalkedHook, scripts: Scripts): Prose | undefined =>
   [...faultsOf(now, "head", scripts)].filter((fault) => !faultsOf(was, "base", scripts).has(fault)).map(ours)[0];
-
-/** A script may run a command in another folder, or under a condition. These destroy nothing either way. */
-const CREATES_EMPTY = /^(touch|mkdir) [\w ./-]+$/;
-
-/** The hook only makes a file or folder, by a command that `was` ran on the same occasions, as a line of its script may be. */
-export function isPartOf(was: WalkedHook, now: WalkedHook): boolean {
-  const [line, { reach }] = [commandLineOf(now), now];
-  const commands = was.reach?.commands.map(({ words }) => words.join(" ")) ?? [];
-  const occasionOf = (hook: Hook): string => canonical([hook.event, matcherText(hook), conditionOf(hook)]);
-  return (
-    CREATES_EMPTY.test(line) &&
-    !!reach &&
-    reach.effects.length + reach.files.length + reach.gaps.length + reach.missing.length === 0 &&
-    occasionOf(was) === occasionOf(now) &&
-    commands.includes(line)
-  );
-}
 
 /** A sentence, perhaps empty, on what the edited hook can newly do. `undefined` if it can do nothing new. */
 export function gainOfHook(was: WalkedHook, now: WalkedHook, folder: string, scripts: Scripts): Prose | undefined {

@@ -8,7 +8,7 @@ import { canApprove } from "../scripts/decides";
 import { hookRunner } from "../scripts/invocations";
 import { MOST_COMPARED } from "../scripts/line-edits";
 import type { Scripts, Side } from "../scripts/scripts";
-import { gainOfHook, isPartOf, isRespelled, newFaultOf, type WalkedHook } from "./commands";
+import { gainOfHook, isRespelled, newFaultOf, type WalkedHook } from "./commands";
 import {
   actionOf,
   commandLineOf,
@@ -109,16 +109,11 @@ export function hookFindings(owner: HookOwner, scripts: Scripts): Finding[] {
   const removedBySlot = groupBy([...gone].reverse(), slotOf);
   const replacedBy = new Map([...added].map((now) => [now[0], removedBySlot.get(slotOf(now))?.pop() ?? []]));
   const inUse = groupBy([...base, ...inherited].filter(isInUse), actionOf);
-  const running = [...before.values()].flat().filter(isInUse).slice(0, MOST_COMPARED);
-  const containing = (now: WalkedHook): Variants | undefined => {
-    const was = running.find((hook) => isPartOf(hook, now));
-    return was && [was];
-  };
   // One script on ten events is one finding.
   const arrivals = [...groupBy([...added].flat(), actionOf).values()].map((now) => {
     const replaced = now.flatMap((hook) => replacedBy.get(hook) ?? []);
-    const same = inUse.get(actionOf(now[0])) ?? containing(now[0]);
-    if (same && !replaced.some(guards) && now.every((hook) => gainsNothing(same, hook))) {
+    const same = inUse.get(actionOf(now[0]));
+    if (same && !replaced.some(guards) && now.every((hook) => mayRepeat(same, hook))) {
       const message = say`A new ${nameOf(now)} ${whatItDoes(now[0])}. The ${nameOf(same)} already ran that.`;
       return report({ ...siteOf(now[0].handler), ...asReview(message) }, replaced, now);
     }
@@ -145,6 +140,12 @@ const isInUse = (hook: Hook): boolean =>
 function gainsNothing(was: Hook[], now: WalkedHook): boolean {
   const sends = now.handler.value.type !== "command" || now.reach?.effects.some(({ kind }) => kind === "network");
   return !(mayApprove(now) && canApprove(now.reach)) && (!sends || was.some(({ event }) => event === now.event));
+}
+
+/** A script may branch on its event, so what it does on a new one may never have run. */
+function mayRepeat(was: Hook[], now: WalkedHook): boolean {
+  const isRisky = now.reach?.effects.some(({ kind }) => /^(evaluates|arguments|target|configures)$/.test(kind));
+  return gainsNothing(was, now) && (!isRisky || was.some(({ event }) => event === now.event));
 }
 
 const mayMove = (was: Variants, now: Variants): boolean =>
