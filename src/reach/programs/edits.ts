@@ -21,9 +21,8 @@ const OUTSIDE = /^([/\\]|~|\$\{?(HOME|USERPROFILE)\b|%USERPROFILE%|[A-Za-z]:[/\\
 /** Options that say by their name that they give more power. */
 const LIFTS_LIMIT = /^(-A$|--(privileged|cap-add|yolo|no-sandbox|(allow|dangerous|unsafe|insecure)))/;
 
-/** Options that confine a launcher or a harmless program, or say where its code comes from. */
-const SETS_LIMIT =
-  /^--(check|dry-run|frozen|locked|offline|cached|isolated|restricted|deny|no-(sync|build|index|config|env|net|remote|npm)|ignore-|disallow|exclude|require-|.*(permission|registry|index|config|env|project|filter|workspace|prefix))/;
+/** Options of a launcher or a harmless program that only say what it prints or asks. */
+const SETS_NO_LIMIT = /^(-[qvy]|--(quiet|silent|verbose|yes|(no-)?(color|progress|warnings)|log-?level|reporter))$/;
 
 /** Programs that start a script and add nothing to it: no credentials, no sandbox and no other user. */
 const PLAIN_LAUNCHER = /^(node|nodejs|tsx|ts-node|python|py|bash|sh|zsh|ruby|php|npx|uv|poetry|pipenv|pdm|bundle)$/;
@@ -94,10 +93,10 @@ const optionsIn = (words: readonly string[]): string[] =>
     .filter((word) => /^--?\w/.test(word) && word !== "--no-install")
     .map((word) => word.replace(/=(?!(false|0|no|off)$).*/is, ""));
 
-/** Any option of a script, or of a program that is not known to be harmless, may be a limit. */
+/** Any other option may be a limit, as `--diff` is for `black`. So may every option of a script or an unknown program. */
 function possibleLimitsIn(words: readonly string[]): string[] {
   const { starts, runs } = describeCommand(words);
   const unknown = starts.filter((start, index) => !describeCommand(words.slice(start, starts[index + 1])).isHarmless);
   const from = Math.min(...unknown, ...runs.flatMap(({ kind, at }) => (kind === "package" ? [] : at)), words.length);
-  return [...optionsIn(words.slice(0, from)).filter((it) => SETS_LIMIT.test(it)), ...optionsIn(words.slice(from))];
+  return [...optionsIn(words.slice(0, from)).filter((it) => !SETS_NO_LIMIT.test(it)), ...optionsIn(words.slice(from))];
 }

@@ -180,14 +180,13 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   const address =
     was && fields.every((field) => /^(type|url)$/.test(field)) ? editOfAddress(was.url, now.url) : undefined;
   if (address === "transport") return asReview(say`${what}, the same server by another transport.`);
-  if (address === "more parameters")
-    return { direction: "widened", severity: "medium", message: say`${what}, the same address with more parameters.` };
+  if (address === "read-only") return asReview(say`${what}, the same server, now asked to only read.`);
 
   const variables = variablesOf(now);
   const words = scripts.plainWords("head", folder, commandWordsOf(now));
   const ofCommand = fields.filter((field) => field === "command" || field === "args");
   const edit = former && ofCommand.length > 0 ? editOf(former, server, scripts) : undefined;
-  const switches = was && isOwnCode(server, scripts) ? changedSwitches(was, now) : [];
+  const switches = was && isOwnCode(server, scripts) ? addedSwitches(was, now) : [];
   const keepsRest = ofCommand.length + switches.length === fields.length;
   if (former && was && keepsRest && variables.every((each) => variablesOf(was).includes(each))) {
     if (!edit) return asReview(say`${what}, the repository's own code.`);
@@ -225,11 +224,11 @@ function isOwnCode(server: Server, scripts: Scripts): boolean {
   return !!reach?.files.some(({ role }) => role === "code") && reach.gaps.length + reach.missing.length === 0;
 }
 
-/** The variables that differ, and are no more than a flag, a number or a word on either side. */
-function changedSwitches(was: Fields, now: Fields): string[] {
-  const sides = [recordOf(was.env), recordOf(now.env)] as const;
-  return changedKeys(...sides).filter((name) => sides.every((env) => isPlainSwitch(name, textOf(env[name]))));
-}
+/** The variables that are new, and are no more than a flag, a number or a word. One that goes or changes may have been a limit. */
+const addedSwitches = (was: Fields, now: Fields): string[] =>
+  Object.entries(recordOf(now.env)).flatMap(([name, value]) =>
+    !Object.hasOwn(recordOf(was.env), name) && isPlainSwitch(name, textOf(value)) ? name : [],
+  );
 
 /** An installed program's name does not say which package it came from. */
 function otherCodeInWords(packages: string[], folder: string, scripts: Scripts): Prose {
