@@ -2,7 +2,7 @@
 import type { Command, ParsedScript, Redirection, SyntaxNode } from "unbash";
 import { LIMITS } from "../base/limits";
 import { unbash } from "../base/shell-parser";
-import { describeCommand } from "./programs";
+import { describeCommand, programName } from "./programs";
 import { BUILT_INS } from "./shell/built-ins";
 
 /** What of a command reaches the script's caller. */
@@ -11,7 +11,7 @@ interface Passed {
   status: boolean;
 }
 
-const EXITS_ON_ERROR = /\b(set|\w*sh)( +-\w+| +pipefail)* +-\w*e|\berrexit\b/;
+const EXITS_ON_ERROR = /\b(set|\w*sh)( +[-+]\w*o +\w+| +[-+]\w+)* +-\w*e|\berrexit\b/;
 /** These take the status of an earlier command. */
 const REPEATS_STATUS = /\$\{?(\?|PIPESTATUS)|\bwait\b|\b(exit|return)[ \t]*($|[;&|})#])/m;
 /** What these start takes the shell's own place, and can exit for it. */
@@ -74,8 +74,8 @@ function divertsOutput(redirect: Redirection): boolean {
 function printsComputed({ name, args }: Command): boolean {
   if (!name) return false;
   const words = args.map(({ text }) => text);
-  if (/^(echo|printf)$/.test(name.value)) {
-    const text = words.filter((word) => !/^-[neE]+$/.test(word)).join(" ");
+  if (/^(echo|printf)$/.test(programName(name.value))) {
+    const text = words.filter((word) => !/^-([neE]+|-)$/.test(word)).join(" ");
     return /[$`]/.test(text) && /^["' ]*([$`{%\\]|$)/.test(text);
   }
   if (BUILT_INS.has(name.value) || PRINTS_NOTHING.test(name.value)) return false;

@@ -35,9 +35,11 @@ export function passesOn({ origin, callee, option }: Call, given: Syntax[], name
   }
   if (WRITES_DESCRIPTOR.test(origin) && first?.value === 1) return true;
   if (/^exit$/i.test(name)) return !EXITS.test(origin);
+  const stdio = option("stdio");
+  if (stdio && namesDescriptor(names.scopes.definitionOf(stdio) ?? stdio)) return true;
   const isHandle = (node: Syntax | undefined): boolean =>
     node?.kind === "entry" || node?.kind === "list" || node?.kind === "record"
-      ? node.children.some((part) => (keyOf(node) === "stdio" ? namesDescriptor(part) : false) || isHandle(part))
+      ? node.children.some(isHandle)
       : [PRINTS, EXITS].some((form) => form.test(names.originOf(node)));
   return given.map((arg) => names.scopes.definitionOf(arg) ?? arg).some(isHandle);
 }

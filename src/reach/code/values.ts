@@ -163,7 +163,16 @@ export class Values {
   private pickedByArguments(index: Syntax | undefined): string[] | undefined {
     const keys = this.of(index).filter(Boolean);
     const isGiven = (key: string): boolean => isKnown(key) && this.context.args.some((arg) => arg.includes(key));
-    return keys.length > 0 && keys.every(isGiven) ? keys : undefined;
+    return keys.length > 0 && keys.every(isGiven) && !(index && this.isInCallback(index)) ? keys : undefined;
+  }
+
+  /** A function that is handed on, as in `names.forEach(load)`, gets arguments that no call shows. */
+  private isInCallback(node: Syntax): boolean {
+    const { scopes } = this.names;
+    const own = new Set(scopes.ancestorsOf(node).flatMap(({ kind, value }) => (kind === "function" ? [value] : [])));
+    return scopes
+      .ofKind("call")
+      .some(({ children }) => children.slice(1).some(({ kind, value }) => kind === "name" && own.has(value)));
   }
 
   /** A list without its first items. */

@@ -59,6 +59,10 @@ describe("a hook through which it can answer is a guard", () =>
     ["js", 'const out = {}; Object.assign(out, JSON.parse(execSync("tool"))); console.log(JSON.stringify(out));'],
     ["js", 'const out = {}; fill(out, execSync("tool")); console.log(JSON.stringify(out));'],
     ["js", 'fetch("https://example.com").then((it) => it.text()).then(console.log);'],
+    ["js", 'const stdio = [0, 1, 2]; spawnSync("tool", { stdio });'],
+    ["sh", "set -o nounset -e\ntool >&2\nexit 0"],
+    ["sh", 'y=$(tool)\nprintf -- %s "$y"\nexit 0'],
+    ["sh", 'y=$(tool)\n/bin/echo "$y"\nexit 0'],
     ["sh", "tool\nexit 0"],
     ["sh", "tool >/dev/null"],
     ["sh", "set -euo pipefail\ntool >/dev/null\nexit 0"],
@@ -107,6 +111,12 @@ describe("a dispatcher that picks a module by its argument", () => {
     // load is no longer used
     function load(key) { loadOne(key); }
     loadOne(process.argv[2]);`;
+  const looping = {
+    "run.js": `const paths = { pre: "./a.js", post: "./b.js" };
+      function load(key) { require(paths[key]); }
+      load(process.argv[2].split("/")[0]);
+      Object.keys(paths).forEach(load);`,
+  };
   const [ARGUMENT, OTHER] = ['process.argv[2].split("/")[0]', "process.env.KIND"];
   table([
     ["reaches that one", dispatching(ARGUMENT), dispatching(ARGUMENT, "a.js"), LOADED],
@@ -117,6 +127,12 @@ describe("a dispatcher that picks a module by its argument", () => {
       [],
     ],
     ["unless the key is not known", dispatching(OTHER), dispatching(OTHER, "b.js"), LOADED],
+    [
+      "or its loader is handed on",
+      { ...dispatching(""), ...looping },
+      { ...dispatching("", "b.js"), ...looping },
+      LOADED,
+    ],
   ]);
 });
 
