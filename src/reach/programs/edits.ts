@@ -98,5 +98,7 @@ function possibleLimitsIn(words: readonly string[]): string[] {
   const { starts, runs } = describeCommand(words);
   const unknown = starts.filter((start, index) => !describeCommand(words.slice(start, starts[index + 1])).isHarmless);
   const from = Math.min(...unknown, ...runs.flatMap(({ kind, at }) => (kind === "package" ? [] : at)), words.length);
-  return [...optionsIn(words.slice(0, from)).filter((it) => !SETS_NO_LIMIT.test(it)), ...optionsIn(words.slice(from))];
+  const isOfWrapper = (at: number): boolean => PLAIN_WRAPPER.test(words[starts.findLast((it) => it <= at) ?? 0] ?? "");
+  const leading = words.slice(0, from).filter((_, at) => !isOfWrapper(at));
+  return [...optionsIn(leading).filter((it) => !SETS_NO_LIMIT.test(it)), ...optionsIn(words.slice(from))];
 }

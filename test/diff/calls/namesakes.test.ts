@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { plain } from "../../../src/base/prose";
 import { review } from "../../../src/pipeline/review";
-import { json, settings, snapshotOf } from "../../support/files";
+import { json, snapshotOf } from "../../support/files";
 
 const file = (...lines) => `---\ndescription: Helps\n${lines.join("\n")}\n---\nDo it.\n`;
 const [BASH, HIDDEN] = ["allowed-tools: Bash", "disable-model-invocation: true"];
