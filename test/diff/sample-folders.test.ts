@@ -30,9 +30,6 @@ it("caps neither a skill nor a breach of forbid", async () => {
   expect(await severitiesOf(under("test", PUSHES), { forbid: [{ rule: "Bash(git push *)" }] })).toContain("critical");
 });
 
-it("caps the servers in another tool's folder, unless Claude Code is pointed at them", async () => {
-  const codex = under(".codex-plugin", SERVER);
-  expect(await severitiesOf(codex)).toEqual(["medium"]);
-  expect(await severitiesOf({ ...codex, ".mcp.json": { symlink: ".codex-plugin/.mcp.json" } })).toContain("high");
-  expect(await severitiesOf(under(".tools", SERVER))).toEqual(["high"]);
+it("does not cap the servers in another tool's folder, which an unchanged script may load", async () => {
+  expect(await severitiesOf(under(".cursor", SERVER))).toEqual(["high"]);
 });

@@ -12,16 +12,10 @@ const SAMPLE_WORD = /^((test|fixture|example|template)s?|testdata)$/i;
 export const isSampleFolder = (folder: string): boolean =>
   folder.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => SAMPLE_WORD.test(word));
 
-/** Other coding tools keep files of the same names in their own hidden folders. */
-const OTHER_TOOLS_FOLDER = /(^|\/)\.(codex|cursor|gemini|copilot|windsurf|kiro|roo|qwen|opencode|vscode)(-plugin)?$/;
-
-const isCapped = (folder: string): boolean => isSampleFolder(folder) || OTHER_TOOLS_FOLDER.test(folder);
-
-/** Lowers a finding that holds only for sessions in `folder`, a sample's or another tool's. */
+/** Lowers a finding that holds only for sessions in the sample folder `folder`. */
 export function cappedAt(folder: string, found: Finding): Finding {
   if (!canBeLowered(found) || !isConcern(found) || !reaches(found.severity, "high")) return found;
-  const what = isSampleFolder(folder) ? say`a folder of tests, examples or templates` : say`another tool's folder`;
-  const reason = say`This applies only to a session started in ${folder}, ${what}.`;
+  const reason = say`This applies only to a session started in ${folder}, a folder of tests, examples or templates.`;
   return { ...found, severity: "medium", message: say`${found.message} ${reason}` };
 }
 
@@ -34,7 +28,7 @@ function usesOf({ settings, servers, launches }: Config): { file: string; folder
   ];
 }
 
-/** Caps the findings in files that only such folders use. A link can give such a file a use elsewhere. */
+/** Caps the findings in files that only a sample folder uses. A link can give such a file a use elsewhere. */
 export function withSamplesCapped(findings: Finding[], base: Config, head: Config): Finding[] {
   if (head.setup) return findings;
   const uses = groupBy([...usesOf(base), ...usesOf(head)], ({ file }) => file);
@@ -46,6 +40,6 @@ export function withSamplesCapped(findings: Finding[], base: Config, head: Confi
     if (isSampleFolder(folder) && !file.startsWith(`${folder}/`) && !isSampleFolder(file))
       return cappedAt(folder, found);
     const places = uses.get(file);
-    return places?.every((place) => isCapped(place.folder)) ? cappedAt(places[0].folder, found) : found;
+    return places?.every((place) => isSampleFolder(place.folder)) ? cappedAt(places[0].folder, found) : found;
   });
 }
