@@ -1,6 +1,5 @@
 // Follows one command line, nearest files first.
 import { remember } from "../base/collections";
-import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
 import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
@@ -16,6 +15,7 @@ import { type Place, Recorder } from "./recorder";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import type { Language, Reach, Start, Step } from "./types";
 import { ARGUMENTS, folderOf, inRepository, isKnown, shown } from "./values";
+import { Visits } from "./visits";
 
 /** What all the walks of one call have in common. */
 export interface Shared {
@@ -36,7 +36,7 @@ export class Walk {
   /** What goes on once its file is read. */
   waiting: { path?: string; resume: () => Promise<void> | void }[] = [];
   private readonly recorder = new Recorder();
-  private readonly seen = new Set<string>();
+  private readonly visits: Visits;
   private readonly functions = new Map<string, Map<OperationOf<"function">["call"], Step>>();
   /** The functions that nothing is seen to call. They count only if a call may have been missed. */
   private uncalled: (() => void)[] = [];
@@ -48,6 +48,7 @@ export class Walk {
     private readonly start: Start,
     private readonly shared: Shared,
   ) {
+    this.visits = new Visits(shared, this.recorder);
     const { code, context } = codeOf(start);
     this.waiting.push({
       resume: () => this.code("shell", code, context, {}, { isConditional: false, depth: 0 }),
@@ -67,7 +68,7 @@ export class Walk {
       const [name = "", ...args] = command.words;
       const defined = this.functions.get(name);
       if (!defined) this.run(command, place, operationsOf(command));
-      else if (this.isNew(place, "function", command.words, defined.size))
+      else if (this.visits.isNew(place, "function", command.words, defined.size))
         for (const [call, { file }] of defined) this.follow(call(args), { file, from: place.step }, place);
     }
     return calls.length > 0;
@@ -109,18 +110,6 @@ export class Walk {
         depth: outer.depth + 1,
       });
     }
-  }
-
-  private isNew(place: Place, ...key: unknown[]): boolean {
-    const text = JSON.stringify([key, !place.isCaptured]);
-    if (this.seen.has(text)) return false;
-    if (this.shared.stepsLeft > 0 && this.seen.size < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth)
-      return !!this.seen.add(text);
-    const far = say`it leads to more than ${LIMITS.walkVisits} scripts and tasks, or more than ${LIMITS.walkDepth} levels deep`;
-    const reason =
-      this.shared.stepsLeft > 0 ? far : say`the commands take more than ${LIMITS.walkSteps} steps to follow`;
-    this.recorder.gap({ kind: "limit", file: place.step.file, reason, step: place.step });
-    return false;
   }
 
   private perform(operation: Operation, place: Place): void {
@@ -195,7 +184,7 @@ export class Walk {
 
   private inline({ language, code, context }: OperationOf<"inline">, place: Place): void {
     const { step } = place;
-    if (!this.isNew(place, language, code, context.args, step.file, step.line)) return;
+    if (!this.visits.isNew(place, language, code, context.args, step.file, step.line)) return;
     // Code in a string or a here-document ends about where its command does.
     const line = step.line + Math.max(0, newlinesIn(step.text) - newlinesIn(code)) - 1;
     // The code has its variables filled in, so only the command that holds it may be shown.
@@ -228,7 +217,7 @@ export class Walk {
       const isOwnLanguage = isExecuted || (!namesOneFile(written) && languageOfName(path) !== undefined);
       const given = isOwnLanguage ? undefined : operation.language;
       const reached = this.recorder.file({ path, role: "code", step, isRelative, isExecuted });
-      if (!this.isNew(place, path, given, context.args, folders)) continue;
+      if (!this.visits.isNew(place, path, given, context.args, folders)) continue;
       this.read(path, step, async (text) => {
         const language = given ?? languageOfShebang(text) ?? languageOfName(path) ?? "shell";
         reached.language = language === "other" ? undefined : language;
@@ -253,7 +242,7 @@ export class Walk {
     const lookup = this.files.lookBelow(operation.folder, operation.context, this.start);
     const [folder = ""] = lookup.folders;
     this.shared.lookups.add(lookup);
-    if (!this.isNew(place, "project", folder, operation.files.source)) return;
+    if (!this.visits.isNew(place, "project", folder, operation.files.source)) return;
     for (const found of sourcesAmong(lookup.found, folder, operation.files)) {
       this.recorder.file({ ...found, role: "project", step, isExecuted: false });
       if (!folder || !MANIFEST.test(found.path)) continue;
@@ -283,7 +272,7 @@ export class Walk {
     const found = this.find(operation.paths, context);
     if (found.length === 0) this.performAll(otherwise, place);
     for (const { path, isRelative } of found) {
-      if (!this.isNew(place, format, path, name, context.args)) continue;
+      if (!this.visits.isNew(place, format, path, name, context.args)) continue;
       const { step } = place;
       const common = { path, step, isRelative, isExecuted: false };
       this.read(path, step, async (text) => {

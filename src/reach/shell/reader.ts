@@ -1,5 +1,5 @@
 // Reads a shell script from top to bottom, taking every branch.
-import type { Assignment, Command, ParsedScript, Redirection, SyntaxNode } from "unbash";
+import type { Assignment, Command, ParsedScript, Redirection, SyntaxNode, Word } from "unbash";
 import { once, remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
@@ -12,29 +12,23 @@ import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, 
 import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand } from "./built-ins";
 import { matchOf } from "./cases";
 import { Functions } from "./functions";
+import { Parameters } from "./parameters";
 import { Variables, withOptionalFlags } from "./variables";
 import { type Shell, valuesOfWord } from "./words";
 
 const LOOPS = new Set(["While", "For", "Select", "ArithmeticFor"]);
 const SET_BY_COMMAND = /^(read|mapfile|readarray|getopts)$/;
-const OUTSIDE: Readonly<Record<string, string>> = { HOME: "~", USERPROFILE: "~", TMPDIR: "/tmp" };
 
 type Span = Pick<SyntaxNode, "pos" | "end">;
-/** What a `case` has shown a parameter to be. It holds while the parameter still has the very same `source`. */
-type Match = { name: string; values: string[]; source: readonly string[] | undefined };
-
-/** A last argument that is unknown stands for any number of them. */
-const shifted = (args: readonly string[]): string[] => args.slice(args.length > 1 || isKnown(args[0] ?? "") ? 1 : 0);
 
 export class Reader implements Shell {
   private actions: Action[] = [];
   private readonly variables: Variables;
+  private readonly parameters: Parameters;
   private readonly functions = new Functions();
   private readonly lineAt;
   private folders;
-  private args;
   private input: RunCommand["input"];
-  private matches: Match[] = [];
   private printed: string[] = [];
   private lastWords: string[] = [];
   private place: Span = { pos: 0, end: 0 };
@@ -49,7 +43,7 @@ export class Reader implements Shell {
     this.variables = new Variables(context.variables);
     this.lineAt = lineFinder(code);
     this.folders = context.folders;
-    this.args = context.args;
+    this.parameters = new Parameters(context, this.variables);
   }
 
   collect(read: () => void): Action[] {
@@ -80,29 +74,10 @@ export class Reader implements Shell {
     this.conditions--;
   }
 
-  private given(matches: Match[], read: () => void): void {
-    const outer = this.matches;
-    this.matches = matches;
-    read();
-    this.matches = outer;
-  }
-
-  private sourceOf(name: string): Match["source"] {
-    return /^\d/.test(name) ? this.args : this.variables.get(name);
-  }
-
   valuesOf(name: string): readonly string[] | undefined {
-    const { args, context } = this;
-    const match = this.matches.findLast((it) => it.name === (name === "@" ? "1" : name));
-    if (match && match.source === this.sourceOf(match.name))
-      return name === "@" ? match.values.map((first) => [first, ...shifted(args)].join(GAP)) : match.values;
-    if (name === "0" || name === "BASH_SOURCE") return context.self ? [context.self] : undefined;
-    if (name === "@" || name === "*") return [args.join(GAP)];
-    if (/^\d+$/.test(name)) return [args[Number(name) - 1] ?? args.findLast((arg) => !isKnown(arg)) ?? ""];
-    if (name === "PWD") return this.folders;
-    const known = this.variables.get(name) ?? (Object.hasOwn(OUTSIDE, name) ? [OUTSIDE[name] ?? ""] : undefined);
-    if (!known && /^\w/.test(name)) this.add({ type: "variable", name });
-    return known;
+    const values = name === "PWD" ? this.folders : this.parameters.valuesOf(name);
+    if (!values && /^\w/.test(name) && name !== "0" && name !== "BASH_SOURCE") this.add({ type: "variable", name });
+    return values;
   }
 
   assign(name: string, values: readonly string[]): void {
@@ -126,7 +101,7 @@ export class Reader implements Shell {
     if (++this.steps > LIMITS.readingSteps || this.depth > LIMITS.codeNesting) throw new RangeError();
     this.depth++;
     // A loop is read once, and its next round may see other values.
-    if (LOOPS.has(node.type)) this.given([], () => this.maybe(() => this.enter(node)));
+    if (LOOPS.has(node.type)) this.parameters.inLoop(() => this.maybe(() => this.enter(node)));
     else if (node.type === "If" || node.type === "Case") this.maybe(() => this.enter(node));
     else this.enter(node);
     this.depth--;
@@ -167,9 +142,7 @@ export class Reader implements Shell {
       case "Case": {
         const isOpen = !valuesOfWord(node.word, this).every(isKnown);
         for (const [index, item] of node.items.entries()) {
-          const match = isOpen && matchOf(node, index);
-          const own = match ? [{ ...match, source: this.sourceOf(match.name) }] : [];
-          this.given([...this.matches, ...own], () => this.visit(item));
+          this.parameters.inArm(isOpen ? matchOf(node, index) : undefined, () => this.visit(item));
         }
         break;
       }
@@ -184,7 +157,9 @@ export class Reader implements Shell {
       case "For":
         this.variables.set(
           node.name.value,
-          oneOf(node.wordlist ? this.wordsOf(node.wordlist).flat() : this.args).concat(node.wordlist ? [] : ""),
+          oneOf(node.wordlist ? this.wordsOf(node.wordlist).flat() : this.parameters.args).concat(
+            node.wordlist ? [] : "",
+          ),
         );
         this.visit(node.body);
         break;
@@ -201,7 +176,7 @@ export class Reader implements Shell {
     [this.input, this.place] = [input, place];
   }
 
-  private wordsOf(words: readonly Parameters<typeof valuesOfWord>[0][]): string[][] {
+  private wordsOf(words: readonly Word[]): string[][] {
     const values = words.map((word) => valuesOfWord(word, this));
     const isQuoted = (index: number): boolean => /^["'](?!\$(@|\{.*@))/.test(words[index]?.text ?? "");
     return combinations(values).map((picked) =>
@@ -259,10 +234,9 @@ export class Reader implements Shell {
     for (const value of args) this.add({ type: "string", value }, place);
     if (this.functions.has(name)) this.call(name, args);
     else if (name === "cd" || name === "pushd") this.move(args.find((arg) => !arg.startsWith("-")) ?? "~");
-    else if (name === "shift") this.args = shifted(this.args);
+    else if (name === "shift") this.parameters.shift();
     else {
-      // `set` may replace the arguments, so a copy ends what a `case` has shown of them.
-      if (name === "set" && !/^[-+]\w+( pipefail)?$/.test(args.join(" "))) this.args = [...this.args];
+      if (name === "set" && !/^[-+]\w+( pipefail)?$/.test(args.join(" "))) this.parameters.mayBeReplaced();
       if (SET_BY_COMMAND.test(name))
         for (const arg of args) if (/^\w+$/.test(arg)) this.variables.set(arg, [unknown(`$${arg}`)]);
       const context = this.contextNow();
@@ -303,11 +277,9 @@ export class Reader implements Shell {
 
   private call(name: string, args: readonly string[]): void {
     const output = this.functions.call(name, args, (body) => {
-      const outer = { args: this.args, start: this.printed.length };
-      this.args = args;
-      this.given([], () => this.variables.inFunction(() => this.visit(body)));
-      this.args = outer.args;
-      return oneOf(this.printed.splice(outer.start));
+      const start = this.printed.length;
+      this.parameters.inFunction(args, () => this.visit(body));
+      return oneOf(this.printed.splice(start));
     });
     this.printed.push(...output);
   }
