@@ -9,7 +9,7 @@ import { approvalTargetsOf, type CommandEffects, describeCommand, programName, t
 import { projectOperations } from "./projects";
 import { BUILT_INS } from "./shell/built-ins";
 import { taskOperations } from "./tasks/runners";
-import { ARGUMENTS, isKnown, joinedTo, shown, startsUnknown, unknown } from "./values";
+import { ARGUMENTS, isKnown, joinedTo, namesOneFile, shown, startsUnknown, unknown } from "./values";
 
 /** Programs that are given a file's name, and do not look at what it holds. */
 const NAMES_ONLY =
@@ -20,6 +20,10 @@ export const computed = (value: string, whole = value, givenTo?: string): Operat
   ...effect(value.includes(ARGUMENTS) ? "arguments" : "evaluates", shown(whole)),
   givenTo,
 });
+
+/** A script that the commit lacks. With a fixed name it is a program like any other, unless the caller picks its folder. */
+export const absentScript = (path: string): Operation =>
+  namesOneFile(path) && !path.includes(ARGUMENTS) ? effect("program", shown(path)) : computed(path);
 
 export const hostEffect = (host: string): Operation => ({
   ...effect("host", shown(host)),

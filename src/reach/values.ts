@@ -15,6 +15,8 @@ export const unknown = (written: string): string =>
   `\uFDD3${Buffer.from(written.replace(UNKNOWN, "").slice(0, 100)).toString("hex")}\uFDD4`;
 
 export const isKnown = (value: string): boolean => !value.includes("\uFDD3");
+/** At most its first folder is computed. */
+export const namesOneFile = (value: string): boolean => isKnown(value.slice(value.indexOf("/") + 1));
 export const startsUnknown = (value: string): boolean => value.startsWith("\uFDD3");
 export const isAnchored = (value: string): boolean => value.startsWith(ROOT) || value.startsWith(CURRENT);
 export const isAbsolute = (value: string): boolean => /^([/~\uFDD0\uFDD1\uFDD3]|[A-Z]:)/.test(value);

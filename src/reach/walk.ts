@@ -3,8 +3,8 @@ import { remember } from "../base/collections";
 import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
 import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
-import { type Action, type Context, effect, type Operation } from "./actions";
-import { computed, operationsOf } from "./commands";
+import type { Action, Context, Operation } from "./actions";
+import { absentScript, operationsOf } from "./commands";
 import { codeOf, usedBy } from "./contexts";
 import { type Files, type Found, type Lookup, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
@@ -14,7 +14,7 @@ import { readingOf, tasksIn } from "./read";
 import { type Place, Recorder } from "./recorder";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import type { Language, Reach, Start, Step } from "./types";
-import { ARGUMENTS, folderOf, inRepository, isKnown, shown } from "./values";
+import { ARGUMENTS, folderOf, inRepository, isKnown, namesOneFile, shown } from "./values";
 import { Visits } from "./visits";
 
 /** What all the walks of one call have in common. */
@@ -29,8 +29,6 @@ export interface Shared {
 type Where = Partial<Step> & { isOneLine?: boolean; shell?: string };
 
 type OperationOf<T extends Operation["type"]> = Extract<Operation, { type: T }>;
-
-const namesOneFile = (value: string): boolean => isKnown(value.slice(value.indexOf("/") + 1));
 
 export class Walk {
   /** What goes on once its file is read. */
@@ -205,10 +203,7 @@ export class Walk {
         isKnown(written) && (isExecuted || !operation.otherwise) ? pathsOf(written, operation.context, this.start) : [];
       if (path && (!isExecuted || operation.otherwise.some(({ type }) => type === "effect")))
         this.recorder.missing(path.path, step);
-      this.performAll(
-        operation.otherwise ?? [isKnown(written) ? effect("program", shown(written)) : computed(written)],
-        place,
-      );
+      this.performAll(operation.otherwise ?? [absentScript(written)], place);
     }
     for (const { path, isRelative } of found) {
       const { args, folders } = operation.context;

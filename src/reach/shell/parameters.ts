@@ -1,6 +1,6 @@
 // What `$1`, `$@` and `$NAME` stand for, at the point that a shell script has been read to.
 import type { Context } from "../actions";
-import { GAP, isKnown } from "../values";
+import { ARGUMENTS, GAP, isKnown } from "../values";
 import type { Match } from "./cases";
 import type { Variables } from "./variables";
 
@@ -34,8 +34,10 @@ export class Parameters {
     return this.variables.get(name) ?? (Object.hasOwn(OUTSIDE, name) ? [OUTSIDE[name] ?? ""] : undefined);
   }
 
-  shift(): void {
-    this.args = shifted(this.args);
+  /** After a count that is computed, any argument may come first. */
+  shift(count = "1"): void {
+    if (!/^\d+$/.test(count)) this.args = [ARGUMENTS];
+    for (let left = Math.min(Number(count), this.args.length); left > 0; left--) this.args = shifted(this.args);
   }
 
   /** A copy ends what a `case` has shown of the arguments. */

@@ -234,7 +234,7 @@ export class Reader implements Shell {
     for (const value of args) this.add({ type: "string", value }, place);
     if (this.functions.has(name)) this.call(name, args);
     else if (name === "cd" || name === "pushd") this.move(args.find((arg) => !arg.startsWith("-")) ?? "~");
-    else if (name === "shift") this.parameters.shift();
+    else if (name === "shift") this.parameters.shift(args[0]);
     else {
       if (name === "set" && !/^[-+]\w+( pipefail)?$/.test(args.join(" "))) this.parameters.mayBeReplaced();
       if (SET_BY_COMMAND.test(name))

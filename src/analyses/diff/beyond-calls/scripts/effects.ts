@@ -11,7 +11,7 @@ const named = (details: string[]): Prose =>
     4,
   );
 
-type Topic = Effect["kind"] | "address" | "instructions" | "absent module";
+type Topic = Effect["kind"] | "address" | "instructions" | "absent module" | "absent script";
 
 /** Most serious first. A computed command is never quoted, since its variables are filled in. */
 const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
@@ -29,6 +29,7 @@ const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
     outsidePathsIn(names).length === names.length
       ? say`starts ${named(names)} from outside the repository, whose code cannot be checked`
       : say`starts ${named(names)}`,
+  "absent script": (paths) => say`may start a script that is not committed (${named(paths)})`,
   package: (names) => say`loads ${named(names)}`,
   "absent module": (paths) => say`may load a module that is not committed (${named(paths)})`,
 };
@@ -36,6 +37,7 @@ const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
 function topicOf({ kind, detail, isUnnamed, givenTo }: Effect): [topic: Topic, detail: string] {
   if (isUnnamed) return [kind === "host" ? "address" : "evaluates", detail];
   if (kind === "evaluates" && givenTo) return ["instructions", givenTo];
+  if (kind === "program" && /^\.\/(?!\.\.)/.test(detail)) return ["absent script", posix.normalize(detail)];
   return kind === "package" && detail.startsWith(".") ? ["absent module", posix.normalize(detail)] : [kind, detail];
 }
 
