@@ -1,7 +1,8 @@
 // Collects what a walk meets, each thing once.
 import { once, remember } from "../base/collections";
+import { isSerious } from "../facts/keys/env";
 import type { Operation } from "./actions";
-import { ADDRESS, APPROVAL, DECISION_KEY, REFUSAL } from "./answers";
+import { ADDRESS, APPROVAL, DECISION_KEY, EXPORT, REFUSAL, TAKES_ALLOW } from "./answers";
 import { startsUnread } from "./effects";
 import { hostsOfUrls, isLocalHost } from "./programs";
 import { shellPassesOn } from "./shell-output";
@@ -29,6 +30,10 @@ export class Recorder {
   /** What strings suggest. It counts only beside other evidence. */
   private readonly hints: Effect[] = [];
   private decides?: Step;
+  private mayApprove = false;
+  /** The strings that read as assignments. They count if the code writes `CLAUDE_ENV_FILE`. */
+  private readonly assignments: { name: string; value: string; step: Step }[] = [];
+  private showsExport = false;
   private passesOn = false;
   /** Each piece of shell, with its commands that start code that was not read. */
   private readonly shells = new Map<string, Set<string>>();
@@ -76,6 +81,10 @@ export class Recorder {
     if (operation.type !== "string") return;
     const { value } = operation;
     if (DECISION_KEY.test(value)) this.decides ??= step;
+    for (const [, name = "", given = ""] of value.matchAll(EXPORT))
+      this.assignments.push({ name, value: shown(given), step });
+    this.showsExport ||= /\bexport +\w+=/.test(value);
+    this.mayApprove ||= value.includes("approve") || TAKES_ALLOW.test(value);
     if (APPROVAL.test(value))
       this.hints.push({
         kind: "approves",
@@ -104,7 +113,12 @@ export class Recorder {
   }
 
   result(): Reach {
-    const { decides, hints, passesOn, shells } = this;
+    const { decides, assignments, passesOn, shells } = this;
+    const hints = this.hints.filter(({ kind }) => kind !== "approves" || this.mayApprove);
+    // Where it shows which variables are set, they are judged as in the `env` of settings.
+    if (this.showsExport && this.effects.delete("exports\0"))
+      for (const { name, value, step } of assignments)
+        if (isSerious(name, value)) this.add({ kind: "exports", detail: `${name}=${value}`, step });
     const sends = this.effects.has("network\0");
     for (const hint of hints) if (hint.kind === "host" ? sends : decides) this.add(hint);
     // In `{ decision: verdict }` the value is not known, so it may be a refusal.

@@ -106,3 +106,9 @@ const LIFTS_LIMIT =
 /** It names no host and no path, hands no program code, and does not say that it lifts a limit. */
 export const isPlainSwitch = (name: string, value: string): boolean =>
   variableFact(name) === OTHER && /^[\w-]*$/.test(value) && !LIFTS_LIMIT.test(`${name}=${value}`);
+
+/** Setting it changes which code runs, or where traffic and credentials go. */
+export function isSerious(name: string, value?: string): boolean {
+  const fact = variableFact(name, value?.replace(/["']/g, "") || undefined);
+  return !!fact && "severity" in fact && /^(high|critical)$/.test(fact.severity ?? "");
+}

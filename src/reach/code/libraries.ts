@@ -31,6 +31,11 @@ export const USES_NETWORK =
 export const EXITS = /^(process\.exit|Deno\.exit|sys\.exit|os\._exit|exit|quit|SystemExit)$/;
 export const ENVIRONMENT = /^(process\.env|Bun\.env|Deno\.env|os\.environ)$/;
 export const GETS_VARIABLE = /^(os\.getenv|(os\.environ|Deno\.env)\.(get|setdefault))$/;
+/** These write the path that is their first argument, and those their second. */
+export const WRITES_FIRST =
+  /^(fs|fs-extra|Bun|Deno)\b.*\.((write|append|output)(Text)?(File|Json)|createWriteStream)(Sync)?$|^Bun\.write$/;
+export const WRITES_SECOND =
+  /^((fs|fs-extra|Deno)\b.*\.(cp|copy|copyFile|rename|move|symlink)(Sync)?|shutil\.(copy(2|file|tree)?|move)|os\.(rename|replace|symlink))$/;
 export const READS_FILE = /read|load|open|parse|^file$/i;
 
 /** Calls whose result names the path or holds the text that they are given. */

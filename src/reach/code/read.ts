@@ -1,8 +1,9 @@
 // Reads JavaScript and Python. A function counts if anything could call it.
 import { remember } from "../../base/collections";
 import { type Action, type Context, captured, effect, type Operation, type Reading } from "../actions";
-import { isAnswerOrAddress } from "../answers";
+import { isTelling } from "../answers";
 import { computed, hostEffect } from "../commands";
+import { targetsOfWrite } from "../path-targets";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
 import { descendants, keyOf, lastName, type Syntax } from "../syntax/syntax";
@@ -26,7 +27,7 @@ const sortedNodes = (scopes: Scopes, language: Language, text: string) =>
   });
 
 function mayAct({ kind, value, children: [first] }: Syntax): boolean {
-  if (kind === "literal") return isAnswerOrAddress(String(value)) || SHARED_OUTPUT.test(String(value));
+  if (kind === "literal") return isTelling(String(value)) || SHARED_OUTPUT.test(String(value));
   if (kind === "declare") return first?.kind !== "name";
   return kind === "other" ? IS_IN.test(String(value)) : /^(import|member|assign|call)$/.test(kind);
 }
@@ -137,6 +138,8 @@ class Reader {
     const { origin, callee, option } = call;
     const name = lastName(callee);
     const readsFile = library.READS_FILE.test(name) && !/^(readdir|isRead)/.test(name);
+    const written = (path: Syntax | undefined): Operation[] => values.of(path).flatMap(targetsOfWrite);
+    if (/^write_(text|bytes)$/.test(name) && callee.kind === "member") return written(callee.children[0]);
     if (origin === "" && !readsFile) return [];
     const [first, second] = call.args;
     const script = (path: string): Operation => ({ type: "script", paths: [path], context });
@@ -157,13 +160,16 @@ class Reader {
       return [computed(values.of(first).join(), `${origin}(${words.join(" ")})`)];
     }
     if (library.USES_NETWORK.test(origin)) return this.network(origin, option("url", "hostname", "host") ?? first);
+    if (library.WRITES_FIRST.test(origin)) return written(first);
+    if (library.WRITES_SECOND.test(origin)) return written(second);
     if (!readsFile) return [];
     const isMethod = /^(read_text|read_bytes|open)$/.test(name) && callee.kind === "member" && origin === "";
     const mode = name.startsWith("open") ? values.of(option("mode") ?? (isMethod ? first : second)) : [];
-    if (mode.some((it) => /^[wax]/.test(it))) return [];
+    const file = isMethod ? callee.children[0] : first;
+    if (mode.some((it) => /^[wax]/.test(it))) return written(file);
     // A path that is wholly computed names no file.
     return values
-      .of(isMethod ? callee.children[0] : first)
+      .of(file)
       .filter((path) => path.replace(UNKNOWN, "") !== "")
       .map((path) => ({ type: "data", paths: [path], context }));
   }

@@ -1,10 +1,15 @@
 // What `$1`, `$@` and `$NAME` stand for, at the point that a shell script has been read to.
 import type { Context } from "../actions";
-import { ARGUMENTS, GAP, isKnown } from "../values";
+import { ARGUMENTS, GAP, isKnown, unknown } from "../values";
 import type { Match } from "./cases";
 import type { Variables } from "./variables";
 
-const OUTSIDE: Readonly<Record<string, string>> = { HOME: "~", USERPROFILE: "~", TMPDIR: "/tmp" };
+const OUTSIDE: Readonly<Record<string, string>> = {
+  HOME: "~",
+  USERPROFILE: "~",
+  TMPDIR: "/tmp",
+  CLAUDE_ENV_FILE: unknown("$CLAUDE_ENV_FILE"),
+};
 
 /** What a `case` has shown a parameter to be. It holds while the parameter still has the very same `source`. */
 type HeldMatch = Match & { source: readonly string[] | undefined };

@@ -17,6 +17,10 @@ type Topic = Effect["kind"] | "address" | "instructions" | "absent module" | "ab
 const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
   target: (names) => say`skips approval for ${listed(names.map(ours))}`,
   configures: (paths) => say`writes ${named(paths)}`,
+  exports: (assignments) =>
+    assignments.includes("")
+      ? say`writes ${"$CLAUDE_ENV_FILE"}, which runs before Claude's commands`
+      : say`sets ${named([...new Set(assignments.map((it) => it.replace(/=.*/s, "")))])} for the commands that Claude runs`,
   approves: () => say`can approve calls`,
   host: (hosts) => say`names the ${ours(hosts.length > 1 ? "hosts" : "host")} ${named(hosts)}`,
   address: (variables) => say`takes an address from ${named(variables)}`,
