@@ -9,6 +9,8 @@ export interface Context {
   /** Where it may stand, likeliest first. */
   folders: readonly string[];
   args: readonly string[];
+  /** The first argument is written out in the command line, so it can be nothing else. */
+  isFirstArgumentFixed?: boolean;
   /** The variables that are known to hold a path. */
   variables: Readonly<Record<string, readonly string[]>>;
 }

@@ -1,7 +1,7 @@
 // What a command line, and each script behind it, starts with.
 import type { Context } from "./actions";
 import { OTHER_PROJECT } from "./files";
-import type { Start } from "./types";
+import type { Start, Step } from "./types";
 import { ARGUMENTS, CURRENT, inRepository } from "./values";
 
 /** Claude Code fills in `${NAME}` in a list of arguments, and no shell sees the rest. */
@@ -19,6 +19,12 @@ export function codeOf(start: Start): { code: string; context: Context } {
   const context: Context = { folders: [CURRENT], args: [ARGUMENTS], variables };
   const code = typeof command === "string" ? command : command.map(shellWord).join(" ");
   return { code, context };
+}
+
+/** Whether the command line itself gives a script this word first. One from a variable may be only its default. */
+export function spellsOut({ file, text }: Step, word = ""): boolean {
+  const [before = "", after] = text.replace(/\$\{?CLAUDE_(PROJECT_DIR|PLUGIN_ROOT)/g, "").split(` ${word}`);
+  return !file && /^\w[\w:-]*$/.test(word) && after !== undefined && !/[$`]/.test(before);
 }
 
 /** Without the variables that a script never names, its callers can share one reading of it. */

@@ -4,6 +4,8 @@ import type { Prose } from "../base/prose";
 export interface Start {
   /** A line for a shell, or a program and its arguments. */
   command: string | readonly string[];
+  /** It stands for all that a rule matches, so its arguments may be others. */
+  isExample?: boolean;
   /** Where the session starts. "" is the repository's root. */
   folder: string;
   /** Variables that name a folder of the repository, such as `CLAUDE_PLUGIN_ROOT`. */

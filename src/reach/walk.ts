@@ -5,7 +5,7 @@ import { newlinesIn } from "../base/text";
 import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
 import type { Action, Context, Operation } from "./actions";
 import { absentScript, operationsOf } from "./commands";
-import { codeOf, usedBy } from "./contexts";
+import { codeOf, spellsOut, usedBy } from "./contexts";
 import { type Files, type Found, type Lookup, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
 import { targetsOfRead } from "./path-targets";
@@ -212,14 +212,15 @@ export class Walk {
       const isOwnLanguage = isExecuted || (!namesOneFile(written) && languageOfName(path) !== undefined);
       const given = isOwnLanguage ? undefined : operation.language;
       const reached = this.recorder.file({ path, role: "code", step, isRelative, isExecuted });
-      if (!this.visits.isNew(place, path, given, context.args, folders)) continue;
+      const isFixed = !this.start.isExample && spellsOut(step, args[0]);
+      if (!this.visits.isNew(place, path, given, context.args, folders, isFixed)) continue;
       this.read(path, step, async (text) => {
         const language = given ?? languageOfShebang(text) ?? languageOfName(path) ?? "shell";
         reached.language = language === "other" ? undefined : language;
         const { actions, usesArguments } = await readingOf(
           language,
           text,
-          usedBy(text, context),
+          usedBy(text, { ...context, isFirstArgumentFixed: language === "shell" && isFixed }),
           this.files.idOf(path),
         );
         reached.ignoresArguments = !usesArguments;

@@ -135,3 +135,25 @@ describe("the effects of code", () => {
     expect([...(await reachOfCode(extension, code)).variables]).toEqual(["A"]);
   });
 });
+
+describe("a shell script that picks a subcommand", () => {
+  const CASE = 'case "$1" in pre) first;; end) last;; esac';
+  it.each([
+    ['bash "$CLAUDE_PROJECT_DIR"/a.sh pre "$X"', CASE, "first"],
+    ["bash a.sh pre; bash a.sh end", CASE, "first last"],
+    ["bash a.sh", CASE, "first last"],
+    ["bash a.sh ${MODE:-pre}", CASE, "first last"],
+    ["bash a.sh ${MODE:-pre} pre", CASE, "first last"],
+    ["bash a.sh pre end", `while [ $# -gt 0 ]; do ${CASE}; shift; done`, "first last"],
+    ["bash a.sh pre", `set -- end; ${CASE}`, "first last"],
+    ["bash a.sh pre", `f() { ${CASE}; }; f "$X"`, "first last"],
+    ["bash a.sh pre", CASE.replace("first;;", "first;&"), "first last"],
+  ])("%s: %s", async (command, code, expected) => {
+    const { effects } = await reachOf(command, { "a.sh": code });
+    expect(effects.map(({ detail }) => detail).join(" ")).toBe(expected);
+  });
+
+  it("takes every arm for a rule such as `Bash(bash a.sh e*)`", async () => {
+    expect((await reachOf("bash a.sh e", { "a.sh": CASE }, { isExample: true })).effects).toHaveLength(2);
+  });
+});

@@ -62,6 +62,7 @@ const startOf = (command: string, folder: string): Start => ({
   command: command.replaceAll(PROJECT, "$REPOSITORY"),
   folder,
   folders: { REPOSITORY: "" },
+  isExample: true,
 });
 
 export class ApprovedCalls {

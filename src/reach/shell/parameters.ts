@@ -20,6 +20,7 @@ const shifted = (args: readonly string[]): string[] => args.slice(args.length > 
 export class Parameters {
   args: readonly string[];
   private matches: HeldMatch[] = [];
+  private loops = 0;
 
   constructor(
     private readonly context: Context,
@@ -50,12 +51,21 @@ export class Parameters {
     this.args = [...this.args];
   }
 
+  /** Whether an arm is for another subcommand than the one that the script was given. A loop may come round after a `shift`. */
+  rulesOut(match: Match | undefined): boolean {
+    const { args, isFirstArgumentFixed } = this.context;
+    if (match?.name !== "1" || !isFirstArgumentFixed || this.args !== args || this.loops > 0) return false;
+    return match.values.every((value) => value.toLowerCase() !== args[0]?.toLowerCase());
+  }
+
   inArm(match: Match | undefined, read: () => void): void {
     this.given([...this.matches, ...(match ? [{ ...match, source: this.sourceOf(match.name) }] : [])], read);
   }
 
   inLoop(read: () => void): void {
+    this.loops++;
     this.given([], read);
+    this.loops--;
   }
 
   inFunction(args: readonly string[], read: () => void): void {

@@ -142,7 +142,9 @@ export class Reader implements Shell {
       case "Case": {
         const isOpen = !valuesOfWord(node.word, this).every(isKnown);
         for (const [index, item] of node.items.entries()) {
-          this.parameters.inArm(isOpen ? matchOf(node, index) : undefined, () => this.visit(item));
+          const match = matchOf(node, index);
+          if (!this.parameters.rulesOut(match))
+            this.parameters.inArm(isOpen ? match : undefined, () => this.visit(item));
         }
         break;
       }
