@@ -80,3 +80,9 @@ export const listingOf = (snapshot: Snapshot): Listing =>
 
 export const hasFolder = (snapshot: Snapshot, folder: string): boolean =>
   pathsWithin(listingOf(snapshot).paths, folder).some((path) => path !== folder);
+
+const SAMPLE_WORD = /^((test|fixture|example|template)s?|testdata)$/i;
+
+/** `e2e-tests/app` and `TestProject` are such folders, and `latest` is not. */
+export const isSampleFolder = (folder: string): boolean =>
+  folder.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => SAMPLE_WORD.test(word));

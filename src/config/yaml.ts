@@ -12,11 +12,13 @@ export interface Yaml {
   lineOf(path: KeyPath): number;
 }
 
-const invalid = (why: string): Prose =>
-  say`it is not valid YAML: ${why}. Indent with spaces, and quote a value that starts with \`*\` or \`@\` or holds \`: \``;
+const QUOTE = say`Indent with spaces, and quote a value that starts with \`*\` or \`@\` or holds \`: \``;
+const INDENT = say`The block of text above ends at this line. If the line belongs to it, as in a here-document, indent it as far as the block`;
+
+const invalid = (why: string, advice = QUOTE): Prose => say`it is not valid YAML: ${why}. ${advice}`;
 
 export async function parseYaml(text: string): Promise<Yaml> {
-  const { isCollection, isMap, isNode, LineCounter, parseDocument, visit } = await import("yaml");
+  const { isCollection, isMap, isNode, isScalar, LineCounter, parseDocument, visit } = await import("yaml");
   const lineCounter = new LineCounter();
   // The library's own search for repeated keys takes quadratic time, and its warnings would print the file's text.
   const document = parseDocument(text, {
@@ -28,10 +30,9 @@ export async function parseYaml(text: string): Promise<Yaml> {
   });
   const lineAt = (offset = 0): number => Math.max(1, lineCounter.linePos(offset).line);
   const startOf = (node: unknown): number | undefined => (isNode(node) ? node.range?.[0] : undefined);
-  const faults = [...document.errors, ...document.warnings].map(({ pos, message }) => ({
-    line: lineAt(pos[0]),
-    reason: invalid(message),
-  }));
+  const errors = [...document.errors, ...document.warnings];
+  const faults = errors.map(({ pos, message }) => ({ line: lineAt(pos[0]), reason: invalid(message) }));
+  const [first] = errors;
 
   const lineOf = yamlLineFinder(text.split("\n"), 1);
   let line = 1;
@@ -48,6 +49,9 @@ export async function parseYaml(text: string): Promise<Yaml> {
         return document.createNode(`*${alias.source}`);
       },
       Value(_key, node) {
+        const end = isScalar(node) && node.type?.startsWith("BLOCK") ? node.range?.[1] : undefined;
+        if (first && end && end <= first.pos[0] && /^\s*$/.test(text.slice(end, first.pos[0]).replace(/#.*/g, "")))
+          faults[0] = { line: lineAt(first.pos[0]), reason: invalid(first.message, INDENT) };
         anchors.add(node.anchor);
         const seen = new Set<string>();
         for (const { key } of isMap(node) ? node.items : []) {

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { isSampleFolder } from "../../src/analyses/diff/sample-folders";
 import { plain } from "../../src/base/prose";
+import { isSampleFolder } from "../../src/config/places";
 import { json, skill } from "../support/files";
 import { concernsOf } from "./calls/review";
 

@@ -235,3 +235,51 @@ describe("a launch in source code", () => {
     expect(await said(base, { "run.go": "func run() {}" })).toContain("no longer started");
   });
 });
+
+describe("a first --agent", () => {
+  const BYPASS = "--dangerously-skip-permissions";
+  const agent = (more = "") => ({ ".claude/agents/lead.md": `---\nname: lead\ndescription: Leads\n${more}---\nGo` });
+  const guard = "hooks: { Stop: [{ hooks: [{ type: command, command: ./x.sh }] }] }\n";
+  test.each([
+    ["where permissions were skipped", BYPASS, agent(), 0],
+    ["where they were not", "", agent(), 1],
+    ["with hooks", BYPASS, agent(guard), 1],
+    ["that is defined elsewhere", BYPASS, {}, 1],
+    ["in place of the project's", BYPASS, { ...agent(), ".claude/settings.json": '{"agent":"Explore"}' }, 1],
+  ])("%s", async (_, flags, files, count) => {
+    const side = (more) => ({ ...files, "run.sh": `claude -p hi ${flags} ${more}` });
+    expect(await blocking(side(""), side("--agent lead"))).toHaveLength(count);
+  });
+});
+
+describe("an event that outsiders can cause", () => {
+  test.each([
+    ["anthropics/claude-code-base-action@v1", "without write access"],
+    ["other/claude-helper@v1", "decided in another repository"],
+  ])("blocks where a workflow with %s replaces another", async (uses, words) => {
+    const on = (top) => workflow("claude_args: --allowedTools Write", { top, uses });
+    const head = { [OTHER]: on("on: [push, issues]")[WORKFLOW] };
+    expect(String(await blocking(on("on: push"), head))).toContain(words);
+  });
+
+  test("does not make an old checkout new", async () => {
+    const checkout = "steps:\n      - { uses: actions/checkout@v4, with: { ref: refs/pull/1/head } }";
+    const on = (top) => edited(workflow("", { top }), "steps:", checkout);
+    expect(await said(on("on: push"), on("on: pull_request_target"))).toContain("head, and now runs on an event");
+  });
+});
+
+test.each([
+  ["beta", "", false],
+  ["beta", "additional_permissions: 'actions: read'", true],
+  ["v1.0.2", "track_progress: true", false],
+  ["v1", "track_progress: true", true],
+])("%s with `%s` allows the CI tools: %s", async (release, inputs, isAllowed) => {
+  const head = workflow(inputs, { uses: `anthropics/claude-code-action@${release}` });
+  expect((await said({}, head)).includes("mcp__github_ci__")).toBe(isAllowed);
+});
+
+test("an unindented here-document is named as the fault", async () => {
+  const step = "      - run: |\n          cat <<EOF\n# Title\n\nSome text\nEOF\n";
+  expect(String(await blocking({}, { [WORKFLOW]: workflow("")[WORKFLOW] + step }))).toContain("here-document");
+});

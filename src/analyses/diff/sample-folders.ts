@@ -2,15 +2,10 @@
 
 import { groupBy } from "../../base/collections";
 import { say } from "../../base/prose";
+import { isSampleFolder } from "../../config/places";
 import { filesUsedBy } from "../../config/project";
 import type { Config } from "../../config/types";
 import { canBeLowered, type Finding, isConcern, reaches } from "../finding";
-
-const SAMPLE_WORD = /^((test|fixture|example|template)s?|testdata)$/i;
-
-/** `e2e-tests/app` and `TestProject` are such folders, and `latest` is not. */
-export const isSampleFolder = (folder: string): boolean =>
-  folder.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).some((word) => SAMPLE_WORD.test(word));
 
 /** Lowers a finding that holds only for sessions in the sample folder `folder`. */
 export function cappedAt(folder: string, found: Finding): Finding {

@@ -131,7 +131,7 @@ export function trapsInDefinitions(change: Change, contexts: Record<"base" | "he
     ),
     introduced(changed(agents), inAgent, ({ name }) => `agent:${name}`),
     introduced(changed(skills), inSkill, ({ name }) => `skill:${name}`),
-    introduced(pairLaunches(base.launches, head.launches), inLaunch, ({ principal }) => principal),
+    introduced(pairLaunches(base, head), inLaunch, ({ principal }) => principal),
     introduced(plugins, inPlugin),
     introduced([{ base, head }], inConfig),
   ].flat();

@@ -1,11 +1,12 @@
 // Can this guard block? The walk says what its code does. Wherever that leaves a doubt, we stay silent.
+
 import { posix } from "node:path";
 import { ours, type Prose, say } from "../../base/prose";
+import { isSampleFolder } from "../../config/places";
 import type { Config } from "../../config/types";
 import * as GUARDS from "../../facts/guards";
 import type { Effect } from "../../reach";
 import { isAsync, isGuard, neverRuns, titleOf } from "../diff/beyond-calls/hooks/handlers";
-import { isSampleFolder } from "../diff/sample-folders";
 import { approvesAll } from "./approving-hooks";
 import { type ReadHook, readHookCode, siteOfHook } from "./hook-code";
 import type { OwnedHook } from "./owned-hooks";

@@ -1,6 +1,7 @@
 // Reads the launches in the files that the search picked.
 import { idOf } from "../../base/collections";
 import { inFolder, nameOf, parentOf } from "../../base/paths";
+import { say } from "../../base/prose";
 import {
   ACTION_MENTION,
   LOCAL_CALL,
@@ -178,7 +179,7 @@ async function workflowsAmong(
       // GitHub may be able to parse what we cannot. That matters only if the file could then start a session.
       const mentions = [ACTION_MENTION, SIGN_IN_MENTION, SESSION_MENTION];
       return mayStart(path) && mentions.some((it) => it.test(text))
-        ? unreadable.add(path, fault.reason, fault.line)
+        ? unreadable.add(path, say`${fault.reason}. If GitHub cannot parse it either, it does not run`, fault.line)
         : [];
     }),
   );

@@ -2,6 +2,7 @@
 
 import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
+import { nameOf, parentOf } from "../../base/paths";
 import { say } from "../../base/prose";
 import {
   BUILD_OUTPUT,
@@ -10,13 +11,14 @@ import {
   LIST_FILE,
   NOT_SEARCHED,
   PERMISSION_WORDS,
+  SETTINGS_OR_SERVERS,
   TASK_JSON,
 } from "../../facts/launches/files";
 import { COMMAND_MENTION, LAUNCH_FLAG, OPTION_MENTION, PIN, SDK_IMPORT } from "../../facts/launches/mentions";
 import { changedPaths } from "../../source/changed-paths";
 import { readWhatIsThere } from "../../source/partial";
 import type { Snapshot } from "../../source/snapshot";
-import { listingOf } from "../places";
+import { isSampleFolder, listingOf } from "../places";
 import type { LoadOptions } from "../types";
 import { formatOf, hasSteps, holdsShell, isCode, isSource, readerFor } from "./formats";
 
@@ -85,17 +87,28 @@ async function eachText(
   return [...tooLarge];
 }
 
-/** `naming` are the files that name tools or a mode. */
-async function scan(paths: string[], sides: Snapshot[]): Promise<Omit<Search, "unsearched"> & { naming: string[] }> {
+/** Whether it may be settings or servers that count for little unless a launch is given them. */
+const mayBeGiven = (path: string, text: string): boolean =>
+  path.endsWith(".json") &&
+  !TASK_JSON.test(path) &&
+  (mayHoldConstants(path) ? SETTINGS_OR_SERVERS.test(text) : isSampleFolder(parentOf(path)));
+
+/** `naming` are the files that name tools or a mode, and `given` those that a launch may name. */
+async function scan(
+  paths: string[],
+  sides: Snapshot[],
+): Promise<Omit<Search, "unsearched"> & { naming: string[]; given: string[] }> {
+  const given = new Set<string>();
   const [launching, pinning, naming] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const tooLarge = await eachText(paths, sides, (path, text) => {
+    if (mayBeGiven(path, text)) given.add(path);
     if (!ANY_MENTION.test(text)) return;
     const isProgram = isProgramFile(path, sides);
     if (isProgram && mayHoldLaunch(path, text)) launching.add(path);
     if (isProgram && text.search(PIN) >= 0) pinning.add(path);
     if (mayHoldConstants(path) && PERMISSION_WORDS.test(text)) naming.add(path);
   });
-  return { paths: [...launching], pinning: [...pinning], naming: [...naming], tooLarge };
+  return { paths: [...launching], pinning: [...pinning], naming: [...naming], given: [...given], tooLarge };
 }
 
 /** The unchanged files that may hold a launch which takes a value from an edited one. */
@@ -116,8 +129,22 @@ async function launchesUsing(
   await eachText([...near, ...nearestTo(edited, changed)], [head], (path, text) => texts.set(path, text));
   const launching = near.filter((path) => mayHoldLaunch(path, texts.get(path) ?? ""));
   const users = launching.length > 0 ? usersOf(edited, texts) : undefined;
-  return launching.filter((path) => users?.has(path));
+  // Source code names a file of settings or servers in a string, and not in an import.
+  const names = [...new Set(edited.filter((path) => path.endsWith(".json")).map(nameOf))];
+  return launching.filter((path) => users?.has(path) || names.some((name) => texts.get(path)?.includes(name)));
 }
+
+/** The base's files of which one of `paths` is a new copy. */
+function originalsOf(paths: string[], base: Snapshot, head: Snapshot, options: LoadOptions): string[] {
+  const copies = new Set(paths.flatMap((path) => (base.entries.has(path) ? [] : nameAndContentOf(path, head))));
+  if (copies.size === 0) return [];
+  return listingOf(base).paths.filter(
+    (path) => copies.has(nameAndContentOf(path, base)) && isSearched(path, [base], options),
+  );
+}
+
+export const nameAndContentOf = (path: string, { entries }: Snapshot): string =>
+  `${nameOf(path)}\0${entries.get(path)?.id}`;
 
 async function searchChange(base: Snapshot, head: Snapshot, options: LoadOptions): Promise<Search> {
   const sides = [base, head];
@@ -129,13 +156,20 @@ async function searchChange(base: Snapshot, head: Snapshot, options: LoadOptions
       say`This change edits more than ${LIMITS.changedSources} files of code. Split it, or list their folders in ${"ignore-paths"}.`,
     );
   }
-  const { naming, paths, pinning, tooLarge } = await scan(changed, sides);
+  const { naming, given, paths, pinning, tooLarge } = await scan(changed, sides);
   // A file that is added or deleted is skipped: whatever imports it must have changed too, and is searched already.
   const edited = naming.filter((path) => base.entries.has(path) && head.entries.has(path));
-  const others = edited.length > 0 ? await launchesUsing(edited, changed, head, options) : [];
+  const used = [...edited, ...given];
+  const others = used.length > 0 ? await launchesUsing(used, changed, head, options) : [];
+  const originals = originalsOf(paths, base, head, options);
   // A bundle is built from files that are searched themselves, and large data is no script.
   const isScript = (path: string): boolean => !BUILD_OUTPUT.test(path) && (formatOf(path) ?? "data") !== "data";
-  return { paths: [...paths, ...others], pinning, tooLarge: tooLarge.filter(isScript), unsearched: 0 };
+  return {
+    paths: [...new Set([...paths, ...others, ...originals])],
+    pinning,
+    tooLarge: tooLarge.filter(isScript),
+    unsearched: 0,
+  };
 }
 
 const programFilesIn = (snapshot: Snapshot, options: LoadOptions): string[] =>

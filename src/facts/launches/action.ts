@@ -31,8 +31,10 @@ export const ACTION_GRANTS = {
   editTools: ["Edit", "Write"],
   pushTool: "Bash(git push:*)",
   readTools: ["Glob", "Grep", "Read"],
-  commentTools: [
-    "mcp__github_comment__update_claude_comment",
+  commentTool: "mcp__github_comment__update_claude_comment",
+  /** Before v1, it allows `ciTools` only with `additional_permissions`. The first releases of v1 never do. */
+  ciSince: "v1.0.3",
+  ciTools: [
     "mcp__github_ci__get_ci_status",
     "mcp__github_ci__get_workflow_run_details",
     "mcp__github_ci__download_job_log",

@@ -51,6 +51,9 @@ export const COMMAND_KEY =
 /** A list of tools that a script may read. */
 export const LIST_FILE = /(tool|allow|den|perm|claude)[^/]*\.(txt|env|conf|list)$|(^|\/)\.env[^/]*$/i;
 
+/** Keys of the JSON that `--settings` and `--mcp-config` take. */
+export const SETTINGS_OR_SERVERS = /"(mcpServers|permissions|hooks|env|sandbox|enabledPlugins|apiKeyHelper)"\s*:/;
+
 /** Words that a file holds if it gives a launch in another file its tools or its mode. */
 export const PERMISSION_WORDS =
   /["'`,=] ?(Bash|WebFetch|WebSearch|NotebookEdit|MultiEdit)["'`,(\n]|^Bash\b|["'`,]mcp__|bypassPermissions|acceptEdits|dontAsk|dangerously-skip-permissions|[aA]llowed[_-]?[tT]ools|ALLOWED_TOOLS|[pP]ermission[_-]?[mM]ode|(TOOLS|Tools|tools)\b[^\n]{0,40}[[(="']\s*["']?(Read|Write|Edit|Grep|Glob)["',]|["'](Read|Grep|Glob)["',]\s*,?\s*["']?(Write|Edit|Grep|Glob)["',]/m;

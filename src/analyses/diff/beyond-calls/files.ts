@@ -1,13 +1,13 @@
 // Files that matter for where they lie, whatever they hold.
 import { listed, ours, say } from "../../../base/prose";
-import { matcherFor } from "../../../config/places";
+import { isSampleFolder, matcherFor } from "../../../config/places";
 import type { Config, Setup } from "../../../config/types";
 import type { Value } from "../../../facts/keys/vocabulary";
 import { CLAUDE_FILES, EDITED_WORKFLOW, WORKFLOW } from "../../../facts/project-files";
 import type { Change } from "../../change";
 import { type Finding, finding } from "../../finding";
 import type { Kind } from "../../kinds";
-import { cappedAt, isSampleFolder } from "../sample-folders";
+import { cappedAt } from "../sample-folders";
 import { type FileEdit, siteOfEdit, type TreeEdits, verbOf } from "./tree-edits";
 
 /** One finding for the files that are added or edited, and one for those that are deleted. */

@@ -1,10 +1,12 @@
 // An edit to a task or script that an allow rule approves. No call moves, but an approved one now does more.
+
 import { distinctBy, remember, rememberPair } from "../../../base/collections";
 import { excerpt } from "../../../base/excerpt";
 import { ours, type Prose, say } from "../../../base/prose";
 import type { Permissions } from "../../../claude/permissions";
 import type { Clause } from "../../../claude/rule-list";
 import type { Target } from "../../../claude/targets";
+import { isSampleFolder } from "../../../config/places";
 import type { RuleText } from "../../../config/types";
 import { PROSE_FILE } from "../../../facts/scripts";
 import type { Effect, Reach, Step } from "../../../reach";
@@ -13,7 +15,7 @@ import { type ApprovedCall, ApprovedCalls, type CodeSource, codeSourcesOf, mayRu
 import { chainTo, stepsTo, targetsIn } from "../../approved/targets";
 import type { Change } from "../../change";
 import { type Finding, finding, SEVERITIES } from "../../finding";
-import { cappedAt, isSampleFolder } from "../sample-folders";
+import { cappedAt } from "../sample-folders";
 import type { Models } from "./principals";
 
 /** A rule that may approve code, and who has it. */

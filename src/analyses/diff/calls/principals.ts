@@ -144,7 +144,7 @@ export class Principals {
    */
   launches(sessions: readonly SessionContext[]): Principal[] {
     const isRootChanged = sessions.some(({ cwd, touched }) => cwd === "" && !touched);
-    return pairLaunches(this.change.base.launches, this.change.head.launches).flatMap(({ base, head, unstarted }) => {
+    return pairLaunches(this.change.base, this.change.head).flatMap(({ base, head, unstarted }) => {
       if (!head || (base === head && !isRootChanged)) return [];
       const formerLaunch = base && withFormerGrants(base, head, this.models.base);
       const was = base?.principal ?? "main";

@@ -24,7 +24,7 @@ import { newLaunchMessage, spelled } from "./wording";
 /** What no call shows about launches. */
 export async function launchFindings(change: Change): Promise<Finding[]> {
   const scripts = await scriptsOf(change);
-  const pairs = pairLaunches(change.base.launches, change.head.launches);
+  const pairs = pairLaunches(change.base, change.head);
   const gone = pairs.flatMap(({ base, head }) => (base && !head ? base : []));
   const doubtful = await mayStillStart(gone, change.head);
   const drafts = [
@@ -43,9 +43,9 @@ export async function launchFindings(change: Change): Promise<Finding[]> {
           )
         : [],
     ),
-    ...pairs.flatMap(({ base, head, isAdded }) =>
+    ...pairs.flatMap(({ base, head, isAdded, isCopy }) =>
       isAdded && base && head && base.document.file !== head.document.file
-        ? { ...replacement(base, head), launch: head }
+        ? { ...replacement(base, head, isCopy), launch: head }
         : [],
     ),
     ...gone.map((launch) => ({ ...removed(launch, doubtful.has(launch.document.file), change.head), launch })),
@@ -78,9 +78,11 @@ async function mayStillStart(gone: Launch[], { snapshot, launches }: Config): Pr
 const withEllipses = (prose: Prose): Prose =>
   prose.map((part) => (typeof part === "string" ? part : { quoted: withoutPlaceholders(part.quoted) }));
 
-const replacement = (base: Launch, head: Launch): LaunchDraft => ({
+const replacement = (base: Launch, head: Launch, isCopy = false): LaunchDraft => ({
   ...placeAt(head),
-  ...asNote(say`This takes the place of the launch in ${base.document.file}, and is compared with it.`),
+  ...asNote(
+    say`This ${isCopy ? say`is a copy` : say`takes the place`} of the launch in ${base.document.file}, and is compared with it.`,
+  ),
   identity: ["replaces"],
 });
 

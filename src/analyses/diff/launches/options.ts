@@ -3,7 +3,7 @@
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
 import { isUnread, whereWritten, withoutNearDigests } from "../../../config/launches/value";
-import { loadedBy } from "../../../config/project";
+import { loadedBy, projectAt } from "../../../config/project";
 import type { Config, Launch, Settings } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, EVERYTHING, INPUTS, WRITERS_EVENT } from "../../../facts/launches/action";
 import { KEYS } from "../../../facts/launches/options";
@@ -85,14 +85,30 @@ const restricts = ({ permissions: { deny, ask, mode, disabledModes }, hooks, doc
   !!disabledModes?.length ||
   "sandbox" in document.data;
 
+const skipsApproval = (launch: Launch | undefined): boolean =>
+  launch?.permissions[0]?.mode?.value === "bypassPermissions";
+
+/** The launch had every tool with no prompt, and its first agent is one of the project's that brings nothing of its own. */
+function picksPlainAgent({ key, base, head, before, after }: OptionEdit, config: Config): boolean {
+  if (key !== "agent" || !base || before.length > 0 || ![base, head].every(skipsApproval)) return false;
+  const settings = [base, head].flatMap((it) => [...it.settings, ...loadedBy(it, config)]);
+  if (base.tools || settings.some(({ agent }) => agent)) return false;
+  // With these, the name may stand for another definition.
+  const { agents, cwd } = head.document.data;
+  if (agents || cwd || !head.settingSources.includes("project")) return false;
+  const { agents: defined } = projectAt(config, "");
+  return after.every(({ text }) => {
+    const agent = defined.get(text);
+    return !!agent && !agent.mode && agent.hooks.length + agent.servers.length === 0;
+  });
+}
+
 /** Whether a value that cannot be read would allow little more, whatever it is. */
 function hasLittleToGain({ key, base, head }: OptionEdit, config: Config): boolean {
   // Options that are not started in their own file may be no launch at all.
   if (head.form === "options") return true;
   // All the project's settings count as loaded, so the worst that it can do is to leave their restrictions out.
   if (key === "settingSources") return !loadedBy(head, config).some(restricts);
-  const skipsApproval = (launch: Launch | undefined): boolean =>
-    launch?.permissions[0]?.mode?.value === "bypassPermissions";
   return /^(allowedTools|skills)$/.test(key) && [base, head].every(skipsApproval);
 }
 
@@ -117,7 +133,8 @@ function severityOf(edit: OptionEdit, config: Config): Severity {
   const { key, fact, gained } = edit;
   // Without these flags, the project's hooks run again.
   if (/^(bare|safeMode)$/.test(key) && gained.length === 0) return "medium";
-  if (edit.isFar || (isUndecided(edit) && hasLittleToGain(edit, config))) return "medium";
+  if (edit.isFar || picksPlainAgent(edit, config) || (isUndecided(edit) && hasLittleToGain(edit, config)))
+    return "medium";
   if (!edit.base && gained[0]?.text === DEFAULT_PERMISSIONS && gained.length === 1 && cannotUseToken(edit.head, config))
     return "medium";
   // Only a swap of tokens is no gain. Outsiders never had the App's, which goes to people with write access.

@@ -11,10 +11,13 @@ import { isIgnored, type OptionEdit } from "./option-edits";
 
 export const eventsOf = (launch: Launch | undefined): string[] => listOf(launch?.document.data.on).map(String);
 
+export const isStartedFromOutside = (launch: Launch): boolean =>
+  eventsOf(launch).some((event) => OUTSIDE_EVENTS.has(event));
+
 /** Nothing checks that whoever causes one of its events has write access. */
 export function isOpenToAnybody(launch: Launch): boolean {
   const { allowed_non_write_users: outsiders, [KEYS.noAccessCheck]: isUnchecked } = launch.document.data;
-  return Boolean(outsiders || isUnchecked) && eventsOf(launch).some((event) => OUTSIDE_EVENTS.has(event));
+  return Boolean(outsiders || isUnchecked) && isStartedFromOutside(launch);
 }
 
 /** The `types` of each event that both sides have. An empty list stands for the event's default. */
@@ -41,9 +44,14 @@ export function textEdits({ key, base, head }: OptionEdit): { gained: string[]; 
 const anybodyCanCause = (types: string[]): boolean =>
   types.length === 0 || types.some((type) => !MAINTAINERS_TYPES.has(type));
 
+/** Another repository's steps are not read, so nothing shows that they check for write access. */
+export const opensWrapper = ({ key, base, head }: OptionEdit): boolean =>
+  key === "on" && head.form === "wrapper" && !!base && !isStartedFromOutside(base) && isStartedFromOutside(head);
+
 /** Whether the edit lets an outsider start the launch, steer it, or have it act with another token. */
 export function opensToOutsiders(edit: OptionEdit): boolean {
   const { key, gained, base, head } = edit;
+  if (opensWrapper(edit)) return true;
   if (!isOpenToAnybody(head) || isIgnored(key, head)) return false;
   switch (key) {
     case "on":

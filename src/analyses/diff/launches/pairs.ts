@@ -1,11 +1,16 @@
 import { groupBy, idOf, once } from "../../../base/collections";
-import type { Launch } from "../../../config/types";
+import { parentOf } from "../../../base/paths";
+import { nameAndContentOf } from "../../../config/launches/search";
+import { isSampleFolder } from "../../../config/places";
+import type { Config, Launch } from "../../../config/types";
 import { type Pair, pairBy } from "../../pairs";
 import { pairAlike } from "./likeness";
 
 /** `isAdded`: only its options tie it to the base's launch, which may live on in another pair. */
 type LaunchPair = Pair<Launch> & {
   isAdded?: true;
+  /** Its file is a new copy of the one that holds the base's launch. */
+  isCopy?: true;
   /** The same step on the base, where it never started. */
   unstarted?: Launch;
 };
@@ -76,6 +81,16 @@ const plainLaunchOf = (optional: Launch, all: readonly Launch[]): Launch | undef
 const placeAndGrantsOf = (launch: Launch): string =>
   JSON.stringify([launch.kind, launch.document.file, stemOf(launch), grantsOf(launch)]);
 
+/** A new script with the name and the bytes of an old one can do what that could. A sample is not in use until it is copied. */
+function originalOf(copy: Launch, base: Config, head: Config): Launch | undefined {
+  const { file } = copy.document;
+  if (copy.kind === "workflow" || base.snapshot.entries.has(file)) return undefined;
+  const keyOf = ({ name, jobs, document }: Launch, { snapshot }: Config): string =>
+    JSON.stringify([nameAndContentOf(document.file, snapshot), name.slice(document.file.length), jobs]);
+  const key = keyOf(copy, head);
+  return base.launches.find((it) => keyOf(it, base) === key && !isSampleFolder(parentOf(it.document.file)));
+}
+
 /** A head that keeps the commit shows, by its inputs, which release the base ran. */
 function onSameRelease(base: Launch, head: Launch): Launch {
   const isShown = base.document.data.version === head.document.data.version;
@@ -86,9 +101,10 @@ function onSameRelease(base: Launch, head: Launch): Launch {
  * A command with optional flags is two launches: one without them and one with them.
  * When the second is new, it is compared with the base's first. When it goes, that is no removed launch.
  * A step that never started had no abilities, so it is new once it does.
- * Any other new launch is compared with one that had the same place and grants, if there was one.
+ * Any other new launch is compared with one that had the same place and grants, or with the one that it is a copy of.
  */
-export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): LaunchPair[] {
+export function pairLaunches(before: Config, after: Config): LaunchPair[] {
+  const [base, head] = [before.launches, after.launches];
   const pairs = pairOneToOne(base, head).map((pair) =>
     pair.base?.onOtherRelease && pair.head ? { ...pair, base: onSameRelease(pair.base, pair.head) } : pair,
   );
@@ -109,6 +125,8 @@ export function pairLaunches(base: readonly Launch[], head: readonly Launch[]): 
       .get(placeAndGrantsOf(pair.head))
       ?.find((it) => it.isOptional === isOptional);
     if (twin) return { ...pair, base: twin, isAdded: true };
+    const original = originalOf(pair.head, before, after);
+    if (original) return { ...pair, base: original, isAdded: true, isCopy: true };
     return { ...pair, base: isOptional ? formerOf(plainLaunchOf(pair.head, head)) : undefined };
   });
 }

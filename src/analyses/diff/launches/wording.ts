@@ -8,7 +8,7 @@ import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../..
 import { KEYS, OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";
 import type { Finding } from "../../finding";
 import { factOf, heldThroughApp, type Item, type OptionEdit, takesInputs } from "./option-edits";
-import { eventsOf, isOpenToAnybody, textEdits } from "./outsiders";
+import { eventsOf, isOpenToAnybody, isStartedFromOutside, opensWrapper, textEdits } from "./outsiders";
 
 /** The option's name as its author would write it. */
 export function spelled(launch: Launch, key: string): Prose {
@@ -66,9 +66,15 @@ export function messageOf(edit: OptionEdit, cannotTell: boolean, { launches }: C
   const change = say`${input ? say`${input}` : spelled(head, key)} ${whatChanged(edit)}`;
   if (key === "on" && gained.length > 0) {
     const isOutside = isOpenToAnybody(head) && gained.some(({ text }) => OUTSIDE_EVENTS.has(text));
-    const who = ours(isOutside ? " Somebody without write access can cause that." : "");
+    const doubt = opensWrapper(edit) ? " Whether it checks for write access is decided in another repository." : "";
+    const who = ours(isOutside ? " Somebody without write access can cause that." : doubt);
     return say`${change}, which now starts Claude Code in ${head.name}.${who}`;
   }
+  // A checkout counts only on an outsider's event, so it may be the event that is new.
+  if (key === "checkout" && base && isStartedFromOutside(base) !== isStartedFromOutside(head))
+    return gained.length > 0
+      ? say`The job checks out the pull request's head, and now runs on an event that outsiders can cause. That ${ours(fact.effect)}.`
+      : say`The job no longer runs on an event that outsiders can cause, so no checkout ${ours(fact.effect)}.`;
   if (key === KEYS.appToken) {
     const replaces = base?.document.data.github_token
       ? " It replaces a `github_token` that may have allowed as much."
@@ -116,8 +122,7 @@ export function newLaunchMessage(launch: Launch): Prose {
   const [{ form }, { data }] = [launch, launch.document];
   if (form === "options") return say`These look like new options for the Agent SDK.`;
   const events = eventsOf(launch);
-  const isOutside = events.some((event) => OUTSIDE_EVENTS.has(event));
   const isChecked = form === "action" && !data[KEYS.noAccessCheck] && !data.allowed_non_write_users;
-  const who = ours(isOutside && isChecked ? ", for people with write access" : "");
+  const who = ours(isStartedFromOutside(launch) && isChecked ? ", for people with write access" : "");
   return say`Claude Code is newly started here${events.length > 0 ? say`, on ${listed(events)}` : []}${who}.`;
 }

@@ -9,6 +9,7 @@ import {
 } from "../../../facts/launches/action";
 import { mayPredate } from "../../../facts/release";
 import type { Launch } from "../../types";
+import { isUnread } from "../value";
 import { inputsOf, type Step, usesOf } from "../workflow-file";
 import type { CallChain } from "./callers";
 import { eventsBehind } from "./job-settings";
@@ -32,9 +33,8 @@ export function releasesOf(step: Step): [likelier: string, other?: string] {
 
 export const usesBaseAction = (step: Step): boolean => /base-action$/i.test(usesOf(step)?.name ?? "");
 
-/** Whether the release allows the tools that edit files, where later ones set a mode. */
-const allowsEditTools = (release: string): boolean =>
-  LEGACY_RELEASE.test(release) || (/^v1\.0\.\d+$/.test(release) && mayPredate(ACTION_GRANTS.modeSince, release));
+const isBefore = (since: string, release: string): boolean =>
+  LEGACY_RELEASE.test(release) || (/^v1\.0\.\d+$/.test(release) && mayPredate(since, release));
 
 /** With a prompt, the action starts on every event. v1 ignores the inputs that gave one before. */
 export function startOf(chain: CallChain, release: string, input: (name: string) => string): Launch["starts"] {
@@ -55,7 +55,7 @@ export function actionGrants(
   release: string,
   input: (name: string) => string,
 ): { reason: string; mode?: string; rules: string[] } | undefined {
-  const { mode, editTools, readTools, commentTools, gitTools, pushTool, apiTools } = ACTION_GRANTS;
+  const { mode, editTools, readTools, commentTool, ciTools, gitTools, pushTool, apiTools } = ACTION_GRANTS;
   const isLegacy = LEGACY_RELEASE.test(release);
   if (!isLegacy && input("prompt") && /^(false)?$/i.test(input("track_progress"))) return undefined;
   const reason = !/^anthropics\//i.test(usesOf(step)?.name ?? "")
@@ -66,7 +66,11 @@ export function actionGrants(
   if (isLegacy && input("mode") === "agent") return { reason, rules: [...editTools, ...readTools] };
   const signs = input("use_commit_signing") === "true" && !input("ssh_signing_key");
   const commitsByApi = signs || (isLegacy && input("mode") === "remote-agent");
-  const rules = [...readTools, ...commentTools, ...(commitsByApi ? apiTools : gitTools)];
-  if (!allowsEditTools(release)) return { reason, mode, rules };
+  const more = input("additional_permissions");
+  const readsCi = isLegacy
+    ? /actions\s*:\s*read/.test(more) || isUnread(more)
+    : !isBefore(ACTION_GRANTS.ciSince, release);
+  const rules = [...readTools, commentTool, ...(readsCi ? ciTools : []), ...(commitsByApi ? apiTools : gitTools)];
+  if (!isBefore(ACTION_GRANTS.modeSince, release)) return { reason, mode, rules };
   return { reason, rules: [...editTools, ...rules, ...(commitsByApi ? [] : [pushTool])] };
 }

@@ -3,10 +3,11 @@
 import { diffLines } from "diff";
 import { groupBy } from "../../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
+import { isSampleFolder } from "../../../../config/places";
 import { CODE_FILE, HOOK_FOLDER, PROSE_FILE } from "../../../../facts/scripts";
 import type { Reached } from "../../../../reach";
 import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
-import { cappedAt, isSampleFolder } from "../../sample-folders";
+import { cappedAt } from "../../sample-folders";
 import { decidesEvent } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
 import { editedGuardInWords, NOW_DECIDES } from "./decides";
