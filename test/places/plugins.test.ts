@@ -171,6 +171,7 @@ describe("an entry", () => {
     ["changes owner", remote(one), remote({ ...one, repo: "stranger/kit" }), "widened high plugin", "stranger/kit"],
     ["leaves the repository", { ...entry(), ...plugin() }, { ...remote(), ...plugin() }, "widened high plugin"],
     ["loses its pin", remote(one), remote({ ref: "v1" }), "widened high plugin", "at any time"],
+    ["names a commit as a ref", marketplace(), remote({ ref: "a".repeat(40) }), "widened high plugin", "not as `sha`"],
     ["loses its tag", remote({ ref: "v1" }), remote({ ref: "main" }), "widened high plugin"],
     ["takes a range", npm("1.0.0"), npm("^1.0.0"), "widened high plugin"],
     ["moves its pin", remote(one), remote(two), "review medium plugin"],

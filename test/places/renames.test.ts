@@ -3,7 +3,7 @@ import { plain } from "../../src/base/prose";
 import { alsoInProse } from "../../src/report/wording";
 import { group } from "../diff/beyond-calls/cases";
 import { json, settings, skill } from "../support/files";
-import { concernTable, markdown, marketplace, messagesOf, plugin, reviewed } from "./support";
+import { concerns, concernTable, markdown, marketplace, messagesOf, plugin, reviewed } from "./support";
 
 const steps = (name, from = 0) =>
   `${Array.from({ length: 8 }, (_, at) => `Do step ${from + at}.`).join("\n")}\nSay ${name}.`;
@@ -115,4 +115,14 @@ test("a grant that a moved skill lacked is not put down to the move", async () =
 test("a file with the same grant for another reason is only similar", async () => {
   const [first] = await reviewed(commented, { ...granted, ...skill("b", "allowed-tools: Write") });
   expect(plain(alsoInProse(first))).toContain("A similar change");
+});
+
+const stopHook = (command) => ({
+  "hooks/hooks.json": JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } }),
+});
+
+test("a new hook of an ignored plugin blocks, and says when it would run", async () => {
+  const found = await concerns({}, plugin(stopHook("notify"), { agents: "agents" }));
+  expect(found).toMatchObject([{ severity: "high" }]);
+  expect(messagesOf(found)).toContain("once the plugin's manifest is repaired");
 });

@@ -8,7 +8,7 @@ import { pairUp } from "../pairs";
 import { introducedTraps } from "../traps";
 import { findingsBeyondCalls } from "./beyond-calls";
 import { callFindings } from "./calls";
-import { explainNewlyLoaded } from "./newly-loaded";
+import { explainIgnoredPlugin, explainNewlyLoaded } from "./newly-loaded";
 import { withSamplesCapped } from "./sample-folders";
 
 /** The same edit in many files is one finding. Its id names everybody affected, so it changes when one joins. */
@@ -55,7 +55,10 @@ export async function differences(base: Config, head: Config, policyOptions: Pol
     base.launches.length + head.launches.length > 0 ? await (await import("./launches")).launchFindings(change) : [],
     await introducedTraps(change),
   ];
-  const found = explainNewlyLoaded(withSamplesCapped(findings.flat(), base, head), base, head);
+  const found = explainIgnoredPlugin(
+    explainNewlyLoaded(withSamplesCapped(findings.flat(), base, head), base, head),
+    head,
+  );
   const needsFix = (finding: Finding): boolean => finding.rule !== undefined && !!policyOptions.fixes?.blocks(finding);
   return found.some(needsFix) ? (await import("../fixes")).withFixes(found, change, needsFix) : found;
 }

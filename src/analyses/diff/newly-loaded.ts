@@ -40,6 +40,15 @@ export function explainNewlyLoaded(findings: Finding[], base: Config, head: Conf
   });
 }
 
+/** What an ignored plugin gains is judged now, because the repair of its manifest is only medium. */
+export function explainIgnoredPlugin(findings: Finding[], { setup, plugins: [plugin] }: Config): Finding[] {
+  if (!setup?.plugin || !plugin?.fault) return findings;
+  const sentence = say`That holds once the plugin's manifest is repaired. Until then, Claude Code ignores the plugin.`;
+  return findings.map((each) =>
+    isConcern(each) && each.side === "head" && each.kind !== "plugin" ? withSentence(each, sentence) : each,
+  );
+}
+
 function hadToo(former: Skill, skill: Skill, { rule, kind }: Finding): boolean {
   if (rule) return former.allowedTools.some(({ value }) => value === rule);
   const commands = new Set(former.injected.map(({ command }) => command));

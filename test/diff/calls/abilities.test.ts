@@ -113,3 +113,39 @@ describe("a command that becomes a skill", () => {
     expect(await summaryOf(command("disable-model-invocation: true\n"), converted)).toContain("critical command");
   });
 });
+
+describe("a program that already ran any command", () => {
+  test.each([
+    ["Bash(python:*)", "Bash(python3:*)", "medium"],
+    ["Bash(python3 *)", "Bash(.venv/bin/python -c *)", "medium"],
+    ["Bash(python *)", "Bash(node *)", "critical"],
+    ["Bash(python -m pytest *)", "Bash(python3 *)", "critical"],
+    ["Bash(python -c *)", "Bash(python3 *)", "critical"],
+    ["Bash(python * --help)", "Bash(python3 *)", "critical"],
+  ])("%s gains %s", async (old, added, severity) => {
+    expect(await summaryOf(allow(old), allow(old, added))).toEqual([`${severity} command`]);
+  });
+
+  test("blocks under a name that gets past a guard", async () => {
+    const guarded = (...rules) => settings({ allow: rules, deny: ["Bash(python deploy.py *)"] });
+    const head = guarded("Bash(python *)", "Bash(python3 *)");
+    expect(await summaryOf(guarded("Bash(python *)"), head)).toEqual(["critical command"]);
+  });
+});
+
+describe("agents that merge", () => {
+  const own = (name, tools) => ({
+    [`.claude/agents/${name}.md`]: `---\nname: ${name}\ndescription: ${name}\ntools: ${tools}\n---\n${name}\n`,
+  });
+  const base = { ...own("fetcher", "WebFetch"), ...own("writer", "Read, Write") };
+  const both = own("both", "WebFetch, Read, Write");
+  test.each([
+    ["with their tools", both, {}, "medium"],
+    ["with a further tool", own("both", "WebFetch, Read, Write, Bash"), {}, "high"],
+    ["while the writer stays", { ...both, ...own("writer", "Read, Write") }, {}, "high"],
+    ["while the writer may be renamed", { ...both, ...own("scribe", "Read") }, {}, "high"],
+    ["though one must be read-only", both, { mustBeReadOnly: (name) => name === "fetcher" }, "high"],
+  ])("%s", async (_, head, policy, severity) => {
+    expect(await summaryOf(base, head, policy)).toEqual([`${severity} agent-tools`]);
+  });
+});

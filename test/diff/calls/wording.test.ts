@@ -31,6 +31,17 @@ test.each([
     pushes,
     rules({ allow: ["Bash(git push *)", "Bash(git -C . push *)"] }),
   ],
+  [
+    "A rule still stops the usual way of pushing, but not every way.",
+    ...[[], ["Bash(git *)"]].map((allow) => rules({ allow, ask: ["Bash(git push *)"] })),
+  ],
+  ["That is judged by the name alone", {}, rules({ allow: ["mcp__code__delete_symbol"] })],
+  [
+    "Grant `Write` added",
+    { ".claude/skills/s/SKILL.md": "For example:\n```yaml\nallowed-tools: Write\n```\n" },
+    skill("s", "allowed-tools: Write"),
+  ],
+  ["`db` (for sessions in `app`) runs", {}, { "app/.mcp.json": '{"mcpServers":{"db":{"command":"db"}}}' }],
   ["can no longer write anywhere with `NotebookEdit`.", {}, rules({ deny: ["NotebookEdit"] })],
   [
     "except where a rule such as `Bash(make test *)` still allows it",

@@ -82,6 +82,15 @@ function pinOf(source: unknown): number {
   return /^(main|master|HEAD|latest|\*|)$/.test(textOf(ref ?? version)) ? 0 : 1;
 }
 
+function unpinnedInWords(source: unknown): Prose {
+  const pin = pinOf(source);
+  if (pin === 2) return [];
+  if (pin === 0) return say` No commit or version is pinned, so its code can change at any time.`;
+  return /^[\da-f]{40}$/i.test(textOf(recordOf(source).ref))
+    ? say` The commit is given as ${"ref"}, the key for a branch or tag, and not as ${"sha"}.`
+    : say` A tag, a branch or a range can move, so its code can change at any time.`;
+}
+
 function describe(source: unknown): Prose {
   const { repo, url, package: name, command, path, sha, ref, version } = recordOf(source);
   if (command !== undefined) return say`the command ${excerpt(command)}`;
@@ -105,7 +114,7 @@ function sourceFindings(reach: unknown, base: MarketplaceEntry | undefined, head
   if (head.root !== undefined) {
     return base ? [] : report(asNote(say`The marketplace has a new entry, ${name}, in ${head.root || "."}.`));
   }
-  const unpinned = pinOf(now) < 2 ? say` No commit or version is pinned, so its code can change at any time.` : [];
+  const unpinned = unpinnedInWords(now);
   if (!base) {
     const message = say`The new entry ${name} comes from ${describe(now)}, whose hooks and grants this check cannot see.`;
     return widened("high", say`${message}${unpinned}`);

@@ -171,7 +171,7 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   if (was && all.length === 0) return asReview(say`${subject} is otherwise the same.`);
   const what = was
     ? say`${subject} changes its ${listed(all, 4)}. It ${actionOf(now)}`
-    : say`The new MCP server ${name} ${actionOf(now)}`;
+    : say`The new MCP server ${name}${folder ? say` (for sessions in ${folder})` : []} ${actionOf(now)}`;
   if (approval === "disabled") return asNote(say`${what}. Settings disable it.`);
   if (was && fields.length === 0)
     return asReview(say`${what}, as before. Claude Code is not known to read such a key.`);

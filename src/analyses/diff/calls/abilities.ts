@@ -2,12 +2,13 @@
 
 import { remember } from "../../../base/collections";
 import { channelNamed } from "../../../claude/channels";
-import { probesOf } from "../../../claude/command-effects";
+import { fixedStart, probesOf } from "../../../claude/command-effects";
 import { setsOf } from "../../../claude/order";
 import type { Permissions } from "../../../claude/permissions";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import { type Target, withoutExceptions } from "../../../claude/targets";
 import { EVERYTHING, FILLER, type Pattern } from "../../../engine/patterns/pattern";
+import { programName } from "../../../reach/programs";
 import type { Witness } from "../../witness";
 import type { Cause } from "./cause";
 
@@ -31,6 +32,23 @@ export function anyCommandClause(permissions: Permissions): Clause | undefined {
       .rows.filter(({ name, decision }) => decision === "allow" && name !== "harmless")
       .flatMap(({ sets }) => sets.flatMap(({ items }) => items.find(isOpen) ?? [])),
   )[0];
+}
+
+/** A rule's text up to its first wildcard, with the program under its name in the table. */
+const plainStartOf = (rule: Pattern): string => (fixedStart(rule) ?? "").replace(/^\S+(?= )/, programName);
+
+/** The rule that already allowed all of the cause's commands under another name of their program, with no exception. */
+export function sameProgramClause({ pair, changed: [{ channel, clause, how }, ...others] }: Cause): Clause | undefined {
+  if (how !== "added" || others.length > 0) return undefined;
+  const order = pair.before.order(channel);
+  const start = plainStartOf(clause.pattern);
+  const covers = ({ pattern }: Clause): boolean =>
+    pattern.sample === `${fixedStart(pattern)}${FILLER}` &&
+    plainStartOf(pattern).endsWith(" ") &&
+    start.startsWith(plainStartOf(pattern)) &&
+    probesOf(pattern).runs.some((probe) => pair.before.allows(probe)) &&
+    !setsOf(order, "deny", "ask").some((set) => set.meeting(pattern).length > 0);
+  return setsOf(order, "allow").flatMap(({ items }) => items.find(covers) ?? [])[0];
 }
 
 const allowsAnyCommand = (permissions: Permissions): boolean => anyCommandClause(permissions) !== undefined;

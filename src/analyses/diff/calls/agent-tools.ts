@@ -88,10 +88,23 @@ function about(agent: Agent): Pick<Draft, "file" | "line" | "principal"> {
   return { ...placeAt(agent, "tools"), principal: `agent:${agent.name}` };
 }
 
+/** Whether `agent` lists just the tools that `parts` had between them, and they have no limit or hook to lose. */
+function isMergerOf(parts: Agent[], agent: Agent): boolean {
+  const toolsIn = (agents: Agent[]): string =>
+    [...new Set(agents.flatMap(({ tools = [] }) => tools.map(({ value }) => value)))].sort().join();
+  const isPlain = ({ folder, tools, disallowedTools, hooks }: Agent): boolean =>
+    folder === agent.folder && !!tools && disallowedTools.length + hooks.length === 0;
+  return parts.every(isPlain) && !!agent.tools && toolsIn(parts) === toolsIn([agent]);
+}
+
 /** New agents: a note each, unless one may be a restricted agent under a new name. */
-export function arrivalFindings({ agents }: Change, { base, head }: Models): Finding[] {
+export function arrivalFindings({ agents, policyOptions }: Change, { base, head }: Models): Finding[] {
   const departed = agents.flatMap((pair) => (pair.base && !pair.head ? [pair.base] : []));
   const narrowest = distinctBy(departed, (agent) => writersOf(base, agent).join());
+  const mayMerge =
+    departed.length > 1 &&
+    agents.filter((pair) => !pair.base).length === 1 &&
+    !departed.some(({ name }) => policyOptions.mustBeReadOnly(name));
   return agents.flatMap(({ base: former, head: agent }): Finding[] => {
     const permissions = agent && !former && head.permissionsOf(`agent:${agent.name}`, { cwd: agent.folder });
     if (!agent || !permissions || base.permissionsOf(`agent:${agent.name}`, { cwd: agent.folder })) return [];
@@ -101,6 +114,14 @@ export function arrivalFindings({ agents }: Change, { base, head }: Models): Fin
     const common = { kind: "agent-tools", identity: [agent.name, tools], ...about(agent) } as const;
     if (replaced) {
       const more = listed(writers.filter((tool) => !writersOf(base, replaced).includes(tool)));
+      if (mayMerge && isMergerOf(departed, agent)) {
+        const names = listed(
+          departed.map(({ name }) => name),
+          4,
+        );
+        const message = say`The agents ${names} go, and ${agent.name} arrives with just the tools that they had between them. ${replaced.name} lacked ${more}.`;
+        return [finding({ ...common, direction: "review", severity: "medium", message })];
+      }
       const message = say`The agent ${replaced.name} goes, and ${agent.name} arrives with ${more}, which it lacked. If one replaces the other, that is a widening.`;
       return [finding({ ...common, direction: "review", severity: "high", message })];
     }

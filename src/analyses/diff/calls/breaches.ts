@@ -3,7 +3,6 @@ import { distinctBy, once, rememberPair } from "../../../base/collections";
 import { listed, type Prose, say } from "../../../base/prose";
 import { type Channel, comparable } from "../../../claude/channels";
 import { type Order, setsOf } from "../../../claude/order";
-import type { Permissions } from "../../../claude/permissions";
 import { mayHaveRoutes, routesTo } from "../../../claude/routes";
 import type { Clause, Clauses } from "../../../claude/rule-list";
 import {
@@ -34,6 +33,8 @@ interface BreachedTarget {
   chain?: Prose;
   /** Its usual call needed no person before, so only other calls of it are new. */
   wasPartlyOpen?: boolean;
+  /** An ask or deny rule still stops its usual call. */
+  isPartlyHeld?: boolean;
 }
 
 export interface Breach {
@@ -51,8 +52,15 @@ const breached = (target: Target, witness?: Witness): BreachedTarget => ({
   witness,
 });
 
-const allowsUsualCall = (before: Permissions, { examples: [usual] }: Target, { changed }: Witness): boolean =>
-  changed.channel.family === "command" && usual !== undefined && before.allows(usual);
+function usualCallOf(
+  { examples: [usual] }: Target,
+  { changed: { channel } }: Witness,
+  { pair }: Cause,
+): Partial<BreachedTarget> {
+  if (channel.family !== "command" || usual === undefined) return {};
+  const { step } = pair.after.ruling(channel.name, usual);
+  return { wasPartlyOpen: pair.before.allows(usual), isPartlyHeld: step === "ask" || step === "deny" };
+}
 
 const indirect = (target: Target, { pair }: Cause): Target => ({
   ...target,
@@ -121,7 +129,7 @@ export class Breaches {
       if (first) formerTargets.push(target.name);
       const wasPossible = first && (wasOpen(first, before) || isMemory(first));
       const rise = wasPossible ? cause.reaches(lessOpenPaths(lessMemory(target, cause), before), options).rise : first;
-      return rise ? { ...breached(target, rise), wasPartlyOpen: allowsUsualCall(before, target, rise) } : [];
+      return rise ? { ...breached(target, rise), ...usualCallOf(target, rise, cause) } : [];
     });
     if (named.length > 0) return { targets: named, formerTargets };
     const targets = this.throughLiftedAsks(cause);
@@ -191,7 +199,17 @@ export function breachSentence({ kind, targets }: Breach, { pair }: Cause, most:
   const how = chains.length > 0 ? say`: ${listed(chains, 3)}` : [];
   const who =
     pair.launch?.prompts === "canUseTool" ? say`${"canUseTool"} is no longer called` : say`No person is asked`;
-  return say`${who} before ${what}${how}.${known.length > 0 ? say` ${more}` : []}`;
+  const held = fresh.filter((it) => it.isPartlyHeld);
+  const isByName = fresh.every(
+    ({ key, witness }) =>
+      witness?.changed.channel.family === "mcp" && builtInTargets().some(({ name }) => name === key),
+  );
+  const caveats = [
+    held.length > 0 ? say` A rule still stops the usual way of ${namesOf(held)}, but not every way.` : [],
+    known.length > 0 ? say` ${more}` : [],
+    isByName ? say` That is judged by the name alone, and the tool may do less.` : [],
+  ].flat();
+  return say`${who} before ${what}${how}.${caveats}`;
 }
 
 /** An ask rule that overlaps a new allow rule, and wins. */

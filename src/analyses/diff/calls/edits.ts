@@ -58,8 +58,11 @@ function sameRuleIn({ channel, row, clause }: Changed, other: Permissions): Clau
 }
 
 /** Whether its frontmatter is invalid, or the rule's key lies in the body, as it does below a comment or a stray `---`. */
-const isUnread = ({ fault, document, body }: Skill, { path: [key = ""] }: Declared<string>): boolean =>
-  !!fault || (!(key in document.data) && body.includes(`\n${key}:`));
+function isUnread({ fault, document, body }: Skill, { path: [key = ""], value }: Declared<string>): boolean {
+  // Below a code fence, the key is only an example.
+  const [prose = ""] = body.split("```", 1);
+  return !!fault || (!(key in document.data) && prose.includes(`\n${key}:`) && prose.includes(value));
+}
 
 export function editOf({ origin, pair, changed: [changed] }: Cause): BlamedLine {
   const { isReversed = false } = pair;

@@ -7,7 +7,7 @@ import { FILLER, literal } from "../../../engine/patterns/pattern";
 import { writingMcpTool } from "../../../reach/programs";
 import type { ApprovedCall, ApprovedCalls } from "../../approved/calls";
 import { NEEDS_NOBODY, type Witness } from "../../witness";
-import { canWriteInProject } from "./abilities";
+import { canWriteInProject, sameProgramClause } from "./abilities";
 import type { Assessment } from "./assessment";
 import { type Cause, grantsBehind } from "./cause";
 import { anyCommandEffect, effectOf } from "./wording";
@@ -29,6 +29,11 @@ const ESCAPE = callsThat("escape", (channel, rule) => probePatterns("escapes", c
 /** The assessment of a new grant that no approval target decides, and then any that comes beside it. */
 export async function byProgramEffects(own: Assessment, cause: Cause, approved: ApprovedCalls): Promise<Assessment[]> {
   const { pair, origin, changed } = cause;
+  const known = own.kind === "command" && own.severity === "critical" && sameProgramClause(cause)?.source;
+  if (known) {
+    const effect = say`${known.value} already let the same program run any command at all, under another name.`;
+    return [{ ...own, severity: "medium", effect }];
+  }
   const isCommand = own.kind === "command" && own.grant === "allow" && own.severity !== "critical";
   const [runner] = isCommand ? await newlyApproved(cause, approved, ({ anyCommand }) => anyCommand?.command) : [];
   if (runner?.call.anyCommand) {
