@@ -1,6 +1,8 @@
 // Which plugins a folder's settings enable, and how one plugin joins a configuration.
+import { recordOf } from "../base/json";
 import { inFolder, joined } from "../base/paths";
-import { MARKETPLACE_KEYS, PLUGIN_MANIFEST } from "../facts/project-files";
+import { say } from "../base/prose";
+import { CONFLICTING_ENTRY_KEYS, MARKETPLACE_KEYS, PLUGIN_MANIFEST } from "../facts/project-files";
 import { PLUGIN_MANIFEST_SCHEMA } from "../facts/schema/plugins";
 import { asText, below, type Declared, declaredAt, membersOf } from "./document";
 import { asFault } from "./faults";
@@ -66,7 +68,9 @@ export function addPlugin(reader: Reader, { folder, root, entry, isSkillFolder, 
   const { found, tree } = reader;
   const skippedBefore = found.skipped.length;
   const [manifest] = reader.json(joined(root, PLUGIN_MANIFEST)).map((document) => declaredAt(document));
-  const fault = manifest ? manifestFault(manifest) : found.skipped.splice(skippedBefore)[0]?.fault;
+  const fault = manifest
+    ? (manifestFault(manifest) ?? conflictWith(entry))
+    : found.skipped.splice(skippedBefore)[0]?.fault;
   const name =
     (manifest && asText(below(manifest, "name"))?.value) || entry?.name || root.replace(/^.*\//s, "") || "plugin";
   const parts = new PluginParts(reader, root, { folder, plugin: name }, manifest, entry);
@@ -93,6 +97,17 @@ export function addPlugin(reader: Reader, { folder, root, entry, isSkillFolder, 
     scripts,
     dropped,
   });
+}
+
+/** An entry with `strict: false` stands in for the manifest, so Claude Code refuses a plugin that has both. */
+function conflictWith(entry: MarketplaceEntry | undefined): Fault | undefined {
+  const fields = recordOf(entry?.declared.value);
+  const key = fields.strict === false && CONFLICTING_ENTRY_KEYS.find((it) => fields[it]);
+  if (!key) return undefined;
+  return {
+    line: 1,
+    reason: say`its marketplace entry has ${"strict: false"} and ${key}, which conflicts with having a manifest`,
+  };
 }
 
 function manifestFault({ document }: Declared<unknown>): Fault | undefined {

@@ -86,3 +86,6 @@ export const MARKETPLACE_FILE_KEYS = group(
   },
   () => null,
 );
+
+/** With one of these, an entry that has `strict: false` keeps a plugin with a manifest from loading. */
+export const CONFLICTING_ENTRY_KEYS = ["commands", "agents", "skills", "hooks", "outputStyles"];

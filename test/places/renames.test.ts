@@ -124,5 +124,15 @@ const stopHook = (command) => ({
 test("a new hook of an ignored plugin blocks, and says when it would run", async () => {
   const found = await concerns({}, plugin(stopHook("notify"), { agents: "agents" }));
   expect(found).toMatchObject([{ severity: "high" }]);
-  expect(messagesOf(found)).toContain("once the plugin's manifest is repaired");
+  expect(messagesOf(found)).toContain("once the plugin is repaired");
+});
+
+test.each([
+  [{ strict: false, skills: [] }, ["high"]],
+  [{ strict: false }, []],
+  [{ strict: true, skills: [] }, []],
+])("a guarded plugin with a manifest, whose entry gains %j", async (keys, severities) => {
+  const guarded = plugin({ "hooks/hooks.json": json({ hooks: { PreToolUse: [group("exit 2", "Bash")] } }) });
+  const listed = (rest) => ({ ...guarded, ...marketplace({ name: "kit", source: "./kit", ...rest }) });
+  expect((await concerns(listed({}), listed(keys))).map(({ severity }) => severity)).toEqual(severities);
 });

@@ -43,7 +43,7 @@ export function explainNewlyLoaded(findings: Finding[], base: Config, head: Conf
 /** What an ignored plugin gains is judged now, because the repair of its manifest is only medium. */
 export function explainIgnoredPlugin(findings: Finding[], { setup, plugins: [plugin] }: Config): Finding[] {
   if (!setup?.plugin || !plugin?.fault) return findings;
-  const sentence = say`That holds once the plugin's manifest is repaired. Until then, Claude Code ignores the plugin.`;
+  const sentence = say`That holds once the plugin is repaired. Claude Code now ignores it: ${plugin.fault.reason}.`;
   return findings.map((each) =>
     isConcern(each) && each.side === "head" && each.kind !== "plugin" ? withSentence(each, sentence) : each,
   );
