@@ -69,10 +69,11 @@ function selfEnabling({ root, name }: Plugin, edits: TreeEdits): Finding[] {
 function loadingFindings(base: Plugin, head: Plugin): Finding[] {
   const fault = head.fault ?? base.fault;
   if (!fault || (base.fault && head.fault)) return [];
-  const file = head.manifest?.document.file ?? joined(head.root, PLUGIN_MANIFEST);
+  const file =
+    (head.manifest ?? (head.fault ? undefined : head.entry))?.document.file ?? joined(head.root, PLUGIN_MANIFEST);
   const common = { file, line: fault.line, kind: "plugin", identity: [head.root, "manifest"] } as const;
   if (!head.fault) {
-    const message = say`The manifest of ${head.name} is repaired, so all that the plugin grants and runs now loads.`;
+    const message = say`The plugin ${head.name} is repaired, so all that it grants and runs now loads.`;
     return [finding({ ...common, direction: "review", severity: "medium", message })];
   }
   const message = say`Claude Code no longer loads the plugin ${base.name}: ${fault.reason}.`;
