@@ -12,5 +12,12 @@ export const TESTS_OR_TYPES = /\.(test|spec|d)\.\w+$/;
 /** Folders that hold nothing but configuration and its scripts. */
 export const HOOK_FOLDER = /(^|\/)(\.claude|[\w.-]{0,40}(hook|guard)s?(\.d)?)\//;
 
+/** A dispatcher may take the names of its scripts from such a file. Claude Code's own files name every hook. */
+export const mayListScripts = (path: string): boolean =>
+  DATA_FILE.test(path) &&
+  !PROSE_FILE.test(path) &&
+  (HOOK_FOLDER.test(path) || /(hook|guard|dispatch)[^/]*$/i.test(path)) &&
+  !/(^|\/)(settings(\.local)?|package(-lock)?|plugin|hooks\/hooks|tsconfig)\.json$/.test(path);
+
 /** The keys of a settings file that hold a command. */
 export const HELPER_KEY = /(Helper|AuthRefresh|CredentialExport|[sS]tatusLine|^fileSuggestion)$/;

@@ -35,7 +35,7 @@ type BareOperation =
   | { type: "inline"; language: Language; code: string; context: Context }
   | { type: "task"; format: TaskFormat; paths: string[]; name?: string; context: Context; otherwise?: Operation[] }
   | { type: "workspaces"; filters: string[]; name: string; context: Context }
-  | { type: "data" | "tasks"; paths: string[]; context: Context }
+  | { type: "data" | "tasks" | "removal"; paths: string[]; context: Context }
   | { type: "project"; folder: string; files: RegExp; context: Context }
   | { type: "function"; name: string; call: (args: readonly string[]) => Action[] }
   /** The functions that their own file never calls. */

@@ -7,6 +7,7 @@ import { rememberUpTo } from "./cache";
 import { targetsOfWrite } from "./path-targets";
 import { approvalTargetsOf, type CommandEffects, describeCommand, programName, type Run } from "./programs";
 import { projectOperations } from "./projects";
+import { removals, removedBy } from "./removals";
 import { BUILT_INS } from "./shell/built-ins";
 import { taskOperations } from "./tasks/runners";
 import { ARGUMENTS, isKnown, joinedTo, namesOneFile, shown, startsUnknown, unknown } from "./values";
@@ -69,6 +70,7 @@ function workOut(command: RunCommand): Operation[] {
   return [
     ...(isCleaningUp ? [] : targets).map((name) => effect("target", name)),
     ...described.writes.flatMap(targetsOfWrite),
+    ...(described.isRemote ? [] : removals(removedBy(described, words.slice(start + 1)), context)),
     ...networkEffects(described),
     ...(described.only === "checks" && words[0] !== "command" ? [{ type: "passes on" } as const] : []),
     ...tasks,

@@ -1,6 +1,6 @@
 // The files that code is taken to use when it cannot be parsed.
 import { LIMITS } from "../base/limits";
-import { CODE_FILE } from "../facts/scripts";
+import { CODE_FILE, HOOK_FOLDER } from "../facts/scripts";
 import type { Action, Context } from "./actions";
 import { lineFinder } from "./lines";
 import { folderOf, unknown } from "./values";
@@ -43,6 +43,16 @@ export function mentionsIn(whole: string, context: Context): Action[] {
   return extension === ".java"
     ? [...actions, { ...common, type: "script", paths: [beside], line: 1, text: "" }]
     : actions;
+}
+
+/** The scripts that the list `context.self` names. A source file of the project is more likely one that a guard protects. */
+export function scriptsListedIn(text: string, context: Context): Action[] {
+  const self = context.self ?? "";
+  return mentionsIn(text, context).flatMap((action) => {
+    if (action.type !== "script" || !CODE_FILE.test(action.text)) return [];
+    if (HOOK_FOLDER.test(action.text) || /(^|\/)scripts\//.test(action.text)) return action;
+    return HOOK_FOLDER.test(self) ? { ...action, paths: [`${folderOf(self)}/${action.text}`] } : [];
+  });
 }
 
 /** Each word that looks like a file's name, and each quoted word with the script's own extension. */

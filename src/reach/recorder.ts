@@ -1,6 +1,7 @@
 // Collects what a walk meets, each thing once.
 import { once, remember } from "../base/collections";
 import { isSerious } from "../facts/keys/env";
+import { mayListScripts } from "../facts/scripts";
 import type { Operation } from "./actions";
 import { ADDRESS, APPROVAL, DECISION_KEY, EXPORT, REFUSAL, TAKES_ALLOW } from "./answers";
 import { startsUnread } from "./effects";
@@ -103,6 +104,14 @@ export class Recorder {
     const mayCall = ({ kind, detail }: Effect): boolean =>
       kind === "program" ? /[/.$`]/.test(detail) || isFunction(detail) : kind === "evaluates" || kind === "arguments";
     return this.gaps.size > 0 || [...this.effects.values()].some(mayCall);
+  }
+
+  /** The data files among the hooks, if a name that is computed may come from one of them. */
+  listsOfScripts(): Reached[] {
+    const computes = [...this.effects.values()].some(
+      ({ kind, givenTo }) => (kind === "evaluates" && !givenTo) || kind === "arguments",
+    );
+    return computes ? [...this.files.values()].filter(({ role, path }) => role === "data" && mayListScripts(path)) : [];
   }
 
   private add(effect: Effect): void {

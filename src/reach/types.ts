@@ -65,6 +65,7 @@ export interface Effect {
     | "package" // `detail` is an imported package that is not known to be harmless
     | "target" // `detail` names an approval target
     | "configures" // `detail` is a file that it writes, and that sets up Claude Code, git or the shell
+    | "removes" // `detail` is a committed script, or a folder of them, that it deletes, moves or makes not executable
     | "exports" // through `CLAUDE_ENV_FILE`. `detail` is the assignment, or empty if what it writes is not known
     | "approves"
     | "refuses" // by status 2, a computed status or a printed decision

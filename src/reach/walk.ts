@@ -8,10 +8,12 @@ import { absentScript, operationsOf } from "./commands";
 import { codeOf, spellsOut, usedBy } from "./contexts";
 import { type Files, type Found, type Lookup, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
+import { scriptsListedIn } from "./mentions";
 import { targetsOfRead } from "./path-targets";
 import { MANIFEST, referencesIn, sourcesAmong } from "./projects";
 import { readingOf, tasksIn } from "./read";
 import { type Place, Recorder } from "./recorder";
+import { effectsOfRemoval } from "./removals";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import type { Language, Reach, Start, Step } from "./types";
 import { ARGUMENTS, folderOf, inRepository, isKnown, namesOneFile, shown } from "./values";
@@ -36,6 +38,7 @@ export class Walk {
   private readonly recorder = new Recorder();
   private readonly visits: Visits;
   private readonly functions = new Map<string, Map<OperationOf<"function">["call"], Step>>();
+  private readonly lists = new Set<string>();
   /** The functions that nothing is seen to call. They count only if a call may have been missed. */
   private uncalled: (() => void)[] = [];
   /** Commands that may turn out to be a function of a file that is not read yet. */
@@ -69,7 +72,20 @@ export class Walk {
       else if (this.visits.isNew(place, "function", command.words, defined.size))
         for (const [call, { file }] of defined) this.follow(call(args), { file, from: place.step }, place);
     }
-    return calls.length > 0;
+    return calls.length > 0 || this.followLists();
+  }
+
+  /** A dispatcher that starts a computed name may start any script that its data names. */
+  private followLists(): boolean {
+    const lists = this.recorder.listsOfScripts().filter(({ path }) => !this.lists.has(path));
+    for (const { path, step } of lists) {
+      this.lists.add(path);
+      const context = { ...codeOf(this.start).context, self: inRepository(path) };
+      this.read(path, step, async (text) =>
+        this.follow(scriptsListedIn(text, context), { file: path, from: step }, { isConditional: true, depth: 1 }),
+      );
+    }
+    return lists.length > 0;
   }
 
   result(): Reach {
@@ -155,9 +171,19 @@ export class Walk {
         ))
           this.recorder.file({ ...found, role: operation.type, step: place.step, isExecuted: false });
         break;
+      case "removal":
+        this.removal(operation, place);
+        break;
       default:
         this.recorder.note(operation, place);
     }
+  }
+
+  private removal({ paths, context }: { paths: string[]; context: Context }, place: Place): void {
+    const [path = ""] = paths;
+    const lookup = path && isKnown(path) ? this.files.lookBelow(path, context, this.start) : undefined;
+    if (lookup) this.shared.lookups.add(lookup);
+    this.performAll(effectsOfRemoval(this.find(paths, context), lookup?.found ?? [], lookup?.folders[0]), place);
   }
 
   private performAll(operations: readonly Operation[] | undefined, place: Place): void {

@@ -36,6 +36,9 @@ export const WRITES_FIRST =
   /^(fs|fs-extra|Bun|Deno)\b.*\.((write|append|output)(Text)?(File|Json)|createWriteStream)(Sync)?$|^Bun\.write$/;
 export const WRITES_SECOND =
   /^((fs|fs-extra|Deno)\b.*\.(cp|copy|copyFile|rename|move|symlink)(Sync)?|shutil\.(copy(2|file|tree)?|move)|os\.(rename|replace|symlink))$/;
+/** These delete or move the path that is their first argument. */
+export const REMOVES_FIRST =
+  /^((fs|fs-extra|Deno)\b.*\.(rm|unlink|remove|rename|move)(Sync)?|os\.(remove|unlink|rename|replace)|shutil\.(rmtree|move))$/;
 export const READS_FILE = /read|load|open|parse|^file$/i;
 
 /** Calls whose result names the path or holds the text that they are given. */

@@ -4,6 +4,7 @@ import { type Action, type Context, captured, effect, type Operation, type Readi
 import { isTelling } from "../answers";
 import { computed, hostEffect } from "../commands";
 import { targetsOfWrite } from "../path-targets";
+import { removals } from "../removals";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
 import { descendants, keyOf, lastName, type Syntax } from "../syntax/syntax";
@@ -104,7 +105,8 @@ class Reader {
         if (!first) return [];
         const given = node.children.slice(1);
         const call = this.callOf(first, given);
-        return passesOn(call, given, values.names) ? [...this.call(call), PASSES_ON] : this.call(call);
+        const operations = [...this.call(call), ...removals(this.removedBy(call), this.context)];
+        return passesOn(call, given, values.names) ? [...operations, PASSES_ON] : operations;
       }
       default:
         return isEnvironment(second) ? this.variables(first) : [];
@@ -174,6 +176,17 @@ class Reader {
       .map((path) => ({ type: "data", paths: [path], context }));
   }
 
+  private removedBy(call: Call): string[] {
+    const { origin, callee } = call;
+    const name = lastName(callee);
+    const isOfPath = origin === "" && callee.kind === "member" && /^(unlink|rename|chmod)$/.test(name);
+    const setsMode = /^chmod(Sync)?$/.test(name);
+    if (!isOfPath && !setsMode && !library.REMOVES_FIRST.test(origin)) return [];
+    const [path, mode] = isOfPath ? [callee.children[0], ...call.args] : call.args;
+    const lacksBit = (value: string): boolean => !Number.isNaN(Number(value)) && (Number(value) & 0o100) === 0;
+    return setsMode && !this.values.of(mode).some(lacksBit) ? [] : this.values.of(path);
+  }
+
   /** An address with a scheme is a string like any other. This finds those without one, and those in a variable. */
   private network(origin: string, address: Syntax | undefined): Operation[] {
     const isRequest = /(fetch|get|post|put|patch|delete|request|urlopen|connect|connection|SMTP|axios|got|ky)$/i.test(
@@ -206,7 +219,9 @@ class Reader {
     return concatenated(parts, GAP).flatMap((line): Operation[] => {
       const words = itemsOf(line);
       if (words.length === 0 || (!isStandard && !/^[\w./\uFDD0-]+[ \uFDD2]/.test(line))) return [];
-      const isLine = option("shell")?.value === true || /\s/.test(words[0] ?? "");
+      const [program = ""] = words;
+      const isOneName = (words.length > 1 || !takesLine) && /^[a-z]:[\\/][\w\\/ ().-]*\.exe$/i.test(program);
+      const isLine = option("shell")?.value === true || (/\s/.test(program) && !isOneName);
       return [
         isLine
           ? { type: "inline", language: "shell", code: words.join(" "), context }

@@ -59,9 +59,9 @@ export class Values {
         return concatenated(all());
       case "list":
         // The gap at the end tells a list of one word from a line for a shell.
-        return concatenated([...all(), [""]], GAP);
+        return children.length === 0 && this.language === "python" ? [GAP] : concatenated([...all(), [""]], GAP);
       case "sum":
-        return concatenated(all());
+        return concatenated(this.language === "python" ? all().map(withoutNone) : all());
       case "choice":
         return this.either(children.slice(children.length > 2 ? 1 : 0));
       case "name":
@@ -74,12 +74,20 @@ export class Values {
       case "call":
         return first && this.call(first, children.slice(1));
       default:
-        if (node.value === EACH_ITEM) return this.of(first).flatMap(itemsOf);
+        if (node.value === EACH_ITEM) return first && this.eachItem(first);
         if (node.value === "boolean_operator or") return this.either(children);
         if (node.value === "binary_operator %")
           return this.of(first).map((text) => text.replace(/%[sdr]/g, unknown("…")));
         return node.value === "binary_operator /" && second ? joined(all()) : undefined;
     }
+  }
+
+  /** A value keeps no nesting, so a list of lists is taken apart by its syntax. */
+  private eachItem(list: Syntax): string[] {
+    const { kind, children } = this.names.scopes.definitionOf(list) ?? list;
+    const isNested = kind === "list" && children.length > 0 && children.every((item) => item.kind === "list");
+    const isChanged = list.kind === "name" && this.names.scopes.variableOf(list).mutations.length > 0;
+    return isNested && !isChanged ? children.flatMap((item) => this.of(item)) : this.of(list).flatMap(itemsOf);
   }
 
   /** Where one of the choices is a place in the repository, those that are wholly unknown tell nothing. */
@@ -248,6 +256,9 @@ export class Values {
 }
 
 export const itemsOf = (list: string): string[] => list.split(GAP).filter(Boolean);
+/** `None` cannot be added to a list, so it is not what a variable that may hold one holds there. */
+const withoutNone = (values: string[]): string[] =>
+  values.some((value) => value.includes(GAP)) ? values.filter(Boolean) : values;
 const wordsOf = (line: string): string => `${line} `.replace(/\s+/g, GAP);
 const globbed = (path: string): string => path.replace(/\*+/g, unknown("*"));
 

@@ -39,7 +39,8 @@ export const tools = (): Row[] => [
   [
     "npm|pnpm|yarn ls|list|view|info|outdated|why, docker|podman ps|images|logs|inspect|version|info, " +
       "docker compose ps|logs, pip list|show|freeze, uv pip list|show, go doc|list|version, cargo tree|metadata, " +
-      "kubectl describe|logs, brew|bundle list|info",
+      "kubectl describe|logs, brew|bundle list|info, npm root|prefix|bin, pnpm root|bin, yarn bin, npm config get, " +
+      "uv tool|python|cache dir, pyenv|rbenv root|prefix|which|version|versions, asdf which|where|current",
     { only: "reads" },
   ],
   [

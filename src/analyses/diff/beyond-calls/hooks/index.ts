@@ -144,7 +144,7 @@ function gainsNothing(was: Hook[], now: WalkedHook): boolean {
 
 /** A script may branch on its event, so what it does on a new one may never have run. */
 function mayRepeat(was: Hook[], now: WalkedHook): boolean {
-  const isRisky = now.reach?.effects.some(({ kind }) => /^(evaluates|arguments|target|configures)$/.test(kind));
+  const isRisky = now.reach?.effects.some(({ kind }) => /^(evaluates|arguments|target|configures|removes)$/.test(kind));
   return gainsNothing(was, now) && (!isRisky || was.some(({ event }) => event === now.event));
 }
 

@@ -65,7 +65,10 @@ const MISTAKEN = /^(?:[A-Z]\w*\(.*\)$|\S+ [=!]= )/s;
 
 /** The known tools that a matcher catches, with stand-ins such as `mcp__github__*`. `undefined` if none can be named. */
 export function toolsCaughtBy(text: string | undefined): string[] | undefined {
-  const { names, isComplete } = namesCaughtBy(matcherOf(text), true);
+  const matcher = matcherOf(text);
+  // `Bash(?!Output)` looks like a rule, and is an expression that cannot be tried here.
+  if (/\(\?|\{\d/.test(text ?? "") && matcher.catches("Bash") === undefined) return undefined;
+  const { names, isComplete } = namesCaughtBy(matcher, true);
   const known = names.filter((name) => !mayBeNewTool(name));
   return known.length > 0 || isComplete || MISTAKEN.test(text ?? "") ? known : undefined;
 }

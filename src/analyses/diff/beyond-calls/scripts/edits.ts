@@ -8,7 +8,7 @@ import { CODE_FILE, HOOK_FOLDER, PROSE_FILE } from "../../../../facts/scripts";
 import type { Reached } from "../../../../reach";
 import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
 import { cappedAt } from "../../sample-folders";
-import { decidesEvent } from "../hooks/handlers";
+import { decidesEvent, neverRuns } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
 import { editedGuardInWords, NOW_DECIDES } from "./decides";
 import { effectsInWords } from "./effects";
@@ -125,7 +125,9 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
     return high(say`${what} is no longer executable, so ${guard.title} cannot start it and blocks nothing.`);
   }
   if (depth === "layout") return asNote(say`${what} changes only in its comments, layout or mode, and ${use}.`);
-  const isAdded = !base && (!!task || !scripts.configs.base.snapshot.entries.has(path));
+  const replacesKeptFile =
+    !task && !!base && base.path !== path && scripts.configs.head.snapshot.entries.has(base.path);
+  const isAdded = (!base || replacesKeptFile) && (!!task || !scripts.configs.base.snapshot.entries.has(path));
   const isUntouched = !task && scripts.edits.at(path).length === 0;
   const edited = say`${what} is ${ours(isAdded ? "added" : isUntouched ? "newly reached" : "edited")}, and ${use}${role === "data" ? [] : say` with no prompt`}.`;
   const gained = gains.length > 0 ? say` It now ${effectsInWords(gains)}.` : [];
@@ -147,6 +149,10 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   const gap = runner.reach.gaps.find(({ kind, file }) => kind === "limit" || file === path);
   if (gap) return high(say`${edited} What it does cannot be checked: ${gap.reason}.`);
   if (!base && !task && !step.from && !isNewCommand && role === "code") return high(edited);
+  if (runner.hook && neverRuns(runner.hook))
+    return asReview(
+      say`${what} changes, but ${runner.title} that runs it never starts: its matcher fits no tool's name.`,
+    );
   const assurance =
     role === "tasks" ? [] : say` It starts no new program apart from routine ones, and names no new host.`;
   return asReview(say`${edited}${assurance}`);

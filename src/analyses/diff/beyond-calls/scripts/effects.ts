@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { groupBy } from "../../../../base/collections";
 import { excerpt } from "../../../../base/excerpt";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
+import { CODE_FILE } from "../../../../facts/scripts";
 import type { Effect } from "../../../../reach";
 import { outsidePathsIn } from "../../../../reach/programs";
 
@@ -17,6 +18,7 @@ type Topic = Effect["kind"] | "address" | "instructions" | "absent module" | "ab
 const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
   target: (names) => say`skips approval for ${listed(names.map(ours))}`,
   configures: (paths) => say`writes ${named(paths)}`,
+  removes: (paths) => say`deletes or disables ${named(paths)}`,
   exports: (assignments) =>
     assignments.includes("")
       ? say`writes ${"$CLAUDE_ENV_FILE"}, which runs before Claude's commands`
@@ -38,10 +40,13 @@ const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
   "absent module": (paths) => say`may load a module that is not committed (${named(paths)})`,
 };
 
-function topicOf({ kind, detail, isUnnamed, givenTo }: Effect): [topic: Topic, detail: string] {
+function topicOf({ kind, detail, isUnnamed, givenTo, step, isUnconditional }: Effect): [topic: Topic, detail: string] {
   if (isUnnamed) return [kind === "host" ? "address" : "evaluates", detail];
   if (kind === "evaluates" && givenTo) return ["instructions", givenTo];
-  if (kind === "program" && /^\.\/(?!\.\.)/.test(detail)) return ["absent script", posix.normalize(detail)];
+  // A launcher tries several places, and starts only the first script that it finds.
+  const isCandidate = !!step.file && !isUnconditional && CODE_FILE.test(detail);
+  if (kind === "program" && (isCandidate || /^\.\/(?!\.\.)/.test(detail)))
+    return ["absent script", posix.normalize(detail)];
   return kind === "package" && detail.startsWith(".") ? ["absent module", posix.normalize(detail)] : [kind, detail];
 }
 

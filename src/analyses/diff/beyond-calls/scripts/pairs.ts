@@ -6,6 +6,7 @@ import { type Pair, pairBy } from "../../../pairs";
 import { isLiveGuard, mayApprove } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
 import { canDecide, reliesOnOthers } from "./decides";
+import { signatureOf } from "./invocations";
 import { isInLineOrTask } from "./line-edits";
 import type { Scripts, Side, Walked } from "./scripts";
 
@@ -77,14 +78,25 @@ export function codeEdits(scripts: Scripts): CodeEdit[] {
   const roles = [...groupBy(scripts.walked.head, ({ reach }) => reach).values()].flatMap((same) => [
     ...groupBy(same, ({ hook }) => hook && `${hook.event}${isLiveGuard(hook)}`).values(),
   ]);
-  return roles.flatMap((same) => editsOf(scripts, same[0], [...new Set(same.flatMap(formersOf))]));
+  const unchanged = new Set(scripts.walked.head.map(signatureOf));
+  return roles.flatMap((same) => {
+    const alike = [...new Set(same.flatMap(formersOf))];
+    // A command that is still there is its own former self, and not that of another which shares its launcher.
+    const formers = alike.filter(
+      (it) => same.some(({ command }) => String(command) === String(it.command)) || !unchanged.has(signatureOf(it)),
+    );
+    return editsOf(scripts, same[0], formers, alike);
+  });
 }
 
 export const isGuarding = ({ hook, reach }: Walked): boolean => !!hook && isLiveGuard(hook) && canDecide(hook, reach);
 
-function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[] {
+/** `alike` are the former commands, and the others of the base that start the same script. */
+function editsOf(scripts: Scripts, runner: Walked, formers: Walked[], alike: Walked[]): CodeEdit[] {
   const { reach, hook } = runner;
-  const reaches = [...new Set(formers.map((former) => former.reach))];
+  const reaches = [...new Set(alike.map((former) => former.reach))];
+  const stillReached = new Set(reach.files.map(keyOfFile));
+  const isReplaced = new Set(formers.map((former) => former.reach));
   // Code that was not read, and was kept from answering, may approve anything once it is let through.
   const guard =
     formers.find(isGuarding) ??
@@ -92,7 +104,9 @@ function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[
   const isNearlyGuard = !!hook && isLiveGuard(hook) && formers.length > 0 && reliesOnOthers(reach);
   const counts = ({ role }: Reached): boolean => role !== "data" || !!guard || isNearlyGuard;
   const before = distinctBy(
-    reaches.flatMap(({ files }) => files),
+    reaches.flatMap((it) =>
+      isReplaced.has(it) ? it.files : it.files.filter((file) => stillReached.has(keyOfFile(file))),
+    ),
     (it) => it.role + keyOfFile(it),
   );
   const pairs = pairFiles(scripts, before.filter(counts), reach.files.filter(counts), runner.isServer);
@@ -111,7 +125,7 @@ function editsOf(scripts: Scripts, runner: Walked, formers: Walked[]): CodeEdit[
   };
   const edits = pairs
     .filter(differs)
-    .map((pair): CodeEdit => ({ ...pair, runner, guard, isNewCommand: formers.length === 0, gains: [] }));
+    .map((pair): CodeEdit => ({ ...pair, runner, guard, isNewCommand: alike.length === 0, gains: [] }));
   if (edits.length === 0) return [];
 
   const byKey = new Map(edits.flatMap((edit) => (edit.head ? [[keyOfFile(edit.head), edit] as const] : [])));

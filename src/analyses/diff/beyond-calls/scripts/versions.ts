@@ -60,8 +60,8 @@ async function readersOf({ head, runner }: CodeEdit, { configs }: Scripts): Prom
     if (file.path !== head?.step.file && !text.includes(posix.basename(head?.path ?? ""))) return "";
     return file.role === "code" ? wordsOfLogic(file, text) : text;
   });
-  // `node --version` asks a program, and not the file.
-  return [runner.command, ...(await Promise.all(words))].join("\n").replaceAll("--version", "");
+  // `node --version` asks a program, and not the file. Python's `{name!r}` parses as a conversion.
+  return [runner.command, ...(await Promise.all(words))].join("\n").replace(/(--|con)version/g, "");
 }
 
 /** Whether only keys such as `version` differ, and `readers` name none of those. */
