@@ -30,3 +30,6 @@ export const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'
 
 /** A path as one word of a command, quoted only if it must be. */
 export const shellPath = (path: string): string => (/^[\w~./-]+$/.test(path) ? path : shellQuoted(path));
+
+/** `NAME`, for `NAME=value`. */
+export const assignedName = (assignment: string): string => assignment.replace(/=.*/s, "");

@@ -5,7 +5,14 @@ import { CODE_FILE } from "../facts/scripts";
 import { type Context, effect, type Operation, type RunCommand } from "./actions";
 import { rememberUpTo } from "./cache";
 import { targetsOfWrite } from "./path-targets";
-import { approvalTargetsOf, type CommandEffects, describeCommand, programName, type Run } from "./programs";
+import {
+  approvalTargetsOf,
+  type CommandEffects,
+  describeCommand,
+  programName,
+  type Run,
+  runsChecker,
+} from "./programs";
 import { projectOperations } from "./projects";
 import { removals, removedBy } from "./removals";
 import { BUILT_INS } from "./shell/built-ins";
@@ -72,7 +79,7 @@ function workOut(command: RunCommand): Operation[] {
     ...described.writes.flatMap(targetsOfWrite),
     ...(described.isRemote ? [] : removals(removedBy(described, words.slice(start + 1)), context)),
     ...networkEffects(described),
-    ...(described.only === "checks" && words[0] !== "command" ? [{ type: "passes on" } as const] : []),
+    ...(runsChecker(words, described) ? [{ type: "passes on" } as const] : []),
     ...tasks,
     ...(described.isRemote ? [] : projectOperations(programName(word), words.slice(start + 1), context)),
     ...described.runs

@@ -90,12 +90,16 @@ const inConfig: Search<Config> = (config) => [
 const grantsOf = (owner?: Settings | Skill): Lists["allow"] =>
   owner && ("permissions" in owner ? owner.permissions.allow : owner.allowedTools);
 
-const changed = <T>(pairs: Pair<T>[]): Pair<T>[] => pairs.filter((pair) => pair.base !== pair.head);
+const changed = <T>(pairs: readonly Pair<T>[]): Pair<T>[] => pairs.filter((pair) => pair.base !== pair.head);
 
 export function trapsInDefinitions(change: Change, contexts: Record<"base" | "head", Context>): Trap[] {
   const { base, head, agents, skills } = change;
 
-  function introduced<T>(pairs: Pair<T>[], search: Search<T>, principalOf?: (item: T) => string | undefined): Trap[] {
+  function introduced<T>(
+    pairs: readonly Pair<T>[],
+    search: Search<T>,
+    principalOf?: (item: T) => string | undefined,
+  ): Trap[] {
     return pairs.flatMap(({ base: former, head: item }) => {
       const traps = item ? search(item, contexts.head, former) : [];
       if (!item || traps.length === 0) return [];

@@ -26,7 +26,7 @@ const wordsIn = (name: string): string =>
     .trim()
     .toLowerCase();
 
-export function kindOfName(name: string): "secret" | "ambiguous" | "public" | "unknown" {
+function kindOfName(name: string): "secret" | "ambiguous" | "public" | "unknown" {
   const words = wordsIn(name.slice(-100));
   if (PUBLIC_LAST_WORD.test(words)) return "public";
   if (SECRET_WORD.test(words)) return "secret";

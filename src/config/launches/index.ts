@@ -33,8 +33,8 @@ async function readSides(snapshots: [Snapshot, ...Snapshot[]], options: LoadOpti
   const search = searchFiles(snapshots[0], options);
   const sides = await Promise.all(snapshots.map((snapshot) => sourcesIn(snapshot, search, options)));
   const changed = change && changedPaths(change.base, change.head);
-  const mayHoldLaunches = ({ workflows, starting, scripts }: Sources): boolean =>
-    starting.size + scripts.size > 0 || [...workflows.values()].some((text) => SIGN_IN_MENTION.test(text));
+  const mayHoldLaunches = ({ signsIn, starting, scripts }: Sources): boolean =>
+    starting.size + scripts.size > 0 || signsIn;
   // Most changes stop here, and so never load the readers.
   const launches = sides.some(mayHoldLaunches) ? await (await import("./read")).launchesIn(sides, changed) : [];
   const { unsearched } = await search;
@@ -73,7 +73,8 @@ async function sourcesIn(
   const starting = new Set([...workflows].flatMap(([path, text]) => (mayStart(text) ? path : [])));
   const withPins = new Map([...workflows, ...sdkFiles, ...(await textsOf(snapshot, pinning.filter(isWanted)))]);
   const pins = [...withPins].flatMap(([file, text]) => pinsIn(file, text));
-  return { snapshot, links, workflows, starting, scripts, unreadable, pins, isSdkFile, isWanted };
+  const signsIn = [...workflows.values()].some((text) => SIGN_IN_MENTION.test(text));
+  return { snapshot, links, workflows, signsIn, starting, scripts, unreadable, pins, isSdkFile, isWanted };
 }
 
 function pinsIn(file: string, text: string): Declared<string>[] {

@@ -33,6 +33,8 @@ export interface Sources {
   links: Config["links"];
   /** The text of every workflow and composite action. */
   workflows: ReadonlyMap<string, string>;
+  /** One of them installs Claude Code or signs it in. */
+  signsIn: boolean;
   /** Those that may start Claude Code. */
   starting: ReadonlySet<string>;
   /** The text of each script and source file that may. */
@@ -89,7 +91,7 @@ async function stepsChange(sides: Sources[], changed: readonly string[]): Promis
 /** Whether a job that has Claude Code could be led to a file that it did not run before. */
 async function mayRunMore(sides: Sources[], changed: readonly string[]): Promise<boolean> {
   const snapshots = sides.map(({ snapshot }) => snapshot);
-  if (!sides.some(({ workflows }) => [...workflows.values()].some((text) => SIGN_IN_MENTION.test(text)))) return false;
+  if (!sides.some(({ signsIn }) => signsIn)) return false;
   const paths = changed.filter((path) => sides.at(-1)?.isWanted(path) && isProgramFile(path, snapshots));
   if (paths.length > BATCH) return true;
   const [before, after] = await Promise.all(snapshots.map((it) => readWhatIsThere(it, paths)));

@@ -23,6 +23,9 @@ export const AUTO_MODE = {
 /** The releases before v1. */
 export const LEGACY_RELEASE = /^(beta|v0|eap$)/;
 
+/** v1 and later, which `main` is too. */
+export const CURRENT_RELEASE = /^(v[1-9]|main$)/;
+
 /** What the action adds in front of `claude_args` when it answers a mention or tracks progress. */
 export const ACTION_GRANTS = {
   mode: "acceptEdits",

@@ -146,3 +146,7 @@ function writtenOperands({ program: { writes, inPlace }, options, operands }: Ar
   if (writes === "last") return operands.slice(1).slice(-1);
   return writes === "all" ? operands : operands.slice(1);
 }
+
+/** A compiler, a linter or a test runner, whose status may be any. `command -v` only looks a name up. */
+export const runsChecker = (words: readonly string[], { only } = describeCommand(words)): boolean =>
+  only === "checks" && words[0] !== "command";

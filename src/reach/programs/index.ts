@@ -1,5 +1,5 @@
 // One table of what programs do, and the questions that it answers.
-export { type CommandEffects, describeCommand, type Run } from "./command";
+export { type CommandEffects, describeCommand, type Run, runsChecker } from "./command";
 export { type CommandEdit, commandEdit, outsidePathsIn } from "./edits";
 export { hostsOfUrls, isLocalHost } from "./hosts";
 export { type Manifest, withOneLauncher } from "./launchers";

@@ -32,9 +32,10 @@ export class Variables {
   set(name: string, values: Values | undefined): void {
     if (this.knownPaths && (Object.hasOwn(this.knownPaths, name) || values?.some(isAnchored)))
       this.knownPaths = undefined;
-    if (values) this.history.push([name, values]);
-    if (values) this.values.set(name, values);
-    else this.values.delete(name);
+    if (values) {
+      this.history.push([name, values]);
+      this.values.set(name, values);
+    } else this.values.delete(name);
   }
 
   declareLocal(name: string): void {

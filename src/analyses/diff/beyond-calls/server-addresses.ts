@@ -1,5 +1,7 @@
 // An edit to the URL of a remote server that leaves it the same server.
+
 import { textOf } from "../../../base/json";
+import { assignedName } from "../../../base/text";
 
 const READ_ONLY = /^read[_-]?only(=(true|1))?$/i;
 
@@ -10,12 +12,10 @@ function partsOf(url: unknown): { endpoint: string; parameters: string[] } {
   return { endpoint, parameters: query.join("?").split("&").filter(Boolean) };
 }
 
-const nameOf = (parameter: string): string => parameter.replace(/=.*/s, "");
-
 /** Any other parameter may choose the server's tools or data, as `toolsets=all` does. */
 export function editOfAddress(was: unknown, now: unknown): "transport" | "read-only" | undefined {
   const [before, after] = [partsOf(was), partsOf(now)];
-  const kept = after.parameters.filter((it) => before.parameters.map(nameOf).includes(nameOf(it)));
+  const kept = after.parameters.filter((it) => before.parameters.map(assignedName).includes(assignedName(it)));
   const gained = after.parameters.filter((it) => !kept.includes(it));
   if (!before.endpoint || before.endpoint !== after.endpoint || kept.join("&") !== before.parameters.join("&"))
     return undefined;

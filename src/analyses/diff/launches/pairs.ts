@@ -1,4 +1,4 @@
-import { groupBy, idOf, once } from "../../../base/collections";
+import { groupBy, idOf, once, rememberPair } from "../../../base/collections";
 import { parentOf } from "../../../base/paths";
 import { nameAndContentOf } from "../../../config/launches/search";
 import { isSampleFolder } from "../../../config/places";
@@ -103,7 +103,7 @@ function onSameRelease(base: Launch, head: Launch): Launch {
  * A step that never started had no abilities, so it is new once it does.
  * Any other new launch is compared with one that had the same place and grants, or with the one that it is a copy of.
  */
-export function pairLaunches(before: Config, after: Config): LaunchPair[] {
+function pairAll(before: Config, after: Config): LaunchPair[] {
   const [base, head] = [before.launches, after.launches];
   const pairs = pairOneToOne(base, head).map((pair) =>
     pair.base?.onOtherRelease && pair.head ? { ...pair, base: onSameRelease(pair.base, pair.head) } : pair,
@@ -130,3 +130,9 @@ export function pairLaunches(before: Config, after: Config): LaunchPair[] {
     return { ...pair, base: isOptional ? formerOf(plainLaunchOf(pair.head, head)) : undefined };
   });
 }
+
+const known = new WeakMap<Config, WeakMap<Config, LaunchPair[]>>();
+
+/** The search for calls, the comparison of options and the traps all ask for the same pairs. */
+export const pairLaunches = (before: Config, after: Config): readonly LaunchPair[] =>
+  rememberPair(known, before, after, () => pairAll(before, after));

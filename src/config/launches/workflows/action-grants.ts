@@ -2,6 +2,7 @@
 
 import {
   ACTION_GRANTS,
+  CURRENT_RELEASE,
   LEGACY_RELEASE,
   MENTION_EVENT,
   PULL_REQUEST_EVENT,
@@ -33,6 +34,11 @@ export function releasesOf(step: Step): [likelier: string, other?: string] {
 
 export const usesBaseAction = (step: Step): boolean => /base-action$/i.test(usesOf(step)?.name ?? "");
 
+/** Whether it is Anthropic's own, and no fork. */
+export const usesOriginal = (step: Step): boolean => /^anthropics\//i.test(usesOf(step)?.name ?? "");
+
+const tracksProgress = (input: (name: string) => string): boolean => !/^(false)?$/i.test(input("track_progress"));
+
 const isBefore = (since: string, release: string): boolean =>
   LEGACY_RELEASE.test(release) || (/^v1\.0\.\d+$/.test(release) && mayPredate(since, release));
 
@@ -42,9 +48,9 @@ export function startOf(chain: CallChain, release: string, input: (name: string)
     return input("direct_prompt") || input("prompt") || !/^(tag)?$/.test(input("mode")) ? undefined : "on a mention";
   if (input("prompt")) return undefined;
   const events = eventsBehind(chain);
-  const isV1 = /^(v[1-9]|main$)/.test(release) && /^anthropics\//i.test(usesOf(chain.step)?.name ?? "");
+  const isV1 = CURRENT_RELEASE.test(release) && usesOriginal(chain.step);
   const hasUnknownCallers = chain.keepsDefaults || events.length === 0 || events.includes("workflow_call");
-  const tracks = !/^(false)?$/i.test(input("track_progress"));
+  const tracks = tracksProgress(input);
   const mayMention = events.some((event) => MENTION_EVENT.test(event) || (tracks && PULL_REQUEST_EVENT.test(event)));
   return !isV1 || hasUnknownCallers || mayMention ? "on a mention" : "never";
 }
@@ -57,8 +63,8 @@ export function actionGrants(
 ): { reason: string; mode?: string; rules: string[] } | undefined {
   const { mode, editTools, readTools, commentTool, ciTools, gitTools, pushTool, apiTools } = ACTION_GRANTS;
   const isLegacy = LEGACY_RELEASE.test(release);
-  if (!isLegacy && input("prompt") && /^(false)?$/i.test(input("track_progress"))) return undefined;
-  const reason = !/^anthropics\//i.test(usesOf(step)?.name ?? "")
+  if (!isLegacy && input("prompt") && !tracksProgress(input)) return undefined;
+  const reason = !usesOriginal(step)
     ? "If this fork does as the original does, it"
     : isLegacy
       ? "Before v1, the action itself"

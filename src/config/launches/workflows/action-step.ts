@@ -4,6 +4,7 @@ import { recordOf } from "../../../base/json";
 import { say } from "../../../base/prose";
 import {
   ACTION,
+  CURRENT_RELEASE,
   HARMLESS_INPUTS,
   INPUTS,
   LEGACY_INPUTS,
@@ -19,7 +20,7 @@ import { addFlags, rulesIn } from "../options/flags";
 import { append, type Entries, type Value } from "../value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
 import { slashCommandIn, type WrittenLaunch } from "../written-launch";
-import { actionGrants, startOf, usesBaseAction } from "./action-grants";
+import { actionGrants, startOf, usesBaseAction, usesOriginal } from "./action-grants";
 import type { CallChain } from "./callers";
 import { expressionsOn } from "./expressions";
 import { writesOf } from "./job-settings";
@@ -59,7 +60,7 @@ export async function readActionStep(
 
   const options: Entries = new Map();
   options.set("version", at(version, "uses")).set(KEYS.noAccessCheck, at(isBase, "uses"));
-  if (!/^anthropics\//i.test(action)) options.set("uses", at(action, "uses"));
+  if (!usesOriginal(step)) options.set("uses", at(action, "uses"));
   if (!isWholeJob(step)) options.set("env", at(env, "uses"));
   else if (step.data.secrets === "inherit") options.set("secrets", at("inherit", "secrets"));
 
@@ -81,7 +82,7 @@ export async function readActionStep(
     const locate = locatorOn(chain, value.line);
     const isFlags = isWrapper ? holdsFlags(name, input(name)) : name === "claude_args";
     const legacy = isBeforeV1 || isWrapper ? LEGACY_INPUTS.get(name.replace("-", "_")) : undefined;
-    const successor = isFullAction && /^(v[1-9]|main$)/.test(release) && REMOVED_INPUTS.get(name);
+    const successor = isFullAction && CURRENT_RELEASE.test(release) && REMOVED_INPUTS.get(name);
     if (successor) {
       const why = say`v1 of the action has no such input`;
       dropped.push({ name: key, at: value, what: say`the input ${key}`, why, advice: say`Use ${successor}.` });

@@ -2,7 +2,7 @@
 import { type Prose, say } from "../../../../base/prose";
 import type { Hook } from "../../../../config/types";
 import { isOpen, type Reach } from "../../../../reach";
-import { describeCommand } from "../../../../reach/programs";
+import { runsChecker } from "../../../../reach/programs";
 
 const holdsApproval = ({ effects }: Reach): boolean => effects.some(({ kind }) => kind === "approves");
 
@@ -27,7 +27,7 @@ export const editedGuardInWords = (reach: Reach): Prose =>
 export const reliesOnOthers = (reach: Reach): boolean =>
   isOpen(reach) ||
   reach.effects.some(({ kind }) => kind === "network") ||
-  reach.commands.some(({ words }) => describeCommand(words).only === "checks" && words[0] !== "command");
+  reach.commands.some(({ words }) => runsChecker(words));
 
 /** With `onFailure: "block"`, a child that only makes the hook crash refuses the call. */
 export const canDecide = ({ handler }: Hook, reach: Reach | undefined): boolean =>

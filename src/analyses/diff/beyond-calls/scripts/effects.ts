@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { groupBy } from "../../../../base/collections";
 import { excerpt } from "../../../../base/excerpt";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
+import { assignedName } from "../../../../base/text";
 import { CODE_FILE } from "../../../../facts/scripts";
 import type { Effect } from "../../../../reach";
 import { outsidePathsIn } from "../../../../reach/programs";
@@ -22,7 +23,7 @@ const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
   exports: (assignments) =>
     assignments.includes("")
       ? say`writes ${"$CLAUDE_ENV_FILE"}, which runs before Claude's commands`
-      : say`sets ${named([...new Set(assignments.map((it) => it.replace(/=.*/s, "")))])} for the commands that Claude runs`,
+      : say`sets ${named([...new Set(assignments.map(assignedName))])} for the commands that Claude runs`,
   approves: () => say`can approve calls`,
   host: (hosts) => say`names the ${ours(hosts.length > 1 ? "hosts" : "host")} ${named(hosts)}`,
   address: (variables) => say`takes an address from ${named(variables)}`,

@@ -1,8 +1,10 @@
 // What an edited command line can do that the old one could not.
+
 import { once } from "../../../../base/collections";
 import { excerpt } from "../../../../base/excerpt";
 import { nameOf } from "../../../../base/paths";
 import { type Prose, say } from "../../../../base/prose";
+import { assignedName } from "../../../../base/text";
 import { isPlainSwitch } from "../../../../facts/keys/env";
 import { chainOf, type Effect, gainedEffects, type Reach, type Step } from "../../../../reach";
 import { type CommandEdit, commandEdit, describeCommand, outsidePathsIn } from "../../../../reach/programs";
@@ -90,12 +92,11 @@ function assignmentsOf({ line, reach }: WalkedLine): string[] {
 
 function changeOfVariables(was: WalkedLine, now: WalkedLine): Prose | undefined {
   const [before, after] = [assignmentsOf(was), assignmentsOf(now)];
-  const nameIn = (assignment: string): string => assignment.replace(/=.*/s, "");
   const set = after.find((it) => !before.includes(it));
-  if (set) return say` It now sets ${nameIn(set)}.`;
+  if (set) return say` It now sets ${assignedName(set)}.`;
   const lost = before
-    .map(nameIn)
-    .find((name) => name !== "PATH" && !isPlainSwitch(name, "") && !after.map(nameIn).includes(name));
+    .map(assignedName)
+    .find((name) => name !== "PATH" && !isPlainSwitch(name, "") && !after.map(assignedName).includes(name));
   return lost ? say` It no longer sets ${lost}, and the check cannot tell whether that was a limit.` : undefined;
 }
 
