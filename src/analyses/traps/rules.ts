@@ -5,7 +5,7 @@ import { ours, type Prose, say } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
 import { type ListName, parseRule, splitRule, whyDead } from "../../claude/rules";
 import { placeOf } from "../../config/document";
-import { withoutPlaceholders } from "../../config/launches/value";
+import { withoutPlaceholders } from "../../config/launches/placeholders";
 import { listingOf } from "../../config/places";
 import type { RuleText } from "../../config/types";
 import { RETIRED_TOOLS, TOOL_ALIASES, TOOLS } from "../../facts/tools";

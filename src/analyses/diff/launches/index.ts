@@ -3,7 +3,7 @@ import { listed, ours, type Prose, say } from "../../../base/prose";
 import { Model } from "../../../claude/model";
 import { placeAt } from "../../../config/document";
 import { hasSteps } from "../../../config/launches/formats";
-import { withoutPlaceholders } from "../../../config/launches/value";
+import { withoutPlaceholders } from "../../../config/launches/placeholders";
 import { isDisabled, loadedBy } from "../../../config/project";
 import type { Config, Launch } from "../../../config/types";
 import { AUTO_MODE } from "../../../facts/launches/action";

@@ -1,7 +1,7 @@
 // What a change does to one option: the items that it gains and loses.
 import { isRecord } from "../../../base/json";
 import { type Declared, declaredAt, itemsOf, membersOf } from "../../../config/document";
-import { exactPartOf, isUnread, nearPartOf } from "../../../config/launches/value";
+import { isUnread, withDigest } from "../../../config/launches/placeholders";
 import type { Launch } from "../../../config/types";
 import {
   APP_WRITE,
@@ -72,7 +72,7 @@ function itemsIn(launch: Launch | undefined, key: string, fact: OptionFact): Map
   for (const item of leaves.filter(({ text }) => !fact.isModelled || isUnread(text))) {
     // Two hooks on one tool are two checks, and losing either widens. A grant that is listed twice is one grant.
     counts.set(item.text, fact.widens === "losing" ? (counts.get(item.text) ?? 0) + 1 : 1);
-    items.set(`${counts.get(item.text)} ${exactPartOf(item.text)}`, item);
+    items.set(`${counts.get(item.text)} ${withDigest("exact", item.text)}`, item);
   }
   return items;
 }
@@ -91,7 +91,7 @@ export function optionEdit(key: string, base: Launch | undefined, head: Launch):
   const [gained, lost] = [onlyIn(after, before), onlyIn(before, after)];
   const [nearAfter, nearBefore] = [gained, lost].map((items) =>
     items
-      .map(({ text }) => nearPartOf(text))
+      .map(({ text }) => withDigest("nearest", text))
       .sort()
       .join("\n"),
   );

@@ -2,7 +2,8 @@
 
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
-import { isUnread, whereWritten, withoutNearDigests } from "../../../config/launches/value";
+import { isUnread, withDigest } from "../../../config/launches/placeholders";
+import { whereWritten } from "../../../config/launches/value";
 import { loadedBy, projectAt } from "../../../config/project";
 import type { Config, Launch, Settings } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, EVERYTHING, INPUTS, WRITERS_EVENT } from "../../../facts/launches/action";
@@ -167,7 +168,7 @@ export function compareOption(
     severity: direction === "narrowed" ? "low" : severityOf(edit, config),
     message: messageOf(edit, cannotTell, config),
     option: key,
-    identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withoutNearDigests(text)).sort())],
+    identity: [key, ...[gained, lost].map((items) => items.map(({ text }) => withDigest("all", text)).sort())],
     ...(fact.isModelled && cannotTell && gained.length > 0 && { fix: { advice: ours(advice) } }),
   };
 }

@@ -1,7 +1,7 @@
 // What a change gives people without write access, where nothing stops them from starting a launch.
 
 import { listOf } from "../../../base/json";
-import { unread } from "../../../config/launches/value";
+import { unread } from "../../../config/launches/placeholders";
 import { outsidersTextsIn } from "../../../config/launches/workflows/expression-syntax";
 import type { Launch } from "../../../config/types";
 import { JOB_TOKENS, MAINTAINERS_TYPES, OUTSIDE_EVENTS } from "../../../facts/launches/action";

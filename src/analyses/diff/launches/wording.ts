@@ -2,7 +2,8 @@
 
 import { listed, ours, type Prose, say } from "../../../base/prose";
 import { namesFile } from "../../../config/launches/options/json";
-import { isUnread, REST, withoutPlaceholders, writtenAs } from "../../../config/launches/value";
+import { isUnread, withoutPlaceholders } from "../../../config/launches/placeholders";
+import { REST, writtenAs } from "../../../config/launches/value";
 import type { Config, Launch } from "../../../config/types";
 import { DEFAULT_PERMISSIONS, OUTSIDE_EVENTS, SIGN_IN_VARIABLES } from "../../../facts/launches/action";
 import { KEYS, OPTIONS, UNKNOWN_OPTION } from "../../../facts/launches/options";

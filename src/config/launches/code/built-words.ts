@@ -1,10 +1,12 @@
 // The words that JavaScript or Python builds for a command: by lists, spreads, `push`, `+=` and templates.
+
 import { once } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import type { Word } from "../options/command-line";
+import { startsWithPlaceholder } from "../placeholders";
 import { toJson } from "../value";
 import type { Evaluator } from "./evaluate";
 
@@ -79,7 +81,7 @@ export class WordBuilder {
     if (kind !== "choice") return undefined;
     const sides = children.slice(1).map((child) => this.read(child));
     // In `setting || "claude"`, the default is taken to be the value.
-    const known = node.value ? sides.filter(({ words }) => !words[0]?.text.startsWith("«")) : sides;
+    const known = node.value ? sides.filter(({ words }) => !startsWithPlaceholder(words[0]?.text ?? "")) : sides;
     const shortest =
       node.value === "&&" ? { words: [], isList: true } : known.toSorted((a, b) => a.words.length - b.words.length)[0];
     return { first: known[0], second: known.at(-1), neither: shortest }[this.side];

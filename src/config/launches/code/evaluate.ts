@@ -8,20 +8,8 @@ import { COPYING_CALLS, DISTINCTIVE_OPTIONS, RECORD_CALLS } from "../../../facts
 import { ENVIRONMENT, GETS_VARIABLE } from "../../../reach/code/libraries";
 import type { Scopes } from "../../../reach/syntax/scopes";
 import { chainOf, descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
-import {
-  append,
-  type Entries,
-  entriesIn,
-  nearPartOf,
-  onlyNearDigests,
-  REST,
-  setFinerNear,
-  toJson,
-  unread,
-  unreadWithNear,
-  type Value,
-  withoutNearDigests,
-} from "../value";
+import { placeholderFor, unread, withDigest } from "../placeholders";
+import { append, type Entries, entriesIn, REST, toJson, type Value } from "../value";
 import type { Imports, Module } from "./modules";
 import { RECORD_PATTERN, sourcesOfValue } from "./value-sources";
 
@@ -89,16 +77,18 @@ export class Evaluator {
   /** A placeholder that changes with `sources`, and with all that they depend on. */
   placeholderOf(sources: Syntax[], former?: unknown): string {
     const earlier = JSON.stringify(former ?? null);
-    const all = [JSON.parse(withoutNearDigests(earlier)), sourcesOfValue(this, sources, "all")];
+    const all = [JSON.parse(withDigest("all", earlier)), sourcesOfValue(this, sources, "all")];
     // This round only finds out which files to load.
     if (this.imports.isIncomplete()) return unread("");
     if (this.options.isStrict) return unread(all);
     const near = sourcesOfValue(this, sources, "near");
-    const placeholder = unreadWithNear(all, [onlyNearDigests(earlier), near]);
     // With no such pattern the two are equal, and the steps are limited.
     const nearest = near.includes(RECORD_PATTERN) ? sourcesOfValue(this, sources, "nearest") : near;
-    setFinerNear(placeholder, [nearPartOf(earlier), nearest]);
-    return placeholder;
+    return placeholderFor({
+      all,
+      near: [withDigest("near", earlier), near],
+      nearest: [withDigest("nearest", earlier), nearest],
+    });
   }
 
   /** The definition of what `node` imports, with the evaluator of its file. */

@@ -1,11 +1,13 @@
 // Finds `claude` among the words of a command, and reads its flags as its own parser does.
+
 import { distinctBy } from "../../../base/collections";
 import { PRINTERS, PROGRAM, SHORT_FLAGS, SUBCOMMANDS, VARIADIC_FLAGS } from "../../../facts/launches/command-line";
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
 import { camelCase, isHarmless, NO_SLASH_COMMANDS, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";
 import { describeCommand, programName } from "../../../reach/programs";
 import { splitToolList } from "../../definitions";
-import { append, type Entries, isUnread, type Locate, REST, type Value } from "../value";
+import { isUnread, startsWithPlaceholder } from "../placeholders";
+import { append, type Entries, type Locate, REST, type Value } from "../value";
 import { addFlag } from "./flags";
 
 export interface Word {
@@ -66,7 +68,7 @@ export function optionsOfCommand(words: Word[]): Entries | undefined {
   // Claude Code takes one prompt. Any other word that cannot be read may turn out to be flags.
   const prompt = operands.find(({ isSpread }) => !isSpread);
   for (const word of operands) {
-    if (word !== prompt && !word.isPassedIn && word.text.startsWith("«") && isUnread(word.text))
+    if (word !== prompt && !word.isPassedIn && startsWithPlaceholder(word.text) && isUnread(word.text))
       append(options, REST, { data: word.exactly?.(undefined) ?? word.text, ...word.locate("") });
   }
   return options;

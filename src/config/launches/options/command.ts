@@ -3,7 +3,8 @@
 import { distinctBy } from "../../../base/collections";
 import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../../facts/launches/command-line";
 import { KEYS, MODES_LOOSEST_FIRST } from "../../../facts/launches/options";
-import { type Entries, isUnread, itemsIn, toJson, type Value } from "../value";
+import { isUnread } from "../placeholders";
+import { type Entries, itemsIn, toJson, type Value } from "../value";
 import { slashCommandIn, type WrittenLaunch } from "../written-launch";
 import { optionsOfCommand, promptOfCommand, type Word } from "./command-line";
 

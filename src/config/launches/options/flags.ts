@@ -3,7 +3,8 @@ import { Failure } from "../../../base/failure";
 import { say } from "../../../base/prose";
 import { camelCase, isHarmless, KEYS, OPTIONS, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";
 import { splitToolList } from "../../definitions";
-import { append, type Entries, isUnread, type Locate, REST, type Value } from "../value";
+import { isUnread } from "../placeholders";
+import { append, type Entries, type Locate, REST, type Value } from "../value";
 
 /** The rules in one word of a list of tools, each with its line. */
 export function rulesIn(word: string, locate: Locate): Value[] {

@@ -7,7 +7,8 @@ import { readJson } from "../../json";
 import { readServerFile } from "../../servers";
 import { readSettings } from "../../settings";
 import type { Server, Settings } from "../../types";
-import { type Entries, entriesIn, itemsIn, REST, toJson, unread, unreadText, type Value } from "../value";
+import { unread, unreadText } from "../placeholders";
+import { type Entries, entriesIn, itemsIn, REST, toJson, type Value } from "../value";
 
 /** The files that options name, by the path as written. */
 export type NamedFiles = ReadonlyMap<string, { file: string; text: string }>;

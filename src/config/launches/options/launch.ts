@@ -8,7 +8,8 @@ import { splitToolList } from "../../definitions";
 import { type Declared, declaredAt, isText, itemsOf } from "../../document";
 import { readMode } from "../../settings";
 import type { Launch, PermissionSettings, RuleText } from "../../types";
-import { documentOf, type Entries, entriesIn, isUnread, toJson, unread, whereWritten } from "../value";
+import { isUnread, unread } from "../placeholders";
+import { documentOf, type Entries, entriesIn, toJson, whereWritten } from "../value";
 import type { WrittenLaunch } from "../written-launch";
 import { JsonOptions, type NamedFiles } from "./json";
 

@@ -7,7 +7,8 @@ import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import { type KeyPath, refuseOversized } from "../../document";
 import { parseYaml } from "../../yaml";
 import { type SourceFile, wordFinder } from "../lines";
-import { type Entries, unread } from "../value";
+import { unread } from "../placeholders";
+import type { Entries } from "../value";
 import type { Script } from "./shell";
 
 const VARIABLE_KEYS = ["variables", "vars", "env", "environment"];

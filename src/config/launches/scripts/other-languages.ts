@@ -16,7 +16,7 @@ import type { Lookups } from "../cache";
 import type { SourceFile } from "../lines";
 import type { Invocation } from "../options/command";
 import { isDistinctive, optionsOfCommand, type Word } from "../options/command-line";
-import { setExactSources, unread } from "../value";
+import { placeholderFor, unread } from "../placeholders";
 import { dependenciesOf, dependenciesOfCall, modeConditionsIn } from "./dependencies";
 import { type Statement, type Style, statementsOf, type Token } from "./statements";
 
@@ -179,9 +179,8 @@ export function invocationsInOtherLanguage(source: SourceFile, style: Style, loo
     const sources = dependenciesOf(name, undefined, text, lookups);
     // Other lines that name the library have no bearing on the call. Those that add to its arguments do.
     const exact = joined ? dependenciesOfCall(joined, text, lookups) : sources;
-    const placeholder = unread([...sources, ...exact.filter((line) => ADDITION.test(line) && !sources.includes(line))]);
-    setExactSources(placeholder, exact);
-    return placeholder;
+    const additions = exact.filter((line) => ADDITION.test(line) && !sources.includes(line));
+    return placeholderFor({ all: [...sources, ...additions], exact });
   });
   for (const statement of statementsOf(text, style)) lists.add(statement);
 

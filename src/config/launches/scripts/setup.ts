@@ -4,7 +4,8 @@ import { CONFIGURING_COMMAND, LOADED_FILES } from "../../../facts/launches/comma
 import { logicalLines } from "../../../reach/tasks/tasks";
 import { hereDocumentOf } from "../lines";
 import { pathsIn } from "../options/json";
-import { type Place, unreadWithNear } from "../value";
+import { placeholderFor } from "../placeholders";
+import type { Place } from "../value";
 import { refuseTooMany, type WrittenLaunch, withItems } from "../written-launch";
 
 const VERSION = /(?<=[a-z])(@v?\d[\w.-]*|@sha256:\w+|:(sha-\w+|v?\d+\.\d[\w.-]*))(?=["']|$)/g;
@@ -41,7 +42,7 @@ export function withSetup(
     const parts = [text, ...hereDocumentOf(text, lines, line), ...restOfQuote(text, lines, line)];
     const written = withValues(parts.join("\n")).replace(/\s+/g, "");
     // Another version of the same package or image is a far edit.
-    return { data: unreadWithNear(written, written.replace(VERSION, "@")), ...place(line) };
+    return { data: placeholderFor({ all: written, near: written.replace(VERSION, "@") }), ...place(line) };
   });
   return withItems(launch, "setup", items);
 }

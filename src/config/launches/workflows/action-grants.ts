@@ -10,7 +10,7 @@ import {
 } from "../../../facts/launches/action";
 import { mayPredate } from "../../../facts/release";
 import type { Launch } from "../../types";
-import { isUnread } from "../value";
+import { isUnread } from "../placeholders";
 import { inputsOf, type Step, usesOf } from "../workflow-file";
 import type { CallChain } from "./callers";
 import { eventsBehind } from "./job-settings";

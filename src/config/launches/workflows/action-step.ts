@@ -17,6 +17,7 @@ import { KEYS, NO_SLASH_COMMANDS } from "../../../facts/launches/options";
 import type { KeyPath } from "../../document";
 import { locatorOn } from "../lines";
 import { addFlags, rulesIn } from "../options/flags";
+import { startsWithPlaceholder } from "../placeholders";
 import { append, type Entries, type Value } from "../value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
 import { slashCommandIn, type WrittenLaunch } from "../written-launch";
@@ -104,7 +105,7 @@ export async function readActionStep(
   // A wrapper may do the same, or pass it on as it is.
   const prompts = [input("prompt"), ...(isWrapper ? [""] : [])];
   // As in `${{ draft && '/skim' || '/review' }}`.
-  const choice = input("prompt").startsWith("«") ? inputs.get("prompt")?.text.split("}}", 1)[0] : undefined;
+  const choice = startsWithPlaceholder(input("prompt")) ? inputs.get("prompt")?.text.split("}}", 1)[0] : undefined;
   prompts.push(...(choice?.match(/(?<=')\/[^']*/g) ?? []));
   const promptCommands = runsCommands ? [...new Set(prompts.map(slashCommandIn))] : [""];
   return { options, dropped, promptCommands, starts, isBeforeV1, form: isWrapper ? "wrapper" : "action" };

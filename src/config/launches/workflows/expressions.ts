@@ -6,18 +6,8 @@ import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
 import { PERMISSION_WORDS } from "../../../facts/launches/files";
 import { THROUGH_VARIABLE } from "../../../facts/launches/options";
-import {
-  type Entries,
-  exactPartOf,
-  isUnread,
-  nearPartOf,
-  onlyNearDigests,
-  setExactSources,
-  setFinerNear,
-  unread,
-  unreadWithNear,
-  withoutNearDigests,
-} from "../value";
+import { isUnread, placeholderFor, withDigest } from "../placeholders";
+import type { Entries } from "../value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { CallChain } from "./callers";
 import { constantOf, namesGivenIn, outsidersTextsIn } from "./expression-syntax";
@@ -159,27 +149,30 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
     return sources.map((it) => it.text);
   }
 
+  /** Of a step or a job, only what decides the output is near. `direct` counts the sources that the expression itself names. */
+  function nearOutputsOf(expression: string, direct: number): string[] | undefined {
+    const outputs = new Set(behindOutputsIn(expression, job).map((it) => JSON.stringify(it ?? null)));
+    if (outputs.size === 0) return undefined;
+    const further = sourcesOf(expression, Infinity, withoutConditions).slice(direct);
+    const naming = linesNamingPermissions(further, /\\n|(?<!\\)"/, '"');
+    const near = [...sourcesOf(withoutOutputs(expression), 1), ...outputs, ...naming];
+    return near.map((it) => withoutVersions(withDigest("nearest", it)));
+  }
+
   /** Near the value are what the expression itself refers to, and each further line that names a tool, a mode or a flag. */
   function placeholderOf(expression: string): string {
     const sources = sourcesOf(expression);
     const direct = sourcesOf(expression, 1);
     const further = sources.slice(direct.length);
-    const all = sources.map(withoutNearDigests);
-    const near = [...direct, ...linesNamingPermissions(further, /\\n|","/, "")]
-      .map(onlyNearDigests)
-      .map(withoutVersions);
-    const placeholder = further.length > 0 ? unreadWithNear(all, near) : unread(all);
-    setExactSources(placeholder, sourcesOf(expression, Infinity, undefined, EXACT_REFERENCE).map(exactPartOf));
-    // Of a step or a job, only what decides the output is near.
-    const outputs = new Set(behindOutputsIn(expression, job).map((it) => JSON.stringify(it ?? null)));
-    const feeding = sourcesOf(expression, Infinity, withoutConditions).slice(direct.length);
-    const finer = [
-      ...sourcesOf(withoutOutputs(expression), 1),
-      ...outputs,
-      ...linesNamingPermissions(feeding, /\\n|(?<!\\)"/, '"'),
-    ];
-    const nearest = outputs.size > 0 ? finer.map(nearPartOf).map(withoutVersions) : near;
-    setFinerNear(placeholder, nearest.map(withoutModels));
+    const near = [...direct, ...linesNamingPermissions(further, /\\n|","/, "")].map((it) =>
+      withoutVersions(withDigest("near", it)),
+    );
+    const placeholder = placeholderFor({
+      all: sources.map((it) => withDigest("all", it)),
+      near: further.length > 0 ? near : undefined,
+      exact: sourcesOf(expression, Infinity, undefined, EXACT_REFERENCE).map((it) => withDigest("exact", it)),
+      nearest: (nearOutputsOf(expression, direct.length) ?? near).map(withoutModels),
+    });
     // An expression that spells out a flag is more than the value of the flag before it.
     return `${expression.includes("--") ? "--" : ""}${placeholder}`;
   }

@@ -3,8 +3,8 @@ import { recordOf, stringOf } from "../../../base/json";
 import { unbash } from "../../../base/shell-parser";
 import { PERMISSION_WORDS } from "../../../facts/launches/files";
 import { camelCase, isHarmless } from "../../../facts/launches/options";
+import { unread } from "../placeholders";
 import { withDefinitions } from "../scripts/dependencies";
-import { unread } from "../value";
 import { type Job, type Step, usesOf } from "../workflow-file";
 
 const OUTPUT = /\b(steps|needs)\.([\w-]+)\.outputs\.([\w-]+)/g;
