@@ -1,8 +1,9 @@
 // The text that code only shows to a person or to Claude. Rewording it changes no decision.
+
 import type { Command, Word } from "unbash";
 import { groupBy, remember } from "../base/collections";
 import type { Scopes, Variable } from "./syntax/scopes";
-import { keyOf, lastName, type Syntax } from "./syntax/syntax";
+import { isAssignment, keyOf, lastName, type Syntax } from "./syntax/syntax";
 
 /** The keys of a hook's answer that explain it. */
 const EXPLAINS = "reason|permissionDecisionReason|stopReason|systemMessage|additionalContext";
@@ -66,7 +67,7 @@ export function withoutMessages(scopes: Scopes): unknown {
   function isFilled(name: Syntax): boolean {
     const parent = scopes.parents.get(name);
     if (parent?.children[0] !== name) return false;
-    if (parent.kind === "declare" || parent.kind === "assign") return isStatement(parent);
+    if (isAssignment(parent)) return isStatement(parent);
     const isList = scopes.definitionOf(name)?.kind === "list";
     return isList && parent.kind === "member" && /^(push|append|length)$/.test(lastName(parent));
   }

@@ -41,15 +41,6 @@ export const COPYING_CALLS: ReadonlySet<string> = new Set(
   "freeze from Set stringify list tuple set sorted dumps".split(" "),
 );
 
-export const MUTATING_METHODS: ReadonlySet<string> = new Set(
-  "push pop shift unshift splice fill add delete clear append extend insert remove discard update setdefault".split(
-    " ",
-  ),
-);
-
-/** Functions that change their first argument. */
-export const MUTATING_CALLS: ReadonlySet<string> = new Set(["assign", "defineProperty", "setattr", "delattr"]);
-
 /** A source file without any of this holds no options. */
 export const SDK_MENTION =
   /claude[-_](agent|code)|Claude(Agent|Code)Options|allowed_?tools|permission_?mode|additionalDirectories|add_dirs|setting_?sources|can_?use_?tool|applyFlagSettings|setMcpServers/i;

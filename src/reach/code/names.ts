@@ -1,7 +1,8 @@
 // What the names in JavaScript or Python stand for.
+
 import { once } from "../../base/collections";
 import type { Scopes } from "../syntax/scopes";
-import { keyOf, lastName, type Syntax } from "../syntax/syntax";
+import { isAssignment, keyOf, lastName, type Syntax } from "../syntax/syntax";
 import { REPLACES_PROCESS, RUNS_LINE } from "./libraries";
 
 const literal = (value: string, line: number): Syntax => ({ kind: "literal", value, children: [], line });
@@ -42,7 +43,7 @@ export class Names {
 
   private givenBy(binding: Syntax, name: Syntax): Syntax[] {
     const [target, value] = binding.children;
-    if (binding.kind !== "declare" && binding.kind !== "assign") {
+    if (!isAssignment(binding)) {
       const given = this.scopes
         .argumentsFor(binding)
         .filter((it) => !this.unused.has(it))

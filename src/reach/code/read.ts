@@ -1,4 +1,5 @@
 // Reads JavaScript and Python. A function counts if anything could call it.
+
 import { remember } from "../../base/collections";
 import { type Action, type Context, captured, effect, type Operation, type Reading } from "../actions";
 import { isTelling } from "../answers";
@@ -7,7 +8,7 @@ import { targetsOfWrite } from "../path-targets";
 import { removals } from "../removals";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
-import { descendants, keyOf, lastName, type Syntax } from "../syntax/syntax";
+import { descendants, entriesAmong, keyOf, lastName, type Syntax } from "../syntax/syntax";
 import { concatenated, GAP, isAnchored, isKnown, joinedTo, shown, UNKNOWN } from "../values";
 import { importOf, inlineDependencies } from "./imports";
 import * as library from "./libraries";
@@ -124,14 +125,13 @@ class Reader {
     const { names } = this.values;
     const meant = (arg: Syntax): Syntax => names.scopes.definitionOf(arg) ?? arg;
     const isOptions = (arg: Syntax): boolean => /^(entry|record|function)$/.test(meant(arg).kind);
-    const options = (): Syntax[] => all.map(meant).flatMap((arg) => (arg.kind === "record" ? arg.children : arg));
     return {
       origin: names.originOf(callee),
       callee,
       get args() {
         return all.filter((arg) => !isOptions(arg));
       },
-      option: (...keys) => options().find((it) => it.kind === "entry" && keys.includes(keyOf(it) ?? ""))?.children[1],
+      option: (...keys) => entriesAmong(all.map(meant)).find((it) => keys.includes(keyOf(it) ?? ""))?.children[1],
     };
   }
 

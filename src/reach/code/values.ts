@@ -1,8 +1,9 @@
 // The strings that an expression in JavaScript or Python may give, whatever the order in which the code runs.
+
 import { LIMITS } from "../../base/limits";
 import type { Context } from "../actions";
 import type { Scopes } from "../syntax/scopes";
-import { keyOf, lastName, type Syntax } from "../syntax/syntax";
+import { keyOf, lastName, objectOf, returnsIn, type Syntax } from "../syntax/syntax";
 import {
   ARGUMENTS,
   combinations,
@@ -213,11 +214,11 @@ export class Values {
       const values = this.of(first).flatMap((name) => this.variable(name));
       return values.every(isKnown) ? values : [...this.of(second), ...values].filter(Boolean);
     }
-    const [receiver] = callee.kind === "member" ? callee.children : [];
+    const receiver = objectOf(callee);
     if (receiver) return this.method(receiver, lastName(callee), first, given);
     const functions =
       callee.kind === "name" ? this.names.sourcesOf(callee).filter(({ kind }) => kind === "function") : [];
-    return this.either(functions.flatMap(resultsOf));
+    return this.either(functions.flatMap(returnsIn).flatMap(({ children }) => children));
   }
 
   private method(
@@ -266,10 +267,4 @@ const globbed = (path: string): string => path.replace(/\*+/g, unknown("*"));
 const joined = (parts: string[][]): string[] =>
   combinations(parts).map((values) =>
     values.flatMap(itemsOf).reduce((path, part) => (isAnchored(part) || !path ? part : `${path}/${part}`), ""),
-  );
-
-/** What a function returns, leaving out the functions inside it. */
-const resultsOf = ({ children }: Syntax): Syntax[] =>
-  children.flatMap((child) =>
-    child.kind === "return" ? child.children : child.kind === "function" ? [] : resultsOf(child),
   );

@@ -1,6 +1,5 @@
 import { groupBy, remember } from "../../base/collections";
-import { MUTATING_CALLS, MUTATING_METHODS } from "../../facts/launches/sdk";
-import { chainOf, descendants, keyOf, lastName, type Syntax, targetsOf } from "./syntax";
+import { chainOf, descendants, keyOf, lastName, literalIn, objectOf, type Syntax, targetsOf } from "./syntax";
 
 /** A change to what a variable holds, such as `x.push(y)`. */
 interface Mutation {
@@ -17,10 +16,17 @@ export interface Variable {
   aliases: { variable: Variable; key: string | undefined }[];
 }
 
+const MUTATING_METHODS: ReadonlySet<string> = new Set(
+  "push pop shift unshift splice fill add delete clear append extend insert remove discard update setdefault".split(
+    " ",
+  ),
+);
+
+/** Functions that change their first argument. */
+const MUTATING_CALLS: ReadonlySet<string> = new Set(["assign", "defineProperty", "setattr", "delattr"]);
+
 const SCOPES = new Set(["block", "function", "class"]);
 const isField = ({ value }: Syntax): boolean => String(value).startsWith("this.");
-const firstKey = (keys: Syntax[]): string | undefined =>
-  keys[0]?.kind === "literal" ? String(keys[0].value) : undefined;
 
 /** Which variable each name in a file means, and all that writes to it. */
 export class Scopes {
@@ -79,6 +85,12 @@ export class Scopes {
     const [binding, another] = name?.kind === "name" ? this.variableOf(name).bindings : [];
     const isPlain = binding?.kind === "declare" || (binding?.kind === "assign" && binding.value === "=");
     return isPlain && !another && binding.children[0]?.kind === "name" ? binding.children[1] : undefined;
+  }
+
+  /** What a call calls. An import goes by the name that its module exports, and a default import by "*". */
+  calledName(callee: Syntax | undefined): string {
+    const definition = this.definitionOf(callee);
+    return definition?.kind === "import" ? String(definition.value) : lastName(callee);
   }
 
   mutationsOf(variable: Variable, seen = new Set([variable])): Mutation[] {
@@ -150,7 +162,7 @@ export class Scopes {
   private call(node: Syntax): void {
     const [callee, ...args] = node.children;
     const definition = this.definitionOf(callee);
-    if (callee?.kind === "member" && MUTATING_METHODS.has(lastName(callee))) this.mutate(callee.children[0], node);
+    if (MUTATING_METHODS.has(lastName(callee))) this.mutate(objectOf(callee), node);
     if (MUTATING_CALLS.has(lastName(callee))) this.mutate(args[0], node);
     // An imported function whose result is dropped is there for what it does to its arguments.
     const hasEffects = definition?.kind === "import" && this.parents.get(node)?.kind === "statement";
@@ -163,14 +175,14 @@ export class Scopes {
 
   private mutate(object: Syntax | undefined, node: Syntax): void {
     const { root, keys } = chainOf(object ?? node);
-    if (root.kind === "name") this.variableOf(root).mutations.push({ node, key: firstKey(keys) });
+    if (root.kind === "name") this.variableOf(root).mutations.push({ node, key: literalIn(keys[0]) });
   }
 
   private alias(target: Syntax | undefined, value: Syntax | undefined): void {
     const { root, keys } = chainOf(value ?? this.root);
     if (root.kind !== "name") return;
     for (const name of targetsOf(target).filter(({ kind }) => kind === "name")) {
-      this.variableOf(root).aliases.push({ variable: this.variableOf(name), key: firstKey(keys) });
+      this.variableOf(root).aliases.push({ variable: this.variableOf(name), key: literalIn(keys[0]) });
     }
   }
 }

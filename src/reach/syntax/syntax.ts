@@ -32,11 +32,27 @@ export interface Syntax {
   line: number;
 }
 
+export const literalIn = (node: Syntax | undefined): string | undefined =>
+  node?.kind === "literal" ? String(node.value) : undefined;
+
 /** The key of an entry or a member, if it is written out. */
-export function keyOf({ kind, children }: Syntax): string | undefined {
-  const key = kind === "entry" ? children[0] : kind === "member" ? children[1] : undefined;
-  return key?.kind === "literal" ? String(key.value) : undefined;
-}
+export const keyOf = ({ kind, children }: Syntax): string | undefined =>
+  literalIn(kind === "entry" ? children[0] : kind === "member" ? children[1] : undefined);
+
+/** `a.b`, for `a.b.c`. */
+export const objectOf = (node: Syntax | undefined): Syntax | undefined =>
+  node?.kind === "member" ? node.children[0] : undefined;
+
+/** With or without a declaration. A parameter is none. */
+export const isAssignment = (node: Syntax | undefined): boolean => node?.kind === "declare" || node?.kind === "assign";
+
+/** The options that a call passes: Python's keyword arguments, and the entries of JavaScript's records. */
+export const entriesAmong = (args: Syntax[]): Syntax[] =>
+  args.flatMap((arg) => (arg.kind === "record" ? arg.children : arg)).filter(({ kind }) => kind === "entry");
+
+/** The `return` statements of a function, without those of the functions inside it. */
+export const returnsIn = ({ children }: Syntax): Syntax[] =>
+  children.flatMap((child) => (child.kind === "return" ? child : child.kind === "function" ? [] : returnsIn(child)));
 
 /** `c`, for `c`, `this.c` and `a.b.c`. */
 export const lastName = (node: Syntax | undefined): string =>

@@ -4,10 +4,10 @@ import { once } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
-import { descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import { descendants, isAssignment, lastName, objectOf, type Syntax } from "../../../reach/syntax/syntax";
 import type { Word } from "../options/command-line";
 import { startsWithPlaceholder } from "../placeholders";
-import { toJson } from "../value";
+import { type Place, toJson } from "../value";
 import type { Evaluator } from "./evaluate";
 
 export interface Built {
@@ -27,8 +27,9 @@ interface Piece {
 type Side = "first" | "second" | "neither";
 
 const ADDS = /^(push|unshift|append|extend|insert)$/;
-/** Calls that give, for our purpose, their first argument or the object that they are called on. */
-const PASSES_ON = /^(which|whichSync|str|String|list|quote|filter|trim|strip|flat|slice|copy|freeze)$/;
+// Calls that give, for our purpose, their first argument, and those that give the object that they are called on.
+const GIVES_ARGUMENT = /^(which|whichSync|str|String|list|quote|freeze)$/;
+const GIVES_OBJECT = /^(filter|trim|strip|flat|slice|copy)$/;
 
 export class WordBuilder {
   private readonly placeholders: (() => string)[] = [];
@@ -111,7 +112,7 @@ export class WordBuilder {
     const { scopes } = this.evaluator.module;
     const variable = scopes.variableOf(name);
     const [first] = variable.bindings;
-    if (!first || !/^(declare|assign)$/.test(first.kind) || first.children[0]?.kind !== "name") return undefined;
+    if (!first || !isAssignment(first) || first.children[0]?.kind !== "name") return undefined;
     if (first.children[1]?.kind === "import" || this.open.has(first)) return undefined;
     this.open.add(first);
     this.nodes.push(first);
@@ -146,7 +147,7 @@ export class WordBuilder {
 
   private call({ children: [callee, ...args] }: Syntax): Piece | undefined {
     const name = lastName(callee);
-    const object = callee?.kind === "member" ? callee.children[0] : undefined;
+    const object = objectOf(callee);
     const [result] = callee ? this.evaluator.returnsOf(callee).slice(-1) : [];
     if (result) return this.read(result);
     if (name === "concat" && object) return this.sum([object, ...args].map((it) => this.read(it)));
@@ -157,8 +158,8 @@ export class WordBuilder {
       const piece = list && this.read(list);
       return piece?.isList ? this.joined(piece.words, String(separator?.value ?? ",")) : undefined;
     }
-    const subject = /^(filter|trim|strip|flat|slice|copy)$/.test(name) ? object : args[0];
-    return subject && PASSES_ON.test(name) ? this.read(subject) : undefined;
+    const subject = GIVES_OBJECT.test(name) ? object : GIVES_ARGUMENT.test(name) ? args[0] : undefined;
+    return subject && this.read(subject);
   }
 
   private evaluated(node: Syntax): Piece {
@@ -167,12 +168,12 @@ export class WordBuilder {
     const isList = Array.isArray(value.data);
     const words = (Array.isArray(value.data) ? value.data : [value]).map((item): Word => {
       const { data, line } = item;
-      const locate = (): { file: string; line: number } => ({ file: item.file ?? file, line });
+      const locate = (): Place => ({ file: item.file ?? file, line });
       if (typeof data !== "object" && typeof data !== "function") return { text: String(data), locate };
       const exact = once(() => (typeof data === "function" ? data() : JSON.stringify(toJson(item))));
       const text = `«unread:n${this.placeholders.push(exact) - 1}»`;
-      const isParameter =
-        node.kind === "name" && !/^(declare|assign)$/.test(scopes.variableOf(node).bindings[0]?.kind ?? "declare");
+      const [binding] = node.kind === "name" ? scopes.variableOf(node).bindings : [];
+      const isParameter = !!binding && !isAssignment(binding);
       const isPassedIn = isParameter || data === null || descendants(node).some((part) => lastName(part) === "argv");
       return { text, locate, exactly: exact, isPassedIn };
     });

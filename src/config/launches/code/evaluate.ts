@@ -1,4 +1,5 @@
 // The values of expressions in JavaScript and Python, with their lines.
+
 import { once, remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
@@ -7,7 +8,15 @@ import { camelCase } from "../../../facts/launches/options";
 import { COPYING_CALLS, DISTINCTIVE_OPTIONS, RECORD_CALLS } from "../../../facts/launches/sdk";
 import { ENVIRONMENT, GETS_VARIABLE } from "../../../reach/code/libraries";
 import type { Scopes } from "../../../reach/syntax/scopes";
-import { chainOf, descendants, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import {
+  chainOf,
+  descendants,
+  lastName,
+  literalIn,
+  objectOf,
+  returnsIn,
+  type Syntax,
+} from "../../../reach/syntax/syntax";
 import { placeholderFor, unread, withDigest } from "../placeholders";
 import { append, type Entries, entriesIn, REST, toJson, type Value } from "../value";
 import type { Imports, Module } from "./modules";
@@ -25,9 +34,7 @@ function variableReadBy({ kind, children: [first, key] }: Syntax): string | unde
   if (kind !== "member" && kind !== "call") return undefined;
   const { root, keys } = first ? chainOf(first) : { root: first, keys: [] };
   const path = [root, ...keys].map((it) => it?.value).join(".");
-  return key?.kind === "literal" && (ENVIRONMENT.test(path) || GETS_VARIABLE.test(path))
-    ? String(key.value)
-    : undefined;
+  return ENVIRONMENT.test(path) || GETS_VARIABLE.test(path) ? literalIn(key) : undefined;
 }
 
 /** Reads literals and constants without running anything. Any other value becomes a placeholder. */
@@ -70,8 +77,8 @@ export class Evaluator {
   returnsOf(callee: Syntax): Syntax[] {
     const definition = callee.kind === "function" ? callee : this.scopes.definitionOf(callee);
     if (definition?.kind !== "function") return [];
-    const returns = descendants(definition).filter((node) => this.returnsFrom(node, definition));
-    return returns.map((node) => node.children[0] ?? { ...node, kind: "literal", value: null });
+    this.spend(descendants(definition).length);
+    return returnsIn(definition).map((node) => node.children[0] ?? { ...node, kind: "literal", value: null });
   }
 
   /** A placeholder that changes with `sources`, and with all that they depend on. */
@@ -183,8 +190,7 @@ export class Evaluator {
   }
 
   private call({ children: [callee, ...args], line }: Syntax): Value | undefined {
-    const definition = this.scopes.definitionOf(callee);
-    const name = definition?.kind === "import" ? String(definition.value) : lastName(callee);
+    const name = this.scopes.calledName(callee);
     const { evaluator, node } = this.imported(callee) ?? { evaluator: this, node: callee };
     const [result, another] = node ? evaluator.returnsOf(node) : [];
     const value = result && !another ? evaluator.evaluate(result) : undefined;
@@ -193,7 +199,7 @@ export class Evaluator {
     if (result) return value && this.withArguments(value, args);
     if (RECORD_CALLS.has(name)) return this.record(args, line);
     if (COPYING_CALLS.has(name) && args[0] && !args[1]) return this.evaluate(args[0]);
-    const object = callee?.kind === "member" && name === "concat" ? callee.children[0] : undefined;
+    const object = name === "concat" ? objectOf(callee) : undefined;
     return object && this.sum([object, ...args], line);
   }
 
@@ -203,11 +209,6 @@ export class Evaluator {
     if (Array.isArray(data)) return { ...value, data: data.map((item) => this.withArguments(item, args)) };
     if (!(data instanceof Map)) return value;
     return { ...value, data: new Map([...data].map(([key, item]) => [key, this.withArguments(item, args)])) };
-  }
-
-  private returnsFrom(node: Syntax, callable: Syntax): boolean {
-    this.spend(1);
-    return node.kind === "return" && this.scopes.ancestorsOf(node).find(({ kind }) => kind === "function") === callable;
   }
 
   private merge(entries: Entries, more: Entries): Entries {

@@ -1,16 +1,18 @@
 // Which code may lead to `claude`. Only that is evaluated, so a large file that merely mentions it costs little.
+
 import { groupBy, remember } from "../../../base/collections";
 import { PROGRAM, PROGRAM_VARIABLE } from "../../../facts/launches/command-line";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import type { Scopes, Variable } from "../../../reach/syntax/scopes";
-import { chainOf, lastName, type Syntax, targetsOf } from "../../../reach/syntax/syntax";
+import { chainOf, isAssignment, lastName, type Syntax, targetsOf } from "../../../reach/syntax/syntax";
 
 const namesClaude = ({ value }: Syntax): boolean =>
   typeof value === "string" && [COMMAND_MENTION, PROGRAM, PROGRAM_VARIABLE].some((it) => it.test(value));
 
 /** What a node stores its other children in: the target of an assignment, or the list in `list.push(word)`. */
-function holdersIn({ kind, children: [first] }: Syntax): Syntax[] {
-  const stores = kind === "declare" || kind === "assign" || (kind === "call" && first?.kind === "member");
+function holdersIn(node: Syntax): Syntax[] {
+  const [first] = node.children;
+  const stores = isAssignment(node) || (node.kind === "call" && first?.kind === "member");
   return stores ? targetsOf(first).map((target) => chainOf(target).root) : [];
 }
 

@@ -1,4 +1,5 @@
 // JavaScript and Python files, and the definitions that they import from each other.
+
 import { remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
@@ -6,7 +7,7 @@ import { withoutBom } from "../../../base/text";
 import { importOf } from "../../../reach/code/imports";
 import { scopesOf } from "../../../reach/syntax/parse";
 import type { Scopes } from "../../../reach/syntax/scopes";
-import { chainOf, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import { chainOf, keyOf, lastName, literalIn, type Syntax } from "../../../reach/syntax/syntax";
 import { inRepository, ROOT } from "../../../reach/values";
 import type { Lookups } from "../cache";
 
@@ -32,7 +33,7 @@ function specifierOf(node: Syntax | undefined): string | undefined {
   const [first, second] = node?.children ?? [];
   const isCall = node?.kind === "call" && (lastName(first) === "require" || first?.value === "Import");
   const source = node?.kind === "import" || node?.value === "ImportExpression" ? first : isCall ? second : undefined;
-  return source?.kind === "literal" ? String(source.value) : undefined;
+  return literalIn(source);
 }
 
 /** Follows imports within one snapshot. A file is fetched only once a value turns out to come from it. */

@@ -1,4 +1,5 @@
 // Each place in a source file that starts the Agent SDK, or builds options for it.
+
 import { SECRET_VARIABLE } from "../../../facts/launches/command-line";
 import { TEST_FILE } from "../../../facts/launches/files";
 import { camelCase, isHarmless, OPTIONS } from "../../../facts/launches/options";
@@ -9,7 +10,15 @@ import {
   SETTERS,
   STARTING_EXPORTS,
 } from "../../../facts/launches/sdk";
-import { chainOf, descendants, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import {
+  chainOf,
+  descendants,
+  entriesAmong,
+  isAssignment,
+  keyOf,
+  lastName,
+  type Syntax,
+} from "../../../reach/syntax/syntax";
 import { addFlag } from "../options/flags";
 import { type Entries, entriesIn, itemsIn, REST, type Value } from "../value";
 import { refuseTooMany, slashCommandIn, type WrittenLaunch } from "../written-launch";
@@ -36,8 +45,7 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
   function exportCalledBy({ kind, children: [callee] }: Syntax): string {
     const root = kind === "call" && callee ? chainOf(callee).root : undefined;
     if (root?.kind !== "name") return "";
-    const definition = root === callee ? scopes.definitionOf(root) : undefined;
-    const name = definition?.kind === "import" ? String(definition.value) : lastName(callee);
+    const name = scopes.calledName(callee);
     if (!STARTING_EXPORTS.has(name)) return OPTIONS_CLASSES.has(name) ? name : "";
     const sources = scopes.variableOf(root).bindings.flatMap(({ children }) => children.slice(1));
     const isSdk = sources.flatMap((source) => descendants(source)).some(({ value }) => SDK_MODULE.test(String(value)));
@@ -54,8 +62,8 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
   }
 
   function promptOf({ children: [, ...args] }: Syntax): string {
-    const entries = args.flatMap((it) => (it.kind === "record" ? it.children : it));
-    let written = entries.find((it) => it.kind === "entry" && keyOf(it) === "prompt")?.children.at(-1);
+    const prompt = entriesAmong(args).find((it) => keyOf(it) === "prompt");
+    let written = prompt?.children.at(-1);
     while (written?.kind === "sum" || written?.kind === "template") [written] = written.children;
     // An evaluator of its own keeps the prompt's code out of what the options depend on.
     const { data } = written ? new Evaluator(module, imports, { isIgnored, isStrict: false }).evaluate(written) : {};
@@ -77,7 +85,7 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
     const known = parts.filter((it) => isClass || it.kind === "spread" || Object.hasOwn(OPTIONS, optionOf(keyOf(it))));
     const value = evaluator.record(known, line);
     const holder = scopes.parents.get(node);
-    const name = holder?.kind === "declare" || holder?.kind === "assign" ? holder.children[0] : undefined;
+    const name = isAssignment(holder) ? holder?.children[0] : undefined;
     return name?.kind === "name" ? evaluator.afterMutations(value, name) : value;
   }
 

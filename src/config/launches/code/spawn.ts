@@ -10,7 +10,7 @@ import {
   SPAWNER,
 } from "../../../facts/launches/command-line";
 import { TEST_FILE } from "../../../facts/launches/files";
-import { keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import { entriesAmong, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
 import type { Invocation } from "../options/command";
 import { isDistinctive, type Word } from "../options/command-line";
 import { type Built, WordBuilder } from "./built-words";
@@ -21,8 +21,7 @@ const isProgram = (word: Word | undefined): boolean => PROGRAM.test(word?.text ?
 
 /** What a call passes as its command: its plain arguments, and `cmd` or `args` among its options. */
 function commandArguments([, ...args]: Syntax[]): Syntax[] {
-  const entries = args.flatMap((it) => (it.kind === "record" ? it.children : it.kind === "entry" ? it : []));
-  const named = entries.filter((entry) => /^(cmd|command|args)$/.test(keyOf(entry) ?? ""));
+  const named = entriesAmong(args).filter((entry) => /^(cmd|command|args)$/.test(keyOf(entry) ?? ""));
   const plain = args.filter(({ kind }) => !/^(record|entry|function)$/.test(kind));
   return [...plain, ...named.flatMap(({ children }) => children.slice(1))];
 }
@@ -30,8 +29,8 @@ function commandArguments([, ...args]: Syntax[]): Syntax[] {
 /** The words that a call runs, for each way through the code before it. Most calls run none. */
 function commandOf(call: Syntax, evaluator: Evaluator, builder: WordBuilder, claude: Word): Built[] {
   const [callee] = call.children;
-  const definition = evaluator.module.scopes.definitionOf(callee);
-  const name = definition?.kind === "import" && definition.value !== "*" ? String(definition.value) : lastName(callee);
+  const called = evaluator.module.scopes.calledName(callee);
+  const name = called === "*" ? lastName(callee) : called;
   const args = commandArguments(call.children);
   const isSpawner = SPAWNER.test(name) || /^(\$|execa)$/.test(lastName(callee?.children[0]));
   const mayRun = isSpawner || RUNNING_FUNCTION.test(name) || args[0]?.kind === "list";
