@@ -28,6 +28,13 @@ export const lineAt = (text: string, offset: number): number => newlinesIn(text.
 
 export const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 
+/** An escaped character or a string in quotes, as a shell reads them. */
+export const SHELL_QUOTED = /\\.|"(?:[^"\\]|\\.)*"|'[^']*'/gs;
+
+/** The quote that the start of a command leaves open. One in a comment opens nothing. */
+export const openQuoteIn = (start: string): string | undefined =>
+  /["']/.exec(start.replace(SHELL_QUOTED, "_").replace(/\s#.*/g, ""))?.[0];
+
 /** A path as one word of a command, quoted only if it must be. */
 export const shellPath = (path: string): string => (/^[\w~./-]+$/.test(path) ? path : shellQuoted(path));
 

@@ -1,5 +1,6 @@
 // Which strings can be the subject of a call at all, and which of them make a good example.
 import { once, remember } from "../base/collections";
+import { openQuoteIn } from "../base/text";
 import { squeeze } from "../engine/patterns/command";
 import { accepts, charIn, type Language, repeat, sequence, union, without } from "../engine/patterns/language";
 import { FILLER, literalKey, type Pattern } from "../engine/patterns/pattern";
@@ -90,7 +91,7 @@ export function exampleSubjects({ family, subject }: Channel): readonly string[]
 /** The rule's own sample with an option that writes, as `git diff HEAD --output=x` for `git diff HEAD *`. */
 export function writingVariants({ sample, prefix }: Pattern): string[] {
   // Inside quotes, an option is only text.
-  if (/["']/.test(prefix.replace(/"[^"]*"|'[^']*'/g, ""))) return [];
+  if (openQuoteIn(prefix)) return [];
   return WRITING_FORMS.flatMap((form) => {
     const option = form.indexOf(" -");
     return option > 0 && sample.startsWith(form.slice(0, option + 1))

@@ -3,10 +3,8 @@ import { LIMITS } from "../base/limits";
 import { CODE_FILE, HOOK_FOLDER } from "../facts/scripts";
 import type { Action, Context } from "./actions";
 import { lineFinder } from "./lines";
-import { folderOf, unknown } from "./values";
+import { folderOf, NEARBY, unknown } from "./values";
 
-/** The script's own folder, one above it, or the project. */
-const NEARBY = unknown("…");
 const IMPORT = /\b(?:require|use|import|mod|include|load)[ ("']+(?:static )?(\w+(?:(?:\.|::)\w+)*)/g;
 /** Perl's `use lib "$FindBin::Bin/modules"`. */
 const SEARCH_PATH = /\buse lib\b.{0,80}?([\w-]+)\/?["')]* *;/g;

@@ -1,5 +1,4 @@
 // The text that code only shows to a person or to Claude. Rewording it changes no decision.
-
 import type { Command, Word } from "unbash";
 import { groupBy, remember } from "../base/collections";
 import type { Scopes, Variable } from "./syntax/scopes";

@@ -1,5 +1,5 @@
 // Reads code in any language into actions. Equal code is read once, whichever snapshot holds it.
-import { Failure } from "../base/failure";
+import { Failure, whyUnreadable } from "../base/failure";
 import { LIMITS } from "../base/limits";
 import { type Prose, say } from "../base/prose";
 import type { Context, Reading, TaskFormat } from "./actions";
@@ -20,12 +20,6 @@ const MOST_KEPT = 20_000;
 const readings = new Map<string, Promise<Reading>>();
 const taskFiles = new Map<string, TaskFile | Prose>();
 
-function reasonOf(error: unknown): Prose {
-  if (error instanceof RangeError) return say`it is too deeply nested or too long to follow`;
-  if (error instanceof Failure) return error.reason;
-  throw error;
-}
-
 /** `id` stands for `code`. */
 export async function readingOf(
   language: Language | "other",
@@ -43,7 +37,7 @@ const readOnce = (language: Language | "other", code: string, context: Context, 
   rememberUpTo(MOST_KEPT, readings, JSON.stringify([language, id, context]), async () => {
     const { actions, usesArguments } = await parsed(language, code, context).catch(
       (error): Reading => ({
-        actions: [{ type: "unparsed", reason: reasonOf(error), line: 1, text: "" }],
+        actions: [{ type: "unparsed", reason: whyUnreadable(error), line: 1, text: "" }],
         usesArguments: error instanceof RangeError,
       }),
     );
@@ -68,6 +62,6 @@ export const tasksIn = (format: TaskFormat, text: string, id: string): TaskFile 
       if (format === "make") return readMakefile(text);
       return format === "just" ? readJustfile(text) : format === "taskfile" ? readTaskfile(text) : readJsonTasks(text);
     } catch (error) {
-      return reasonOf(error);
+      return whyUnreadable(error);
     }
   });

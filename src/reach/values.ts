@@ -24,6 +24,9 @@ export const isAbsolute = (value: string): boolean => /^([/~\uFDD0\uFDD1\uFDD3]|
 /** Whatever the caller passes. */
 export const ARGUMENTS = "\uFDD32440\uFDD4";
 
+/** A folder that is looked for: the script's own, one above it, or the project. */
+export const NEARBY = unknown("…");
+
 export const inRepository = (path: string): string => (path ? `${ROOT}/${path}` : ROOT);
 export const joinedTo = (folder: string, path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
 

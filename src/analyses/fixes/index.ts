@@ -3,7 +3,7 @@ import { groupBy, remember } from "../../base/collections";
 import { excerpt } from "../../base/excerpt";
 import { LIMITS } from "../../base/limits";
 import { listed, type Prose, say } from "../../base/prose";
-import { decoded } from "../../base/text";
+import { decoded, openQuoteIn } from "../../base/text";
 import { isMcpTool, splitRule } from "../../claude/rules";
 import type { Config, RuleText } from "../../config/types";
 import { READ_ONLY_COMMANDS } from "../../facts/commands";
@@ -13,7 +13,7 @@ import { type Finding, isConcern } from "../finding";
 import { isQuotable } from "../traps/suggestions";
 import { guardsAgainst } from "./guards";
 import { lineEdits } from "./line-edits";
-import { endsInQuotes, narrowerRules } from "./narrower";
+import { narrowerRules } from "./narrower";
 import { findingsUnder, type Owner, type Proposal } from "./proof";
 
 /** A fix with more rules than these is not one that anybody would read. */
@@ -70,7 +70,7 @@ function keptWithoutRule({ rule, owner }: Blocked): Prose | undefined {
   if (tool === "Bash" && specifier === "*") return say`Commands that only read need no rule. Others will ask.`;
   if ("skill" in owner && specifier === "*") return say`The skill can still use ${tool}, and a person is asked first.`;
   const start = specifier.replace(/[: ]?\*$/, "");
-  if (tool === "Bash" && endsInQuotes(start))
+  if (tool === "Bash" && openQuoteIn(start))
     return say`It approves whatever follows its open quote. Those calls will ask.`;
   const isSeenThrough =
     tool === "Bash" && /^(allow rules|read-only list)$/.test(WRAPPERS.get(start)?.seenThroughBy ?? "");

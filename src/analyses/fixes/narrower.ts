@@ -1,4 +1,5 @@
 // Narrower rules that keep what the author of a wide one plausibly wanted.
+import { openQuoteIn } from "../../base/text";
 import { splitRule } from "../../claude/rules";
 import type { Skill } from "../../config/types";
 import { commandPattern } from "../../engine/patterns/command";
@@ -44,9 +45,6 @@ function spelledAsIn({ prefix }: Pattern, commands: string[]): string[] {
   );
 }
 
-export const endsInQuotes = (start: string): boolean =>
-  /["']/.test(start.replace(/\\.|"(?:[^"\\]|\\.)*"|'[^']*'/g, ""));
-
 /** Lists of rules within `rule`, best first. Any of a list's rules may still block. */
 export function narrowerRules(rule: string, skill?: Skill): string[][] {
   const { tool, specifier = "*" } = splitRule(rule);
@@ -61,7 +59,7 @@ export function narrowerRules(rule: string, skill?: Skill): string[][] {
   // A rule over every program says nothing about which ones its author uses.
   const usual = wide.prefix === "" ? [] : spelledAsIn(wide, everydayCommands());
   // One that spells out a whole call may not need its wildcard at all.
-  const isWholeCall = wide.literals.length === 1 && / -.* |:\/\//.test(wide.prefix) && !endsInQuotes(wide.prefix);
+  const isWholeCall = wide.literals.length === 1 && / -.* |:\/\//.test(wide.prefix) && !openQuoteIn(wide.prefix);
   const exact = isWholeCall ? [`Bash(${wide.prefix})`] : [];
   return [rulesFor(skill ? commandsIn(skill) : []), rulesFor(usual), exact].filter((rules) => rules.length > 0);
 }

@@ -1,5 +1,4 @@
 // Rules that match nothing, or other paths than their author meant.
-
 import { once, rememberPair } from "../../base/collections";
 import { ours, type Prose, say } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";

@@ -1,5 +1,5 @@
-import { Failure } from "../../base/failure";
-import { type Prose, say } from "../../base/prose";
+import { whyUnreadable } from "../../base/failure";
+import type { Prose } from "../../base/prose";
 import type { Snapshot } from "../../source/snapshot";
 import type { Unreadable } from "../types";
 
@@ -18,9 +18,7 @@ export class UnreadableFiles {
     try {
       return await read();
     } catch (error) {
-      if (error instanceof RangeError) return this.add(path, say`it is too deeply nested or too long to follow`);
-      if (error instanceof Failure) return this.add(path, error.reason);
-      throw error;
+      return this.add(path, whyUnreadable(error));
     }
   }
 

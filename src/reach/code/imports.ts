@@ -2,13 +2,10 @@
 import { lineAt } from "../../base/text";
 import { type Action, type Context, effect, type Operation } from "../actions";
 import { computed } from "../commands";
-import { folderOf, isAbsolute, isKnown, joinedTo, shown, unknown } from "../values";
+import { folderOf, isAbsolute, isKnown, joinedTo, NEARBY, shown } from "../values";
 import { HARMLESS_PACKAGE, isStandard, ONLY_RETURNS, USES_NETWORK } from "./libraries";
 
 const EXTENSIONS = [".js", ".ts", ".mjs", ".cjs", ".tsx", ".jsx", ".mts", ".cts"];
-
-/** The script's own folder, one above it, or the project. */
-const NEARBY = unknown("…");
 
 /** `member` is what is taken from the module, which in Python may be a module itself. */
 export const importOf = (

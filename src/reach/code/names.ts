@@ -1,5 +1,4 @@
 // What the names in JavaScript or Python stand for.
-
 import { once } from "../../base/collections";
 import type { Scopes } from "../syntax/scopes";
 import { isAssignment, keyOf, lastName, type Syntax } from "../syntax/syntax";

@@ -1,5 +1,4 @@
 // Reads JavaScript and Python. A function counts if anything could call it.
-
 import { remember } from "../../base/collections";
 import { type Action, type Context, captured, effect, type Operation, type Reading } from "../actions";
 import { isTelling } from "../answers";

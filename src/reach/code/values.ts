@@ -1,5 +1,4 @@
 // The strings that an expression in JavaScript or Python may give, whatever the order in which the code runs.
-
 import { LIMITS } from "../../base/limits";
 import type { Context } from "../actions";
 import type { Scopes } from "../syntax/scopes";

@@ -1,5 +1,4 @@
 // What a change to one option of a launch means, where no call shows it.
-
 import { ours } from "../../../base/prose";
 import { placeOf } from "../../../config/document";
 import { isUnread, withDigest } from "../../../config/launches/placeholders";

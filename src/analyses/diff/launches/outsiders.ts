@@ -1,5 +1,4 @@
 // What a change gives people without write access, where nothing stops them from starting a launch.
-
 import { listOf } from "../../../base/json";
 import { unread } from "../../../config/launches/placeholders";
 import { outsidersTextsIn } from "../../../config/launches/workflows/expression-syntax";

@@ -1,5 +1,4 @@
 // The messages about a launch's options.
-
 import { listed, ours, type Prose, say } from "../../../base/prose";
 import { namesFile } from "../../../config/launches/options/json";
 import { isUnread, withoutPlaceholders } from "../../../config/launches/placeholders";

@@ -1,5 +1,4 @@
 // The words that JavaScript or Python builds for a command: by lists, spreads, `push`, `+=` and templates.
-
 import { once } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";

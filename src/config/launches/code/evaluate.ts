@@ -1,5 +1,4 @@
 // The values of expressions in JavaScript and Python, with their lines.
-
 import { once, remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";

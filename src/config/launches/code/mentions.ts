@@ -1,5 +1,4 @@
 // Which code may lead to `claude`. Only that is evaluated, so a large file that merely mentions it costs little.
-
 import { groupBy, remember } from "../../../base/collections";
 import { PROGRAM, PROGRAM_VARIABLE } from "../../../facts/launches/command-line";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";

@@ -1,5 +1,4 @@
 // JavaScript and Python files, and the definitions that they import from each other.
-
 import { remember } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";

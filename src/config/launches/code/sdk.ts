@@ -1,5 +1,4 @@
 // Each place in a source file that starts the Agent SDK, or builds options for it.
-
 import { SECRET_VARIABLE } from "../../../facts/launches/command-line";
 import { TEST_FILE } from "../../../facts/launches/files";
 import { camelCase, isHarmless, OPTIONS } from "../../../facts/launches/options";

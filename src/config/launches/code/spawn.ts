@@ -1,5 +1,4 @@
 // JavaScript and Python that starts `claude` as a process.
-
 import {
   ARGUMENTS_NAME,
   LOOSER_MODE,

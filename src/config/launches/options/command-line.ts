@@ -1,5 +1,4 @@
 // Finds `claude` among the words of a command, and reads its flags as its own parser does.
-
 import { distinctBy } from "../../../base/collections";
 import { PRINTERS, PROGRAM, SHORT_FLAGS, SUBCOMMANDS, VARIADIC_FLAGS } from "../../../facts/launches/command-line";
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";

@@ -1,5 +1,4 @@
 // One place that runs a command, whose words may differ from run to run.
-
 import { distinctBy } from "../../../base/collections";
 import { SECRET_VARIABLE, STEERING_VARIABLE } from "../../../facts/launches/command-line";
 import { KEYS, MODES_LOOSEST_FIRST } from "../../../facts/launches/options";

@@ -1,5 +1,4 @@
 // The shell code in the YAML or JSON of CI systems, task runners and containers.
-
 import { arrayOf, isRecord, stringOf } from "../../../base/json";
 import { shellQuoted } from "../../../base/text";
 import { COMMAND_KEY } from "../../../facts/launches/files";

@@ -1,5 +1,4 @@
 // Follows a list of arguments from where it is built to where it is run, in a language that we have no parser for.
-
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";

@@ -1,5 +1,6 @@
 // Commands that configure Claude Code before a launch: they install a server or a plugin, or write a file that it loads.
 import { nameOf } from "../../../base/paths";
+import { openQuoteIn } from "../../../base/text";
 import { CONFIGURING_COMMAND, LOADED_FILES } from "../../../facts/launches/command-line";
 import { logicalLines } from "../../../reach/tasks/tasks";
 import { hereDocumentOf } from "../lines";
@@ -15,7 +16,7 @@ const WRITTEN = /(?:>|\b(?:tee|cp|mv|ln|install|-o)\s)(.*)/;
 function restOfQuote(command: string, lines: readonly string[], line: number): string[] {
   const last = lines.findIndex((text, at) => at >= line - 1 && !text.endsWith("\\"));
   const rest = lines.slice(last + 1).join("\n");
-  const quote = /["']/.exec(command.replace(/\\.|"(\\.|[^"\\])*"|'[^']*'|\s#.*/g, ""))?.[0];
+  const quote = openQuoteIn(command);
   const pattern = quote === "'" ? /^[^']*'.*/ : /^(\\[\s\S]|[^"\\])*".*/;
   return (quote && pattern.exec(rest)?.slice(0, 1)) || [];
 }

@@ -1,5 +1,4 @@
 // When claude-code-action starts, and the mode and allow rules that it adds by itself. These depend on its release.
-
 import {
   ACTION_GRANTS,
   CURRENT_RELEASE,

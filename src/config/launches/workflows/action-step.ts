@@ -1,5 +1,4 @@
 // A step that uses claude-code-action, or another action or workflow that takes the same inputs.
-
 import { recordOf } from "../../../base/json";
 import { say } from "../../../base/prose";
 import {

@@ -1,5 +1,5 @@
 // Claude Code asks about a loop, `find -exec`, `awk` or `gh`. Such a line may still do no more than read the project.
-import { shellPath } from "../../../../base/text";
+import { SHELL_QUOTED, shellPath } from "../../../../base/text";
 import { describeCommand, outsidePathsIn } from "../../../../reach/programs";
 import type { WalkedLine } from "./line-edits";
 
@@ -38,7 +38,7 @@ export function onlyReads({ line, reach }: WalkedLine, needsNoRule: (command: st
     reach.files.every(({ role }) => role === "data") &&
     reach.effects.every(({ kind, detail }) => kind === "fails" || (kind === "network" && detail === "gh")) &&
     [...reach.variables].every((name) => name === "ARGUMENTS") &&
-    !LEAVES_PIPE.test(line.replace(/\\.|("(?:[^"\\]|\\.)*")|'[^']*'/gs, "$1")) &&
+    !LEAVES_PIPE.test(line.replace(SHELL_QUOTED, (part) => (part.startsWith('"') ? part : ""))) &&
     reach.commands.every(({ words }) => reads(words))
   );
 }

@@ -1,4 +1,5 @@
 // Whether an edited command only spells or places its scripts in another way.
+import { SHELL_QUOTED } from "../../../../base/text";
 import type { Declared } from "../../../../config/document";
 import type { Reach, Reached } from "../../../../reach";
 import { helperRunner } from "./invocations";
@@ -26,7 +27,6 @@ export const withBareVariables = (line: string): string => line.replace(FOLDER_V
 const ONLY_DISPLAYS = /^(statusLine|subagentStatusLine|fileSuggestion)$/;
 const ANCHOR = new RegExp(`^cd "?${PROJECT}"? && |"${PROJECT}"/|${PROJECT}/|(?<![\\w./])\\./`, "g");
 const PLUGIN = /"?\$CLAUDE_(PLUGIN_ROOT|SKILL_DIR)("(?=\/))?/g;
-const QUOTED = /'[^']*'|\\.|"(?:[^"\\]|\\.)*"/gs;
 /** The ways to end a line with status 0, whatever came before. */
 const IGNORES_STATUS = / *(\|\||;) *(true|:|exit 0|cd \.) *;?\s*$/;
 const INTERPRETER = /(?<![\w./-])(\/bin\/bash|(\/usr\/bin\/env )?(bash|python3?|node)) (?=\S*<\d+>)/g;
@@ -39,7 +39,7 @@ function plainly(line: string, files: (Reached | undefined)[], root: string): st
   const anchorless = withBareVariables(line)
     .replace(PLUGIN, (text) => `${text.startsWith('"') && !text.endsWith('"') ? '"' : ""}${root}`)
     .replace(ANCHOR, "")
-    .replace(QUOTED, (quoted) => (/^"[\w./-]+"$/.test(quoted) ? quoted.slice(1, -1) : quoted));
+    .replace(SHELL_QUOTED, (quoted) => (/^"[\w./-]+"$/.test(quoted) ? quoted.slice(1, -1) : quoted));
   const numbers = new Map(files.map((file, index) => [file?.path, `<${index}>`]));
   return anchorless
     .replace(/[\w./-]+/g, (word) => numbers.get(word.replace(/^\//, "")) ?? word)
