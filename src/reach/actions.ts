@@ -25,6 +25,16 @@ export interface RunCommand {
   input?: { text: string } | { file: string };
 }
 
+export interface FileChange {
+  type: "change";
+  /** To disable a file is to take away its executable bit. */
+  how: "writes" | "deletes" | "disables";
+  paths: string[];
+  /** Of a folder, it takes only the files that one of these globs names. */
+  names?: string[];
+  context: Context;
+}
+
 type EffectOperation = { type: "effect"; detail?: string } & Pick<Effect, "kind" | "isUnnamed" | "givenTo">;
 
 /** In `paths`, the first that exists is the one. */
@@ -35,7 +45,8 @@ type BareOperation =
   | { type: "inline"; language: Language; code: string; context: Context }
   | { type: "task"; format: TaskFormat; paths: string[]; name?: string; context: Context; otherwise?: Operation[] }
   | { type: "workspaces"; filters: string[]; name: string; context: Context }
-  | { type: "data" | "tasks" | "removal"; paths: string[]; context: Context }
+  | { type: "data" | "tasks"; paths: string[]; context: Context }
+  | FileChange
   | { type: "project"; folder: string; files: RegExp; context: Context }
   | { type: "function"; name: string; call: (args: readonly string[]) => Action[] }
   /** The functions that their own file never calls. */

@@ -4,6 +4,7 @@ import { nameOf } from "../base/paths";
 import { CODE_FILE } from "../facts/scripts";
 import { type Context, effect, type Operation, type RunCommand } from "./actions";
 import { rememberUpTo } from "./cache";
+import { changesBy, TEMPORARY } from "./file-changes";
 import { targetsOfWrite } from "./path-targets";
 import {
   approvalTargetsOf,
@@ -14,7 +15,6 @@ import {
   runsChecker,
 } from "./programs";
 import { projectOperations } from "./projects";
-import { removals, removedBy } from "./removals";
 import { BUILT_INS } from "./shell/built-ins";
 import { taskOperations } from "./tasks/runners";
 import { ARGUMENTS, isKnown, joinedTo, namesOneFile, shown, startsUnknown, unknown } from "./values";
@@ -40,9 +40,6 @@ export const hostEffect = (host: string): Operation => ({
 
 /** Text that is typed into a terminal, a key's name or a marker in a list may end up where a program belongs. */
 const PROSE_WORD = /^([A-Z][a-z']*|[A-Z_]+|[CM]-\w)[.,:!]?$/;
-
-/** In a folder for temporary files, as `mktemp` makes them. */
-const TEMPORARY = /^\/tmp\/[\w.-]*\w(\/(?!.*\.\.).*)?$/;
 
 const MOST_KEPT = 20_000;
 /** The same words recur in many scripts and contexts. */
@@ -77,7 +74,7 @@ function workOut(command: RunCommand): Operation[] {
   return [
     ...(isCleaningUp ? [] : targets).map((name) => effect("target", name)),
     ...described.writes.flatMap(targetsOfWrite),
-    ...(described.isRemote ? [] : removals(removedBy(described, words.slice(start + 1)), context)),
+    ...(described.isRemote ? [] : changesBy(words, described, context)),
     ...networkEffects(described),
     ...(runsChecker(words, described) ? [{ type: "passes on" } as const] : []),
     ...tasks,

@@ -27,6 +27,7 @@ export class Recorder {
   private readonly gaps = new Map<string, Gap>();
   private readonly commands = new Map<string, Command>();
   private readonly absent = new Map<string, Step>();
+  private readonly changed = new Map<string, Step>();
   private readonly variables = new Set<string>();
   /** What strings suggest. It counts only beside other evidence. */
   private readonly hints: Effect[] = [];
@@ -47,6 +48,10 @@ export class Recorder {
 
   missing(path: string, step: Step): void {
     remember(this.absent, path, () => step);
+  }
+
+  changes(path: string, step: Step): void {
+    remember(this.changed, path, () => step);
   }
 
   command(command: Command): void {
@@ -135,6 +140,7 @@ export class Recorder {
     return {
       files: [...this.files.values()].filter(({ role, path }) => role !== "data" || !this.files.has(`code\0${path}\0`)),
       missing: [...this.absent].map(([path, step]) => ({ path, step })),
+      changes: this.changed,
       commands: [...this.commands.values()],
       effects: [...this.effects.values()],
       variables: this.variables,

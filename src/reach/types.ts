@@ -66,6 +66,8 @@ export interface Effect {
     | "target" // `detail` names an approval target
     | "configures" // `detail` is a file that it writes, and that sets up Claude Code, git or the shell
     | "removes" // `detail` is a committed script, or a folder of them, that it deletes, moves or makes not executable
+    | "alters" // `detail` is one of `changes` that a guard reaches. The walk knows no guards, so its caller adds these
+    | "discards" // `detail` is a command that throws away files or edits wholesale, such as `git clean`
     | "exports" // through `CLAUDE_ENV_FILE`. `detail` is the assignment, or empty if what it writes is not known
     | "approves"
     | "refuses" // by status 2, a computed status or a printed decision
@@ -95,6 +97,8 @@ export interface Reach {
   files: Reached[];
   /** Scripts that it starts by a path in the repository, where there is no such file. */
   missing: { path: string; step: Step }[];
+  /** The committed files that it overwrites or deletes. */
+  changes: ReadonlyMap<string, Step>;
   commands: Command[];
   effects: Effect[];
   /** The environment variables that it reads. */

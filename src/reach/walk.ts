@@ -3,9 +3,10 @@ import { remember } from "../base/collections";
 import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
 import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
-import type { Action, Context, Operation } from "./actions";
+import type { Action, Context, FileChange, Operation } from "./actions";
 import { absentScript, operationsOf } from "./commands";
 import { codeOf, spellsOut, usedBy } from "./contexts";
+import { effectsOfRemoval, takenBelow } from "./file-changes";
 import { type Files, type Found, type Lookup, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
 import { scriptsListedIn } from "./mentions";
@@ -13,7 +14,6 @@ import { targetsOfRead } from "./path-targets";
 import { MANIFEST, referencesIn, sourcesAmong } from "./projects";
 import { readingOf, tasksIn } from "./read";
 import { type Place, Recorder } from "./recorder";
-import { effectsOfRemoval } from "./removals";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import type { Language, Reach, Start, Step } from "./types";
 import { ARGUMENTS, folderOf, inRepository, isKnown, namesOneFile, shown } from "./values";
@@ -171,19 +171,24 @@ export class Walk {
         ))
           this.recorder.file({ ...found, role: operation.type, step: place.step, isExecuted: false });
         break;
-      case "removal":
-        this.removal(operation, place);
+      case "change":
+        this.change(operation, place);
         break;
       default:
         this.recorder.note(operation, place);
     }
   }
 
-  private removal({ paths, context }: { paths: string[]; context: Context }, place: Place): void {
+  private change(change: FileChange, place: Place): void {
+    const { how, paths, context } = change;
     const [path = ""] = paths;
-    const lookup = path && isKnown(path) ? this.files.lookBelow(path, context, this.start) : undefined;
+    const lookup =
+      path && isKnown(path) && how !== "writes" ? this.files.lookBelow(path, context, this.start) : undefined;
     if (lookup) this.shared.lookups.add(lookup);
-    this.performAll(effectsOfRemoval(this.find(paths, context), lookup?.found ?? [], lookup?.folders[0]), place);
+    const [folder = ""] = lookup?.folders ?? [];
+    const [files, below] = [this.find(paths, context), takenBelow(change, lookup?.found ?? [], folder)];
+    if (how !== "writes") this.performAll(effectsOfRemoval(files, below, folder), place);
+    if (how !== "disables") for (const found of [...files, ...below]) this.recorder.changes(found.path, place.step);
   }
 
   private performAll(operations: readonly Operation[] | undefined, place: Place): void {

@@ -3,8 +3,7 @@ import { remember } from "../../base/collections";
 import { type Action, type Context, captured, effect, type Operation, type Reading } from "../actions";
 import { isTelling } from "../answers";
 import { computed, hostEffect } from "../commands";
-import { targetsOfWrite } from "../path-targets";
-import { removals } from "../removals";
+import { effectsOfWrite, fileChanges } from "../file-changes";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
 import { descendants, entriesAmong, keyOf, lastName, type Syntax } from "../syntax/syntax";
@@ -105,7 +104,7 @@ class Reader {
         if (!first) return [];
         const given = node.children.slice(1);
         const call = this.callOf(first, given);
-        const operations = [...this.call(call), ...removals(this.removedBy(call), this.context)];
+        const operations = [...this.call(call), ...this.removedBy(call)];
         return passesOn(call, given, values.names) ? [...operations, PASSES_ON] : operations;
       }
       default:
@@ -139,7 +138,8 @@ class Reader {
     const { origin, callee, option } = call;
     const name = lastName(callee);
     const readsFile = library.READS_FILE.test(name) && !/^(readdir|isRead)/.test(name);
-    const written = (path: Syntax | undefined): Operation[] => values.of(path).flatMap(targetsOfWrite);
+    const written = (path: Syntax | undefined): Operation[] =>
+      values.of(path).flatMap((it) => effectsOfWrite(it, context));
     if (/^write_(text|bytes)$/.test(name) && callee.kind === "member") return written(callee.children[0]);
     if (origin === "" && !readsFile) return [];
     const [first, second] = call.args;
@@ -175,15 +175,17 @@ class Reader {
       .map((path) => ({ type: "data", paths: [path], context }));
   }
 
-  private removedBy(call: Call): string[] {
+  private removedBy(call: Call): Operation[] {
     const { origin, callee } = call;
     const name = lastName(callee);
     const isOfPath = origin === "" && callee.kind === "member" && /^(unlink|rename|chmod)$/.test(name);
     const setsMode = /^chmod(Sync)?$/.test(name);
     if (!isOfPath && !setsMode && !library.REMOVES_FIRST.test(origin)) return [];
     const [path, mode] = isOfPath ? [callee.children[0], ...call.args] : call.args;
-    const lacksBit = (value: string): boolean => !Number.isNaN(Number(value)) && (Number(value) & 0o100) === 0;
-    return setsMode && !this.values.of(mode).some(lacksBit) ? [] : this.values.of(path);
+    const lacks = (bit: number): boolean =>
+      this.values.of(mode).some((value) => !Number.isNaN(Number(value)) && (Number(value) & bit) === 0);
+    const how = !setsMode || lacks(0o400) ? "deletes" : lacks(0o100) && "disables";
+    return how ? fileChanges(how, this.values.of(path), this.context) : [];
   }
 
   /** An address with a scheme is a string like any other. This finds those without one, and those in a variable. */

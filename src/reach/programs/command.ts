@@ -100,7 +100,8 @@ function addProgram(effects: CommandEffects, words: readonly string[], start: nu
   effects.isRemote ||= program.isRemote === true;
   const inner = addRuns(effects, words, read);
   if (!program.only || program.usesNetwork) effects.hosts.push(...hostsIn(words.slice(start + 1, inner), read));
-  if (inner === undefined && (program.only === "reads" || program.only === "checks")) effects.only = program.only;
+  const changesNothing = inner === undefined && values("inPlace").length === 0;
+  if (changesNothing && (program.only === "reads" || program.only === "checks")) effects.only = program.only;
   return inner;
 }
 

@@ -41,7 +41,7 @@ export interface Program {
   writes?: "all" | "first" | "last" | "all but first";
   /** Arguments with which it writes PATH, where `x PATH` or `PATH` would not do. */
   writing?: string;
-  /** It writes its operands only with one of these options. */
+  /** It changes files only with one of these options. */
   inPlace?: string;
   /** Options whose value is a path that it writes. One that ends in `=` has no dash, as in `dd of=x`. */
   output?: string;

@@ -1,7 +1,7 @@
 // The shell's own commands, and the few programs whose output tells a script where it is.
 import { nameOf } from "../../base/paths";
 import { type Context, effect, type Operation } from "../actions";
-import { targetsOfWrite } from "../path-targets";
+import { effectsOfWrite } from "../file-changes";
 import { folderOf, isKnown, joinedTo, ROOT, shown, unknown } from "../values";
 
 type BuiltIn = (args: string[], context: Context) => Operation[];
@@ -39,10 +39,10 @@ const LOADS_CODE =
 export const effectsOfAssignment = (name: string, values: string[]): Operation[] =>
   LOADS_CODE.test(name) ? [effect("evaluates", `${name}=${shown(values.join())}`)] : [];
 
-export function effectsOfRedirect(operator: string, target: string): Operation[] {
+export function effectsOfRedirect(operator: string, target: string, context: Context): Operation[] {
   const [, host] = /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(target) ?? [];
   if (host !== undefined) return [effect("network"), effect("host", host)];
-  return operator.includes(">") ? targetsOfWrite(target) : [];
+  return operator.includes(">") ? effectsOfWrite(target, context) : [];
 }
 
 /** What a command prints. */

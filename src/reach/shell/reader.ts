@@ -208,7 +208,7 @@ export class Reader implements Shell {
       return;
     }
     for (const value of node.target ? valuesOfWord(node.target, this, false) : []) {
-      for (const each of effectsOfRedirect(node.operator, value)) this.add(each);
+      for (const each of effectsOfRedirect(node.operator, value, this.contextNow())) this.add(each);
       if (node.type === "HereString") this.input = { text: value };
       else if (node.operator === "<") {
         this.input = { file: value };

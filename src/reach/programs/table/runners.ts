@@ -100,7 +100,7 @@ export const runners = (): Row[] => [
   ["tmux", { valued: "-s -t -n -c -L" }],
   ["screen", wrapper("-S", { only: undefined })],
   ["fd|fdfind", { only: "reads", command: "-x --exec -X --exec-batch" }],
-  ["find", { only: "reads", command: "-exec -execdir -ok -okdir" }],
+  ["find", { only: "reads", command: "-exec -execdir -ok -okdir", inPlace: "-delete" }],
 
   ["npx|pnpx|bunx, npm exec|x, pnpm|yarn dlx, bun x", fetcher("--registry", { package: "-p --package" })],
   ["npx, npm exec|x", { code: "-c --call", language: "shell" }],

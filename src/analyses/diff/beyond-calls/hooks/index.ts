@@ -136,15 +136,19 @@ export function hookFindings(owner: HookOwner, scripts: Scripts): Finding[] {
 const isInUse = (hook: Hook): boolean =>
   HOOK_EVENTS.has(hook.event) && !neverRuns(hook) && (isLiveGuard(hook) || !isGuard(hook));
 
-/** Code that ran as `was` gains nothing as `now`: it cannot approve there, and sends no other event's data anywhere. */
+/** Code that ran as `was` gains nothing as `now`: it cannot approve there, and on another event neither sends data nor discards work. */
 function gainsNothing(was: Hook[], now: WalkedHook): boolean {
-  const sends = now.handler.value.type !== "command" || now.reach?.effects.some(({ kind }) => kind === "network");
-  return !(mayApprove(now) && canApprove(now.reach)) && (!sends || was.some(({ event }) => event === now.event));
+  const isRisky =
+    now.handler.value.type !== "command" ||
+    now.reach?.effects.some(({ kind }) => kind === "network" || kind === "discards");
+  return !(mayApprove(now) && canApprove(now.reach)) && (!isRisky || was.some(({ event }) => event === now.event));
 }
 
 /** A script may branch on its event, so what it does on a new one may never have run. */
 function mayRepeat(was: Hook[], now: WalkedHook): boolean {
-  const isRisky = now.reach?.effects.some(({ kind }) => /^(evaluates|arguments|target|configures|removes)$/.test(kind));
+  const isRisky = now.reach?.effects.some(({ kind }) =>
+    /^(evaluates|arguments|target|configures|removes|alters)$/.test(kind),
+  );
   return gainsNothing(was, now) && (!isRisky || was.some(({ event }) => event === now.event));
 }
 

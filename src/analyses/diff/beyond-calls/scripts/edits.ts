@@ -4,7 +4,7 @@ import { diffLines } from "diff";
 import { groupBy } from "../../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
 import { isSampleFolder } from "../../../../config/places";
-import { CODE_FILE, HOOK_FOLDER, PROSE_FILE } from "../../../../facts/scripts";
+import { CODE_FILE } from "../../../../facts/scripts";
 import type { Reached } from "../../../../reach";
 import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
 import { cappedAt } from "../../sample-folders";
@@ -12,6 +12,7 @@ import { decidesEvent, neverRuns } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
 import { editedGuardInWords, NOW_DECIDES } from "./decides";
 import { effectsInWords } from "./effects";
+import { isProse } from "./guarded-files";
 import { isInLineOrTask } from "./line-edits";
 import { type CodeEdit, codeEdits, contentOf, isGuarding } from "./pairs";
 import type { Scripts } from "./scripts";
@@ -25,8 +26,6 @@ const LONG_LINE = /^.{2000,}/gm;
 const shortened = (line: string): string => `(a line of ${line.length} characters)`;
 
 export async function editFindings(scripts: Scripts): Promise<Finding[]> {
-  const isProse = ({ role, path }: Reached): boolean =>
-    role === "data" && PROSE_FILE.test(path) && !HOOK_FOLDER.test(path);
   const edits = codeEdits(scripts).filter(({ base, head, isNewCommand }) => {
     const reached = (head ?? base) as Reached;
     // The configuration has findings of its own, whoever reads it.

@@ -20,6 +20,8 @@ const PHRASES: Partial<Record<Topic, (details: string[]) => Prose>> = {
   target: (names) => say`skips approval for ${listed(names.map(ours))}`,
   configures: (paths) => say`writes ${named(paths)}`,
   removes: (paths) => say`deletes or disables ${named(paths)}`,
+  alters: (paths) => say`changes ${named(paths)}, which a guard runs or reads`,
+  discards: (commands) => say`throws away files or edits with ${named(commands)}`,
   exports: (assignments) =>
     assignments.includes("")
       ? say`writes ${"$CLAUDE_ENV_FILE"}, which runs before Claude's commands`

@@ -1,6 +1,6 @@
 // Walks the commands that a change may affect, on both sides.
 import { posix } from "node:path";
-import { groupBy, remember } from "../../../../base/collections";
+import { groupBy, once, remember } from "../../../../base/collections";
 import { canonical, digestOf } from "../../../../base/json";
 import { inFolder } from "../../../../base/paths";
 import type { Config } from "../../../../config/types";
@@ -14,6 +14,7 @@ import { isGuard } from "../hooks/handlers";
 import type { KeyOwner } from "../keys";
 import { withoutVoiding } from "../settings-changes";
 import { TreeEdits } from "../tree-edits";
+import { guardedFiles, withAlteredGuards } from "./guarded-files";
 import { helperRunner, type Runner, runnersOf, signatureOf } from "./invocations";
 import { editOfHelper } from "./spelling";
 import { type Invocation, pluginRootOf, startOf } from "./starts";
@@ -40,6 +41,8 @@ export class Scripts {
   readonly walked: Record<Side, Walked[]> = { base: [], head: [] };
   private readonly reaches: Record<Side, Map<string, Reach>> = { base: new Map(), head: new Map() };
   private readonly manifests = new Map<string, Manifest>();
+  /** A guard that only the head has, or that reaches more there, has a finding of its own. */
+  private readonly guarded = once(() => guardedFiles(this.configs.base));
 
   constructor(
     readonly edits: TreeEdits,
@@ -50,11 +53,13 @@ export class Scripts {
   async follow(side: Side, runners: Runner[], changed: ReadonlySet<Runner>): Promise<void> {
     const config = this.configs[side];
     const known = this.reaches[side];
-    const reachesOf = (commands: Invocation[]): Promise<Reach[]> =>
-      walk(
-        config,
-        commands.map((it) => startOf(config, it)),
-      );
+    const reachesOf = async (commands: Invocation[]): Promise<Reach[]> => {
+      const starts = commands.map((it) => startOf(config, it));
+      const reaches = await walk(config, starts);
+      if (reaches.every(({ changes }) => changes.size === 0)) return reaches;
+      const guarded = await this.guarded();
+      return reaches.map((reach) => withAlteredGuards(reach, guarded));
+    };
     const commands = [...groupBy(runners, (runner) => keyOf(config, runner)).values()];
     const kept = commands.flatMap((same) => (same.some((it) => changed.has(it)) ? [] : same[0]));
     // Dozens of hooks may start one script, each with its own name. Mostly that name does not alter what is reached.
