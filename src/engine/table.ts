@@ -18,7 +18,7 @@ export interface Row<C extends Clause = Clause> {
 
 export type ClauseOf<R extends Row> = R["sets"][number]["items"][number];
 
-export interface Match<R extends Row> {
+interface Match<R extends Row> {
   index: number;
   row: R;
   clause: ClauseOf<R>;

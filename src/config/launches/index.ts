@@ -11,8 +11,8 @@ import type { Declared } from "../document";
 import { listingOf } from "../places";
 import type { Config, LoadOptions } from "../types";
 import { hasSteps, isSource, textsOf } from "./formats";
-import type { Sources } from "./read";
 import { type Search, searchFiles } from "./search";
+import type { Sources } from "./sources";
 import { UnreadableFiles } from "./unreadable-files";
 
 type Launches = Pick<Config, "launches" | "unreadable" | "pins" | "unsearched">;

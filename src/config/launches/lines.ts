@@ -1,16 +1,14 @@
 // Finds the line on which a word of a command or an input is written.
 import type { Entries, Locate } from "./value";
-import { inputsOf } from "./workflow-file";
-import type { CallChain } from "./workflows/callers";
 
 /** How far past the last word the next one may stand. */
-const REACH = 2_000;
+const FURTHEST_GAP = 2_000;
 
 /** Finds the lines of words that follow each other in YAML `lines`, from line `start` on. */
 export function wordFinder(lines: readonly string[], start: number): (word: string) => number {
   let [row, column] = [start - 1, 0];
   return (word) => {
-    let reach = REACH + word.length;
+    let reach = FURTHEST_GAP + word.length;
     for (let next = row, from = column; next < lines.length && reach > 0; next++, from = 0) {
       const window = (lines[next] ?? "").slice(from, from + reach);
       const index = from === 0 && window.trimStart().startsWith("#") ? -1 : window.indexOf(word);
@@ -23,18 +21,9 @@ export function wordFinder(lines: readonly string[], start: number): (word: stri
   };
 }
 
-/** Finds the words of a step's input from line `start` on, or in the `with:` of a caller that passes them. */
-export function locatorOn({ step, caller }: CallChain, start: number): Locate {
-  const { file, lines } = step.job.workflow;
-  const lineOf = wordFinder(lines, start);
-  const own = caller ? JSON.stringify(step.data) : "";
-  return (word) => {
-    const inputs = caller && !own.includes(word) ? [...inputsOf(caller.step).values()] : [];
-    const input = inputs.find(({ text }) => text.includes(word));
-    if (!caller || !input) return { file, line: lineOf(word) };
-    return locatorOn(caller, caller.step.job.workflow.lineOf([...caller.step.path, "with", input.key]))(word);
-  };
-}
+/** The line on which a YAML string starts, given that of its key. */
+export const firstLineOf = (text: string, lines: readonly string[], keyLine: number): number =>
+  wordFinder(lines, keyLine)(text.split("\n", 1)[0]?.slice(0, 20) ?? "");
 
 export interface SourceFile {
   file: string;

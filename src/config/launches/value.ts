@@ -1,3 +1,4 @@
+// The values of a launch's options, each with the place where it is written.
 import type { Declared, Document, KeyPath } from "../document";
 
 /** An option's value and its line. A function stands for what cannot be read, and gives its placeholder. */
@@ -38,7 +39,7 @@ export function append(entries: Entries, key: string, value: Value): void {
   entries.set(key, { line, file, data: items });
 }
 
-export function toJson({ data }: Value): unknown {
+export function toJson({ data }: Pick<Value, "data">): unknown {
   if (typeof data === "function") return data();
   if (data instanceof Map) return Object.fromEntries([...data].map(([key, value]) => [key, toJson(value)]));
   return Array.isArray(data) ? data.map(toJson) : data;

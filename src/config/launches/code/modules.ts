@@ -8,7 +8,7 @@ import { scopesOf } from "../../../reach/syntax/parse";
 import type { Scopes } from "../../../reach/syntax/scopes";
 import { chainOf, keyOf, lastName, literalIn, type Syntax } from "../../../reach/syntax/syntax";
 import { inRepository, ROOT } from "../../../reach/values";
-import type { Lookups } from "../cache";
+import type { Lookups } from "../lookups";
 
 export interface Module {
   file: string;

@@ -2,9 +2,9 @@
 import { TEST_FILE } from "../../../facts/launches/files";
 import { COMMAND_MENTION, LAUNCH_FLAG, OPTION_MENTION, SDK_IMPORT } from "../../../facts/launches/mentions";
 import { SDK_MENTION, SDK_MODULE } from "../../../facts/launches/sdk";
-import type { Lookups } from "../cache";
 import { importsIn } from "../formats";
 import type { SourceFile } from "../lines";
+import type { Lookups } from "../lookups";
 import { launchesOf } from "../options/command";
 import { scriptsIn } from "../scripts/inner-code";
 import type { Found } from "../scripts/read";
@@ -47,7 +47,7 @@ export async function readSource(source: Source, lookups: Lookups): Promise<Foun
     const sdkCalls = callsSdk ? readSdkCalls(module, imports, isSdkFile) : [];
     const invocations = maySpawn ? invocationsInModule(new Evaluator(module, imports)) : [];
     // Placeholders are made on demand, and only making them shows which files they need.
-    for (const { options, line } of [...sdkCalls, ...invocations.flatMap(launchesOf)]) toJson({ data: options, line });
+    for (const { options } of [...sdkCalls, ...invocations.flatMap(launchesOf)]) toJson({ data: options });
     return { sdkCalls, invocations, scripts: invocations.flatMap((invocation) => scriptsIn(invocation, source)) };
   });
 }

@@ -18,7 +18,7 @@ export const RECORD_PATTERN = "ObjectPattern";
 
 const namesPermission = (value: unknown): boolean => typeof value === "string" && PERMISSION_NAME.test(value);
 
-const isCode = ({ module: { scopes } }: Evaluator, node: Syntax): boolean =>
+const isCallableOrCall = ({ module: { scopes } }: Evaluator, node: Syntax): boolean =>
   /^(function|class|call)$/.test((scopes.definitionOf(node) ?? node).kind);
 
 /** `hooks`, for `options` in `options.hooks`. A method, as in `options.entries()`, may use every member. */
@@ -75,7 +75,7 @@ export function sourcesOfValue(evaluator: Evaluator, sources: Syntax[], extent: 
 
   function followImport(node: Syntax, isKept: boolean): void {
     const found = depth < LIMITS.importDepth ? evaluator.imported(node) : undefined;
-    if (!found || (depth > 0 && isCode(found.evaluator, found.node))) return;
+    if (!found || (depth > 0 && isCallableOrCall(found.evaluator, found.node))) return;
     const key = `${found.evaluator.module.file}:${found.node.line}:${found.node.value}`;
     if (imported.has(key)) return;
     imported.add(key);

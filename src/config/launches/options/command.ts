@@ -29,10 +29,10 @@ const LIMITING = new Set(["tools"]);
 const DECIDING =
   /^((dis)?allowedTools|tools|permissionMode|dangerouslySkipPermissions|addDir|settings|settingSources)$/;
 
-const jsonOf = (value: Value): string => JSON.stringify(toJson(value));
+const jsonOf = (value: Pick<Value, "data">): string => JSON.stringify(toJson(value));
 const decidesAlike = (a: Entries, b: Entries): boolean =>
   [...a.keys(), ...b.keys()].every((key) => {
-    const [one, other] = [a, b].map((options) => jsonOf(options.get(key) ?? { data: null, line: 0 }));
+    const [one, other] = [a, b].map((options) => jsonOf(options.get(key) ?? { data: null }));
     return one === other || !DECIDING.test(key);
   });
 

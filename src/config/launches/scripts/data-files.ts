@@ -5,7 +5,7 @@ import { COMMAND_KEY } from "../../../facts/launches/files";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import { type KeyPath, refuseOversized } from "../../document";
 import { parseYaml } from "../../yaml";
-import { type SourceFile, wordFinder } from "../lines";
+import { firstLineOf, type SourceFile, wordFinder } from "../lines";
 import { unread } from "../placeholders";
 import type { Entries } from "../value";
 import type { Script } from "./shell";
@@ -32,14 +32,12 @@ function codeOf(value: unknown): string | undefined {
 }
 
 function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: KeyPath) => number): Script[] {
-  const lineAt = (path: KeyPath, text: string): number => wordFinder(source.lines, lineOf(path))(text);
-
   function scriptOf(written: string, path: KeyPath, env: Entries): Script {
     const code = written.replace(PLACEHOLDER, (whole, name, macro) =>
       String(env.get(name ?? macro)?.data ?? (macro ? whole : unread(name))),
     );
     const names = path.filter((key) => typeof key === "string" && !COMMAND_KEY.test(key) && key !== "steps");
-    const line = lineAt(path, written.split("\n", 1)[0]?.slice(0, 20) ?? "");
+    const line = firstLineOf(written, source.lines, lineOf(path));
     return { source, code, line, owner: String(names.at(-1) ?? ""), env };
   }
 
@@ -49,7 +47,8 @@ function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: Key
     if (!isRecord(value)) return arrayOf(value).flatMap((item, at) => visit(item, [...path, at], outer, isCommand));
     const variables = VARIABLE_KEYS.flatMap((key) =>
       variablesIn(value[key]).map(([name = "", text = ""]) => {
-        return [name, { data: text, file: source.file, line: lineAt([...path, key], name) }] as const;
+        const line = wordFinder(source.lines, lineOf([...path, key]))(name);
+        return [name, { data: text, file: source.file, line }] as const;
       }),
     );
     const env = variables.length > 0 ? new Map([...outer, ...variables]) : outer;

@@ -1,7 +1,7 @@
 // The lines of a script on which a value depends, for a placeholder that changes when they do. It goes by text alone.
 import { remember } from "../../../base/collections";
 import { LOOSER_MODE } from "../../../facts/launches/command-line";
-import type { Lookups } from "../cache";
+import type { Lookups } from "../lookups";
 import type { Token } from "./statements";
 
 /** A name that is assigned, read into or looped over. */

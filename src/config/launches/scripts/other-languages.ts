@@ -11,11 +11,12 @@ import {
 } from "../../../facts/launches/command-line";
 import { COMMAND_KEY, TEST_FILE } from "../../../facts/launches/files";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
-import type { Lookups } from "../cache";
 import type { SourceFile } from "../lines";
+import type { Lookups } from "../lookups";
 import type { Invocation } from "../options/command";
 import { isDistinctive, optionsOfCommand, type Word } from "../options/command-line";
 import { placeholderFor, unread } from "../placeholders";
+import type { Place } from "../value";
 import { dependenciesOf, dependenciesOfCall, modeConditionsIn } from "./dependencies";
 import { type Statement, type Style, statementsOf, type Token } from "./statements";
 
@@ -70,7 +71,7 @@ function extend(list: ListedWord[], words: ListedWord[]): void {
 }
 
 /** If the tokens start with a call such as `Path.Combine(…)`: the rest of that item of the list. */
-function joinedBy(tokens: Token[]): Token[] | undefined {
+function joiningCallIn(tokens: Token[]): Token[] | undefined {
   const callee = tokens.slice(0, 4).map(({ text }) => text);
   if (!JOINING_FUNCTION.test(callee.join(""))) return undefined;
   let depth = 0;
@@ -144,7 +145,7 @@ class WordLists {
 
   private wordsOf(token: Token, previous: Word | undefined, statement: Token[]): ListedWord[] {
     const { text, line, isString } = token;
-    const locate = (): { file: string; line: number } => ({ file: this.file, line });
+    const locate = (): Place => ({ file: this.file, line });
     const isName = !isString && (this.style === "code" ? /\w/ : /^[$@%]\w[^/]*$/).test(text);
     if (isName) {
       const held = this.valueOfVariable(text);
@@ -158,7 +159,7 @@ class WordLists {
         return words;
       if (!previous && PROGRAM_VARIABLE.test(text) && text.toLowerCase() !== "claude")
         return [{ text: "claude", locate }];
-      const exactly = (): string => this.placeholderOf(text, joinedBy(statement.slice(statement.indexOf(token))));
+      const exactly = (): string => this.placeholderOf(text, joiningCallIn(statement.slice(statement.indexOf(token))));
       return previous?.text.startsWith("-") ? [{ text: unread(""), locate, exactly, isPassedIn: true }] : [];
     }
     if (!isString && (this.style === "code" || SYNTAX.test(text))) return [];

@@ -1,11 +1,10 @@
 // The launches in a script or a source file, in whichever language.
-
 import { idOf } from "../../../base/collections";
 import type { Format } from "../../../facts/launches/files";
 import { COMMAND_MENTION, LAUNCH_FLAG } from "../../../facts/launches/mentions";
-import type { Cache, Lookups } from "../cache";
 import { holdsShell, isCode } from "../formats";
 import { onLine } from "../lines";
+import type { Cache, Lookups } from "../lookups";
 import { type Invocation, launchesOf } from "../options/command";
 import type { Entries, Place } from "../value";
 import { refuseTooMany, type WrittenLaunch } from "../written-launch";
@@ -73,7 +72,7 @@ async function withScripts(found: Found, env: Entries, lookups: Lookups, depth =
 }
 
 const foundIn: Cache<Found> = new Map();
-const launchesIn: Cache<WrittenLaunch[]> = new Map();
+const launchesByEnvironment: Cache<WrittenLaunch[]> = new Map();
 
 /** The result is shared, and must not be altered. */
 export async function launchesInCode(saved: Code, lookups: Lookups): Promise<WrittenLaunch[]> {
@@ -82,12 +81,12 @@ export async function launchesInCode(saved: Code, lookups: Lookups): Promise<Wri
   // Many steps may start one program, each with its own variables. Those matter only to the second stage.
   const own = await lookups.cached(foundIn, [file, format, isSdkFile, text].join("\0"), (it) => read(code, it));
   if (![own.invocations, own.scripts, own.sdkCalls].some((list) => list?.length)) return [];
-  return lookups.cached(launchesIn, JSON.stringify([idOf(own), [...env]]), async (it) =>
-    launchesAmong(await withScripts(own, env, it), code),
+  return lookups.cached(launchesByEnvironment, JSON.stringify([idOf(own), [...env]]), async (it) =>
+    writtenLaunchesOf(await withScripts(own, env, it), code),
   );
 }
 
-function launchesAmong(found: Found[], code: Code): WrittenLaunch[] {
+function writtenLaunchesOf(found: Found[], code: Code): WrittenLaunch[] {
   const { file } = code;
   const sdkCalls = found.flatMap((it) => it.sdkCalls ?? []);
   const commands = found

@@ -6,8 +6,8 @@ import { COMMAND_MENTION, DISTINCTIVE_FLAG, SDK_IMPORT } from "../../../facts/la
 import type { Action } from "../../../reach/actions";
 import { readShell } from "../../../reach/shell/read";
 import { ARGUMENTS, inRepository, ROOT, shown, UNKNOWN } from "../../../reach/values";
-import type { Lookups } from "../cache";
 import { locatorIn, type SourceFile } from "../lines";
+import type { Lookups } from "../lookups";
 import type { Invocation } from "../options/command";
 import type { Word } from "../options/command-line";
 import { unread } from "../placeholders";

@@ -42,7 +42,7 @@ const isBefore = (since: string, release: string): boolean =>
   LEGACY_RELEASE.test(release) || (/^v1\.0\.\d+$/.test(release) && mayPredate(since, release));
 
 /** With a prompt, the action starts on every event. v1 ignores the inputs that gave one before. */
-export function startOf(chain: CallChain, release: string, input: (name: string) => string): Launch["starts"] {
+export function whenItStarts(chain: CallChain, release: string, input: (name: string) => string): Launch["starts"] {
   if (LEGACY_RELEASE.test(release))
     return input("direct_prompt") || input("prompt") || !/^(tag)?$/.test(input("mode")) ? undefined : "on a mention";
   if (input("prompt")) return undefined;

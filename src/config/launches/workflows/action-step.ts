@@ -14,14 +14,14 @@ import {
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
 import { KEYS, NO_SLASH_COMMANDS } from "../../../facts/launches/options";
 import type { KeyPath } from "../../document";
-import { locatorOn } from "../lines";
-import { addFlags, rulesIn } from "../options/flags";
+import { wordFinder } from "../lines";
 import { startsWithPlaceholder } from "../placeholders";
-import { append, type Entries, type Value } from "../value";
+import { append, type Entries, type Locate, type Value } from "../value";
 import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
 import { slashCommandIn, type WrittenLaunch } from "../written-launch";
-import { actionGrants, startOf, usesBaseAction, usesOriginal } from "./action-grants";
+import { actionGrants, usesBaseAction, usesOriginal, whenItStarts } from "./action-grants";
 import type { CallChain } from "./callers";
+import { addClaudeArgs, rulesIn } from "./claude-args";
 import { expressionsOn } from "./expressions";
 import { writesOf } from "./job-settings";
 
@@ -39,6 +39,19 @@ export function usesWrapper(step: Step): boolean {
   const isNamed = /claude(?!-permdiff)/i.test(usesOf(step)?.name ?? "");
   const signsIn = step.data.secrets === "inherit" || keys.some((key) => WRAPPER_INPUT.test(key));
   return passesFlags(step) || (isNamed && signsIn);
+}
+
+/** Finds the words of a step's input from line `start` on, or in the `with:` of a caller that passes them. */
+function locatorOn({ step, caller }: CallChain, start: number): Locate {
+  const { file, lines } = step.job.workflow;
+  const lineOf = wordFinder(lines, start);
+  const own = caller ? JSON.stringify(step.data) : "";
+  return (word) => {
+    const inputs = caller && !own.includes(word) ? [...inputsOf(caller.step).values()] : [];
+    const input = inputs.find(({ text }) => text.includes(word));
+    if (!caller || !input) return { file, line: lineOf(word) };
+    return locatorOn(caller, caller.step.job.workflow.lineOf([...caller.step.path, "with", input.key]))(word);
+  };
 }
 
 export async function readActionStep(
@@ -68,7 +81,7 @@ export async function readActionStep(
   const identity = writesOf(chain).find(({ data }) => data === "id-token: write" || data === "write-all");
   if (isFullAction && identity && !input("github_token")) options.set(KEYS.appToken, { ...identity, data: true });
 
-  const starts = isFullAction ? startOf(chain, release, input) : undefined;
+  const starts = isFullAction ? whenItStarts(chain, release, input) : undefined;
   const grants = isFullAction && starts !== "never" ? actionGrants(step, release, input) : undefined;
   if (grants) {
     const where = inputs.has("track_progress") ? ["with", "track_progress"] : ["uses"];
@@ -91,7 +104,7 @@ export async function readActionStep(
       isFlags || name.includes("prompt") ? untrustedOptions(isFlags ? "claude_args" : "prompt", text) : [];
     for (const [option, data] of untrusted) append(options, option, { ...value, data });
     if (value.data === "" || HARMLESS_INPUTS.has(name)) continue;
-    if (isFlags) dropped.push(...(await addFlags(options, input(name), locate)).map(cutRule));
+    if (isFlags) dropped.push(...(await addClaudeArgs(options, input(name), locate)).map(cutRule));
     else if (legacy) {
       const items = legacy.endsWith("Tools") ? rulesIn(input(name).replaceAll("\n", ","), locate) : [value];
       append(options, legacy, { ...value, data: items.map((item) => ({ ...item, input: key })) });

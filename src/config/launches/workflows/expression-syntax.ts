@@ -12,6 +12,34 @@ const BINARY = [["||"], ["&&"], ["==", "!="], ["<", "<=", ">", ">="]];
 /** GitHub refuses an expression that is longer. */
 const LONGEST = 21_000;
 
+/** Text, expression, text, and so on. */
+export function piecesOf(text: string): string[] {
+  const [first = "", ...rest] = text.split("${{");
+  return [first, ...rest.flatMap((piece) => (piece.includes("}}") ? piece.split(/\}\}(.*)/s, 2) : [piece, ""]))];
+}
+
+/** Without the spaces that stand outside strings. */
+export const tidy = (expression: string): string => expression.replace(/('[^']*')|\s+/g, "$1");
+
+export const expressionsIn = (text: string): string[] =>
+  piecesOf(text).flatMap((piece, index) => (index % 2 ? tidy(piece) : []));
+
+/** The conditions that an `if:` joins with `&&`, the same with and without `${{ }}`. */
+export function conditionsIn(text: string): string[] {
+  const pieces = piecesOf(text.trim());
+  // Text around `${{ }}` makes the condition a string, which is always true.
+  if (pieces.length > 1 && pieces.some((piece, index) => index % 2 === 0 && piece !== "")) return [];
+  const condition = tidy(pieces.join(""));
+  const parts = [""];
+  let depth = 0;
+  for (const token of condition.split(/('[^']*'|[()]|&&|\|\|)/)) {
+    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
+    if (depth === 0 && token === "||") return [condition];
+    parts.push(depth === 0 && token === "&&" ? "" : parts.pop() + token);
+  }
+  return parts;
+}
+
 class NoResult extends Error {}
 
 function giveUp(): never {

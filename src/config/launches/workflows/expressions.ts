@@ -10,41 +10,13 @@ import { isUnread, placeholderFor, withDigest } from "../placeholders";
 import type { Entries } from "../value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { CallChain } from "./callers";
-import { constantOf, namesGivenIn, outsidersTextsIn } from "./expression-syntax";
+import { constantOf, expressionsIn, namesGivenIn, outsidersTextsIn, piecesOf, tidy } from "./expression-syntax";
 import { behindOutputsIn, withoutOutputs } from "./outputs";
 
 const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
 
 /** The same, but not the plain word in "needs updating", which would stand for every job. */
 const EXACT_REFERENCE = new RegExp(`(?!needs(?! *\\)|\\.[\\w*]|\\[))${REFERENCE.source}`, "g");
-
-/** Text, expression, text, and so on. */
-function piecesOf(text: string): string[] {
-  const [first = "", ...rest] = text.split("${{");
-  return [first, ...rest.flatMap((piece) => (piece.includes("}}") ? piece.split(/\}\}(.*)/s, 2) : [piece, ""]))];
-}
-
-/** Without the spaces that stand outside strings. */
-const tidy = (expression: string): string => expression.replace(/('[^']*')|\s+/g, "$1");
-
-const expressionsIn = (text: string): string[] =>
-  piecesOf(text).flatMap((piece, index) => (index % 2 ? tidy(piece) : []));
-
-/** The conditions that an `if:` joins with `&&`, the same with and without `${{ }}`. */
-export function conditionsIn(text: string): string[] {
-  const pieces = piecesOf(text.trim());
-  // Text around `${{ }}` makes the condition a string, which is always true.
-  if (pieces.length > 1 && pieces.some((piece, index) => index % 2 === 0 && piece !== "")) return [];
-  const condition = tidy(pieces.join(""));
-  const parts = [""];
-  let depth = 0;
-  for (const token of condition.split(/('[^']*'|[()]|&&|\|\|)/)) {
-    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
-    if (depth === 0 && token === "||") return [condition];
-    parts.push(depth === 0 && token === "&&" ? "" : parts.pop() + token);
-  }
-  return parts;
-}
 
 const linesNamingPermissions = (jsons: string[], separator: RegExp, quote: string): string[] =>
   jsons
@@ -72,11 +44,8 @@ interface Expressions {
 
 const known = new WeakMap<CallChain, Expressions>();
 
-export function expressionsOn(chain: CallChain): Expressions {
-  const { env, ...rest } = remember(known, chain, () => readExpressions(chain));
-  // Callers add to the environment.
-  return { ...rest, env: new Map(env) };
-}
+/** The result is shared, and must not be altered. */
+export const expressionsOn = (chain: CallChain): Expressions => remember(known, chain, () => readExpressions(chain));
 
 function readExpressions({ step, caller, keepsDefaults }: CallChain): Expressions {
   const { job } = step;
@@ -213,8 +182,6 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
     tidy(text) === `\${{env.${name}}}` && exportersOf(name).length === 0;
   const own = variables
     .filter(({ name, text }) => !isHandedOn(name, stringOf(text)))
-    .map(({ name, text, path }) => {
-      return [name, valueIn(workflow, expand(stringOf(text)), ...path, "env", name)] as const;
-    });
+    .map(({ name, text, path }) => [name, valueIn(workflow, expand(stringOf(text)), ...path, "env", name)] as const);
   return { expand, untrustedIn, untrustedOptions, env: new Map([...inherited, ...own]) };
 }

@@ -6,7 +6,7 @@ import type { KeyPath } from "../../document";
 import type { Entries, Value } from "../value";
 import { eventsOf, isWholeJob, type Job, jobsNeededBy, type Step, stepsBefore, valueIn } from "../workflow-file";
 import { type CallChain, stepsAlong } from "./callers";
-import { conditionsIn } from "./expressions";
+import { conditionsIn } from "./expression-syntax";
 
 function triggersOf({ job: { workflow } }: Step): { on: Value[]; types: Value[] } {
   const events = Object.entries(eventsOf(workflow));
@@ -24,7 +24,7 @@ const conditionsOf = ({ workflow }: Job, { data, path }: Job | Step): Value[] =>
     .filter(Boolean)
     .map((condition) => valueIn(workflow, condition, ...path, "if"));
 
-function environmentOf({ workflow, data: { environment }, path }: Job): Value[] {
+function deploymentEnvironmentOf({ workflow, data: { environment }, path }: Job): Value[] {
   const name = stringOf(recordOf(environment).name ?? environment);
   return name ? [valueIn(workflow, name, ...path, "environment")] : [];
 }
@@ -88,7 +88,7 @@ function restrictionsOn(chain: CallChain): Record<string, Value[]> {
       ...(isWholeJob(step) ? [] : conditionsOf(step.job, step)),
     ]),
     needs: jobs.flatMap((job) => jobsRequiredBy(job, true)).flatMap((job) => conditionsOf(job, job)),
-    environment: [...jobs, ...jobs.flatMap((job) => jobsRequiredBy(job, false))].flatMap(environmentOf),
+    environment: [...jobs, ...jobs.flatMap((job) => jobsRequiredBy(job, false))].flatMap(deploymentEnvironmentOf),
   };
 }
 

@@ -1,11 +1,10 @@
 // The launches in workflows and composite actions, each with the ways in which it comes to run.
-
 import { posix } from "node:path";
 import { distinctBy, groupBy, idOf } from "../../../base/collections";
 import { recordOf, stringOf } from "../../../base/json";
 import { COMMAND_MENTION, SDK_IMPORT } from "../../../facts/launches/mentions";
 import { KEYS } from "../../../facts/launches/options";
-import type { Lookups } from "../cache";
+import type { Lookups } from "../lookups";
 import { withSetup } from "../scripts/setup";
 import { type Place, toJson } from "../value";
 import { type Job, localName, type Step, stepsBefore, stepsOf, usesOf, type Workflow } from "../workflow-file";
@@ -41,7 +40,7 @@ const chainsBefore = (chain: CallChain): CallChain[] => [
 /** The chains that give a launch the same options are one launch, with the triggers and the token of them all. */
 export function withJobSettings(found: { launch: WrittenLaunch; chain: CallChain }[]): WrittenLaunch[] {
   const keyOf = ({ name, line, isOptional, starts, options }: WrittenLaunch): string =>
-    JSON.stringify([name, line, isOptional, starts, toJson({ data: options, line })]);
+    JSON.stringify([name, line, isOptional, starts, toJson({ data: options })]);
   return [...groupBy(found, ({ launch }) => keyOf(launch)).values()].map((same) => {
     const [{ launch }] = same;
     const chains = same.map(({ chain }) => chain);
@@ -95,7 +94,7 @@ export async function readWorkflow(workflow: Workflow, callers: Callers, lookups
           SDK_IMPORT.test(text) || (text !== "" && COMMAND_MENTION.test([text, ...variablesOf(step)].join(" "))),
       );
     const others = job.steps.filter((step) => (usesWrapper(step) ? !isReadItself(step, callers) : runsClaude(step)));
-    for (const step of distinctBy([...actions, ...others], (it) => it)) {
+    for (const step of new Set([...actions, ...others])) {
       const id = (usesAction(step) ? actions : [...actions, ...others]).length > 1 && stringOf(step.data.id);
       written.push(...(await launchesOfStep(step, callers, lookups, [nameOf(job), id].filter(Boolean).join("/"))));
       refuseTooMany(written.length);

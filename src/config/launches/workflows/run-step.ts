@@ -2,8 +2,8 @@
 import { recordOf, stringOf } from "../../../base/json";
 import { COMMAND_KEY, type Format } from "../../../facts/launches/files";
 import type { KeyPath } from "../../document";
-import type { Lookups } from "../cache";
-import { onLine, wordFinder } from "../lines";
+import { firstLineOf, onLine } from "../lines";
+import type { Lookups } from "../lookups";
 import { unread } from "../placeholders";
 import { launchesInCode } from "../scripts/read";
 import type { Entries } from "../value";
@@ -52,7 +52,7 @@ export async function readRunStep(chain: CallChain, lookups: Lookups): Promise<W
   const { expand, untrustedOptions } = expressionsOn(chain);
   const written: WrittenLaunch[] = [];
   for (const { path, text, format } of codeOf(step)) {
-    const line = wordFinder(lines, lineOf([...step.path, ...path]))(text.split("\n", 1)[0]?.slice(0, 20) ?? "");
+    const line = firstLineOf(text, lines, lineOf([...step.path, ...path]));
     const code = { file, format, text: onLine(line, expand(text)), env: environmentOf(chain, text) };
     const launches = await launchesInCode(code, lookups);
     // The runner pastes an expression into the code before the shell reads it.

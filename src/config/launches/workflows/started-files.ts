@@ -18,7 +18,7 @@ export interface StartingStep {
   task?: string;
 }
 
-export interface RunStep {
+interface RunStep {
   chain: CallChain;
   /** All that it gives to a launch in a script that it starts. */
   content: string;
@@ -55,7 +55,7 @@ function contentOf(chain: CallChain): string {
     .flatMap(stepsBefore)
     .map(({ data }) => stringOf(data.run))
     .filter((run) => /GITHUB_ENV|claude|\.json/.test(run));
-  const settings = [jobSettingsOf([chain]), expressionsOn(chain).env].map((data) => toJson({ data, line: 0 }));
+  const settings = [jobSettingsOf([chain]), expressionsOn(chain).env].map((data) => toJson({ data }));
   return JSON.stringify([startOf(chain.step), settings, earlier]);
 }
 
