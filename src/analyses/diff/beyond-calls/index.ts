@@ -35,9 +35,14 @@ export async function findingsBeyondCalls(given: Change): Promise<Finding[]> {
   const settings = changedFolders(change, edits).map(async (files) => {
     const settingsChange = settingsChangeOf(files, scripts);
     const modes = settingsModeFindings(settingsChange, policyOptions.oldestRelease);
-    if (!differsBeyondRules(files)) return modes;
+    const hasBothLayers = new Set([...files.base, ...files.head].map(({ layer }) => layer)).size > 1;
+    const moves =
+      files.folder === "" && hasBothLayers
+        ? (await import("./subfolders")).subfolderFindings(settingsChange, scripts)
+        : [];
+    if (!differsBeyondRules(files)) return [...modes, ...moves];
     const keys = (await import("./settings-keys")).settingsKeyFindings(settingsChange, policyOptions.oldestRelease);
-    return [...(code && scripts ? code.withSettingsCode(keys, settingsChange, scripts) : keys), ...modes];
+    return [...(code && scripts ? code.withSettingsCode(keys, settingsChange, scripts) : keys), ...modes, ...moves];
   });
   const found = await Promise.all([
     ...settings,
