@@ -26,6 +26,7 @@ const SPELLINGS = [
   ["an alias", ".devcontainer/setup.sh", "echo \"alias cc='claude FLAG'\" >> ~/.bashrc\n", 1],
   ["a file with no ending", "bin/agent", "#!/bin/sh\nclaude -p go FLAG\n", 2],
   ["package.json", "package.json", json({ scripts: { test: "vitest", fix: "claude -p 'fix it' FLAG" } }), 4],
+  ["deno.jsonc", "deno.jsonc", '{ // a\n  /* b\n  */ "tasks": {\n    "fix": "claude -p go FLAG", // c\n  },\n}\n', 4],
   ["a Makefile", "Makefile", 'CLAUDE ?= claude\nOPTS := -p FLAG\n\nfix:\n\t@$(CLAUDE) $(OPTS) "fix $$PWD"\n', 2],
   ["a justfile", "justfile", 'fix file:\n    claude -p "fix {{file}}" FLAG\n', 2],
   ["a Taskfile", "Taskfile.yml", "tasks:\n  fix:\n    cmds:\n      - npm ci\n      - claude -p go FLAG\n", 5],

@@ -40,9 +40,13 @@ export function manifestIn(text: string): Manifest {
 const STRING_OR_COMMENT = /("(?:[^"\\\n]|\\.)*"?)|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const STRING_OR_LAST_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[\]}])/g;
 
+/** Each line keeps its number. */
+export const withoutComments = (text: string): string =>
+  text.replace(STRING_OR_COMMENT, (whole, string) => string ?? whole.replace(/.+/g, " "));
+
 function parsed(text: string): unknown {
   try {
-    return JSON.parse(text.replace(STRING_OR_COMMENT, "$1").replace(STRING_OR_LAST_COMMA, "$1"));
+    return JSON.parse(withoutComments(text).replace(STRING_OR_LAST_COMMA, "$1"));
   } catch {
     return undefined;
   }

@@ -3,6 +3,7 @@ import { arrayOf, isRecord, stringOf } from "../../../base/json";
 import { shellQuoted } from "../../../base/text";
 import { COMMAND_KEY } from "../../../facts/launches/files";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
+import { withoutComments } from "../../../reach/tasks/json";
 import { type KeyPath, refuseOversized } from "../../document";
 import { parseYaml } from "../../yaml";
 import { firstLineOf, type SourceFile, wordFinder } from "../lines";
@@ -74,9 +75,7 @@ export async function scriptsInData(source: SourceFile): Promise<Script[]> {
   const documents = starts.map(async (start, index) => {
     const text = source.lines.slice(start, starts[index + 1]).join("\n");
     if (!COMMAND_MENTION.test(text)) return [];
-    const { data, lineOf } = await parseYaml(
-      /\.jsonc?$/.test(source.file) ? text.replace(/^[ \t]*\/\/.*$/gm, "") : text,
-    );
+    const { data, lineOf } = await parseYaml(/\.jsonc?$/.test(source.file) ? withoutComments(text) : text);
     refuseOversized(data);
     return scriptsInDocument(source, data, (path) => start + lineOf(path));
   });
