@@ -1,5 +1,5 @@
 import { digestOf } from "../base/json";
-import type { Prose } from "../base/prose";
+import { type Prose, say } from "../base/prose";
 import type { Decision, ToolCall } from "../claude/decision";
 import { type Declared, type Place, placeOf } from "../config/document";
 import type { Setup } from "../config/types";
@@ -93,6 +93,11 @@ export function finding({ identity, formerIdentity, side = "head", ...rest }: Dr
   const idOf = (parts: readonly unknown[]): string => digestOf([rest.kind, rest.direction, parts]);
   return { id: idOf(identity), side, ...rest, ...(formerIdentity && { formerIds: [idOf(formerIdentity)] }) };
 }
+
+export const withSentence = (finding: Finding, sentence: Prose): Finding => ({
+  ...finding,
+  message: say`${finding.message} ${sentence}`,
+});
 
 export const editsOf = ({ file, line, fix }: Pick<Finding, "file" | "line" | "fix">): LineEdit[] =>
   fix?.edits ?? (fix?.replacement === undefined ? [] : [{ file, line, text: fix.replacement }]);

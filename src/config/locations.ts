@@ -23,7 +23,7 @@ function treatedAs(snapshot: Snapshot, { treatAs = {} }: LoadOptions): Location[
   const { paths } = listingOf(snapshot);
   const outermost = (kind: Location["kind"], matches?: (folder: string) => boolean): Location[] => {
     if (!matches) return [];
-    const parents = paths.map((path) => (snapshot.entries.get(path)?.kind === "file" ? parentOf(path) : path));
+    const parents = paths.map((path) => (snapshot.hasFile(path) ? parentOf(path) : path));
     const folders = [...new Set(parents)].flatMap(
       (parent) => foldersAbove(`${parent}/`).findLast((folder) => matches(folder || ".")) ?? [],
     );

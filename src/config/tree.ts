@@ -56,7 +56,7 @@ export class Tree {
         const folders = [...within, file];
         for (const child of this.pathsBelow(file)) {
           const name = inFolder(relative, file ? child.slice(file.length + 1) : child);
-          const mayBeFolder = this.snapshot.entries.get(child)?.kind !== "file" && matches(wanted.folder, name);
+          const mayBeFolder = !this.snapshot.hasFile(child) && matches(wanted.folder, name);
           if (mayBeFolder || matches(wanted.file, name)) visit(name, child, folders);
         }
       }

@@ -3,7 +3,7 @@ import type { LineEdit } from "../analyses/finding";
 import { groupBy } from "../base/collections";
 import { digestOf } from "../base/json";
 import { encodingOf, withLines } from "../base/text";
-import { Snapshot } from "../source/snapshot";
+import { type BlobStore, Snapshot } from "../source/snapshot";
 
 /** Each file keeps its encoding. One that is not valid in it is left alone, since writing it back would change more. */
 export async function edited(snapshot: Snapshot, edits: readonly LineEdit[]): Promise<Snapshot> {
@@ -19,7 +19,10 @@ export async function edited(snapshot: Snapshot, edits: readonly LineEdit[]): Pr
     entries.set(file, { ...entry, id });
     blobs.set(id, Buffer.from(next, encoding));
   }
-  const read = async (ids: readonly string[]): Promise<Map<string, Buffer>> =>
-    new Map([...(await snapshot.blobs.read(ids.filter((id) => !blobs.has(id)))), ...blobs]);
-  return new Snapshot(snapshot.name, entries, { read });
+  return new Snapshot(snapshot.name, entries, withBlobs(snapshot.blobs, blobs));
 }
+
+/** The store, and blobs that exist only in memory. */
+export const withBlobs = (store: BlobStore, own: ReadonlyMap<string, Buffer>): BlobStore => ({
+  read: async (ids) => new Map([...(await store.read(ids.filter((id) => !own.has(id)))), ...own]),
+});

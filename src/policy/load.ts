@@ -32,7 +32,7 @@ export const policyIdOf = ({ entries }: Snapshot): string => JSON.stringify(SPEL
 
 export async function policyFileAt(snapshot: Snapshot, file: string): Promise<PolicyFile> {
   if (!snapshot.entries.has(file)) return emptyPolicy(file);
-  const isFile = snapshot.entries.get(file)?.kind === "file";
+  const isFile = snapshot.hasFile(file);
   const text = isFile ? (await snapshot.read([file])).get(file) : undefined;
   if (text === undefined) return emptyPolicy(file, isFile ? say`it is too large` : say`it must be a file, not a link`);
   return parsePolicy(file, text);

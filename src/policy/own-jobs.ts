@@ -1,14 +1,14 @@
 // Finds the steps and jobs that run this check, with everything that decides whether they run and what they answer.
 import { Failure } from "../base/failure";
-import { isRecord, recordOf, stringOf, withSortedKeys } from "../base/json";
+import { isRecord, stringOf, withSortedKeys } from "../base/json";
 import type { KeyPath } from "../config/document";
 import {
   eventsOf,
-  inputsOf,
   isWholeJob,
   type Job,
   jobsNeededBy,
   type Mapping,
+  namesPassedBy,
   parseWorkflow,
   type Step,
   stepsBefore,
@@ -107,7 +107,7 @@ function ownStepOf(job: Job, { action, workflow, job: runningId }: RunningJob): 
   const isOurs = (step: Step): boolean =>
     OUR_NAME.test(stringOf(step.data.uses)) ||
     (!!action && nameOf(step).startsWith(`${action.toLowerCase()}/`)) ||
-    [...inputsOf(step).keys(), ...Object.keys(recordOf(step.data.secrets))].some((key) => OUR_INPUT.test(key));
+    namesPassedBy(step).some((key) => OUR_INPUT.test(key));
   // The runner does not say which job called a reusable workflow, so each job that calls one counts.
   const isCalled = !job.workflow.jobs.some(({ id }) => id === runningId);
   const isRunning = job.workflow.file === workflow && (isCalled ? !!job.data.uses : job.id === runningId);

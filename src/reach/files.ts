@@ -77,7 +77,7 @@ export class Files {
   constructor(private readonly repository: Repository) {}
 
   idOf(path: string): string {
-    return this.repository.snapshot.entries.get(path)?.id ?? "";
+    return this.repository.snapshot.idOf(path);
   }
 
   /** `undefined` for a file that is not loaded yet, is too large, or is in a submodule. */

@@ -24,8 +24,7 @@ export async function sourcesOf(findings: readonly Finding[], base: Snapshot, he
   const sources = new Map<string, string>();
   for (const [side, snapshot] of Object.entries({ base, head })) {
     const own = findings.filter((finding) => finding.side === side && RULE_KINDS.includes(finding.kind));
-    const texts = await snapshot.read([...new Set(own.map(({ file }) => file))]);
-    const lines = new Map([...texts].map(([file, text]) => [file, text.split("\n")]));
+    const lines = await snapshot.lines(own.map(({ file }) => file));
     for (const { id, file, line } of own) {
       const source = lines.get(file)?.[line - 1]?.trim() ?? "";
       if (isShowable(source)) sources.set(id, source);

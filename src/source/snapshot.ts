@@ -42,6 +42,16 @@ export class Snapshot {
 
   readonly sortedPaths = once((): readonly string[] => [...this.entries.keys()].sort());
 
+  /** "" if nothing is there. */
+  idOf(path: string): string {
+    return this.entries.get(path)?.id ?? "";
+  }
+
+  /** A link or a submodule is none. */
+  hasFile(path: string): boolean {
+    return this.entries.get(path)?.kind === "file";
+  }
+
   /** The content of each file, or the target of each link. One that is missing or too large is left out. */
   async bytes(paths: readonly string[]): Promise<Map<string, Buffer>> {
     const wanted = paths.flatMap((path) => {
@@ -60,5 +70,10 @@ export class Snapshot {
   /** The same, as UTF-8 text. */
   async read(paths: readonly string[]): Promise<Map<string, string>> {
     return new Map(Array.from(await this.bytes(paths), ([path, content]) => [path, content.toString()]));
+  }
+
+  /** The same, as lines. */
+  async lines(paths: readonly string[]): Promise<Map<string, string[]>> {
+    return new Map(Array.from(await this.read([...new Set(paths)]), ([path, text]) => [path, text.split("\n")]));
   }
 }

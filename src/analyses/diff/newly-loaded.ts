@@ -1,16 +1,11 @@
 // A file can widen with no edit, when it moves or a manifest starts or stops naming it.
 // Its diff then shows no cause, so its findings get a sentence that does.
 import { groupBy, once } from "../../base/collections";
-import { type Prose, say } from "../../base/prose";
+import { say } from "../../base/prose";
 import type { Config, Configs, Skill } from "../../config/types";
 import { changedPaths } from "../../source/changed-paths";
-import { type Finding, isConcern } from "../finding";
+import { type Finding, isConcern, withSentence } from "../finding";
 import { type Pair, plainNameOf } from "../pairs";
-
-const withSentence = (finding: Finding, sentence: Prose): Finding => ({
-  ...finding,
-  message: say`${finding.message} ${sentence}`,
-});
 
 /** For a file that only `own` loads: where `other` has the same text, and does not load it. */
 function unloadedCopies(own: Config, other: Config): (file: string) => string | undefined {

@@ -1,17 +1,16 @@
 // Settings and servers in a test's or a template's folder apply only to a session that somebody starts there.
-
 import { groupBy } from "../../base/collections";
 import { say } from "../../base/prose";
 import { isSampleFolder } from "../../config/places";
 import { filesUsedBy } from "../../config/project";
 import type { Config } from "../../config/types";
-import { canBeLowered, type Finding, isConcern, reaches } from "../finding";
+import { canBeLowered, type Finding, isConcern, reaches, withSentence } from "../finding";
 
 /** Lowers a finding that holds only for sessions in the sample folder `folder`. */
 export function cappedAt(folder: string, found: Finding): Finding {
   if (!canBeLowered(found) || !isConcern(found) || !reaches(found.severity, "high")) return found;
   const reason = say`This applies only to a session started in ${folder}, a folder of tests, examples or templates.`;
-  return { ...found, severity: "medium", message: say`${found.message} ${reason}` };
+  return withSentence({ ...found, severity: "medium" }, reason);
 }
 
 /** Each file of settings or servers, with the folders in which it applies. What a launch uses applies at the root. */

@@ -1,6 +1,5 @@
 // Can this guard block? The walk says what its code does. Wherever that leaves a doubt, we stay silent.
-
-import { posix } from "node:path";
+import { nameOf } from "../../base/paths";
 import { ours, type Prose, say } from "../../base/prose";
 import { isSampleFolder } from "../../config/places";
 import type { Config } from "../../config/types";
@@ -27,9 +26,9 @@ function startDefect({ hook, folder, reach, texts }: ReadHook, { snapshot }: Con
   if (missing && isSure)
     return defect("missing", say`${missing.path} is not in the repository`, say`Commit it, or correct the path.`);
   for (const { path, isRelative, role, step } of reach.files) {
-    if (role !== "code" || step.file || snapshot.entries.get(path)?.kind !== "file") continue;
+    if (role !== "code" || step.file || !snapshot.hasFile(path)) continue;
     // Behind a runner such as `uv run`, a script needs no executable bit.
-    const isExecuted = step.text.replace(/["']/g, "").split(" ", 1).join().endsWith(posix.basename(path));
+    const isExecuted = step.text.replace(/["']/g, "").split(" ", 1).join().endsWith(nameOf(path));
     if (isExecuted && !snapshot.entries.get(path)?.isExecutable && !/\bchmod /.test(line))
       return defect("mode", say`${path} is not executable`, say`Run ${`git add --chmod=+x ${path}`}.`);
     if (isExecuted && /^#!.*\r/.test(texts.get(path) ?? ""))
@@ -77,7 +76,7 @@ function answerDefect(found: ReadHook): Defect | undefined {
   if (hook.event === "PreToolUse" && isAsync(hook) && /\bexit[ (]+2\b|permissionDecision\W{1,8}deny/.test(code)) {
     // A script that is told what to do by an argument refuses only for some of its hooks.
     const isShared = found.reach.files.some(
-      ({ path, step }) => !step.file && !step.text.replace(/["']$/, "").endsWith(posix.basename(path)),
+      ({ path, step }) => !step.file && !step.text.replace(/["']$/, "").endsWith(nameOf(path)),
     );
     if (hook.handler.value.asyncRewake === true || isShared) return undefined;
     return defect("async", say`it runs in the background, after the call has gone through`, say`Remove ${"async"}.`);

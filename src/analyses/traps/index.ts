@@ -1,7 +1,6 @@
 // Configuration that does not do what it says. `audit` lists every trap, and `diff` those that a change brings in.
-
-import { posix } from "node:path";
 import { distinctBy, lowerBound } from "../../base/collections";
+import { nameOf } from "../../base/paths";
 import { Model } from "../../claude/model";
 import type { Config } from "../../config/types";
 import { changedPaths } from "../../source/changed-paths";
@@ -28,7 +27,7 @@ const kept = (paths: readonly string[], { isIgnored }: PolicyOptions): readonly 
 /** A hook is looked at again when its file changes, or a file that its command names. */
 async function introducedGuardTraps({ base, head }: Change, paths: readonly string[]): Promise<Trap[]> {
   const hooks = ownedHooks(head);
-  const changed = new Set(hooks.length > 0 ? paths.flatMap((path) => [path, posix.basename(path)]) : []);
+  const changed = new Set(hooks.length > 0 ? paths.flatMap((path) => [path, nameOf(path)]) : []);
   const isTouched = ({ hook }: OwnedHook): boolean =>
     [hook.handler.document.file, ...commandLineOf(hook).split(/[\s/"';&|]+/)].some((name) => changed.has(name));
   const touched = hooks.filter(isTouched);
@@ -78,8 +77,7 @@ export async function trapsOf(config: Config, policyOptions: PolicyOptions): Pro
 }
 
 async function findingsOf(traps: Trap[], { snapshot }: Config, { fixes }: PolicyOptions): Promise<Finding[]> {
-  const texts = await snapshot.read([...new Set(traps.filter(({ edit }) => edit).map(({ file }) => file))]);
-  const lines = new Map([...texts].map(([file, text]) => [file, text.split("\n")]));
+  const lines = await snapshot.lines(traps.filter(({ edit }) => edit).map(({ file }) => file));
   const onePerKey = distinctBy(traps, (trap) => (trap.key === undefined ? trap : `${trap.file} ${trap.key}`));
   return distinctBy(onePerKey, (trap) => `${trap.principal} ${trap.file} ${keyOf(trap)}`).map((trap) => {
     const { kind, file, line, about, principal, message, advice } = trap;

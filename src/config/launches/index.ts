@@ -51,7 +51,7 @@ async function sourcesIn(
   search: Promise<Search>,
   options: LoadOptions,
 ): Promise<Sources & Pick<Launches, "pins">> {
-  const isWanted = (path: string): boolean => snapshot.entries.get(path)?.kind === "file" && !options.isIgnored?.(path);
+  const isWanted = (path: string): boolean => snapshot.hasFile(path) && !options.isIgnored?.(path);
   const isSdkFile = (path: string): boolean => !!options.isSdkFile && isSource(path) && options.isSdkFile(path);
   const listing = listingOf(snapshot);
   const workflowPaths = listing.named.filter((path) => hasSteps(path) && !NOT_SEARCHED.test(path) && isWanted(path));

@@ -19,7 +19,7 @@ export class Lookups {
 
   /** "" if there is no such file. */
   idOf(path: string): string {
-    return this.ask(({ snapshot }) => snapshot.entries.get(path)?.id ?? "");
+    return this.ask(({ snapshot }) => snapshot.idOf(path));
   }
 
   /** The path with its links resolved, or "" if nothing is there. */

@@ -1,5 +1,4 @@
 // Which files are searched for launches. Both sides of a change search the same ones.
-
 import { Failure } from "../../base/failure";
 import { LIMITS } from "../../base/limits";
 import { nameOf, parentOf } from "../../base/paths";
@@ -63,7 +62,7 @@ const mayHoldConstants = (path: string): boolean =>
   !hasSteps(path) && !/\.claude(-plugin)?\/[^/]*\.json$|(^|\/)(hooks|\.mcp|managed-settings)\.json$/.test(path);
 
 const isSearched = (path: string, sides: Snapshot[], { isIgnored }: LoadOptions): boolean =>
-  !NOT_SEARCHED.test(path) && sides.some(({ entries }) => entries.get(path)?.kind === "file") && !isIgnored?.(path);
+  !NOT_SEARCHED.test(path) && sides.some((side) => side.hasFile(path)) && !isIgnored?.(path);
 
 /** Calls `visit` with each side's text of each file. Gives the files that could not be read. */
 async function eachText(
@@ -78,7 +77,7 @@ async function eachText(
     for (const [side, { contents }] of reads.entries()) {
       for (const path of batch) {
         const content = contents.get(path);
-        if (!content && sides[side]?.entries.get(path)?.kind === "file") tooLarge.add(path);
+        if (!content && sides[side]?.hasFile(path)) tooLarge.add(path);
         if (!content || (content.length > BUNDLE_BYTES && isSource(path) && BUILD_OUTPUT.test(path))) continue;
         visit(path, content.toString(content[0] === 0xff ? "utf16le" : "latin1"));
       }

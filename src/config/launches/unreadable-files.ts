@@ -10,7 +10,7 @@ export class UnreadableFiles {
   constructor(private readonly snapshot: Snapshot) {}
 
   add(path: string, reason: Prose, line = 1): never[] {
-    if (!this.has(path)) this.byPath.set(path, { path, line, id: this.snapshot.entries.get(path)?.id ?? "", reason });
+    if (!this.has(path)) this.byPath.set(path, { path, line, id: this.snapshot.idOf(path), reason });
     return [];
   }
 

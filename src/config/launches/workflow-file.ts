@@ -113,3 +113,9 @@ export const localName = (file: string): string => (WORKFLOW_FILE.test(file) ? f
 /** The step's `with:`. GitHub reads the names of inputs without case. */
 export const inputsOf = ({ data }: Step): Map<string, { key: string; text: string }> =>
   new Map(Object.entries(recordOf(data.with)).map(([key, text]) => [key.toLowerCase(), { key, text: stringOf(text) }]));
+
+/** The names of the inputs and the secrets that a step passes. */
+export const namesPassedBy = (step: Step): string[] => [
+  ...inputsOf(step).keys(),
+  ...Object.keys(recordOf(step.data.secrets)),
+];

@@ -8,6 +8,7 @@ import { eventsOf, localName, parseWorkflow, stepsOf, usesOf } from "../../confi
 import type { Config } from "../../config/types";
 import { JOB_SETTINGS } from "../../facts/launches/action";
 import { Snapshot } from "../../source/snapshot";
+import { withBlobs } from "../edited";
 import { allOf, type Match, type Review } from "./match";
 
 export async function launchMatches(review: Review): Promise<Match[]> {
@@ -40,9 +41,11 @@ async function byItself(file: string, config: Config): Promise<Snapshot> {
   const text = hasSteps(file) && (await withCallersAsDefaults(file, config));
   if (!text) return new Snapshot(name, entries, blobs);
   const id = digestOf(text);
-  const read = async (ids: readonly string[]): Promise<Map<string, Buffer>> =>
-    new Map([...(await blobs.read(ids.filter((it) => it !== id))), [id, Buffer.from(text)]]);
-  return new Snapshot(name, entries.set(file, { kind: "file", id }), { read });
+  return new Snapshot(
+    name,
+    entries.set(file, { kind: "file", id }),
+    withBlobs(blobs, new Map([[id, Buffer.from(text)]])),
+  );
 }
 
 /** The id held an input's defaults, and then what each caller passes. So each caller becomes one more event with defaults. */

@@ -1,5 +1,4 @@
 // Which findings go under which heading, and which are folded away.
-
 import { isConcern } from "../../analyses/finding";
 import type { Kind } from "../../analyses/kinds";
 import { distinctBy, groupBy } from "../../base/collections";
@@ -47,7 +46,10 @@ export function withoutRepeatedCauses(findings: FindingWithStatus[]): FindingWit
 const subjectOf = ({ rule, message }: FindingWithStatus): string =>
   rule ?? message.find((part) => typeof part !== "string")?.quoted ?? "";
 
-/** Equal for findings that one row can stand for: it would read the same for each, but for the subject and the place. */
+/**
+ * Equal for findings that one row can stand for: it would read the same for each, but for the subject and the place.
+ * The whole message counts. Later stages add sentences to it, which a row must not hide.
+ */
 function rowKeyOf(finding: FindingWithStatus): string {
   const { kind, message, status, severity, file, example, alsoIn, fix, waiver } = finding;
   const subject = subjectOf(finding);

@@ -17,7 +17,7 @@ import {
 } from "../../../facts/project-files";
 import { MODULE_FILE, TESTS_OR_TYPES } from "../../../facts/scripts";
 import type { Change } from "../../change";
-import { asNarrowing, type Finding, finding, siteOf } from "../../finding";
+import { asNarrowing, asReview, type Finding, finding, siteOf } from "../../finding";
 import { type Pair, pairBy } from "../../pairs";
 import { fileFindings } from "./files";
 import { hookFindings } from "./hooks";
@@ -74,7 +74,7 @@ function loadingFindings(base: Plugin, head: Plugin): Finding[] {
   const common = { file, line: fault.line, kind: "plugin", identity: [head.root, "manifest"] } as const;
   if (!head.fault) {
     const message = say`The plugin ${head.name} is repaired, so all that it grants and runs now loads.`;
-    return [finding({ ...common, direction: "review", severity: "medium", message })];
+    return [finding({ ...common, ...asReview(message) })];
   }
   const message = say`Claude Code no longer loads the plugin ${base.name}: ${fault.reason}.`;
   if (!base.hooks.some(isLiveGuard)) return [finding({ ...common, ...asNarrowing(message) })];

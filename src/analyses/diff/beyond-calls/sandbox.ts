@@ -1,7 +1,7 @@
 import { ours, type Prose, say } from "../../../base/prose";
 import { SANDBOX, SANDBOX_AUTO_ALLOW, SANDBOX_ENABLED } from "../../../facts/keys/settings";
 import { mayPredate, SINCE } from "../../../facts/release";
-import { type Finding, finding, isConcern, reaches, siteOf } from "../../finding";
+import { type Finding, finding, isConcern, reaches, siteOf, withSentence } from "../../finding";
 import { type KeyOwner, type KeyValues, keyFindings, valuesAt } from "./keys";
 
 export function sandboxFindings(settings: KeyValues, owner: KeyOwner, oldestRelease: string | undefined): Finding[] {
@@ -45,5 +45,5 @@ const atMostMedium =
   (reason: Prose) =>
   (found: Finding): Finding =>
     found.direction === "widened" && reaches(found.severity, "medium")
-      ? { ...found, severity: "medium", message: say`${found.message} ${reason}` }
+      ? withSentence({ ...found, severity: "medium" }, reason)
       : found;

@@ -10,7 +10,7 @@ import { placeAt } from "../../../config/document";
 import type { Agent } from "../../../config/types";
 import { type Power, TOOLS } from "../../../facts/tools";
 import type { Change } from "../../change";
-import { asNote, type Draft, type Finding, finding, type Severity } from "../../finding";
+import { asNote, asReview, type Draft, type Finding, finding, type Severity } from "../../finding";
 import type { Witness } from "../../witness";
 import { canWriteInProject } from "./abilities";
 import type { Cause } from "./cause";
@@ -120,7 +120,7 @@ export function arrivalFindings({ agents, policyOptions }: Change, { base, head 
           4,
         );
         const message = say`The agents ${names} go, and ${agent.name} arrives with just the tools that they had between them. ${replaced.name} lacked ${more}.`;
-        return [finding({ ...common, direction: "review", severity: "medium", message })];
+        return [finding({ ...common, ...asReview(message) })];
       }
       const message = say`The agent ${replaced.name} goes, and ${agent.name} arrives with ${more}, which it lacked. If one replaces the other, that is a widening.`;
       return [finding({ ...common, direction: "review", severity: "high", message })];

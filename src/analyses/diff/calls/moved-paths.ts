@@ -1,6 +1,7 @@
 // A deny or ask rule that names a file or a folder, and follows it to its new place.
 import { posix } from "node:path";
 import { groupBy } from "../../../base/collections";
+import { nameOf } from "../../../base/paths";
 import { RANK } from "../../../claude/decision";
 import { PROJECT } from "../../../claude/places";
 import { splitRule } from "../../../claude/rules";
@@ -26,7 +27,7 @@ export function followsItsFiles({ origin, changed, pair }: Cause, { base, head }
   if ([...after.keys()].some((path) => `${path}/`.startsWith(`${place}/`))) return false;
 
   const added = paths.filter((path) => !before.has(path));
-  const [byContent, byName] = [groupBy(added, (it) => after.get(it)?.id), groupBy(added, (it) => posix.basename(it))];
+  const [byContent, byName] = [groupBy(added, (it) => after.get(it)?.id), groupBy(added, nameOf)];
   const isAsFirm = (from: string, to: string): boolean =>
     changed.every(
       ({ channel: { name } }) =>
@@ -34,6 +35,6 @@ export function followsItsFiles({ origin, changed, pair }: Cause, { base, head }
         RANK[pair.before.ruling(name, `${PROJECT}/${from}`).decision],
     );
   return files.every((file) =>
-    (byContent.get(before.get(file)?.id) ?? byName.get(posix.basename(file)))?.every((to) => isAsFirm(file, to)),
+    (byContent.get(before.get(file)?.id) ?? byName.get(nameOf(file)))?.every((to) => isAsFirm(file, to)),
   );
 }

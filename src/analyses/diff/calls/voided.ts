@@ -4,7 +4,7 @@ import { canonical } from "../../../base/json";
 import { listed, say } from "../../../base/prose";
 import type { Settings } from "../../../config/types";
 import type { Change } from "../../change";
-import { type Finding, finding, reaches } from "../../finding";
+import { type Finding, finding, reaches, withSentence } from "../../finding";
 import { decidesEvent, isLiveGuard, isOnTools, titleOf } from "../beyond-calls/hooks/handlers";
 import { lostGuards } from "../beyond-calls/settings";
 
@@ -56,7 +56,7 @@ export function withVoidedFiles({ base, head }: Change, findings: Finding[]): Fi
   const faulty = new Set(base.settings.flatMap(({ document, fault }) => (fault ? document.file : [])));
   return rest.map((each) =>
     faulty.has(each.file) && (each.cause || reaches(each.severity, "high"))
-      ? { ...each, message: say`${each.message} The file did not load before.` }
+      ? withSentence(each, say`The file did not load before.`)
       : each,
   );
 }

@@ -11,7 +11,7 @@ import { PROGRAM_MENTION, SIGN_IN_MENTION } from "../../../facts/launches/mentio
 import { KEYS, THROUGH_VARIABLE } from "../../../facts/launches/options";
 import { mayPredate } from "../../../facts/release";
 import type { Change } from "../../change";
-import { asNarrowing, asNote, type Finding, finding, reaches } from "../../finding";
+import { asNarrowing, asNote, asReview, type Finding, finding, reaches } from "../../finding";
 import { scriptsOf } from "../beyond-calls/scripts/scripts";
 import { compareOption, type LaunchDraft } from "./options";
 import { isOpenToAnybody } from "./outsiders";
@@ -95,7 +95,7 @@ function removed(launch: Launch, mayBeReplaced: boolean, { launches }: Config): 
     launch.kind === "workflow"
       ? say`This step is gone, but the workflow still has Claude's credentials. Another program may now start Claude Code, with options that cannot be read.`
       : say`These options are gone, but the file still names Claude Code's program or SDK. It may now start it with options that cannot be read.`;
-  return { ...place, direction: "review", severity: "medium", message };
+  return { ...place, ...asReview(message) };
 }
 
 function compareLaunch(base: Launch | undefined, head: Launch, change: Change, unstarted?: Launch): LaunchDraft[] {
@@ -179,7 +179,7 @@ const FORMS = {
 function otherFormOrVersion(base: Launch, head: Launch): LaunchDraft | undefined {
   if (FORMS[base.form] !== FORMS[head.form]) {
     const message = say`Claude Code is now started by ${ours(FORMS[head.form])}, where it was by ${ours(FORMS[base.form])}.`;
-    return { ...placeAt(head), direction: "review", severity: "medium", message, identity: ["form", head.form] };
+    return { ...placeAt(head), ...asReview(message), identity: ["form", head.form] };
   }
   const [before, after] = [String(base.document.data.version), String(head.document.data.version)];
   if (before === after) return undefined;
@@ -187,8 +187,7 @@ function otherFormOrVersion(base: Launch, head: Launch): LaunchDraft | undefined
     head.form === "action"
       ? say`The action goes from ${before} to ${after}, and with it the release of Claude Code.`
       : say`What starts Claude Code here goes from ${before} to ${after}. Its own options are kept elsewhere, and may differ.`;
-  const weight =
-    head.form === "action" ? asNote(message) : ({ direction: "review", severity: "medium", message } as const);
+  const weight = head.form === "action" ? asNote(message) : asReview(message);
   return { ...placeAt(head, "version"), ...weight, identity: ["version", after] };
 }
 

@@ -1,5 +1,4 @@
 // A step that uses claude-code-action, or another action or workflow that takes the same inputs.
-import { recordOf } from "../../../base/json";
 import { say } from "../../../base/prose";
 import {
   ACTION,
@@ -17,7 +16,7 @@ import type { KeyPath } from "../../document";
 import { wordFinder } from "../lines";
 import { startsWithPlaceholder } from "../placeholders";
 import { append, type Entries, type Locate, type Value } from "../value";
-import { inputsOf, isWholeJob, type Step, usesOf, valueIn } from "../workflow-file";
+import { inputsOf, isWholeJob, namesPassedBy, type Step, usesOf, valueIn } from "../workflow-file";
 import { slashCommandIn, type WrittenLaunch } from "../written-launch";
 import { actionGrants, usesBaseAction, usesOriginal, whenItStarts } from "./action-grants";
 import type { CallChain } from "./callers";
@@ -35,9 +34,8 @@ export const passesFlags = (step: Step): boolean =>
 
 /** Whether its name and inputs show that what the step uses starts Claude Code. */
 export function usesWrapper(step: Step): boolean {
-  const keys = [...inputsOf(step).keys(), ...Object.keys(recordOf(step.data.secrets))];
   const isNamed = /claude(?!-permdiff)/i.test(usesOf(step)?.name ?? "");
-  const signsIn = step.data.secrets === "inherit" || keys.some((key) => WRAPPER_INPUT.test(key));
+  const signsIn = step.data.secrets === "inherit" || namesPassedBy(step).some((key) => WRAPPER_INPUT.test(key));
   return passesFlags(step) || (isNamed && signsIn);
 }
 
