@@ -11,6 +11,6 @@ export const ADDRESS = /^\w+:\/\/\S*$/;
 
 export const EXPORT = /(?:\bexport +|^)([A-Z_][A-Z\d_]*|npm_config_\w+|(?:https?|all)_proxy)=(\S*)/gm;
 
-export const isTelling = (value: string): boolean =>
+export const isWorthRecording = (value: string): boolean =>
   /:\/\/|=|ecision|behavior|continue|allow|approve|deny|block|ask/.test(value) &&
   [DECISION_KEY, APPROVAL, REFUSAL, ADDRESS, EXPORT].some((form) => value.search(form) >= 0);

@@ -7,9 +7,9 @@ export function gainedEffects(before: Reach | undefined, after: Reach): Effect[]
   return after.effects.filter((it) => it.kind !== "refuses" && it.kind !== "fails" && !known.has(keyOf(it)));
 }
 
-export const startsUnread = ({ kind }: Pick<Effect, "kind">): boolean =>
+export const runsUnreadCode = ({ kind }: Pick<Effect, "kind">): boolean =>
   /^(program|package|evaluates|arguments)$/.test(kind);
 
 /** Whether it leads to code that the walk could not see. */
 export const isOpen = ({ gaps, missing, effects }: Reach): boolean =>
-  gaps.length + missing.length > 0 || effects.some(startsUnread);
+  gaps.length + missing.length > 0 || effects.some(runsUnreadCode);

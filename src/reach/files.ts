@@ -62,8 +62,8 @@ export class Files {
   private readonly texts = new Map<string, string>();
   private readonly lookups = new WeakMap<readonly string[], Map<string, Lookup>>();
   private readonly lookupsByText = new Map<string, Lookup>();
-  /** Links and submodules. Only through one can a path lead anywhere but to the file of that name. */
-  private readonly detours = once(() => {
+  /** Only through one of these can a path lead anywhere but to the file of that name. */
+  private readonly linksAndSubmodules = once(() => {
     const paths = new Set<string>();
     for (const [path, { kind }] of this.repository.snapshot.entries) if (kind !== "file") paths.add(path);
     return paths;
@@ -140,10 +140,10 @@ export class Files {
     return this.repository.snapshot.entries.get(path)?.kind;
   }
 
-  private passesDetour(path: string): boolean {
-    const detours = this.detours();
-    for (let end = detours.size > 0 ? path.length : 0; end > 0; end = path.lastIndexOf("/", end - 1)) {
-      if (detours.has(path.slice(0, end))) return true;
+  private leadsThroughLink(path: string): boolean {
+    const linksAndSubmodules = this.linksAndSubmodules();
+    for (let end = linksAndSubmodules.size > 0 ? path.length : 0; end > 0; end = path.lastIndexOf("/", end - 1)) {
+      if (linksAndSubmodules.has(path.slice(0, end))) return true;
     }
     return false;
   }
@@ -152,7 +152,7 @@ export class Files {
     const { snapshot, links } = this.repository;
     paths.push(written);
     if (this.kindOf(written) === "file") return written;
-    if (!this.passesDetour(written)) return undefined;
+    if (!this.leadsThroughLink(written)) return undefined;
     const path = resolveLinks(written, links) ?? written;
     paths.push(path);
     if (snapshot.entries.has(path)) return path;
@@ -190,8 +190,8 @@ export function pathsOf(written: string, context: Context, start: Start): Found[
     // A folder that is computed is most often the script's own, one above it, or the project.
     const rest = value.includes("/") ? value.slice(value.indexOf("/") + 1) : "";
     const own = context.self?.startsWith(ROOT) ? foldersAbove(context.self.slice(2)) : [];
-    const isTelling = isKnown(rest.split("/")[0] ?? "") && rest !== "";
-    const folders = !isTelling ? [] : start.installedFrom ? own : [...own, start.folder, ""];
+    const hasFixedStart = isKnown(rest.split("/")[0] ?? "") && rest !== "";
+    const folders = !hasFixedStart ? [] : start.installedFrom ? own : [...own, start.folder, ""];
     return [...new Set(folders)].map((folder) => ({ path: joined(folder, rest), isRelative: false }));
   }
   if (value.startsWith(ROOT)) return [{ path: joined(".", value.slice(1)), isRelative: false }];

@@ -4,7 +4,7 @@ import { isSerious } from "../facts/keys/env";
 import { mayListScripts } from "../facts/scripts";
 import type { Operation } from "./actions";
 import { ADDRESS, APPROVAL, DECISION_KEY, EXPORT, REFUSAL, TAKES_ALLOW } from "./answers";
-import { startsUnread } from "./effects";
+import { runsUnreadCode } from "./effects";
 import { hostsOfUrls, isLocalHost } from "./programs";
 import { shellPassesOn } from "./shell-output";
 import type { Command, Effect, Gap, Reach, Reached, Step } from "./types";
@@ -81,7 +81,7 @@ export class Recorder {
     if (operation.type === "unparsed") this.gap({ kind: "unparsed", file: step.file, reason: operation.reason, step });
     if (operation.type === "effect") {
       const { kind, detail = "", isUnnamed, givenTo } = operation;
-      if (kind === "network" || startsUnread(operation)) this.mayAnswer(place);
+      if (kind === "network" || runsUnreadCode(operation)) this.mayAnswer(place);
       this.add({ kind, detail, isUnnamed, givenTo, step, isUnconditional });
     }
     if (operation.type !== "string") return;

@@ -1,7 +1,7 @@
 // Reads JavaScript and Python. A function counts if anything could call it.
 import { remember } from "../../base/collections";
 import { type Action, type Context, captured, effect, type Operation, type Reading } from "../actions";
-import { isTelling } from "../answers";
+import { isWorthRecording } from "../answers";
 import { computed, hostEffect } from "../commands";
 import { effectsOfWrite, fileChanges } from "../file-changes";
 import { exitWith } from "../shell/built-ins";
@@ -27,7 +27,7 @@ const sortedNodes = (scopes: Scopes, language: Language, text: string) =>
   });
 
 function mayAct({ kind, value, children: [first] }: Syntax): boolean {
-  if (kind === "literal") return isTelling(String(value)) || SHARED_OUTPUT.test(String(value));
+  if (kind === "literal") return isWorthRecording(String(value)) || SHARED_OUTPUT.test(String(value));
   if (kind === "declare") return first?.kind !== "name";
   return kind === "other" ? IS_IN.test(String(value)) : /^(import|member|assign|call)$/.test(kind);
 }

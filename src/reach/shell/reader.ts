@@ -5,7 +5,7 @@ import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { unbash } from "../../base/shell-parser";
 import type { Action, Context, Operation, RunCommand } from "../actions";
-import { isTelling } from "../answers";
+import { isWorthRecording } from "../answers";
 import { lineFinder } from "../lines";
 import { entryFor } from "../programs/table";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, unknown } from "../values";
@@ -63,7 +63,7 @@ export class Reader implements Shell {
   }
 
   private add(operation: Operation, { pos, end } = this.place): void {
-    if (operation.type === "string" && !isTelling(operation.value)) return;
+    if (operation.type === "string" && !isWorthRecording(operation.value)) return;
     const text = this.code.slice(pos, Math.min(end, pos + LIMITS.valueLength));
     this.actions.push({ line: this.lineAt(pos), text, isConditional: this.conditions > 0, ...operation });
   }
