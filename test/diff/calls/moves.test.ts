@@ -44,3 +44,11 @@ test.each([
   const found = await concernsOf(skill("old", "allowed-tools: Bash", steps("old")), head);
   expect(found.length > 0).toBe(isNew);
 });
+
+test("a renamed skill keeps its grants where a command has its name and text", async () => {
+  const twice = (name) => {
+    const text = "---\ndescription: Ships.\nallowed-tools: Bash\n---\nShip it.";
+    return { [`.claude/skills/${name}/SKILL.md`]: text, [`.claude/commands/${name}.md`]: text };
+  };
+  expect(await concernsOf(twice("old"), twice("new"))).toEqual([]);
+});

@@ -162,8 +162,8 @@ export class Principals {
   private formerName(name: string, head: Definition | undefined, before: ReadonlyMap<string, Definition>): string {
     const base = this.renamed.get(head)?.[0]?.base ?? head;
     if (!base || before.get(name)?.path === base.path) return name;
-    // In a nested project, its old name may have been another definition's.
-    const former = namesOf(base).find((it) => before.get(it)?.path === base.path);
+    // In a nested project, its old name may have been another definition's. A copy that hid it counts as itself.
+    const former = namesOf(base).find((it) => before.get(it)?.id === base.id);
     return former && (!before.has(name) || base.name === head?.name) ? former : name;
   }
 
