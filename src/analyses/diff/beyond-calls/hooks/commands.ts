@@ -8,27 +8,39 @@ import { gainOfLine } from "../scripts/line-edits";
 import type { Scripts, Side } from "../scripts/scripts";
 import { namedBy, PROJECT, runsSameFiles, type Spelling, withBareVariables } from "../scripts/spelling";
 import { actionOf, commandLineOf, mayApprove } from "./handlers";
+import { startIfPresent } from "./if-present";
 
 export type WalkedHook = Hook & { reach?: Reach };
 
 const otherFieldsOf = (hook: Hook): string =>
   canonical(without(JSON.parse(actionOf(hook)), (key) => key === "command" || key === "args"));
 
-export function isRespelled(was: WalkedHook, now: WalkedHook, scripts: Scripts): boolean {
-  const spelling = (hook: WalkedHook): Spelling => ({
-    line: commandLineOf(hook),
-    file: hook.handler.document.file,
-    reach: hook.reach,
-  });
-  return otherFieldsOf(was) === otherFieldsOf(now) && runsSameFiles(spelling(was), spelling(now), scripts);
+const spellingOf = (hook: WalkedHook, line = commandLineOf(hook)): Spelling => ({
+  line,
+  file: hook.handler.document.file,
+  reach: hook.reach,
+});
+
+export const isRespelled = (was: WalkedHook, now: WalkedHook, scripts: Scripts): boolean =>
+  otherFieldsOf(was) === otherFieldsOf(now) && runsSameFiles(spellingOf(was), spellingOf(now), scripts);
+
+/** Whether it is the old command behind a test that its script is there. A missing script blocked nothing before either. */
+export function onlyGainsTest(was: WalkedHook, now: WalkedHook, scripts: Scripts): boolean {
+  const start = startIfPresent(now);
+  const files = now.reach ? namedBy(now.reach) : [];
+  if (!start || files.length !== 1 || was.handler.value.onFailure === "block") return false;
+  return (
+    (!start.needsBit || files.every(({ isExecuted }) => isExecuted)) &&
+    !newFaultOf(was, now, scripts, start.line) &&
+    runsSameFiles(spellingOf(was), spellingOf(now, start.line), scripts)
+  );
 }
 
 /** Why a command may fail to start, which lets the call through. */
-function faultsOf(hook: WalkedHook, side: Side, { configs }: Scripts): Set<string> {
+function faultsOf(hook: WalkedHook, side: Side, { configs }: Scripts, line = commandLineOf(hook)): Set<string> {
   const files = hook.reach ? namedBy(hook.reach) : [];
   const lacksBit = ({ path, isExecuted }: Reached): boolean =>
     isExecuted && !configs[side].snapshot.entries.get(path)?.isExecutable;
-  const line = commandLineOf(hook);
   const isAnchored = new RegExp(PROJECT).test(withBareVariables(line).replaceAll("$PWD", ""));
   // Unset, such a variable finds the script from no folder, so a relative fallback for it is no new fault.
   const needsVariable = /\$\{?(?!CLAUDE_|PWD|HOME)\w+\}?"?\//.test(line);
@@ -41,8 +53,8 @@ function faultsOf(hook: WalkedHook, side: Side, { configs }: Scripts): Set<strin
   ]);
 }
 
-export const newFaultOf = (was: WalkedHook, now: WalkedHook, scripts: Scripts): Prose | undefined =>
-  [...faultsOf(now, "head", scripts)].filter((fault) => !faultsOf(was, "base", scripts).has(fault)).map(ours)[0];
+export const newFaultOf = (was: WalkedHook, now: WalkedHook, scripts: Scripts, line?: string): Prose | undefined =>
+  [...faultsOf(now, "head", scripts, line)].filter((fault) => !faultsOf(was, "base", scripts).has(fault)).map(ours)[0];
 
 /** A sentence, perhaps empty, on what the edited hook can newly do. `undefined` if it can do nothing new. */
 export function gainOfHook(was: WalkedHook, now: WalkedHook, folder: string, scripts: Scripts): Prose | undefined {

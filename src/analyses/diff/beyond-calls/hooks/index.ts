@@ -8,7 +8,7 @@ import { canApprove } from "../scripts/decides";
 import { hookRunner } from "../scripts/invocations";
 import { MOST_COMPARED } from "../scripts/line-edits";
 import type { Scripts, Side } from "../scripts/scripts";
-import { gainOfHook, isRespelled, newFaultOf, type WalkedHook } from "./commands";
+import { gainOfHook, isRespelled, newFaultOf, onlyGainsTest, type WalkedHook } from "./commands";
 import {
   actionOf,
   commandLineOf,
@@ -86,8 +86,9 @@ export function hookFindings(owner: HookOwner, scripts: Scripts): Finding[] {
   });
   // Several hooks may run one program, so the likeliest pairs go first.
   const likenesses = [sharesWords, (was: Hook, now: Hook) => matcherText(was) === matcherText(now), () => true];
+  const keepsAnswers = (was: WalkedHook, now: WalkedHook): boolean => !guards(was) || onlyGainsTest(was, now, scripts);
   const adjustedPairs = likenesses.flatMap((isLike) =>
-    takePairs((was, now) => isLike(was, now) && !guards(was) && !gainOfHook(was, now, folder, scripts)),
+    takePairs((was, now) => isLike(was, now) && keepsAnswers(was, now) && !gainOfHook(was, now, folder, scripts)),
   );
   const adjusted = adjustedPairs.map(([was, now]) => {
     const terms = onOtherTerms(was, now);

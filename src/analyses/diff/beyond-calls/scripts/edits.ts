@@ -26,14 +26,20 @@ const LONG_LINE = /^.{2000,}/gm;
 const shortened = (line: string): string => `(a line of ${line.length} characters)`;
 
 export async function editFindings(scripts: Scripts): Promise<Finding[]> {
-  const edits = codeEdits(scripts).filter(({ base, head, isNewCommand }) => {
+  const isJudgedHere = ({ base, head, isNewCommand }: CodeEdit): boolean => {
     const reached = (head ?? base) as Reached;
     // The configuration has findings of its own, whoever reads it.
     const isSettings =
       reached.role === "data" && scripts.configs.head.settings.some(({ document }) => document.file === reached.path);
     return !isProse(reached) && !isSettings && !(isNewCommand && !reached.step.from && reached.role !== "project");
-  });
-  const rated = (await compared(edits, scripts)).map((edit): RatedEdit => ({ ...edit, rating: rate(scripts, edit) }));
+  };
+  const editsGiven = (reworded?: Reached[]): Promise<ComparedEdit[]> =>
+    compared(codeEdits(scripts, reworded).filter(isJudgedHere), scripts);
+  const first = await editsGiven();
+  // An edit to a script's logic answers for what it starts or stops reaching. An edit to its comments cannot.
+  const reworded = first.flatMap(({ head, depth }) => (head && depth !== "logic" ? head : []));
+  const edits = reworded.length > 0 ? await editsGiven(reworded) : first;
+  const rated = edits.map((edit): RatedEdit => ({ ...edit, rating: rate(scripts, edit) }));
   // The files behind one new command share a finding, and so do the sources of one project.
   const groups = groupBy(onePerFile(rated, scripts), (edit) =>
     edit.isNewCommand || edit.head?.role === "project" ? edit.runner.reach : edit,

@@ -36,12 +36,14 @@ export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[],
       it.task ? "" : (scripts.configs[former.has(it) ? "base" : "head"].snapshot.entries.get(it.path)?.id ?? ""),
     ({ step, task }) => (task ? "" : `${step.file}\0${step.text}`),
     ({ path, task }) => keyOf(posix.basename(path), task?.name),
+    ({ path, task }) => (task ? "" : scripts.formerPathOf(path)),
     (it) => (isServer && scripts.isOnlyOn(former.has(it) ? "base" : "head", it) ? "script" : ""),
   ];
   return pairBy(before, after, evidence, ({ role }) => String(role === "data"));
 }
 
-export function codeEdits(scripts: Scripts): CodeEdit[] {
+/** `reworded` are edited files whose logic is known to be the same. */
+export function codeEdits(scripts: Scripts, reworded: Reached[] = []): CodeEdit[] {
   const namedBy = ({ reach }: Walked): Reached[] =>
     reach.files.filter(({ step, role }) => !step.from && role !== "data" && role !== "project");
   const evidence: ((runner: Walked, side: Side) => string[])[] = [
@@ -54,6 +56,7 @@ export function codeEdits(scripts: Scripts): CodeEdit[] {
     ({ command, owner }) => [JSON.stringify([command, owner])],
     (runner, side) => namedBy(runner).map((named) => contentOf(scripts, side, named)),
     (runner) => namedBy(runner).map(({ path }) => `${runner.owner} ${posix.basename(path)}`),
+    (runner) => namedBy(runner).map(({ path, task }) => keyOf(scripts.formerPathOf(path), task?.name)),
     ({ command, folder }) => [JSON.stringify([command, folder])],
     // A task may give way to the command that it ran.
     ({ reach, owner }) =>
@@ -79,20 +82,27 @@ export function codeEdits(scripts: Scripts): CodeEdit[] {
     ...groupBy(same, ({ hook }) => hook && `${hook.event}${isLiveGuard(hook)}`).values(),
   ]);
   const unchanged = new Set(scripts.walked.head.map(signatureOf));
+  const sameLogic = new Set(reworded.map(keyOfFile));
   return roles.flatMap((same) => {
     const alike = [...new Set(same.flatMap(formersOf))];
     // A command that is still there is its own former self, and not that of another which shares its launcher.
     const formers = alike.filter(
       (it) => same.some(({ command }) => String(command) === String(it.command)) || !unchanged.has(signatureOf(it)),
     );
-    return editsOf(scripts, same[0], formers, alike);
+    return editsOf(scripts, same[0], formers, alike, sameLogic);
   });
 }
 
 export const isGuarding = ({ hook, reach }: Walked): boolean => !!hook && isLiveGuard(hook) && canDecide(hook, reach);
 
 /** `alike` are the former commands, and the others of the base that start the same script. */
-function editsOf(scripts: Scripts, runner: Walked, formers: Walked[], alike: Walked[]): CodeEdit[] {
+function editsOf(
+  scripts: Scripts,
+  runner: Walked,
+  formers: Walked[],
+  alike: Walked[],
+  sameLogic: Set<string>,
+): CodeEdit[] {
   const { reach, hook } = runner;
   const reaches = [...new Set(alike.map((former) => former.reach))];
   const stillReached = new Set(reach.files.map(keyOfFile));
@@ -115,7 +125,10 @@ function editsOf(scripts: Scripts, runner: Walked, formers: Walked[], alike: Wal
   const keepsCommand = formers.some(({ command }) => String(command) === String(runner.command));
   const kept = new Set([
     ...(keepsCommand ? [keyOf()] : []),
-    ...pairs.filter(isKept).flatMap(({ head }) => (head ? keyOfFile(head) : [])),
+    // The same logic can reach other files, when it moves or they come or go.
+    ...pairs.flatMap(({ base, head }) =>
+      base && head && (isKept({ base, head }) || sameLogic.has(keyOfFile(head))) ? [base, head].map(keyOfFile) : [],
+    ),
   ]);
   // If a.sh newly starts an old b.sh, the finding is about a.sh. b.sh gets one only if it is edited too.
   const differs = ({ base, head }: Pair<Reached>): boolean => {

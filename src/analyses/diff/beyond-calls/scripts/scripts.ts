@@ -1,6 +1,6 @@
 // Walks the commands that a change may affect, on both sides.
 import { posix } from "node:path";
-import { groupBy, once, remember } from "../../../../base/collections";
+import { distinctBy, groupBy, once, remember } from "../../../../base/collections";
 import { canonical, digestOf } from "../../../../base/json";
 import { inFolder } from "../../../../base/paths";
 import type { Config } from "../../../../config/types";
@@ -43,6 +43,7 @@ export class Scripts {
   private readonly manifests = new Map<string, Manifest>();
   /** A guard that only the head has, or that reaches more there, has a finding of its own. */
   private readonly guarded = once(() => guardedFiles(this.configs.base));
+  private formerPaths = new Map<string, string>();
 
   constructor(
     readonly edits: TreeEdits,
@@ -122,6 +123,22 @@ export class Scripts {
     return role === "code" && !step.from && !this.configs[side === "base" ? "head" : "base"].snapshot.entries.has(path);
   }
 
+  async findRenames(): Promise<void> {
+    const onlyOn = (side: Side): Reached[] => {
+      const reaches = [...new Set(this.reaches[side].values())];
+      const scripts = reaches.flatMap(({ files }) => files.filter((it) => this.isOnlyOn(side, it)));
+      return distinctBy(scripts, ({ path }) => path);
+    };
+    const [gone, added] = [onlyOn("base"), onlyOn("head")];
+    if (gone.length > 0 && added.length > 0)
+      this.formerPaths = await (await import("./renames")).formerPathsOf(gone, added, this.configs);
+  }
+
+  /** Where the base keeps a script that a command names, if it has moved with its logic unchanged. */
+  formerPathOf(path: string): string {
+    return this.formerPaths.get(path) ?? path;
+  }
+
   /** The command with a blank for such a script, if it has one. Where that is equal on both sides, the script was renamed. */
   withoutScriptName(side: Side, invocation: Invocation): string | undefined {
     const script = this.reachOf(side, invocation)?.files.find((it) => this.isOnlyOn(side, it));
@@ -157,6 +174,7 @@ export const scriptsOf = (given: Change): Promise<Scripts> =>
       return [scripts.follow(side, wanted, changed), scripts.readManifests(side, [...changed])];
     };
     await Promise.all([...followOn("base", base, head), ...followOn("head", head, base)]);
+    await scripts.findRenames();
     return scripts;
   });
 

@@ -32,7 +32,7 @@ const IGNORES_STATUS = / *(\|\||;) *(true|:|exit 0|cd \.) *;?\s*$/;
 const INTERPRETER = /(?<![\w./-])(\/bin\/bash|(\/usr\/bin\/env )?(bash|python3?|node)) (?=\S*<\d+>)/g;
 
 export const namedBy = (reach: Reach): Reached[] =>
-  reach.files.filter(({ step, task, role }) => !step.from && !task && role !== "project");
+  reach.files.filter(({ step, task, role }) => !step.file && !task && role !== "project");
 
 /** The command without its anchors and needless quotes, and with a number for each file that it names. */
 function plainly(line: string, files: (Reached | undefined)[], root: string): string {
