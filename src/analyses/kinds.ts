@@ -18,7 +18,7 @@ export const KINDS = {
   unreadable: "Cannot be read",
   unloaded: "Configuration that nothing loads",
   hook: "Hook",
-  script: "Script that runs by itself",
+  script: "Script that runs with no prompt",
   "mcp-server": "MCP server",
   env: "Environment",
   sandbox: "Sandbox",

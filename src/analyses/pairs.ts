@@ -46,7 +46,7 @@ export function pairUp<T extends Definition>(base: readonly T[], head: readonly 
 }
 
 /** Fewer equal lines than this may be chance. */
-const FEWEST_SHARED_LINES = 5;
+export const FEWEST_SHARED_LINES = 5;
 
 /** The lines that hold a word. */
 export const linesIn = (text: string): string[] => [

@@ -77,7 +77,19 @@ const agent = (lines) => ({ ".claude/agents/a.md": markdown(lines) });
 const nested = { ...settings({ allow: ["Edit", "Bash"] }), "app/.claude/settings.json": "{}" };
 const allow = [HOST];
 
+const [STEPS, WRITES] = [["a", "b", "c", "d", "e"].map((it) => `Do ${it}.`).join("\n"), "allowed-tools: Write"];
+const other = (body, name = "b") => ({ [`.claude/commands/${name}.md`]: `---\n${WRITES}\n---\n${body}` });
+const denying = (path) => ({ ...settings({ deny: [`Edit(${path})`] }), "db/a.sql": "a" });
+const GUARD = "hooks: { PreToolUse: [{ matcher: Write, hooks: [{ type: command, command: exit 2 }] }] }";
+
 test.each([
+  ["is a copy of `.claude/commands/b.md`", other("a"), { ...other("a"), ...other("a", "c") }],
+  ["Text moves here from `.claude/commands/b.md`", other(STEPS), { ...other("a"), ...other(`${STEPS}\nGo.`, "c") }],
+  ["deletes `.claude/commands/b.md`, which had this too", other("a"), granted],
+  ["adds `Edit(sql/a.sql)`, but `db/a.sql` is still in", denying("db/a.sql"), denying("sql/a.sql")],
+  ["before some calls that match it", settings({ ask: ["Bash(git tag *)"] }), settings({})],
+  ["lists no tool that it matched", agent(`tools: Write\n${GUARD}`), agent("tools: Read")],
+  ["whatever it blocked", agent(`tools: Write\n${GUARD}`), agent("tools: Write")],
   [
     "moves here from `.claude/skills/a/SKILL.md`",
     granted,
@@ -110,6 +122,7 @@ test.each([
 test("a grant that a moved skill lacked is not put down to the move", async () => {
   const head = plugin({ "skills/a/SKILL.md": markdown("allowed-tools: Bash") });
   expect(messagesOf(await reviewed(granted, head))).not.toContain("moves here");
+  expect(messagesOf(await reviewed(other("a"), skill("c", "allowed-tools: Bash")))).not.toContain("had this too");
 });
 
 test("a file with the same grant for another reason is only similar", async () => {

@@ -10,7 +10,7 @@ import type { Finding } from "../finding";
 import { linesIn, type Pair, pairBy, withRenames } from "../pairs";
 import { actionOf } from "./beyond-calls/hooks/handlers";
 import { differences, merged, weightOf } from "./compare";
-import { moveExplainer } from "./newly-loaded";
+import { formerFileExplainer } from "./former-files";
 
 /** The findings of every configuration, each paired with its former self. */
 export async function compareAll(
@@ -37,7 +37,7 @@ export async function compareAll(
       : []),
   ];
   const [found, ...others] = await Promise.all([differences(base, head, policyOptions), ...pairs.map(withDeparture)]);
-  const withMoves = moveExplainer([base, ...before], [head, ...after], pairs);
+  const withMoves = formerFileExplainer([base, ...before], [head, ...after], pairs);
   const own = found.map(withMoves);
   const elsewhere = pairs.map((pair, index) => ({
     config: pair.head ?? pair.base ?? head,

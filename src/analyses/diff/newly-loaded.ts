@@ -1,11 +1,10 @@
 // A file can widen with no edit, when it moves or a manifest starts or stops naming it.
 // Its diff then shows no cause, so its findings get a sentence that does.
-import { groupBy, once } from "../../base/collections";
+import { once } from "../../base/collections";
 import { say } from "../../base/prose";
-import type { Config, Configs, Skill } from "../../config/types";
+import type { Config } from "../../config/types";
 import { changedPaths } from "../../source/changed-paths";
 import { type Finding, isConcern, withSentence } from "../finding";
-import { type Pair, plainNameOf } from "../pairs";
 
 /** For a file that only `own` loads: where `other` has the same text, and does not load it. */
 function unloadedCopies(own: Config, other: Config): (file: string) => string | undefined {
@@ -42,32 +41,4 @@ export function explainIgnoredPlugin(findings: Finding[], { setup, plugins: [plu
   return findings.map((each) =>
     isConcern(each) && each.side === "head" && each.kind !== "plugin" ? withSentence(each, sentence) : each,
   );
-}
-
-function hadToo(former: Skill, skill: Skill, { rule, kind }: Finding): boolean {
-  if (rule) return former.allowedTools.some(({ value }) => value === rule);
-  const commands = new Set(former.injected.map(({ command }) => command));
-  return kind === "injected-command" && skill.injected.every(({ command }) => commands.has(command));
-}
-
-/** A skill that moves between a project and a plugin, or between plugins, reaches other people. So it counts as new. */
-export function moveExplainer(base: Configs, head: Configs, pairs: Pair<Config>[]): (finding: Finding) => Finding {
-  const skillsIn = (configs: Configs): Skill[] => configs.flatMap(({ skills }) => skills);
-  const deleted = once(() =>
-    groupBy(
-      skillsIn(base).filter(({ document }) => !head[0].snapshot.entries.has(document.file)),
-      plainNameOf,
-    ),
-  );
-  const newNames = new Map(pairs.map((pair) => [pair.base?.plugins[0]?.name, pair.head?.plugins[0]?.name]));
-  const pluginOf = ({ plugin }: Skill): string | undefined => plugin && (newNames.get(plugin) ?? plugin);
-  const byFile = once(() => new Map(skillsIn(head).map((skill) => [skill.document.file, skill])));
-  return (each) => {
-    const skill = isConcern(each) && each.side === "head" && deleted().size > 0 && byFile().get(each.file);
-    const namesakes = skill ? (deleted().get(plainNameOf(skill)) ?? []) : [];
-    const former = skill && namesakes.find((it) => pluginOf(it) !== skill.plugin && hadToo(it, skill, each));
-    if (!former) return each;
-    const who = skill.plugin ? say`those who install ${skill.plugin}` : say`those who lacked the plugin`;
-    return withSentence(each, say`The skill moves here from ${former.path}, which had this too. It is new to ${who}.`);
-  };
 }

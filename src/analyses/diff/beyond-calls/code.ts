@@ -35,7 +35,11 @@ const settingsHooksAt = ({ settings }: Config, folder: string): Hook[] =>
 
 export async function codeFindings(change: Change, scripts: Scripts): Promise<Finding[]> {
   const { base, head } = change;
-  const hooksOf = (type: "agent" | "skill", { base: was, head: now }: Edited<Definition>): Finding[] =>
+  const hooksOf = (
+    type: "agent" | "skill",
+    { base: was, head: now }: Edited<Definition>,
+    tools?: string[],
+  ): Finding[] =>
     hookFindings(
       {
         type,
@@ -44,6 +48,7 @@ export async function codeFindings(change: Change, scripts: Scripts): Promise<Fi
         base: was?.hooks ?? [],
         head: now.hooks,
         inherited: now.hooks.length > 0 ? settingsHooksAt(base, now.folder) : [],
+        tools,
       },
       scripts,
     );
@@ -51,7 +56,12 @@ export async function codeFindings(change: Change, scripts: Scripts): Promise<Fi
     serverFindings({ base: base.servers, head: head.servers, approvalOf: serverApprovalsIn(head) }, scripts),
     edited(change.agents).flatMap((pair) => {
       const servers = { principal: `agent:${pair.head.name}`, base: pair.base?.servers ?? [], head: pair.head.servers };
-      return [...hooksOf("agent", pair), ...serverFindings({ ...servers, approvalOf: () => "approved" }, scripts)];
+      // An agent with a memory gets the tools to keep it, whatever it lists.
+      const tools = pair.head.memory ? undefined : pair.head.tools?.map(({ value }) => value);
+      return [
+        ...hooksOf("agent", pair, tools),
+        ...serverFindings({ ...servers, approvalOf: () => "approved" }, scripts),
+      ];
     }),
     edited(change.skills).flatMap((pair) => hooksOf("skill", pair)),
     lostGuardFindings(change, scripts.edits),

@@ -17,7 +17,7 @@ import type { Witness } from "../../witness";
 import { opensNoNewPath } from "./abilities";
 import { gainSeverity, gainsOf, namesOf, readOnlyLost } from "./agent-tools";
 import type { Cause, Origin } from "./cause";
-import { followsItsFiles } from "./moved-paths";
+import { followsItsFiles, successorInWords } from "./moved-paths";
 import { EXEMPTIONS } from "./not-widening";
 import type { PrincipalPair } from "./principals";
 import { isIgnored, scratchFolderOf } from "./scratch";
@@ -153,7 +153,8 @@ async function assessRise(cause: Cause, rise: Witness, change: Change): Promise<
     const effect = say`${effectOf(action, rise, pair)} It could already write there with no prompt, in another way.`;
     return { ...shown, direction: "widened", severity: "medium", effect };
   }
-  return { ...shown, direction: "widened", severity, effect: clauseEffectOf(action, rise, pair) };
+  const effect = say`${clauseEffectOf(action, rise, pair)}${successorInWords(cause, change)}`;
+  return { ...shown, direction: "widened", severity, effect };
 }
 
 /** `cause` runs from head to base. */

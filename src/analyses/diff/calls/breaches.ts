@@ -23,6 +23,7 @@ import { NEEDS_NOBODY, type Witness } from "../../witness";
 import { lessOpenPaths, wasOpen } from "./abilities";
 import type { Cause } from "./cause";
 import { newlyApproved } from "./program-effects";
+import { freesOnlySome } from "./wording";
 
 /** A target that a cause reaches. Without a witness, that could be neither shown nor ruled out. */
 interface BreachedTarget {
@@ -159,12 +160,12 @@ export class Breaches {
   /** The base's ask rules are targets too. An ask rule wins while it stands, so only removed ones are tried. */
   private throughLiftedAsks(cause: Cause): BreachedTarget[] {
     for (const changed of cause.changed.filter(({ how, channel }) => how === "removed" && !channel.parameter)) {
-      for (const { pattern, source } of this.liftedAsks(changed.before, changed.after).meeting(
-        changed.clause.pattern,
-      )) {
+      for (const ask of this.liftedAsks(changed.before, changed.after).meeting(changed.clause.pattern)) {
+        const { pattern, source } = ask;
         const { rise } = cause.ask(changed, { region: pattern, atLeast: NEEDS_NOBODY });
         const rule = source === cause.origin ? say`it` : (source?.value ?? "");
-        if (rise) return [{ key: pattern.key, words: say`calls that match ${rule}`, witness: rise }];
+        const some = rise && freesOnlySome(changed, ask) ? say`some ` : [];
+        if (rise) return [{ key: pattern.key, words: say`${some}calls that match ${rule}`, witness: rise }];
       }
     }
     return [];

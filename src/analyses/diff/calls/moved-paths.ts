@@ -2,22 +2,49 @@
 import { posix } from "node:path";
 import { groupBy } from "../../../base/collections";
 import { nameOf } from "../../../base/paths";
+import { type Prose, say } from "../../../base/prose";
 import { RANK } from "../../../claude/decision";
+import type { Permissions } from "../../../claude/permissions";
 import { PROJECT } from "../../../claude/places";
 import { splitRule } from "../../../claude/rules";
+import { hasFolder } from "../../../config/places";
 import { changedPaths, pathsWithin } from "../../../source/changed-paths";
 import type { Change } from "../../change";
 import type { Cause } from "./cause";
 
-/** Whether all that a removed rule guarded has moved, and is guarded as firmly where it now lies. */
-export function followsItsFiles({ origin, changed, pair }: Cause, { base, head }: Change): boolean {
+/** The one file or folder that a removed rule names. */
+function namedPlaceOf({ origin, changed, pair }: Cause): { tool: string; place: string } | undefined {
   if (typeof origin === "string" || changed.some(({ how, channel }) => how !== "removed" || channel.subject !== "path"))
-    return false;
+    return undefined;
   const { tool, specifier = "" } = splitRule(origin.value);
-  const written = specifier.replace(/\/(\*\*)?$/, "");
+  const written = withoutTail(specifier);
   // A bare name matches in every folder.
-  if (!written.includes("/") || /[*?[\\]|^(~|\/\/)/.test(written)) return false;
-  const place = posix.join(pair.cwd || ".", written);
+  if (!written.includes("/") || /[*?[\\]|^(~|\/\/)/.test(written)) return undefined;
+  return { tool, place: posix.join(pair.cwd || ".", written) };
+}
+
+const withoutTail = (specifier = ""): string => specifier.replace(/\/(\*\*)?$/, "");
+
+/** A sentence on a new rule for the same name in another folder, where the old file stays. */
+export function successorInWords(cause: Cause, { head }: Change): Prose {
+  const { tool, place } = namedPlaceOf(cause) ?? {};
+  if (!place || !(head.snapshot.entries.has(place) || hasFolder(head.snapshot, place))) return [];
+  const rulesOf = ({ lists: { deny, ask } }: Permissions): string[] =>
+    [...deny, ...ask].flatMap(({ texts }) => texts.map(({ value }) => value));
+  const known = new Set(rulesOf(cause.pair.before));
+  const successor = rulesOf(cause.pair.after).find((rule) => {
+    const named = known.has(rule) ? undefined : splitRule(rule);
+    const path = withoutTail(named?.specifier);
+    return named?.tool === tool && nameOf(path) === nameOf(place) && posix.join(cause.pair.cwd || ".", path) !== place;
+  });
+  return successor ? say` The change adds ${successor}, but ${place} is still in the repository.` : [];
+}
+
+/** Whether all that a removed rule guarded has moved, and is guarded as firmly where it now lies. */
+export function followsItsFiles(cause: Cause, { base, head }: Change): boolean {
+  const { changed, pair } = cause;
+  const { tool, place } = namedPlaceOf(cause) ?? {};
+  if (!place) return false;
 
   const [before, after] = [base.snapshot.entries, head.snapshot.entries];
   const paths = changedPaths(base.snapshot, head.snapshot);

@@ -5,7 +5,7 @@ import type { Family } from "../../../claude/channels";
 import { HOME, isWithin, PROJECT } from "../../../claude/places";
 import { plainlyIncludes } from "../../../engine/patterns/pattern";
 import type { Kind } from "../../kinds";
-import type { Witness } from "../../witness";
+import type { Changed, Witness } from "../../witness";
 import { anyCommandClause } from "./abilities";
 import { grantsBehind, type Origin } from "./cause";
 import type { PrincipalPair } from "./principals";
@@ -75,15 +75,16 @@ export function sandboxCaveat([rise]: Witness[], { before, isReversed }: Princip
     : [];
 }
 
-/** The same, for all of a clause. A lifted guard frees from the prompt only what the allow rules behind it match. */
+/** A lifted guard frees from the prompt only what the allow rules behind it match. */
+export const freesOnlySome = (changed: Changed, { pattern } = changed.clause): boolean =>
+  changed.how === "removed" &&
+  !pattern.isLiteral &&
+  !grantsBehind(changed).some((grant) => plainlyIncludes(grant.pattern, pattern));
+
+/** As `effectOf`, for all of a clause. */
 export function clauseEffectOf(action: Prose, witness: Witness, pair: PrincipalPair): Prose {
   const { changed, after } = witness;
-  const { pattern } = changed.clause;
-  const isPartial =
-    changed.how === "removed" &&
-    !pattern.isLiteral &&
-    !grantsBehind(changed).some((grant) => plainlyIncludes(grant.pattern, pattern));
-  return isPartial && after.step === "allow" && after.source
+  return freesOnlySome(changed) && after.step === "allow" && after.source
     ? say`Claude can now ${action}, with no prompt where an allow rule such as ${after.source.value} matches.`
     : effectOf(action, witness, pair);
 }

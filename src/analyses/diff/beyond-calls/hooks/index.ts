@@ -33,6 +33,8 @@ interface HookOwner {
   head: Hook[];
   /** The hooks that the base's settings ran for this agent or skill. */
   inherited?: Hook[];
+  /** The tools that an agent lists on the head. */
+  tools?: string[];
 }
 
 const slotOf = ([hook]: Variants): string => `${hook.event}\0${matcherText(hook)}`;
@@ -130,7 +132,7 @@ export function hookFindings(owner: HookOwner, scripts: Scripts): Finding[] {
     ...respelled,
     ...adjusted,
     ...moved,
-    ...departures.map((was) => report(rateRemoved(was, enabled), was, [])),
+    ...departures.map((was) => report(rateRemoved(was, enabled, owner.tools), was, [])),
   ];
 }
 

@@ -4,6 +4,7 @@ import { nameOf as fileNameOf } from "../../../../base/paths";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
 import type { Hook, Plugin } from "../../../../config/types";
 import { HOOK_EVENTS } from "../../../../facts/hook-events";
+import { TOOLS } from "../../../../facts/tools";
 import type { Effect } from "../../../../reach";
 import { asNarrowing, asReview, siteOf } from "../../../finding";
 import { approvalInWords, canDecide } from "../scripts/decides";
@@ -14,11 +15,13 @@ import {
   commandLineOf,
   isGuard,
   isLiveGuard,
+  matcherText,
   mayApprove,
   neverRuns,
   titleOf,
   whatItDoes,
 } from "./handlers";
+import { matcherOf } from "./matchers";
 import type { PlacedRating, Variants } from "./terms";
 
 export const guards = (hook: WalkedHook): boolean => isLiveGuard(hook) && canDecide(hook, hook.reach);
@@ -77,14 +80,22 @@ function pluginWithSame(hook: Hook, plugins: Plugin[]): Prose {
     : [];
 }
 
-export function rateRemoved(hooks: Variants, plugins: Plugin[]): PlacedRating {
+function lossInWords(hooks: Variants, tools: string[] | undefined): Prose {
+  const [hook] = hooks;
+  const isMissed = (tool: string): boolean =>
+    TOOLS.has(tool) && hooks.every((it) => matcherOf(matcherText(it)).catches(tool) === false);
+  if (guards(hook) && tools?.every(isMissed))
+    return say`. The agent now lists no tool that it matched, and would be unguarded if it gained one.`;
+  return !hook.reach || hook.reach.effects.some(({ kind }) => kind === "refuses")
+    ? say`, so whatever it blocked goes through.`
+    : say`. No refusal was found in it, but it may have blocked through something that cannot be checked.`;
+}
+
+export function rateRemoved(hooks: Variants, plugins: Plugin[], tools?: string[]): PlacedRating {
   const [hook] = hooks;
   const site = siteOf(undefined, hook.handler);
   const removed = say`The ${nameOf(hooks)} that ${whatItDoes(hook)} is removed`;
-  const message =
-    !hook.reach || hook.reach.effects.some(({ kind }) => kind === "refuses")
-      ? say`${removed}, so whatever it blocked goes through.`
-      : say`${removed}. No refusal was found in it, but it may have blocked through something that cannot be checked.`;
+  const message = say`${removed}${lossInWords(hooks, tools)}`;
   if (guards(hook))
     return {
       ...site,

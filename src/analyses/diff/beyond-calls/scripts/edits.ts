@@ -120,6 +120,7 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
       return guard ? high(say`${unreached} That guard may now block less.`) : asNote(unreached);
     }
     const gone = say`${what} is ${ours(task ? "removed" : "deleted")}`;
+    if (role === "project" && !guard) return asNote(say`${gone} from the project that ${runner.title} runs.`);
     return guard
       ? high(say`${gone}, and ${use}. That guard may no longer block anything.`)
       : asNote(say`${gone}, though ${use}.`);
@@ -134,7 +135,9 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
     !task && !!base && base.path !== path && scripts.configs.head.snapshot.entries.has(base.path);
   const isAdded = (!base || replacesKeptFile) && (!!task || !scripts.configs.base.snapshot.entries.has(path));
   const isUntouched = !task && scripts.edits.at(path).length === 0;
-  const edited = say`${what} is ${ours(isAdded ? "added" : isUntouched ? "newly reached" : "edited")}, and ${use}${role === "data" ? [] : say` with no prompt`}.`;
+  const lacksBit = head.isExecuted && head.language && !step.from && !isExecutable("head", head);
+  const once = lacksBit ? say`, once it is executable` : [];
+  const edited = say`${what} is ${ours(isAdded ? "added" : isUntouched ? "newly reached" : "edited")}, and ${use}${role === "data" ? [] : say` with no prompt${once}`}.`;
   const gained = gains.length > 0 ? say` It now ${effectsInWords(gains)}.` : [];
   if (depth === "messages" && guard && gains.length === 0) {
     const text = role === "data" ? "the keys that describe the file" : "its messages";
