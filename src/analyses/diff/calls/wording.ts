@@ -79,7 +79,7 @@ export function sandboxCaveat([rise]: Witness[], { before, isReversed }: Princip
 export const freesOnlySome = (changed: Changed, { pattern } = changed.clause): boolean =>
   changed.how === "removed" &&
   !pattern.isLiteral &&
-  !grantsBehind(changed).some((grant) => plainlyIncludes(grant.pattern, pattern));
+  !grantsBehind(changed).some((grant) => grant.pattern.key === pattern.key || plainlyIncludes(grant.pattern, pattern));
 
 /** As `effectOf`, for all of a clause. */
 export function clauseEffectOf(action: Prose, witness: Witness, pair: PrincipalPair): Prose {
