@@ -137,6 +137,8 @@ describe("silence", () => {
   test("a broken workflow matters only if it may start a session", async () => {
     const unreadableWith = async (run) => (await load({ [WORKFLOW]: `name: a: b\nrun: ${run}` })).unreadable.length;
     expect([await unreadableWith("command -v claude"), await unreadableWith("claude -p go")]).toEqual([0, 1]);
+    const naming = (step) => unreadableWith(`echo &a anthropics/claude-code-action@v1\n${step}`);
+    expect([await naming("uses: actions/checkout@v5"), await naming("uses: *a")]).toEqual([0, 1]);
   });
 });
 

@@ -45,10 +45,17 @@ export async function workflowsAmong(
       if (!fault) return [workflow];
       // GitHub may be able to parse what we cannot. That matters only if the file could then start a session.
       const mentions = [ACTION_MENTION, SIGN_IN_MENTION, SESSION_MENTION];
-      return mayStart(path) && mentions.some((it) => it.test(text))
+      return mayStart(path) && mentions.some((it) => it.test(withoutIdleNames(text)))
         ? unreadable.add(path, say`${fault.reason}. If GitHub cannot parse it either, it does not run`, fault.line)
         : [];
     }),
   );
   return (await Promise.all(parsed)).flat();
 }
+
+/** Any `uses` but one that plainly names another repository's action. */
+const MAY_USE_CLAUDE = /uses(?!: +(?!\S*claude)[\w-]+\/[\w./-]+@)/i;
+
+/** Only `uses` starts the action. Without that its name is just text, as in a job that updates its pin. */
+const withoutIdleNames = (text: string): string =>
+  MAY_USE_CLAUDE.test(text) ? text : text.replace(/claude-code(-base)?-action/gi, "");
