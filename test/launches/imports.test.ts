@@ -143,6 +143,20 @@ describe("what a change reads", () => {
     expect((await readsOf(base, edited(base, "Grep", "Bash"))).config.unreadable).toEqual([]);
   });
 
+  test.each([
+    ["package.json", '{ "version": "1.2.3", "dependencies": { "a": "^1.2.3" } }'],
+    ["pyproject.toml", 'version = "1.2.3"\ndependencies = ["a>=1.2.3,<2"]\n'],
+  ])("new version numbers in %s lead to no script", async (file, text) => {
+    const base = {
+      [WORKFLOW]: "on: push\njobs:\n  a:\n    env: { ANTHROPIC_API_KEY: k }\n    steps: [{ run: node app/main.js }]",
+      "app/main.js": "main();",
+      [file]: text,
+    };
+    const readsWith = async (edit) => (await readsOf(base, { ...base, [file]: edit })).reads.flat();
+    expect(await readsWith(text.replaceAll("1.2.3", "1.10.0"))).not.toContain("app/main.js");
+    expect(await readsWith(text.replace("version", "main"))).toContain("app/main.js");
+  });
+
   test("steps are followed into scripts only once a launch or its step changes", async () => {
     const base = {
       [WORKFLOW]: "on: push\njobs:\n  a:\n    env: { ANTHROPIC_API_KEY: k }\n    steps: [{ run: node app/main.js }]",
@@ -167,6 +181,13 @@ describe("what a change reads", () => {
       'require("child_process").execSync("node src/agent.ts");',
     ],
     ["a line of shell", "bash app/main.sh", "app/main.sh", "date\n", "date\nnode src/agent.ts\n"],
+    [
+      "a script of a package, beside a new version",
+      "npm start",
+      "package.json",
+      '{ "version": "1.0.0", "scripts": { "start": "date" } }',
+      '{ "version": "1.1.0", "scripts": { "start": "node src/agent.ts" } }',
+    ],
     ["a task", "make", "Makefile", "all:\n\tdate\n", "all:\n\tnode src/agent.ts\n"],
   ])("%s that leads a job to an unchanged launch blocks", async (_name, run, file, before, after) => {
     const shared = {

@@ -7,7 +7,8 @@ import { BATCH, isProgramFile } from "./search";
 import { type Sources, workflowsAmong } from "./sources";
 import { UnreadableFiles } from "./unreadable-files";
 import { toJson } from "./value";
-import { runStepsIn, startedFiles } from "./workflows/started-files";
+import type { CallChain } from "./workflows/callers";
+import { contentOf, runStepsIn, startedFiles } from "./workflows/started-files";
 
 /** Whether a launch in a script, a step, or the way from one to the other changed. */
 export async function isWorthFollowingSteps(sides: Sources[], changed: readonly string[]): Promise<boolean> {
@@ -30,19 +31,33 @@ async function scriptsChange(sides: Sources[]): Promise<boolean> {
 async function stepsChange(sides: Sources[], changed: readonly string[]): Promise<boolean> {
   const maySignIn = (text = ""): boolean => SIGN_IN_MENTION.test(text) || LOCAL_CALL.test(text);
   if (!sides.some(({ workflows }) => changed.some((path) => maySignIn(workflows.get(path))))) return false;
-  const steps = await Promise.all(sides.map(async (it) => runStepsIn(await workflowsAmong(it, true), it.unreadable)));
+  const steps = await Promise.all(sides.map(stepsWithContent));
   const contents = steps.map((own) => new Set(own.map(({ content }) => content)));
   const leadsToLaunch = async (side: Sources, at: number): Promise<boolean> => {
     const edited = steps[at]?.filter(({ content }) => !contents.every((it) => it.has(content))) ?? [];
     const unreadable = new UnreadableFiles(side.snapshot);
     const launches = await launchesInScripts(
       { ...side, unreadable, scripts: new Map() },
-      await startedFiles(edited, side),
+      await startedFiles(
+        edited.map(({ chain }) => chain),
+        side,
+      ),
     );
     return launches.length + unreadable.all().length > 0;
   };
   return (await Promise.all(sides.map(leadsToLaunch))).includes(true);
 }
+
+async function stepsWithContent(side: Sources): Promise<{ chain: CallChain; content: string }[]> {
+  const { unreadable } = side;
+  const steps = (await runStepsIn(await workflowsAmong(side, true), unreadable)).map((chain) =>
+    unreadable.around(chain.step.job.workflow.file, async () => [{ chain, content: contentOf(chain) }]),
+  );
+  return (await Promise.all(steps)).flat();
+}
+
+/** A release or a dependency update edits only these, and they name no file. */
+const withoutVersionNumbers = (manifest: string): string => manifest.replace(/(?<=["~^=<>])\d+(\.\d+)+(?=[",])/g, "");
 
 /** Whether a job that has Claude Code could be led to a file that it did not run before. */
 async function mayRunMore(sides: Sources[], changed: readonly string[]): Promise<boolean> {
@@ -53,7 +68,10 @@ async function mayRunMore(sides: Sources[], changed: readonly string[]): Promise
   const [before, after] = await Promise.all(snapshots.map((it) => readWhatIsThere(it, paths)));
   return paths.some((path) => {
     const [was = "", now] = [before, after].map((side) => side?.contents.get(path)?.toString("latin1"));
-    if (now === undefined || !isSource(path) || START_MENTION.test(now)) return true;
+    if (now === undefined) return true;
+    if (/(^|\/)(package\.json|(pyproject|Cargo)\.toml)$/.test(path))
+      return withoutVersionNumbers(was) !== withoutVersionNumbers(now);
+    if (!isSource(path) || START_MENTION.test(now)) return true;
     const imports = new Set(importsIn(was, path.endsWith(".py")));
     return importsIn(now, path.endsWith(".py")).some((name) => !imports.has(name));
   });

@@ -18,23 +18,16 @@ export interface StartingStep {
   task?: string;
 }
 
-interface RunStep {
-  chain: CallChain;
-  /** All that it gives to a launch in a script that it starts. */
-  content: string;
-}
-
 /** Only jobs that install Claude Code or sign it in count, since no other can start it. */
-export async function runStepsIn(workflows: Workflow[], unreadable: UnreadableFiles): Promise<RunStep[]> {
+export async function runStepsIn(workflows: Workflow[], unreadable: UnreadableFiles): Promise<CallChain[]> {
   const callers = new Callers(workflows);
   const known = new Map<Job, boolean>();
   const hasClaudeCode = ({ job }: Step): boolean =>
     remember(known, job, () => SIGN_IN_MENTION.test(JSON.stringify([job.data, job.workflow.data.env])));
-  const stepsIn = async (workflow: Workflow): Promise<RunStep[]> =>
+  const stepsIn = async (workflow: Workflow): Promise<CallChain[]> =>
     stepsOf(workflow)
       .flatMap((step) => (step.data.run ? callers.chainsTo(step) : []))
-      .filter((chain) => stepsAlong(chain).some(hasClaudeCode))
-      .map((chain) => ({ chain, content: contentOf(chain) }));
+      .filter((chain) => stepsAlong(chain).some(hasClaudeCode));
   const readable = workflows.filter(({ file }) => !unreadable.has(file));
   return (await Promise.all(readable.map((it) => unreadable.around(it.file, () => stepsIn(it))))).flat();
 }
@@ -50,7 +43,8 @@ const startOf = (step: Step): Start => ({
   folders: { GITHUB_WORKSPACE: "", GITHUB_ACTION_PATH: joined(localName(step.job.workflow.file)) },
 });
 
-function contentOf(chain: CallChain): string {
+/** All that a step gives to a launch in a script that it starts. */
+export function contentOf(chain: CallChain): string {
   const earlier = stepsAlong(chain)
     .flatMap(stepsBefore)
     .map(({ data }) => stringOf(data.run))
@@ -60,8 +54,8 @@ function contentOf(chain: CallChain): string {
 }
 
 /** By file. */
-export async function startedFiles(steps: RunStep[], repository: Repository): Promise<Map<string, StartingStep[]>> {
-  const byStep = [...groupBy(steps, ({ chain }) => chain.step)];
+export async function startedFiles(steps: CallChain[], repository: Repository): Promise<Map<string, StartingStep[]>> {
+  const byStep = [...groupBy(steps, ({ step }) => step)];
   const reaches = await walk(
     repository,
     byStep.map(([step]) => startOf(step)),
@@ -69,8 +63,7 @@ export async function startedFiles(steps: RunStep[], repository: Repository): Pr
   const starts = new Map<string, StartingStep[]>();
   for (const [index, [, own]] of byStep.entries()) {
     for (const { path, role, task } of reaches[index]?.files ?? []) {
-      if (role !== "data")
-        remember(starts, path, () => []).push(...own.map(({ chain }) => ({ chain, task: task?.name })));
+      if (role !== "data") remember(starts, path, () => []).push(...own.map((chain) => ({ chain, task: task?.name })));
     }
   }
   return starts;
