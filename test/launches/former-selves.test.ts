@@ -82,6 +82,31 @@ describe("the grants of a prompt's slash command", () => {
     expect(await blocking(base, { "run.sh": 'claude -p "Sort $1" --allowedTools "Bash(gh api:*)"' })).toEqual([]);
   });
 
+  const reading = (line, text) => ({ "a.sh": line, "prompts/a.md": text });
+  const FROM_FILE = [
+    'claude -p "$(cat prompts/a.md)"',
+    'F="$(dirname "$0")/prompts/a.md"\nP=$(cat "$F")\nclaude -p "$P $1"',
+    'claude -p "$(< prompts/a.md)"',
+    "claude -p --model opus < prompts/a.md",
+    "cat prompts/a.md | claude -p",
+  ];
+  const promptFile = (text) => ({
+    ...edited(
+      workflow("", { uses: "anthropics/claude-code-base-action@beta" }),
+      "prompt: Label the issue",
+      "prompt_file: ./a.md",
+    ),
+    "a.md": text,
+  });
+  test.each([
+    [FROM_FILE[0], "Never run /sort"],
+    ["claude -p Summarise < prompts/a.md", "/sort"],
+    ['claude -p go --append-system-prompt "$(cat prompts/a.md)"', "/sort"],
+  ])("are not given to %s by a file that holds %s", async (line, text) => {
+    const files = command("disable-model-invocation: true\n");
+    expect(await blocking({ ...reading(line, "Sort"), ...files }, { ...reading(line, text), ...files })).toEqual([]);
+  });
+
   const sdk = (prompt) => edited(script('settingSources: ["project"]'), "{ prompt,", `{ prompt: ${prompt},`);
   test.each([
     ["a step", prompted("Sort"), prompted("/sort 12")],
@@ -96,6 +121,8 @@ describe("the grants of a prompt's slash command", () => {
     ["a here-string", { "a.sh": "claude -p hello" }, { "a.sh": 'claude -p <<< "/sort"' }],
     ["a here-document", { "a.sh": "claude -p hello" }, { "a.sh": "claude -p <<EOF\n/sort all\nEOF" }],
     ["an expression", prompted("Sort"), prompted("${{ github.event.issue.locked && '/sort' || 'Sort' }}")],
+    ...FROM_FILE.map((line) => [line, reading(line, "Sort"), reading(line, "/sort all\n")]),
+    ["a step's prompt_file", promptFile("Sort"), promptFile("/sort\n")],
     ["the SDK", sdk('"Sort"'), sdk('"/sort"')],
     ["the SDK, with an argument", sdk('"Sort"'), sdk("`/sort ${prompt}`")],
   ])("are new to %s that starts to run it", async (_, base, head) => {

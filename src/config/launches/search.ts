@@ -10,6 +10,7 @@ import {
   LIST_FILE,
   NOT_SEARCHED,
   PERMISSION_WORDS,
+  PROMPT_FILE,
   SETTINGS_OR_SERVERS,
   TASK_JSON,
 } from "../../facts/launches/files";
@@ -100,12 +101,12 @@ async function scan(
   const given = new Set<string>();
   const [launching, pinning, naming] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const tooLarge = await eachText(paths, sides, (path, text) => {
-    if (mayBeGiven(path, text)) given.add(path);
+    if (mayBeGiven(path, text) || (PROMPT_FILE.test(path) && text.startsWith("/"))) given.add(path);
     if (!ANY_MENTION.test(text)) return;
     const isProgram = isProgramFile(path, sides);
     if (isProgram && mayHoldLaunch(path, text)) launching.add(path);
     if (isProgram && text.search(PIN) >= 0) pinning.add(path);
-    if (mayHoldConstants(path) && PERMISSION_WORDS.test(text)) naming.add(path);
+    if (mayHoldConstants(path) && !path.endsWith(".md") && PERMISSION_WORDS.test(text)) naming.add(path);
   });
   return { paths: [...launching], pinning: [...pinning], naming: [...naming], given: [...given], tooLarge };
 }
@@ -148,7 +149,7 @@ export const nameAndContentOf = (path: string, { entries }: Snapshot): string =>
 async function searchChange(base: Snapshot, head: Snapshot, options: LoadOptions): Promise<Search> {
   const sides = [base, head];
   const isWanted = (path: string): boolean =>
-    isProgramFile(path, sides) || path.endsWith(".json") || LIST_FILE.test(path);
+    isProgramFile(path, sides) || path.endsWith(".json") || LIST_FILE.test(path) || PROMPT_FILE.test(path);
   const changed = changedPaths(base, head).filter((path) => isWanted(path) && isSearched(path, sides, options));
   if (changed.length > LIMITS.changedSources) {
     throw new Failure(

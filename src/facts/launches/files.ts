@@ -48,6 +48,9 @@ export const TASK_JSON = /(^|\/)\.?(package|deno|composer|project|tasks|devconta
 export const COMMAND_KEY =
   /(^|\.)(run|sh|bash|pwsh|powershell|shell|entry|entrypoint|exec|args|inline|tasks|install|deploy)$|(script|command|cmd)s?$/i;
 
+/** A prompt that a script may read. */
+export const PROMPT_FILE = /prompt.*\.(md|txt)$|\.prompt$/i;
+
 /** A list of tools that a script may read. */
 export const LIST_FILE = /(tool|allow|den|perm|claude)[^/]*\.(txt|env|conf|list)$|(^|\/)\.env[^/]*$/i;
 

@@ -15,6 +15,8 @@ export interface Word {
   locate: Locate;
   /** The same, with placeholders that change with all that the word depends on. Those are costly, and a prompt needs none. */
   exactly?: (flag: string | undefined) => string;
+  /** The text of the committed file that it starts with, if that may be a slash command. */
+  fileText?: string;
   /** It may stand for any number of words. */
   isSpread?: boolean;
   /** Whoever starts the script supplies it, as with `"$@"`. */
@@ -74,12 +76,12 @@ export function optionsOfCommand(words: Word[]): Entries | undefined {
 }
 
 /** The prompt, unless slash commands are off. */
-export function promptOfCommand(words: Word[]): string {
-  const rest = argumentsOf(words) ?? [];
+export function promptOfCommand(words: Word[], inputFileText = ""): string {
+  const rest = argumentsOf(words)?.map((word) => ({ ...word, text: word.fileText ?? word.text })) ?? [];
   const texts = rest.map(({ text }) => text);
-  if (!texts.some((text) => text.startsWith("/")) || texts.includes(NO_SLASH_COMMANDS)) return "";
+  if (![...texts, inputFileText].some((text) => text.startsWith("/")) || texts.includes(NO_SLASH_COMMANDS)) return "";
   const prompt = operandsAmong(rest, new Map()).find(({ isSpread }) => !isSpread)?.text;
-  return prompt ?? (texts.includes("--") ? texts[texts.indexOf("--") + 1] : undefined) ?? "";
+  return prompt ?? (texts.includes("--") ? texts[texts.indexOf("--") + 1] : undefined) ?? inputFileText;
 }
 
 const valueAfterEquals = ({ exactly, ...word }: Word, text: string): Word => ({

@@ -16,6 +16,8 @@ export interface Invocation {
   env?: Entries;
   /** The start of its standard input, which is the prompt if no argument is. */
   input?: string;
+  /** The same, where that input is a committed file. */
+  inputFileText?: string;
   /** A placeholder for the conditions under which it passes a looser mode. */
   conditions?: () => string;
 }
@@ -80,6 +82,7 @@ export function launchesOf({
   env,
   conditions,
   input = "",
+  inputFileText,
 }: Invocation): Pick<WrittenLaunch, "options" | "line" | "form" | "isOptional" | "promptCommands">[] {
   const all = variants.flatMap((words) => optionsOfCommand(words) ?? []);
   if (all.length === 0) return [];
@@ -95,7 +98,7 @@ export function launchesOf({
     ),
   );
   for (const options of data.size > 0 ? [least, most] : []) options.set("env", { data, line });
-  const prompts = [...variants.map(promptOfCommand), ...(input ? [input] : [])];
+  const prompts = [...variants.map((words) => promptOfCommand(words, inputFileText)), ...(input ? [input] : [])];
   const promptCommands = [...new Set(prompts.map(slashCommandIn))];
   const launch = { form: "command", line, options: most, promptCommands } as const;
   return isFixed

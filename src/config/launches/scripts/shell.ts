@@ -15,6 +15,7 @@ import type { Entries } from "../value";
 import { refuseTooMany } from "../written-launch";
 import { dependenciesOf, modeConditionsIn } from "./dependencies";
 import { codeIn } from "./inner-code";
+import { promptFilesOf } from "./prompt-files";
 
 /** Code within a file. */
 export interface Script {
@@ -69,6 +70,7 @@ export async function readShellScript(
   );
   const commands = [...groups.values()].filter((same) => same.some(({ words }) => words.some(mayLaunch)));
   refuseTooMany(commands.length);
+  const promptFiles = await promptFilesOf(commands.flat(), actions, lookups);
   const invocations = commands.map((same): Invocation => {
     const [{ line, text }] = same;
     const locate = locatorIn([script.source, ...sourced], line, text, script.env);
@@ -80,6 +82,7 @@ export async function readShellScript(
       return {
         text: filled(unread("")),
         locate,
+        fileText: promptFiles.get(value),
         exactly: (flag) => filled(unread(dependenciesOf(written, flag, code, lookups))),
         isPassedIn: isWhole && (/^\$\{?[\w@*]+(\[[@*]\])?\}?$/.test(written) || /^\$\([A-Z_]+\)$/.test(written)),
         isSpread: isWhole && /[@*]/.test(written),
@@ -95,6 +98,9 @@ export async function readShellScript(
           .slice(line - script.line)
           .join("\n"),
       ),
+      inputFileText: same
+        .map(({ input }) => (input && "file" in input ? promptFiles.get(input.file) : undefined))
+        .find(Boolean),
       env: new Map([...(script.env ?? []), ...exportedIn(script, text)]),
       conditions: () => unread(modeConditionsIn(code)),
     };

@@ -14,6 +14,7 @@ import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
 import { KEYS, NO_SLASH_COMMANDS } from "../../../facts/launches/options";
 import type { KeyPath } from "../../document";
 import { wordFinder } from "../lines";
+import type { Lookups } from "../lookups";
 import { startsWithPlaceholder } from "../placeholders";
 import { append, type Entries, type Locate, type Value } from "../value";
 import { inputsOf, isWholeJob, namesPassedBy, type Step, usesOf, valueIn } from "../workflow-file";
@@ -55,6 +56,7 @@ function locatorOn({ step, caller }: CallChain, start: number): Locate {
 export async function readActionStep(
   chain: CallChain,
   release: string,
+  lookups: Lookups,
 ): Promise<Omit<WrittenLaunch, "kind" | "name" | "file" | "line">> {
   const { step } = chain;
   const at = (data: Value["data"], ...where: KeyPath): Value =>
@@ -112,8 +114,10 @@ export async function readActionStep(
   }
   // To answer a mention, the action puts the prompt inside one of its own.
   const runsCommands = !grants && !input("claude_args").includes(NO_SLASH_COMMANDS);
+  const file = !isFullAction && lookups.fileAt(input("prompt_file").replace(/^(\.|«.*»)\//, ""));
+  const [prompt = input("prompt")] = file ? (await lookups.read([file])).values() : [];
   // A wrapper may do the same, or pass it on as it is.
-  const prompts = [input("prompt"), ...(isWrapper ? [""] : [])];
+  const prompts = [prompt, ...(isWrapper ? [""] : [])];
   // As in `${{ draft && '/skim' || '/review' }}`.
   const choice = startsWithPlaceholder(input("prompt")) ? inputs.get("prompt")?.text.split("}}", 1)[0] : undefined;
   prompts.push(...(choice?.match(/(?<=')\/[^']*/g) ?? []));

@@ -64,7 +64,7 @@ async function launchesOfStep(step: Step, callers: Callers, lookups: Lookups, na
     for (const chain of callers.chainsTo(step)) {
       const launches =
         usesAction(step) || usesWrapper(step)
-          ? [{ ...(await readActionStep(chain, release)), file, line: lineOf([...step.path, "uses"]) }]
+          ? [{ ...(await readActionStep(chain, release, lookups)), file, line: lineOf([...step.path, "uses"]) }]
           : await readRunStep(chain, lookups);
       found.push(...launches.map((launch) => ({ launch: { ...launch, kind: "workflow" as const, name }, chain })));
     }
