@@ -1,4 +1,5 @@
 // What a file's name says about it.
+import { parentOf } from "../base/paths";
 
 export const CODE_FILE =
   /\.(sh|bash|zsh|fish|py|[cm]?[jt]s|[jt]sx|rb|pl|php|lua|go|rs|ps1|bat|cmd|awk|jq|nu|exs|jar)$/i;
@@ -12,12 +13,24 @@ export const TESTS_OR_TYPES = /\.(test|spec|d)\.\w+$/;
 /** Folders that hold nothing but configuration and its scripts. */
 export const HOOK_FOLDER = /(^|\/)(\.claude|[\w.-]{0,40}(hook|guard)s?(\.d)?)\//;
 
+/** A folder of which a guard may read, or run, every file. */
+export const RULES_FOLDER = /(^|\/)([\w.]{0,40}[_-])?(rules|polic(y|ies)|(check|guard|hook)s?)(\.d)?\/?$/;
+
+export const mayHoldRules = (path: string): boolean =>
+  (HOOK_FOLDER.test(path) && DATA_FILE.test(path)) || (RULES_FOLDER.test(parentOf(path)) && !PROSE_FILE.test(path));
+
 /** A dispatcher may take the names of its scripts from such a file. Claude Code's own files name every hook. */
 export const mayListScripts = (path: string): boolean =>
   DATA_FILE.test(path) &&
   !PROSE_FILE.test(path) &&
   (HOOK_FOLDER.test(path) || /(hook|guard|dispatch)[^/]*$/i.test(path)) &&
   !/(^|\/)(settings(\.local)?|package(-lock)?|plugin|hooks\/hooks|tsconfig)\.json$/.test(path);
+
+/** The manifests that may give a name to a module or a program of the project. */
+export const ALIAS_FILES = {
+  module: ["tsconfig.json", "tsconfig.base.json", "jsconfig.json", "package.json", "deno.json", "deno.jsonc"],
+  program: ["package.json", "pyproject.toml"],
+};
 
 /** The keys of a settings file that hold a command. */
 export const HELPER_KEY = /(Helper|AuthRefresh|CredentialExport|[sS]tatusLine|^fileSuggestion)$/;

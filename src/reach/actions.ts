@@ -35,6 +35,15 @@ export interface FileChange {
   context: Context;
 }
 
+/** A name that a manifest in or above `folder` may give to a file of the project. */
+export interface Alias {
+  type: "alias";
+  kind: "module" | "program";
+  name: string;
+  folder: string;
+  context: Context;
+}
+
 type EffectOperation = { type: "effect"; detail?: string } & Pick<Effect, "kind" | "isUnnamed" | "givenTo">;
 
 /** In `paths`, the first that exists is the one. */
@@ -47,6 +56,7 @@ type BareOperation =
   | { type: "workspaces"; filters: string[]; name: string; context: Context }
   | { type: "data" | "tasks"; paths: string[]; context: Context }
   | FileChange
+  | Alias
   | { type: "project"; folder: string; files: RegExp; context: Context }
   | { type: "function"; name: string; call: (args: readonly string[]) => Action[] }
   /** The functions that their own file never calls. */

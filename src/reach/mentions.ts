@@ -1,5 +1,7 @@
-// The files that code is taken to use when it cannot be parsed.
+// The files and approval targets that code is taken to reach when it cannot be parsed.
+import { once } from "../base/collections";
 import { LIMITS } from "../base/limits";
+import { COMMAND_TARGETS } from "../facts/approval-targets";
 import { CODE_FILE, HOOK_FOLDER } from "../facts/scripts";
 import type { Action, Context } from "./actions";
 import { lineFinder } from "./lines";
@@ -41,6 +43,23 @@ export function mentionsIn(whole: string, context: Context): Action[] {
   return extension === ".java"
     ? [...actions, { ...common, type: "script", paths: [beside], line: 1, text: "" }]
     : actions;
+}
+
+const TARGET = once(() => {
+  const commands = COMMAND_TARGETS.flatMap(({ commands, args }) => (args ? [] : commands));
+  const spellings = commands.map((command) => command.replaceAll(" ", `["', ]{1,6}`));
+  return new RegExp(`(?<=(?:^|[;&|({[\`"'])[ \\t]{0,40})(?:${spellings.join("|")})(?![\\w-])`);
+});
+const SAYS_ONLY = /^\s*(#|\/\/|--|::|\*|@?(rem|echo|puts|warn|say|print\w*|write-\w+|fmt\.\w+|log\.\w+)\b)/i;
+
+/** The approval targets that start a line or a string, as in `system("git", "push")`. */
+export function targetsSpelledIn(code: string, context: Context): Action[] {
+  return code.split("\n").flatMap((text, index) => {
+    const start = SAYS_ONLY.test(text) ? -1 : text.search(TARGET());
+    if (start < 0) return [];
+    const words = text.slice(start).match(/[\w./:=@-]+/g) ?? [];
+    return { type: "command", words, context, line: index + 1, text: text.trim(), isConditional: true };
+  });
 }
 
 /** The scripts that the list `context.self` names. A source file of the project is more likely one that a guard protects. */

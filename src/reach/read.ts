@@ -5,7 +5,7 @@ import { type Prose, say } from "../base/prose";
 import type { Context, Reading, TaskFormat } from "./actions";
 import { rememberUpTo } from "./cache";
 import { readCode } from "./code/read";
-import { mentionsIn } from "./mentions";
+import { mentionsIn, targetsSpelledIn } from "./mentions";
 import { readShellLazily } from "./shell/read";
 import { scopesOf } from "./syntax/parse";
 import { readJsonTasks } from "./tasks/json";
@@ -42,7 +42,10 @@ const readOnce = (language: Language | "other", code: string, context: Context, 
       }),
     );
     const isUnparsed = actions.some(({ type }) => type === "unparsed");
-    return { actions: isUnparsed ? [...actions, ...mentionsIn(code, context)] : actions, usesArguments };
+    if (!isUnparsed) return { actions, usesArguments };
+    // Most tasks of a Rakefile do not run with the one that is asked for.
+    const targets = context.self?.endsWith("/Rakefile") ? [] : targetsSpelledIn(code, context);
+    return { actions: [...actions, ...mentionsIn(code, context), ...targets], usesArguments };
   });
 
 async function parsed(language: Language | "other", code: string, context: Context): Promise<Reading> {

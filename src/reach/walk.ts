@@ -2,8 +2,10 @@
 import { remember } from "../base/collections";
 import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
-import { CODE_FILE, DATA_FILE, HOOK_FOLDER } from "../facts/scripts";
-import type { Action, Context, FileChange, Operation } from "./actions";
+import { CODE_FILE, mayHoldRules } from "../facts/scripts";
+import type { Action, Alias, Context, FileChange, Operation } from "./actions";
+import { filesBehind, manifestsFor } from "./aliases";
+import { builtFrom } from "./code/imports";
 import { absentScript, operationsOf } from "./commands";
 import { codeOf, spellsOut, usedBy } from "./contexts";
 import { effectsOfRemoval, takenBelow } from "./file-changes";
@@ -38,6 +40,7 @@ export class Walk {
   private readonly recorder = new Recorder();
   private readonly visits: Visits;
   private readonly functions = new Map<string, Map<OperationOf<"function">["call"], Step>>();
+  private readonly aliases = new Set<string>();
   private readonly lists = new Set<string>();
   /** The functions that nothing is seen to call. They count only if a call may have been missed. */
   private uncalled: (() => void)[] = [];
@@ -153,6 +156,9 @@ export class Walk {
       case "project":
         this.project(operation, place);
         break;
+      case "alias":
+        this.alias(operation, place);
+        break;
       case "workspaces":
         for (const path of this.start.installedFrom ? [] : this.files.manifests()) {
           this.task(
@@ -165,9 +171,9 @@ export class Walk {
       case "data":
       case "tasks":
         this.performAll(operation.paths.flatMap(targetsOfRead), place);
-        // A file whose name is computed is most often the one that a tool call is about, unless it lies with the hooks.
+        // A file whose name is computed is most often the one that a tool call is about, unless it may hold rules.
         for (const found of this.find(operation.paths, operation.context).filter(
-          ({ path }) => operation.paths.every(namesOneFile) || (HOOK_FOLDER.test(path) && DATA_FILE.test(path)),
+          ({ path }) => operation.paths.every(namesOneFile) || mayHoldRules(path),
         ))
           this.recorder.file({ ...found, role: operation.type, step: place.step, isExecuted: false });
         break;
@@ -235,6 +241,7 @@ export class Walk {
       if (path && (!isExecuted || operation.otherwise.some(({ type }) => type === "effect")))
         this.recorder.missing(path.path, step);
       this.performAll(operation.otherwise ?? [absentScript(written)], place);
+      this.performAll(builtFrom(written, operation.context), place);
     }
     for (const { path, isRelative } of found) {
       const { args, folders } = operation.context;
@@ -262,6 +269,15 @@ export class Walk {
         );
       });
     }
+  }
+
+  private alias(alias: Alias, place: Place): void {
+    const key = JSON.stringify([alias.kind, alias.name, alias.folder, !place.isCaptured]);
+    if (this.aliases.has(key)) return;
+    this.aliases.add(key);
+    for (const manifest of manifestsFor(alias, this.files.manifests()))
+      for (const { path } of this.find([manifest], alias.context))
+        this.read(path, place.step, async (text) => this.performAll(filesBehind(alias, path, text), place));
   }
 
   private project(operation: OperationOf<"project">, place: Place): void {

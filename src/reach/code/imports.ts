@@ -2,7 +2,7 @@
 import { lineAt } from "../../base/text";
 import { type Action, type Context, effect, type Operation } from "../actions";
 import { computed } from "../commands";
-import { folderOf, isAbsolute, isKnown, joinedTo, NEARBY, shown } from "../values";
+import { folderOf, isAbsolute, isKnown, joinedTo, NEARBY, namesOneFile, shown } from "../values";
 import { HARMLESS_PACKAGE, isStandard, ONLY_RETURNS, USES_NETWORK } from "./libraries";
 
 const EXTENSIONS = [".js", ".ts", ".mjs", ".cjs", ".tsx", ".jsx", ".mts", ".cts"];
@@ -32,7 +32,7 @@ function nodeImport(name: string, context: Context): Operation[] {
   const isAlias = /^(@\/|[~#])/.test(name);
   const isPath = !isAlias && (name.startsWith(".") || isAbsolute(name));
   const [, owner = "", own = "", rest = ""] = /^(?:npm:|jsr:)?(@[^/]*\/|[~#]\/?)?([^/]*)(.*)$/s.exec(name) ?? [];
-  // Aliases and workspaces are set up in other files. These are the places where they usually lead.
+  // Where aliases and workspaces usually lead. That needs no manifest, and holds for a bundler's aliases too.
   const usual = isAlias
     ? [`src/${own}${rest}`, own + rest]
     : [`packages/${own}/src${rest}`, `packages/${own}${rest}`, ...(rest ? [name] : [])];
@@ -43,7 +43,18 @@ function nodeImport(name: string, context: Context): Operation[] {
     path.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"),
     ...EXTENSIONS.flatMap((extension) => [path + extension, `${path}/index${extension}`]),
   ]);
-  return [{ type: "script", paths, language: "javascript", context, otherwise: outside(isPath ? name : owner + own) }];
+  const otherwise = outside(isPath ? name : owner + own);
+  if (!isPath && isKnown(name) && otherwise.length > 0)
+    otherwise.push({ type: "alias", kind: "module", name, folder: homeOf(context), context });
+  return [{ type: "script", paths, language: "javascript", context, otherwise }];
+}
+
+/** `dist/guard.js`, where it is not committed, is most often built from `src/guard.ts`. */
+export function builtFrom(output: string, context: Context): Operation[] {
+  const [, above, stem] = /^(.*\/|)(?:dist|build|out|lib)\/(?:src\/)?(.+)\.[cm]?js$/.exec(output) ?? [];
+  if (!stem || !namesOneFile(output)) return [];
+  const paths = [`${above}src/${stem}`, above + stem].flatMap((path) => [`${path}.ts`, `${path}.mts`, `${path}.tsx`]);
+  return [{ type: "script", paths, language: "javascript", context, otherwise: [] }];
 }
 
 function pythonImport(name: string, context: Context, member: string | undefined): Operation[] {

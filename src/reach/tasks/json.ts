@@ -7,7 +7,7 @@ import type { Manifest } from "../programs";
 import type { Task, TaskFile } from "./tasks";
 
 export function readJsonTasks(text: string): TaskFile {
-  const data = parsed(text);
+  const data = parseWithComments(text);
   if (!isRecord(data)) throw new Failure(say`it is not valid JSON`);
   const key = "scripts" in data ? "scripts" : "tasks";
   const start = text.search(new RegExp(`"${key}"\\s*:`));
@@ -31,7 +31,7 @@ export function readJsonTasks(text: string): TaskFile {
 
 /** What a package.json declares. One that cannot be read declares nothing. */
 export function manifestIn(text: string): Manifest {
-  const { dependencies, devDependencies, scripts } = recordOf(parsed(text));
+  const { dependencies, devDependencies, scripts } = recordOf(parseWithComments(text));
   const names = (...maps: unknown[]): Set<string> => new Set(maps.flatMap((map) => Object.keys(recordOf(map))));
   return { dependencies: names(dependencies, devDependencies), tasks: names(scripts) };
 }
@@ -44,7 +44,8 @@ const STRING_OR_LAST_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[\]}])/g;
 export const withoutComments = (text: string): string =>
   text.replace(STRING_OR_COMMENT, (whole, string) => string ?? whole.replace(/.+/g, " "));
 
-function parsed(text: string): unknown {
+/** `undefined` for text that is not valid. */
+export function parseWithComments(text: string): unknown {
   try {
     return JSON.parse(withoutComments(text).replace(STRING_OR_LAST_COMMA, "$1"));
   } catch {

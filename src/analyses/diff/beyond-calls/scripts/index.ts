@@ -1,4 +1,6 @@
 // Edits to what hooks, helpers, servers and skills run. A new command's own finding covers the files that it names.
+import { nameOf } from "../../../../base/paths";
+import { ALIAS_FILES } from "../../../../facts/scripts";
 import type { Reach } from "../../../../reach";
 import type { Finding } from "../../../finding";
 import type { Scripts } from "./scripts";
@@ -7,8 +9,12 @@ export async function scriptFindings(scripts: Scripts): Promise<Finding[]> {
   const { edits, walked, configs } = scripts;
   const reaches = new Set([...walked.base, ...walked.head].map(({ reach }) => reach));
   const changed = new Set(reaches.size > 0 ? edits.paths() : []);
-  const movesLink = [...configs.base.links.keys(), ...configs.head.links.keys()].some((path) => changed.has(path));
+  const aliasFiles = Object.values(ALIAS_FILES).flat();
+  // A link or an alias can lead to another file, though neither file changes.
+  const mayRedirect = [...changed].some(
+    (path) => configs.base.links.has(path) || configs.head.links.has(path) || aliasFiles.includes(nameOf(path)),
+  );
   const isTouched = ({ files, gaps }: Reach): boolean =>
-    movesLink || files.some(({ path }) => changed.has(path)) || gaps.some(({ kind }) => kind === "limit");
+    mayRedirect || files.some(({ path }) => changed.has(path)) || gaps.some(({ kind }) => kind === "limit");
   return [...reaches].some(isTouched) ? (await import("./edits")).editFindings(scripts) : [];
 }
