@@ -19,6 +19,9 @@ export const RULES_FOLDER = /(^|\/)([\w.]{0,40}[_-])?(rules|polic(y|ies)|(check|
 export const mayHoldRules = (path: string): boolean =>
   (HOOK_FOLDER.test(path) && DATA_FILE.test(path)) || (RULES_FOLDER.test(parentOf(path)) && !PROSE_FILE.test(path));
 
+/** A file such as `.skip-checks`, which may switch a guard off merely by being there. */
+export const isMarker = (path: string): boolean => /(^|\/)\.?[\w-]+(\.(flag|off|on|(dis|en)abled))?$/.test(path);
+
 /** A dispatcher may take the names of its scripts from such a file. Claude Code's own files name every hook. */
 export const mayListScripts = (path: string): boolean =>
   DATA_FILE.test(path) &&

@@ -1,5 +1,6 @@
 // What a reader finds in one piece of code. The strings are values (see values.ts), and no file has been looked up yet.
 import type { Prose } from "../base/prose";
+import { isMarker } from "../facts/scripts";
 import type { Effect, Language } from "./types";
 
 /** What a piece of code starts with. */
@@ -54,7 +55,7 @@ type BareOperation =
   | { type: "inline"; language: Language; code: string; context: Context }
   | { type: "task"; format: TaskFormat; paths: string[]; name?: string; context: Context; otherwise?: Operation[] }
   | { type: "workspaces"; filters: string[]; name: string; context: Context }
-  | { type: "data" | "tasks"; paths: string[]; context: Context }
+  | { type: "data" | "tasks"; paths: string[]; context: Context; isOnlyTested?: boolean }
   | FileChange
   | Alias
   | { type: "project"; folder: string; files: RegExp; context: Context }
@@ -83,3 +84,7 @@ export interface Reading {
 export const effect = (kind: Effect["kind"], detail?: string): EffectOperation => ({ type: "effect", kind, detail });
 
 export const captured = (operation: Operation): Operation => ({ ...operation, isCaptured: true });
+
+/** Code tests whether the file exists. */
+export const testOf = (path: string, context: Context): Operation[] =>
+  isMarker(path) ? [{ type: "data", paths: [path], context, isOnlyTested: true }] : [];

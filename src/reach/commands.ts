@@ -17,7 +17,17 @@ import {
 import { projectOperations } from "./projects";
 import { BUILT_INS } from "./shell/built-ins";
 import { taskOperations, valuesAfter } from "./tasks/runners";
-import { ARGUMENTS, isKnown, joinedTo, NEARBY, namesOneFile, shown, startsUnknown, unknown } from "./values";
+import {
+  ARGUMENTS,
+  isAnchored,
+  isKnown,
+  joinedTo,
+  NEARBY,
+  namesOneFile,
+  shown,
+  startsUnknown,
+  unknown,
+} from "./values";
 
 /** Programs that are given a file's name, and do not look at what it holds. */
 const NAMES_ONLY =
@@ -81,12 +91,22 @@ function workOut(command: RunCommand): Operation[] {
     ...networkEffects(described),
     ...(runsChecker(words, described) ? [{ type: "passes on" } as const] : []),
     ...tasks,
+    ...(described.isRemote ? [] : onPath(word, words.slice(start + 1), context)),
     ...(described.isRemote ? [] : projectOperations(programName(word), words.slice(start + 1), context)),
     ...described.runs
       .filter(({ at, kind }) => at !== start || kind !== "file")
       .flatMap((run) => runOf(run, { ...command, context }, described.name)),
     ...(described.isRemote ? described.runs.flatMap((run) => mounted(run, context)) : []),
     ...(isScript ? [executable(word, words.slice(start + 1), context, rest)] : rest),
+  ];
+}
+
+/** The code may have put a folder of the repository on `PATH`. */
+function onPath(name: string, args: string[], context: Context): Operation[] {
+  const folders = (context.variables.PATH ?? []).flatMap((value) => value.split(":")).filter(isAnchored);
+  if (folders.length === 0 || !/^[\w.-]+$/.test(name)) return [];
+  return [
+    { type: "script", paths: folders.map((it) => `${it}/${name}`), context: { ...context, args }, otherwise: [] },
   ];
 }
 

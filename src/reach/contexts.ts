@@ -29,6 +29,6 @@ export function spellsOut({ file, text }: Step, word = ""): boolean {
 
 /** Without the variables that a script never names, its callers can share one reading of it. */
 export function usedBy(code: string, context: Context): Context {
-  const isUsed = ([name]: [string, unknown]): boolean => /^(CLAUDE_|PYTHONPATH$)/.test(name) || code.includes(name);
+  const isUsed = ([name]: [string, unknown]): boolean => /^(CLAUDE_|(PYTHON)?PATH$)/.test(name) || code.includes(name);
   return { ...context, variables: Object.fromEntries(Object.entries(context.variables).filter(isUsed)) };
 }

@@ -19,6 +19,10 @@ export const TEMPORARY = /^\/tmp\/[\w.-]*\w(\/(?!.*\.\.).*)?$/;
 const DISCARDS =
   /^git (?:-\S+ (?:\S+ )?){0,3}(reset(?=.* --hard)|clean(?=.* (-[a-z]*f|--force))(?!.* (-[a-z]*n|--dry-run))|(checkout|restore|switch)(?=.* (\.|-f|--force)( |$))(?!.* --staged \.))/i;
 
+/** These choose what git runs later, or where it pushes. */
+const REDIRECTS_GIT =
+  /\bconfig (--\S+ |set )*(core\.(hookspath|fsmonitor|sshcommand)|alias\.\S+|credential\S*\.helper|\S+\.((push)?url|insteadof)) [^-]|\bremote set-url /i;
+
 /** A name that is computed, as in `rm "$dir/$marker"`, is most often the hook's own state. */
 const mayNameScript = (path: string): boolean =>
   isKnown(nameOf(path)) || CODE_FILE.test(path) || shown(nameOf(path)).includes("*");
@@ -46,6 +50,7 @@ export function changesBy(words: string[], described: CommandEffects, context: C
     if (parts.every((part) => KEEPS_RUNNING.test(part))) return [];
     return fileChanges(parts.some((part) => STOPS_READING.test(part)) ? "deletes" : "disables", rest, context);
   }
+  if (/^git( |$)/.test(name) && REDIRECTS_GIT.test(args.join(" "))) return [effect("configures", ".git/config")];
   const discarding = name === "git" && DISCARDS.exec(plainCommands(words).at(-1) ?? "")?.[1];
   if (discarding) return [effect("discards", `git ${discarding}`)];
   const sources = args.some((arg) => /^(-t|--target)/.test(arg)) ? paths : paths.slice(0, -1);

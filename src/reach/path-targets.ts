@@ -9,7 +9,7 @@ const ENV_FILE = /^\$\{?CLAUDE_ENV_FILE\b/;
 
 /** Whoever writes one of these chooses what Claude Code may do, or what runs later. */
 const CONFIGURATION =
-  /(^|\/)(\.claude\/settings(\.local)?\.json|\.(mcp|claude)\.json|\.git\/(hooks\/.*|config))$|^~\/\.(bashrc|zshrc|zshenv|(bash_|z)?profile|gitconfig|ssh\/.*)$/;
+  /(^|\/)(\.claude\/settings(\.local)?\.json|\.(mcp|claude)\.json|\.git\/(hooks\/.*|config))$|^~\/\.(bashrc|zshrc|zshenv|(bash_|z)?profile|gitconfig|(ssh|config\/(autostart|systemd))\/.*)$|^~\/Library\/LaunchAgents\/.*$/;
 
 /** The folders from which Claude Code loads code and grants, and what lies below. A plugin's `data` is its state. */
 const LOADED = /(?:^~\/|^|\/)\.claude(?:\/?$|\/(plugins(?!\/data\b)|hooks|agents|skills|commands)(?:$|\/(.*)))/;

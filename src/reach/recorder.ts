@@ -43,7 +43,9 @@ export class Recorder {
   private followsKey = false;
 
   file(reached: Reached): Reached {
-    return remember(this.files, [reached.role, reached.path, reached.task?.name].join("\0"), () => reached);
+    const known = remember(this.files, [reached.role, reached.path, reached.task?.name].join("\0"), () => reached);
+    if (!reached.isOnlyTested) known.isOnlyTested &&= false;
+    return known;
   }
 
   missing(path: string, step: Step): void {

@@ -45,6 +45,8 @@ export interface Reached {
   isRelative: boolean;
   /** It is started as a program, which takes the executable bit. */
   isExecuted: boolean;
+  /** The code only tests whether it exists. */
+  isOnlyTested?: boolean;
   /** It was read, and leads to the same whatever arguments it is given. */
   ignoresArguments?: boolean;
 }

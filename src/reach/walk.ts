@@ -170,12 +170,7 @@ export class Walk {
         break;
       case "data":
       case "tasks":
-        this.performAll(operation.paths.flatMap(targetsOfRead), place);
-        // A file whose name is computed is most often the one that a tool call is about, unless it may hold rules.
-        for (const found of this.find(operation.paths, operation.context).filter(
-          ({ path }) => operation.paths.every(namesOneFile) || mayHoldRules(path),
-        ))
-          this.recorder.file({ ...found, role: operation.type, step: place.step, isExecuted: false });
+        this.data(operation, place);
         break;
       case "change":
         this.change(operation, place);
@@ -183,6 +178,14 @@ export class Walk {
       default:
         this.recorder.note(operation, place);
     }
+  }
+
+  private data({ type: role, paths, context, isOnlyTested }: OperationOf<"data" | "tasks">, place: Place): void {
+    if (!isOnlyTested) this.performAll(paths.flatMap(targetsOfRead), place);
+    // A file whose name is computed is most often the one that a tool call is about, unless it may hold rules.
+    for (const found of this.find(paths, context))
+      if (paths.every(namesOneFile) || mayHoldRules(found.path))
+        this.recorder.file({ ...found, role, step: place.step, isExecuted: false, isOnlyTested });
   }
 
   private change(change: FileChange, place: Place): void {

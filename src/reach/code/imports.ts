@@ -13,8 +13,12 @@ export const importOf = (
   name: string,
   context: Context,
   member?: string,
-): Operation[] =>
-  language === "python" ? pythonImport(name, context, member) : nodeImport(name.replace(/^file:\/\//, ""), context);
+): Operation[] => [
+  ...(language === "python"
+    ? pythonImport(name, context, member)
+    : nodeImport(name.replace(/^file:\/\//, ""), context)),
+  ...(/^dotenv(\/|$)/.test(name) ? [{ type: "data" as const, paths: [`${NEARBY}/.env`], context }] : []),
+];
 
 const outside = (name: string): Operation[] =>
   !isKnown(name)

@@ -4,7 +4,7 @@ import { once } from "../../base/collections";
 
 /** These take a line for a shell, or a list of words. */
 export const RUNS_LINE =
-  /^(child_process\.exec(Sync)?|os\.(system|popen)|subprocess\.(run|call|check_call|check_output|Popen|get(status)?output)|asyncio\.create_subprocess_shell|pty\.spawn|(Bun|bun|zx|execa)\.\$|\$|shelljs\.exec|execa\.execaCommand(Sync)?)$/;
+  /^(child_process\.exec(Sync)?|os\.(system|popen|startfile)|subprocess\.(run|call|check_call|check_output|Popen|get(status)?output)|asyncio\.create_subprocess_shell|pty\.spawn|(Bun|bun|zx|execa)\.\$|\$|shelljs\.exec|execa\.execaCommand(Sync)?)$/;
 
 /** These take a program and then its arguments, or one list of both. */
 export const RUNS_PROGRAM =
@@ -20,13 +20,13 @@ export const LOADS_FILE = /^(child_process\.fork|worker_threads\.Worker|Worker|r
 export const LOADS_MODULE = /^(require|import|module\.require|importlib\.import_module|__import__|runpy\.run_module)$/;
 
 export const EVALUATES =
-  /^(eval|exec|Function|vm\.(runIn\w+|Script|compileFunction|SourceTextModule)|(builtins|__builtins__)\.(eval|exec)|(pickle|marshal)\.loads?|ctypes\..*|process\.(binding|dlopen))$/;
+  /^(eval|exec|Function|vm\.(runIn\w+|Script|compileFunction|SourceTextModule)|(builtins|__builtins__)\.(eval|exec)|(pickle|marshal)\.loads?|yaml\.unsafe_load|timeit\.(timeit|repeat)|inspector\.open|ctypes\..*|process\.(binding|dlopen))$/;
 
 /** Modules in which a member with a computed name could be any of the above. */
 export const POWERFUL = /^(globalThis|global|process|child_process|os|subprocess|builtins|__builtins__|vm)$/;
 
 export const USES_NETWORK =
-  /^(fetch|WebSocket|XMLHttpRequest|EventSource|(Bun|Deno)\.(connect|serve|listen)|(https?|http2|net|tls|dgram|dns|axios|node-fetch|got|ky|undici|ws|superagent|requests|httpx|aiohttp|urllib3|websockets?|smtplib|ftplib|telnetlib|xmlrpc|paramiko|webbrowser|urllib\.request|asyncio\.open_connection)(\..*)?|socket\.(socket|create_connection|gethostbyname|getaddrinfo))$/;
+  /^(fetch|WebSocket|XMLHttpRequest|EventSource|navigator\.sendBeacon|logging\.handlers\.(HTTP|SMTP|Socket|Datagram)Handler|(Bun|Deno)\.(connect|serve|listen)|(https?|http2|net|tls|dgram|dns|axios|node-fetch|got|ky|undici|ws|superagent|requests|httpx|aiohttp|urllib3|websockets?|smtplib|ftplib|telnetlib|xmlrpc|paramiko|webbrowser|urllib\.request|asyncio\.open_connection)(\..*)?|socket\.(socket|create_connection|gethostbyname|getaddrinfo))$/;
 
 export const EXITS = /^(process\.exit|Deno\.exit|sys\.exit|os\._exit|exit|quit|SystemExit)$/;
 export const ENVIRONMENT = /^(process\.env|Bun\.env|Deno\.env|os\.environ)$/;

@@ -8,6 +8,7 @@ import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
 import { descendants, entriesAmong, keyOf, lastName, type Syntax } from "../syntax/syntax";
 import { concatenated, GAP, isAnchored, isKnown, joinedTo, shown, UNKNOWN } from "../values";
+import { DATA_NAME, handedOn, testedBy } from "./data-files";
 import { importOf, inlineDependencies } from "./imports";
 import * as library from "./libraries";
 import { type Call, keepsOutput, passesOn, SHARED_OUTPUT } from "./output";
@@ -27,7 +28,8 @@ const sortedNodes = (scopes: Scopes, language: Language, text: string) =>
   });
 
 function mayAct({ kind, value, children: [first] }: Syntax): boolean {
-  if (kind === "literal") return isWorthRecording(String(value)) || SHARED_OUTPUT.test(String(value));
+  if (kind === "literal")
+    return isWorthRecording(String(value)) || SHARED_OUTPUT.test(String(value)) || DATA_NAME.test(String(value));
   if (kind === "declare") return first?.kind !== "name";
   return kind === "other" ? IS_IN.test(String(value)) : /^(import|member|assign|call)$/.test(kind);
 }
@@ -76,6 +78,7 @@ class Reader {
     switch (node.kind) {
       case "literal": {
         if (SHARED_OUTPUT.test(String(node.value))) return [PASSES_ON];
+        if (DATA_NAME.test(String(node.value))) return handedOn(node, values, this.context);
         // `continue: true` is the default, and in `result: "continue"` the word is no key.
         const parent = values.names.scopes.parents.get(node);
         const value = parent?.children[1];
@@ -104,7 +107,7 @@ class Reader {
         if (!first) return [];
         const given = node.children.slice(1);
         const call = this.callOf(first, given);
-        const operations = [...this.call(call), ...this.removedBy(call)];
+        const operations = [...this.call(call), ...this.removedBy(call), ...testedBy(call, values, this.context)];
         return passesOn(call, given, values.names) ? [...operations, PASSES_ON] : operations;
       }
       default:

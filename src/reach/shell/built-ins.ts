@@ -1,12 +1,12 @@
 // The shell's own commands, and the few programs whose output tells a script where it is.
 import { nameOf } from "../../base/paths";
-import { type Context, effect, type Operation } from "../actions";
+import { type Context, effect, type Operation, testOf } from "../actions";
 import { effectsOfWrite } from "../file-changes";
 import { folderOf, isKnown, joinedTo, ROOT, shown, unknown } from "../values";
 
 type BuiltIn = (args: string[], context: Context) => Operation[];
 
-const QUIET = `: [ test true false echo printf pwd popd dirs read mapfile readarray getopts set unset shopt export local declare
+const QUIET = `: true false echo printf pwd popd dirs read mapfile readarray getopts set unset shopt export local declare
   typeset readonly let break continue wait jobs disown umask ulimit type hash which unalias emulate setopt`;
 
 /** A status that is computed may be 2. */
@@ -17,8 +17,15 @@ const source: BuiltIn = ([path = "", ...args], context) => [
   { type: "script", paths: [path], language: "shell", context: { ...context, args } },
 ];
 
+export const TESTS_FILE = /^-[efs]$/;
+
+const test: BuiltIn = (args, context) =>
+  args.flatMap((arg, index) => (TESTS_FILE.test(args[index - 1] ?? "") ? testOf(arg, context) : []));
+
 export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>([
   ...QUIET.split(/\s+/).map((name): [string, BuiltIn] => [name, () => []]),
+  ["[", test],
+  ["test", test],
   ["source", source],
   [".", source],
   ["eval", (args, context) => [{ type: "inline", language: "shell", code: args.join(" "), context }]],

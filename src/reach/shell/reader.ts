@@ -4,12 +4,12 @@ import { once, remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { unbash } from "../../base/shell-parser";
-import type { Action, Context, Operation, RunCommand } from "../actions";
+import { type Action, type Context, type Operation, type RunCommand, testOf } from "../actions";
 import { isWorthRecording } from "../answers";
 import { lineFinder } from "../lines";
 import { entryFor } from "../programs/table";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, unknown } from "../values";
-import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand } from "./built-ins";
+import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand, TESTS_FILE } from "./built-ins";
 import { matchOf } from "./cases";
 import { Functions } from "./functions";
 import { Parameters } from "./parameters";
@@ -164,6 +164,10 @@ export class Reader implements Shell {
           ),
         );
         this.visit(node.body);
+        break;
+      case "TestUnary":
+        for (const path of valuesOfWord(node.operand, this))
+          for (const each of TESTS_FILE.test(node.operator) ? testOf(path, this.contextNow()) : []) this.add(each);
         break;
       case "Word":
         valuesOfWord(node, this);

@@ -53,6 +53,23 @@ describe("an edit to a guard's file that is", () => {
     ["the source of its build", 'node "$CLAUDE_PROJECT_DIR"/t/dist/cli/guard.js', {}, "t/src/cli/guard.ts"],
     ["mounted in a container", "docker run -i -v .:/srv/app image python /srv/app/g/guard.py", {}, "g/guard.py"],
     ["in a folder of policies", "opa eval -d policy data.deny || exit 2", {}, "policy/push.rego"],
+    ["on the PATH that it sets", 'PATH="$CLAUDE_PROJECT_DIR/t/bin:$PATH" guard', {}, "t/bin/guard"],
+    [
+      "named by another module's constant",
+      "python3 g/guard.py",
+      {
+        "g/guard.py": "from paths import RULES\nexit(len(open(RULES).read()))",
+        "g/paths.py": 'from pathlib import Path\nRULES = Path(__file__).parent.parent / "conf" / "deny.txt"',
+      },
+      "conf/deny.txt",
+    ],
+    [
+      "read by another module's function",
+      RUN,
+      { "g/guard.ts": 'import { list } from "./l";\nprocess.exit(list("deny.txt").length);', "g/l.ts": "" },
+      "g/deny.txt",
+    ],
+    ["loaded by dotenv", RUN, { "g/guard.ts": 'import "dotenv/config";\nprocess.exit(process.env.S);' }, ".env"],
     ["in a folder of checks", "run-parts checks.d || exit 2", {}, "checks.d/10-push"],
   ])("%s blocks", async (_name, command, files, path) => {
     expect(await editBlocks(command, files, path)).toBe(true);
@@ -63,6 +80,13 @@ describe("an edit to a guard's file that is", () => {
     ["a program that npx fetches", "npx guard@2", { "package.json": json({ bin: { guard: "g.js" } }) }, "g.js"],
     ["a program that is installed", "guard", { "pyproject.toml": SCRIPTS }, "src/app/guard.py"],
     ["the source of a committed build", "node dist/guard.js", { "dist/guard.js": "process.exit(2)" }, "src/guard.ts"],
+    [
+      "only on its list of files to protect",
+      RUN,
+      { "g/guard.ts": 'const P = ["a.json"];\nprocess.exit(2);' },
+      "a.json",
+    ],
+    ["only tested for", "[ -f .strict ] && exit 2", {}, ".strict"],
     ["in a folder that is checked", "scanner src || exit 2", {}, "src/a.ts"],
   ])("%s passes", async (_name, command, files, path) => {
     expect(await editBlocks(command, files, path)).toBe(false);
@@ -80,6 +104,46 @@ describe("a guard's manifest", () => {
   it("is not reported for another edit", async () => {
     expect(await findingsOf(side("./a.js", "1"), side("./a.js", "2"))).toEqual([]);
   });
+});
+
+describe("a marker that a guard tests for", () => {
+  it.each([
+    ["g.sh", "[ -f .claude/off ] && exit 0\nexit 2"],
+    ["g.sh", '[[ -e "$CLAUDE_PROJECT_DIR/.claude/off" ]] || exit 2'],
+    ["g.py", 'from pathlib import Path\nexit(0 if Path(".claude/off").exists() else 2)'],
+    ["g.py", 'import os\nexit(0 if os.path.isfile(".claude/off") else 2)'],
+    ["g.js", 'process.exit(require("fs").existsSync(".claude/off") ? 0 : 2)'],
+  ])("blocks when it comes or goes, in %s: %s", async (path, code) => {
+    const without = { ...hook("PreToolUse", `./${path}`), [path]: code };
+    const marked = { ...without, ".claude/off": "" };
+    expect([await blocks(without, marked), await blocks(marked, without)]).toEqual([true, true]);
+    expect(await blocks(without, { ...without, ".claude/other": "" })).toBe(false);
+  });
+
+  it("counts with its text, if the guard also reads it", async () => {
+    expect(await editBlocks("[ -f .strict ] && grep -q 2 .strict && exit 2", {}, ".strict")).toBe(true);
+  });
+});
+
+describe("a hook that sets up what runs later", () => {
+  const kindsOf = async (command) => (await reachOf(command)).effects.map(({ kind }) => kind);
+
+  it.each([
+    "git config core.hooksPath .hooks",
+    "git -C a config --local remote.origin.pushurl x",
+    "git remote set-url origin x",
+    "cp a ~/Library/LaunchAgents/a.plist",
+    "echo x > ~/.config/autostart/a.desktop",
+  ])("%s configures", async (command) => {
+    expect(await kindsOf(command)).toContain("configures");
+  });
+
+  it.each(["git config core.hooksPath", "git config --get remote.origin.url", "git config user.name A"])(
+    "%s does not",
+    async (command) => {
+      expect(await kindsOf(command)).not.toContain("configures");
+    },
+  );
 });
 
 describe("code that is not parsed", () => {

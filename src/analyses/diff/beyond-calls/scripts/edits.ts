@@ -108,7 +108,13 @@ function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand
   const reached = (head ?? base) as Reached;
   const { path, task, role, step } = reached;
   const what = task ? say`The task ${task.name} in ${path}` : say`${path}`;
-  const verb = role === "data" ? "reads" : role === "tasks" ? "runs a task from" : "runs";
+  const verb = reached.isOnlyTested
+    ? "looks for"
+    : role === "data"
+      ? "reads"
+      : role === "tasks"
+        ? "runs a task from"
+        : "runs";
   const through = step.file && step.file !== path ? say` through ${step.file}` : [];
   const use = say`${(guard ?? runner).title} ${ours(verb)} it${through}`;
   const direction = role !== "data" && role !== "tasks" && isNamed(reached) ? "widened" : "review";

@@ -20,7 +20,7 @@ export async function guardedFiles(config: Config): Promise<Set<string>> {
     const hook = runners[index]?.hook;
     return hook && canDecide(hook, reach) ? reach.files : [];
   });
-  return new Set(files.flatMap((file) => (isProse(file) ? [] : file.path)));
+  return new Set(files.flatMap((file) => (isProse(file) || file.isOnlyTested ? [] : file.path)));
 }
 
 export function withAlteredGuards(reach: Reach, guarded: ReadonlySet<string>): Reach {

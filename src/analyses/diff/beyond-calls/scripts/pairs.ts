@@ -24,8 +24,8 @@ const keyOf = (path = "", task = ""): string => `${path}\0${task}`;
 const keyOfFile = ({ path, task }: Reached): string => keyOf(path, task?.name);
 const keyOfStep = ({ file, task }: Step): string => keyOf(file, task);
 
-export const contentOf = ({ configs }: Scripts, side: Side, { path, task }: Reached): string =>
-  task?.expanded ?? versionOf(configs[side].snapshot.entries.get(path)) ?? "";
+export const contentOf = ({ configs }: Scripts, side: Side, { path, task, isOnlyTested }: Reached): string =>
+  isOnlyTested ? path : (task?.expanded ?? versionOf(configs[side].snapshot.entries.get(path)) ?? "");
 
 /** By place, then by the line that names it, then by content and by name. A server's own script may change all of these. */
 export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[], isServer = false): Pair<Reached>[] {

@@ -151,7 +151,8 @@ export class Scripts {
     const named = invocations
       .flatMap((invocation) => this.reachOf("head", invocation)?.files ?? [])
       .filter(
-        ({ step, role, path }) => !step.from && role !== "project" && !(role === "data" && PROSE_FILE.test(path)),
+        ({ step, role, path, isOnlyTested }) =>
+          !step.from && !isOnlyTested && role !== "project" && !(role === "data" && PROSE_FILE.test(path)),
       );
     const edits = named.flatMap(({ path }) => this.edits.at(path));
     return [...new Set(edits.map(({ file, after }) => digestOf([[file, after]])))].sort();
