@@ -21,6 +21,7 @@ const VENDORED = [
   "picomatch",
   "@humanwhocodes/momoa",
   "re2js",
+  "smol-toml",
   "unbash",
   "yaml",
 ];
@@ -53,7 +54,7 @@ const bundle = (input, plugins, chunkFileNames) =>
     input,
     plugins,
     platform: "node",
-    checks: { eval: false, ineffectiveDynamicImport: false },
+    checks: { eval: false, ineffectiveDynamicImport: false, mixedExports: false },
     resolve: { mainFields: ["module", "main"] },
     transform: { target: "node20", define: { "import.meta.url": "__filename" } },
     output: {

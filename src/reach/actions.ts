@@ -16,7 +16,7 @@ export interface Context {
   variables: Readonly<Record<string, readonly string[]>>;
 }
 
-export type TaskFormat = "package" | "deno" | "composer" | "make" | "just" | "taskfile";
+export type TaskFormat = "package" | "deno" | "composer" | "make" | "just" | "taskfile" | "mise";
 
 export interface RunCommand {
   type: "command";

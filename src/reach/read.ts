@@ -11,6 +11,7 @@ import { scopesOf } from "./syntax/parse";
 import { readJsonTasks } from "./tasks/json";
 import { readJustfile } from "./tasks/just";
 import { readMakefile } from "./tasks/make";
+import { readMise } from "./tasks/mise";
 import { readTaskfile } from "./tasks/taskfile";
 import type { TaskFile } from "./tasks/tasks";
 import type { Language } from "./types";
@@ -63,6 +64,7 @@ export const tasksIn = (format: TaskFormat, text: string, id: string): TaskFile 
   rememberUpTo(MOST_KEPT, taskFiles, `${format} ${id}`, () => {
     try {
       if (format === "make") return readMakefile(text);
+      if (format === "mise") return readMise(text);
       return format === "just" ? readJustfile(text) : format === "taskfile" ? readTaskfile(text) : readJsonTasks(text);
     } catch (error) {
       return whyUnreadable(error);

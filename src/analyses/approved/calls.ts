@@ -9,7 +9,7 @@ import { FILLER, matches, type Pattern } from "../../engine/patterns/pattern";
 import { CODE_FILE } from "../../facts/scripts";
 import { type Effect, type Reach, type Start, walk } from "../../reach";
 import { describeCommand, type Run } from "../../reach/programs";
-import { TASK_FILE_NAMES } from "../../reach/tasks/runners";
+import { miseTaskAt, TASK_FILE_NAMES } from "../../reach/tasks/runners";
 import { chainTo, stepsTo } from "./targets";
 
 /** A command line that a rule matches. */
@@ -127,7 +127,9 @@ export class ApprovedCalls {
     if (kind === "task") {
       const [all] = await walk(this.config, [startOf(`${before}"$@"`, folder)]);
       if (!all || !this.matters(all)) return [];
-      const names = all.files.flatMap(({ task, step }) => (task && step.file === undefined ? [task.name] : []));
+      const names = all.files.flatMap(({ task, step, path }) =>
+        step.file !== undefined ? [] : (task?.name ?? miseTaskAt(path)),
+      );
       return [...new Set(names)].filter((name) => name.startsWith(typed) && /^[\w:./-]+$/.test(name));
     }
     const path = typed.startsWith(PROJECT)

@@ -1,7 +1,7 @@
 // Which task a command starts, and the file that defines it.
 import { type Context, effect, type Operation, type TaskFormat } from "../actions";
 import type { CommandEffects } from "../programs";
-import { shown, unknown } from "../values";
+import { isKnown, shown, unknown } from "../values";
 
 /** Each runner's files, in the order in which it looks for them, and its options that name another. */
 const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?: RegExp }>> = {
@@ -11,7 +11,29 @@ const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?: RegExp
   make: { names: ["GNUmakefile", "makefile", "Makefile"], option: /^(-f|--file|--makefile)$/ },
   just: { names: ["justfile", "Justfile", ".justfile"], option: /^(-f|--justfile)$/ },
   taskfile: { names: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml"], option: /^(-t|--taskfile)$/ },
+  mise: {
+    names: [
+      "mise.toml",
+      ".mise.toml",
+      "mise/config.toml",
+      ".mise/config.toml",
+      ".config/mise.toml",
+      ".config/mise/config.toml",
+    ],
+  },
 };
+
+/** Each program in one of these is a task of mise too. `db/seed.sh` is `db:seed`. */
+const MISE_FOLDERS = ["mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"];
+
+export const miseTaskAt = (path: string): string[] =>
+  (/(?:^|\/)\.?mise[-/]tasks\/(.+?)(?:\/_default)?(?:\.\w+)?$/.exec(path)?.slice(1) ?? []).map((it) =>
+    it.replaceAll("/", ":"),
+  );
+
+/** `mise NAME` runs a task, unless mise has a command of that name. */
+const MISE_COMMAND =
+  /^([beiptuvw]|activate|cache|completion|config|deactivate|doctor|env?|fmt|gen(erate)?|install|latest|link|list|lock|ls|mcp|outdated|plugins|prepare|prune|reshim|set|settings|shell|sync|tasks|trust|uninstall|up(grade)?|use|version|watch|where|which)$/;
 
 export const TASK_FILE_NAMES: readonly string[] = Object.values(TASK_FILES).flatMap(({ names }) => names);
 
@@ -32,7 +54,6 @@ const OTHER_FILES = new Map([
   ["tox", ["tox.ini"]],
   ["poe", ["pyproject.toml"]],
   ["mask", ["maskfile.md"]],
-  ["mise run", ["mise.toml", ".mise.toml"]],
   ["lefthook", ["lefthook.yml", ".lefthook.yml"]],
   ["pre-commit", [".pre-commit-config.yaml"]],
   ["prek", [".pre-commit-config.yaml"]],
@@ -83,7 +104,26 @@ export function taskOperations(words: string[], described: CommandEffects, conte
     // The words after a recipe of `just` are its arguments, or further recipes.
     return [task(format, name), ...others.map((other) => task(format, other, [], format === "just" ? [] : undefined))];
   }
-  const paths = OTHER_FILES.get(runner) ?? OTHER_FILES.get(described.name);
+  if (runner === "mise") {
+    const runsTask = subcommand ? /^r(un)?$/.test(subcommand) : first && !MISE_COMMAND.test(first.text);
+    if (!runsTask || described.only === "checks") return [];
+    // `mise run a ::: b` runs both.
+    const names = operands.filter((_, at) => at === 0 || operands[at - 1] === ":::");
+    return (names.length > 0 ? names : ["default"]).flatMap((written) => {
+      const name = written.replace(/\*+/g, unknown("*"));
+      const given = names.length > 1 ? [] : rest;
+      const file = (path: string, otherwise: Operation[] = []): Operation => ({
+        type: "script",
+        paths: MISE_FOLDERS.flatMap((it) => ["", `.${unknown("*")}`, "/_default"].map((end) => `${it}/${path}${end}`)),
+        context: { ...context, args: given },
+        otherwise,
+      });
+      const path = name.replaceAll(":", "/");
+      if (isKnown(name)) return task("mise", name, given, [file(path, unlisted(name))]);
+      return [task("mise", name, given, []), file(path), file(`${path}/${unknown("*")}`)];
+    });
+  }
+  const paths = OTHER_FILES.get(runner);
   if (paths) {
     const file: Operation = /^(rake|invoke|nox)$/.test(runner)
       ? { type: "script", paths, context, otherwise: [] }

@@ -84,6 +84,9 @@ export function selectTasks(
   };
 }
 
+/** The tasks of `.config/mise.toml` run in the folder above. */
+const MISE_SETTINGS_FOLDER = /(^|\/)(\.config(\/mise)?|\.?mise)$/;
+
 /** Each piece of a task of the file at `path`. `text` is how it is written, where that differs from `code`. */
 export function codeOfTask(
   task: Task,
@@ -91,7 +94,8 @@ export function codeOfTask(
   path: string,
 ): { language: Language | "other"; code: string; context: Context; line: number; text?: string }[] {
   // An included Makefile runs where the first one does.
-  const homes = format === "make" ? context.folders : [inRepository(parentOf(path))];
+  const beside = format === "mise" ? parentOf(path).replace(MISE_SETTINGS_FOLDER, "") : parentOf(path);
+  const homes = format === "make" ? context.folders : [inRepository(beside)];
   const inner = { ...context, folders: homes.map((home) => (task.folder ? joinedTo(home, task.folder) : home)) };
   return task.code.map(({ line, text, written = text, language = "shell" }) => ({
     language,

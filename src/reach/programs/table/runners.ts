@@ -143,7 +143,10 @@ export const runners = (): Row[] => [
   ["claude mcp|plugin list|get", { only: "reads" }],
   ["claude plugin list|validate", { usesNetwork: false }],
 
-  ["npm run|run-script, deno task, composer run|run-script, mise|turbo|nx run", { only: "harmless", runs: "task" }],
+  [
+    "npm run|run-script, deno task, composer run|run-script, turbo|nx run, mise run|r",
+    { only: "harmless", runs: "task" },
+  ],
   ["pnpm|yarn|bun, pnpm|yarn|bun run", { only: "harmless", runs: "task", fallsBack: true }],
   ["make|gmake|just|task|rake|turbo|mask|poe|invoke", { only: "harmless", runs: "task" }],
   ["npm|pnpm|yarn|bun", { folder: "--prefix -C --dir --cwd", valued: "-w --workspace --filter -F --loglevel" }],
@@ -151,6 +154,8 @@ export const runners = (): Row[] => [
   ["make|gmake", { folder: "-C --directory", valued: "-f --file --makefile -I -o -W" }],
   ["just", { folder: "-d --working-directory", valued: "-f --justfile" }],
   ["make|gmake|just|task", { check: "-n --dry-run --just-print --dry --list --summary" }],
+  ["mise", { runs: "task", folder: "-C --cd", valued: "-E --env -j --jobs" }],
+  ["mise run|r", { valued: "-o --output -s --shell -t --tool --timeout" }],
   ["uv", { folder: "--directory", valued: "--project" }],
   ["git|go|poetry", { folder: "-C" }],
   ["git", { valued: "-c --git-dir --work-tree --namespace" }],

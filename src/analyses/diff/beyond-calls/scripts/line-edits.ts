@@ -21,7 +21,7 @@ export interface WalkedLine {
 export const MOST_COMPARED = 100;
 
 const TASK_BY_NAME =
-  /^((npm|pnpm|yarn|bun|composer) run|deno task|npm|pnpm|yarn|bun|make|just|task)( -s| --silent)? (?<name>\w[\w:.-]*)$/;
+  /^((npm|pnpm|yarn|bun|composer|mise) run|deno task|npm|pnpm|yarn|bun|make|just|task|mise)( -s| --silent)? (?<name>\w[\w:.-]*)$/;
 
 export const isInLineOrTask = (step: Step): boolean => chainOf(step).every(({ file, task }) => !file || task);
 
