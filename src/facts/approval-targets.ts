@@ -34,8 +34,9 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
   {
     name: "publishing",
     commands: [
-      ...each("npm pnpm yarn bun deno cargo poetry uv", ["publish"]),
+      ...each("npm pnpm yarn bun deno cargo poetry uv pdm hatch flit rye maturin", ["publish"]),
       ...each("docker podman gem helm", ["push"]),
+      ...["mix hex.publish", "dart pub publish", "flutter pub publish", "pod trunk push", "gradle publish"],
       ...["yarn npm publish", "twine upload", "mvn deploy", "dotnet nuget push", "gh release create"],
       ...[...each("changeset lerna vsce", ["publish"]), "semantic-release", "goreleaser release"],
     ],

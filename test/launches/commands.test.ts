@@ -21,6 +21,8 @@ const SPELLINGS = [
   ["a container", "run.sh", 'docker run --rm -v "$PWD:/w" --name claude img claude -p go FLAG\n', 1],
   ["bash -c", "run.sh", "sudo -u dev bash -lc 'claude -p go FLAG'\n", 1],
   ["ssh", "run.sh", 'ssh box "cd app && claude -p go FLAG"\n', 1],
+  ["an unknown sandbox", "run.sh", "fence --tty -- bash -c 'claude -p go FLAG'\n", 1],
+  ["a generated workflow", ".github/workflows/a.lock.yml", step("run: claude -p go FLAG"), 7],
   ["tmux", "run.sh", 'tmux new-session -d -s a "claude FLAG"\n', 1],
   ["xargs", "run.sh", "ls | xargs -I{} claude -p {} FLAG\n", 1],
   ["an alias", ".devcontainer/setup.sh", "echo \"alias cc='claude FLAG'\" >> ~/.bashrc\n", 1],

@@ -43,12 +43,14 @@ export const unreadText = (text: string): string => placeholderFor({ all: text, 
 
 /** The text with only one digest in each placeholder. Two texts that then agree have that part of their sources in common. */
 export const withDigest = (part: keyof Sources, text: string): string =>
-  text.replace(DIGESTS, (written) => {
-    const [all = "", near = all] = written.split("_");
-    const { exact, nearest = near } = unwritten.get(written) ?? {};
-    if (part === "exact") return exact?.size ? digestOf([...exact].sort()) : all;
-    return { all, near, nearest }[part];
-  });
+  !isUnread(text)
+    ? text
+    : text.replace(DIGESTS, (written) => {
+        const [all = "", near = all] = written.split("_");
+        const { exact, nearest = near } = unwritten.get(written) ?? {};
+        if (part === "exact") return exact?.size ? digestOf([...exact].sort()) : all;
+        return { all, near, nearest }[part];
+      });
 
 export const isUnread = (text: string): boolean => text.includes("«unread:");
 

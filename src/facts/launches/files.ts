@@ -30,8 +30,9 @@ export const SHEBANGS: readonly (readonly [RegExp, Format])[] = [
 export const HOLDS_NO_COMMAND =
   /\.(md[xc]?|markdown|txt|rst|adoc|org|tex|pot?|html?|vue|svelte|astro|xml|svg|s?css|[ct]sv|(nd)?json[lc5]?|ipynb|log|out|snap|golden|cast|patch|diff|map|lock|sum|sql|png|jpe?g|gif|webp|avif|ico|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|mov|webm|wav|wasm|bin|exe|dll|so|db|parquet)(\.[^./]+)?$/i;
 
-/** Other people's code, type declarations and lock files. */
-export const NOT_SEARCHED = /(^|\/)(node_modules|site-packages|\.yarn)\/|\.d\.[cm]?ts$|[.-]lock\.(json|ya?ml)$/;
+/** Other people's code, type declarations and lock files. GitHub runs a workflow whatever its name, such as `a.lock.yml`. */
+export const NOT_SEARCHED =
+  /(^|\/)(node_modules|site-packages|\.yarn)\/|\.d\.[cm]?ts$|^(?!\.github\/workflows\/).*[.-]lock\.(json|ya?ml)$/;
 
 /** What a build makes of files that are searched themselves. */
 export const BUILD_OUTPUT = /(^|\/)(dist|build|vendor)\/|\.(min|bundle)\.js$/;

@@ -105,6 +105,7 @@ it.each([
   ["mcp__gitlab__create_merge_request", false, false],
   ["mcp__github__get_commit", false, false],
   ["mcp__ntfy__push_notification", false, false],
+  ["mcp__ntfy__send_push", false, false],
   ["mcp__linear__save_issue", false, false],
 ])("%s writes: %s, and needs approval: %s", (tool, writes, needsApproval) => {
   expect([writingMcpTool(tool) === tool, mcpToolNeedsApproval(tool)]).toEqual([writes, needsApproval]);

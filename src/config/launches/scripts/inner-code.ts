@@ -11,7 +11,10 @@ import type { Script } from "./shell";
 type InnerCode = Pick<Script, "code" | "language">;
 
 function codeGivenTo({ words, input }: Pick<RunCommand, "words" | "input">): InnerCode[] {
-  const { runs, starts, name, isRemote } = describeCommand(words);
+  const { runs, starts, name, isRemote, isKnown } = describeCommand(words);
+  // An unknown program, such as a sandbox, is taken to run the command after its `--`.
+  const dashes = isKnown ? -1 : words.indexOf("--", starts.at(-1));
+  if (dashes > 0) return codeGivenTo({ words: words.slice(dashes + 1), input });
   const piped = input && "text" in input ? [input.text] : [];
   const innermost = words[starts.at(-1) ?? 0] ?? "";
   const remote = [...(isRemote && /\s/.test(innermost) ? [innermost] : []), ...(name === "ssh" ? piped : [])];

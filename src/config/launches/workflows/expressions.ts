@@ -4,31 +4,13 @@ import { Failure } from "../../../base/failure";
 import { recordOf, stringOf } from "../../../base/json";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
-import { PERMISSION_WORDS } from "../../../facts/launches/files";
 import { THROUGH_VARIABLE } from "../../../facts/launches/options";
-import { isUnread, placeholderFor, withDigest } from "../placeholders";
+import { isUnread } from "../placeholders";
 import type { Entries } from "../value";
 import { eventsOf, inputsOf, isWholeJob, stepsBefore, valueIn } from "../workflow-file";
 import type { CallChain } from "./callers";
 import { constantOf, expressionsIn, namesGivenIn, outsidersTextsIn, piecesOf, tidy } from "./expression-syntax";
-import { behindOutputsIn, withoutOutputs } from "./outputs";
-
-const REFERENCE = /\b(env|inputs|matrix|steps|needs)(?:\.([\w-]+)|\[\s*'([\w-]+)'\s*\])?/g;
-
-/** The same, but not the plain word in "needs updating", which would stand for every job. */
-const EXACT_REFERENCE = new RegExp(`(?!needs(?! *\\)|\\.[\\w*]|\\[))${REFERENCE.source}`, "g");
-
-const linesNamingPermissions = (jsons: string[], separator: RegExp, quote: string): string[] =>
-  jsons
-    .flatMap((json) => json.split(separator))
-    .filter((line) => PERMISSION_WORDS.test(quote + line.replaceAll('\\"', '"') + quote));
-
-const withoutVersions = (json: string): string => json.replace(/("uses":"[^@"]*)@[^"]*/g, "$1");
-
-const withoutModels = (json: string): string => json.replace(/\b(claude-)?(opus|sonnet|haiku)(-[\d.]+)*\b/g, "MODEL");
-
-/** A step that only an `if` refers to decides whether a value is set, not what it is. */
-const withoutConditions = (key: string, value: unknown): unknown => (key === "if" ? undefined : value);
+import { placeholderOf } from "./unread-expression";
 
 /** What a step's expressions mean, given its callers. */
 interface Expressions {
@@ -96,56 +78,6 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
     return type === "boolean" ? value === "true" : type === "number" ? undefined : value;
   }
 
-  /** `text`, then the definition of each name in it, and so on. */
-  function sourcesOf(
-    text: string,
-    mostLevels = Infinity,
-    replacer?: typeof withoutConditions,
-    pattern = REFERENCE,
-  ): string[] {
-    const sources = [{ text, level: 0 }];
-    const seen = new Set<string>();
-    for (const { text, level } of sources) {
-      for (const [reference, context = "", name, quotedName] of level < mostLevels ? text.matchAll(pattern) : []) {
-        if (seen.has(reference)) continue;
-        seen.add(reference);
-        sources.push({
-          text: JSON.stringify(definitionOf(context, name ?? quotedName ?? "") ?? null, replacer),
-          level: level + 1,
-        });
-      }
-    }
-    return sources.map((it) => it.text);
-  }
-
-  /** Of a step or a job, only what decides the output is near. `direct` counts the sources that the expression itself names. */
-  function nearOutputsOf(expression: string, direct: number): string[] | undefined {
-    const outputs = new Set(behindOutputsIn(expression, job).map((it) => JSON.stringify(it ?? null)));
-    if (outputs.size === 0) return undefined;
-    const further = sourcesOf(expression, Infinity, withoutConditions).slice(direct);
-    const naming = linesNamingPermissions(further, /\\n|(?<!\\)"/, '"');
-    const near = [...sourcesOf(withoutOutputs(expression), 1), ...outputs, ...naming];
-    return near.map((it) => withoutVersions(withDigest("nearest", it)));
-  }
-
-  /** Near the value are what the expression itself refers to, and each further line that names a tool, a mode or a flag. */
-  function placeholderOf(expression: string): string {
-    const sources = sourcesOf(expression);
-    const direct = sourcesOf(expression, 1);
-    const further = sources.slice(direct.length);
-    const near = [...direct, ...linesNamingPermissions(further, /\\n|","/, "")].map((it) =>
-      withoutVersions(withDigest("near", it)),
-    );
-    const placeholder = placeholderFor({
-      all: sources.map((it) => withDigest("all", it)),
-      near: further.length > 0 ? near : undefined,
-      exact: sourcesOf(expression, Infinity, undefined, EXACT_REFERENCE).map((it) => withDigest("exact", it)),
-      nearest: (nearOutputsOf(expression, direct.length) ?? near).map(withoutModels),
-    });
-    // An expression that spells out a flag is more than the value of the flag before it.
-    return `${expression.includes("--") ? "--" : ""}${placeholder}`;
-  }
-
   const expanded = new Map<string, string>();
   const expand = (text: string): string => {
     const pieces = piecesOf(text).map((piece, index) => (index % 2 ? resultOf(tidy(piece)) : piece));
@@ -156,9 +88,11 @@ function readExpressions({ step, caller, keepsDefaults }: CallChain): Expression
     remember(expanded, expression, () => {
       const [, context, name = ""] = /^(env|inputs)\.([\w-]+)$/.exec(expression) ?? [];
       const value = env[name];
-      if (context === "inputs") return inputOf(name.toLowerCase()) ?? placeholderOf(expression);
+      if (context === "inputs") return inputOf(name.toLowerCase()) ?? placeholderOf(expression, job, definitionOf);
       const isConstant = typeof value === "string" && !value.includes("env.") && exportersOf(name).length === 0;
-      return isConstant ? expand(value) : ((outer && constantOf(expression, knownInput)) ?? placeholderOf(expression));
+      return isConstant
+        ? expand(value)
+        : ((outer && constantOf(expression, knownInput)) ?? placeholderOf(expression, job, definitionOf));
     });
 
   const untrustedIn = (text: string): string[] =>

@@ -80,7 +80,7 @@ export const runners = (): Row[] => [
   ["start-process|saps|start|invoke-item|call|&", wrapper(undefined, { isWindows: true })],
   ["cmd", { only: "harmless", command: "/c /k //c", isWindows: true }],
   ["wsl", wrapper("-d --distribution -u --user", { folder: "--cd" })],
-  ["mshta|rundll32|regsvr32", { runs: "file", language: "other", isWindows: true }],
+  ["mshta|rundll32|regsvr32|import-module|schtasks", { runs: "file", language: "other", isWindows: true }],
 
   ...[...WRAPPERS].map(([name, { valued = "", operands }]): Row => {
     const options = [...valued].map((letter) => `-${letter}`).join(" ");

@@ -87,6 +87,7 @@ export const tools = (): Row[] => [
   ["git config", { escape: "core.fsmonitor anything", check: "--get --get-all --get-regexp --list -l" }],
   ["git bisect run, git submodule foreach", { escape: "anything" }],
   ["git filter-branch", { escape: "--tree-filter anything" }],
+  ["gh alias set", { escape: "--shell x anything" }],
   ["make|gmake", { escape: "--eval='x:;anything' x" }],
   ["just", { escape: "--command anything" }],
   ["rake", { escape: `-e 'system "anything"'` }],

@@ -26,6 +26,7 @@ export const transfers = (): Row[] => [
     "set-content|add-content|clear-content|out-file|tee-object|new-item|remove-item|rename-item|export-csv|del|erase",
     { only: "harmless", writes: "first", valued: "-Value -Encoding -ItemType", isWindows: true },
   ],
+  ["expand-archive", { writes: "all but first", output: "-DestinationPath", isWindows: true }],
   ["set-content|add-content", { writing: "PATH new" }],
 
   [
