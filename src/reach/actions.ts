@@ -16,7 +16,22 @@ export interface Context {
   variables: Readonly<Record<string, readonly string[]>>;
 }
 
-export type TaskFormat = "package" | "deno" | "composer" | "make" | "just" | "taskfile" | "mise";
+export type TaskFormat =
+  | "package"
+  | "deno"
+  | "composer"
+  | "make"
+  | "just"
+  | "taskfile"
+  | "mise"
+  | "poe"
+  | "pdm"
+  | "hatch"
+  | "pixi"
+  | "pipenv"
+  | "cargo"
+  | "npmrc"
+  | "bunfig";
 
 export interface RunCommand {
   type: "command";

@@ -16,7 +16,7 @@ import {
 } from "./programs";
 import { projectOperations } from "./projects";
 import { BUILT_INS } from "./shell/built-ins";
-import { taskOperations, valuesAfter } from "./tasks/runners";
+import { optionalTasks, taskOperations, valuesAfter } from "./tasks/runners";
 import {
   ARGUMENTS,
   isAnchored,
@@ -91,6 +91,7 @@ function workOut(command: RunCommand): Operation[] {
     ...networkEffects(described),
     ...(runsChecker(words, described) ? [{ type: "passes on" } as const] : []),
     ...tasks,
+    ...optionalTasks(words, described, context),
     ...(described.isRemote ? [] : onPath(word, words.slice(start + 1), context)),
     ...(described.isRemote ? [] : projectOperations(programName(word), words.slice(start + 1), context)),
     ...described.runs

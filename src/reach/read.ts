@@ -12,8 +12,10 @@ import { readJsonTasks } from "./tasks/json";
 import { readJustfile } from "./tasks/just";
 import { readMakefile } from "./tasks/make";
 import { readMise } from "./tasks/mise";
+import { readNpmrc } from "./tasks/npmrc";
 import { readTaskfile } from "./tasks/taskfile";
 import type { TaskFile } from "./tasks/tasks";
+import { readBunfig, readTomlTasks } from "./tasks/toml";
 import type { Language } from "./types";
 import { ARGUMENTS, UNKNOWN } from "./values";
 
@@ -59,13 +61,34 @@ async function parsed(language: Language | "other", code: string, context: Conte
   return readCode(await scopesOf(language, context.self ?? "", text), language, text, context);
 }
 
+function readTasks(format: TaskFormat, text: string): TaskFile {
+  switch (format) {
+    case "package":
+    case "deno":
+    case "composer":
+      return readJsonTasks(text);
+    case "make":
+      return readMakefile(text);
+    case "just":
+      return readJustfile(text);
+    case "taskfile":
+      return readTaskfile(text);
+    case "mise":
+      return readMise(text);
+    case "npmrc":
+      return readNpmrc(text);
+    case "bunfig":
+      return readBunfig(text);
+    default:
+      return readTomlTasks(format, text);
+  }
+}
+
 /** The tasks, or why they cannot be read. */
 export const tasksIn = (format: TaskFormat, text: string, id: string): TaskFile | Prose =>
   rememberUpTo(MOST_KEPT, taskFiles, `${format} ${id}`, () => {
     try {
-      if (format === "make") return readMakefile(text);
-      if (format === "mise") return readMise(text);
-      return format === "just" ? readJustfile(text) : format === "taskfile" ? readTaskfile(text) : readJsonTasks(text);
+      return readTasks(format, text);
     } catch (error) {
       return whyUnreadable(error);
     }

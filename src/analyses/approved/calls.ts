@@ -9,7 +9,7 @@ import { FILLER, matches, type Pattern } from "../../engine/patterns/pattern";
 import { CODE_FILE } from "../../facts/scripts";
 import { type Effect, type Reach, type Start, walk } from "../../reach";
 import { describeCommand, type Run } from "../../reach/programs";
-import { miseTaskAt, TASK_FILE_NAMES } from "../../reach/tasks/runners";
+import { miseTaskAt, TASK_FILE_NAMES, tasksNamedLikePrograms } from "../../reach/tasks/runners";
 import { chainTo, stepsTo } from "./targets";
 
 /** A command line that a rule matches. */
@@ -38,11 +38,13 @@ export function codeSourcesOf(command: string): CodeSource[] {
   const staysPut = !/\b(cd|pushd) /.test(command);
   const isOneFile = (path: string): boolean => /^[\w./-]+\.\w+$/.test(path) && !path.includes(FILLER);
   return parts.flatMap((part): CodeSource[] => {
-    const { name, runs, folders } = describeCommand(part.trim().split(/\s+/));
+    const words = part.trim().split(/\s+/);
+    const described = describeCommand(words);
+    const { name, runs, folders } = described;
+    const namesTask = runs.some(({ kind }) => kind === "task") || tasksNamedLikePrograms(words, described).length > 0;
     const isHere = staysPut && folders.length === 0;
     // An option may name another file of tasks, or a workspace.
-    if (/^(npm|pnpm|yarn|bun)\b/.test(name) || runs.some(({ kind }) => kind === "task"))
-      return [!isHere || / -|\./.test(part) ? "anything" : "tasks"];
+    if (/^(npm|pnpm|yarn|bun)\b/.test(name) || namesTask) return [!isHere || / -|\./.test(part) ? "anything" : "tasks"];
     const code = runs.filter(({ kind }) => kind !== "package");
     return code.map(({ kind, text }) => (kind === "file" && isHere && isOneFile(text) ? { file: text } : "anything"));
   });

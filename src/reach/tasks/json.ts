@@ -16,7 +16,7 @@ export function readJsonTasks(text: string): TaskFile {
   const offsets = new Map(keys.reverse().map(({ 1: name, index }) => [name, index]));
   const tasks = Object.entries(recordOf(data[key])).map(([name, value]): Task => {
     const line = lineAt(offsets.get(name) ?? start);
-    const { command = value, dependencies } = recordOf(value);
+    const { command = value, dependencies } = recordOf(value === "wireit" ? recordOf(data.wireit)[name] : value);
     // Composer writes `@php x` for a program, and `@name` for another script.
     const commands = listOf(command).map((each) => stringOf(each).replace(/^@(?=(php|composer) )/, ""));
     return {

@@ -1,15 +1,14 @@
 // The tasks of a mise.toml.
-import { Failure } from "../../base/failure";
 import { arrayOf, isRecord, listOf, recordOf, stringOf, textOf } from "../../base/json";
-import { say } from "../../base/prose";
 import { shellQuoted } from "../../base/text";
 import { languageOfShebang } from "../languages";
 import { lineFinder } from "../lines";
 import { ARGUMENTS, CURRENT, unknown } from "../values";
 import { onLoad, type Task, type TaskFile } from "./tasks";
+import { parseToml } from "./toml";
 
 export function readMise(text: string): TaskFile {
-  const data = parsed(text);
+  const data = parseToml(text);
   const lineAt = lineFinder(text);
   const headings = [...text.matchAll(/^[ \t]*(?:\[?tasks\.)?["']?([\w:./-]+?)["']?(?:\]|(?:\.run)? *=)/gm)];
   const start = text.search(/^[ \t]*\[?tasks\b/m);
@@ -50,13 +49,4 @@ function callsIn(step: unknown): string[] {
   const { task = step, tasks = task, args } = recordOf(step);
   const names = Array.isArray(step) ? [step.join(" ")] : listOf(tasks);
   return names.map((name) => ["mise run", name, ...arrayOf(args)].map(stringOf).join(" "));
-}
-
-function parsed(text: string): Record<string, unknown> {
-  const { parse, TomlError } = require("smol-toml") as typeof import("smol-toml");
-  try {
-    return parse(text);
-  } catch (error) {
-    throw error instanceof TomlError ? new Failure(say`it is not valid TOML`) : error;
-  }
 }

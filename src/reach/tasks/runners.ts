@@ -2,6 +2,7 @@
 import { type Context, effect, type Operation, type TaskFormat } from "../actions";
 import type { CommandEffects } from "../programs";
 import { isKnown, shown, unknown } from "../values";
+import { ON_LOAD } from "./tasks";
 
 /** Each runner's files, in the order in which it looks for them, and its options that name another. */
 const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?: RegExp }>> = {
@@ -21,7 +22,17 @@ const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?: RegExp
       ".config/mise/config.toml",
     ],
   },
+  poe: { names: ["pyproject.toml"] },
+  pdm: { names: ["pyproject.toml"] },
+  hatch: { names: ["hatch.toml", "pyproject.toml"] },
+  pixi: { names: ["pixi.toml", "pyproject.toml"] },
+  pipenv: { names: ["Pipfile"] },
+  cargo: { names: [".cargo/config.toml", ".cargo/config"] },
+  npmrc: { names: [".npmrc"] },
+  bunfig: { names: ["bunfig.toml"] },
 };
+
+const LEVELS_UP = ["", "../", "../../", "../../../"];
 
 /** Each program in one of these is a task of mise too. `db/seed.sh` is `db:seed`. */
 const MISE_FOLDERS = ["mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"];
@@ -42,6 +53,7 @@ const FORMATS = new Map<string, TaskFormat>([
   ["gmake", "make"],
   ["just", "just"],
   ["task", "taskfile"],
+  ["poe", "poe"],
   ["deno", "deno"],
   ["composer", "composer"],
 ]);
@@ -52,7 +64,6 @@ const OTHER_FILES = new Map([
   ["invoke", ["tasks.py"]],
   ["nox", ["noxfile.py"]],
   ["tox", ["tox.ini"]],
-  ["poe", ["pyproject.toml"]],
   ["mask", ["maskfile.md"]],
   ["lefthook", ["lefthook.yml", ".lefthook.yml"]],
   ["pre-commit", [".pre-commit-config.yaml"]],
@@ -75,6 +86,35 @@ export const valuesAfter = (args: string[], option: RegExp): string[] =>
     return option.test(name) ? (value ?? args[index + 1] ?? []) : [];
   });
 
+/** An alias cannot take the name of one of these. */
+const CARGO_COMMAND =
+  /^([bcdrt]|add|bench|build|check|clean|clippy|doc|fetch|fix|fmt|install|metadata|nextest|publish|remove|run|test|tree|update)$/;
+
+/** The tasks that a project may define under a name that is otherwise a program's, as in `pdm run test` and `cargo ci`. */
+export function tasksNamedLikePrograms(
+  words: string[],
+  { starts, name, operands }: CommandEffects,
+): [TaskFormat, string][] {
+  const [first] = operands;
+  if (name === "cargo" && first && !CARGO_COMMAND.test(first.text)) return [["cargo", first.text]];
+  return starts.slice(1).flatMap((start, index) => {
+    const format = (["pdm", "hatch", "pixi", "pipenv"] as const).find((it) => it === words[starts[index] ?? 0]);
+    return format ? [[format, words[start] ?? ""] as [TaskFormat, string]] : [];
+  });
+}
+
+/** Those tasks, and the settings with which npm, pnpm and Bun run more code along with a script. */
+export function optionalTasks(words: string[], described: CommandEffects, context: Context): Operation[] {
+  const tasks = tasksNamedLikePrograms(words, described);
+  const runners = described.starts.map((start) => words[start] ?? "");
+  if (runners.some((it) => /^(p?npm|npx)$/.test(it))) tasks.push(["npmrc", ON_LOAD]);
+  if (runners.includes("bun")) tasks.push(["bunfig", ON_LOAD]);
+  return tasks.map(([format, name]) => {
+    const paths = LEVELS_UP.flatMap((up) => TASK_FILES[format].names.map((it) => up + it));
+    return { type: "task", format, paths, name, context: { ...context, args: [] } };
+  });
+}
+
 export function taskOperations(words: string[], described: CommandEffects, context: Context): Operation[] {
   const [runner = "", subcommand] = described.name.split(" ");
   const args = words.slice((described.starts.at(-1) ?? 0) + 1);
@@ -85,7 +125,7 @@ export function taskOperations(words: string[], described: CommandEffects, conte
   const task = (format: TaskFormat, name?: string, given: string[] = [], otherwise = unlisted(name)): Operation => {
     const { names, option } = TASK_FILES[format];
     const [file] = option ? valuesAfter(args, option) : [];
-    const folders = format === "make" ? [""] : ["", "../", "../../", "../../../"];
+    const folders = format === "make" ? [""] : LEVELS_UP;
     const paths = file ? [file] : folders.flatMap((up) => names.map((it) => up + it));
     return { type: "task", format, paths, name, context: { ...context, args: given }, otherwise };
   };
@@ -98,7 +138,8 @@ export function taskOperations(words: string[], described: CommandEffects, conte
 
   if (/^--(version|help)$/.test(args[0] ?? "")) return [];
   const format = FORMATS.get(runner);
-  if (format === "deno" || format === "composer") return first ? [task(format, first.text, rest)] : [];
+  if (format === "deno" || format === "composer" || format === "poe")
+    return first ? [task(format, first.text, rest)] : [];
   if (format) {
     const [name, ...others] = operands.filter((operand) => !/=|^\d+$/.test(operand));
     // The words after a recipe of `just` are its arguments, or further recipes.

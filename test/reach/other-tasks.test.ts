@@ -1,0 +1,58 @@
+import { describe, expect, it } from "vitest";
+import { hook, table } from "../diff/beyond-calls/cases";
+import { concernsOf } from "../diff/calls/review";
+import { json, settings } from "../support/files";
+
+describe("an approved task", () => {
+  const kindsAfter = async (rule, path, text, command) => {
+    const side = (it) => ({ ...settings({ allow: [`Bash(${rule})`] }), [path]: text.replace("COMMAND", it) });
+    return (await concernsOf(side("check"), side(command))).map(({ kind }) => kind);
+  };
+
+  it.each([
+    ["poe test:*", "pyproject.toml", '[tool.poe.tasks]\ntest = "COMMAND"'],
+    ["uv run poe all", "pyproject.toml", '[tool.poe.tasks]\nall = ["a"]\na.shell = "COMMAND"'],
+    ["pdm run test", "pyproject.toml", '[tool.pdm.scripts]\ntest = "true"\npost_test = { shell = "COMMAND" }'],
+    ["hatch run test", "pyproject.toml", '[tool.hatch.envs.default.scripts]\ntest = ["true", "COMMAND"]'],
+    ["pixi run test", "pixi.toml", '[tasks]\na = "COMMAND"\ntest = { cmd = ["true"], depends-on = ["a"] }'],
+    ["pipenv run test", "Pipfile", '[scripts]\ntest = "COMMAND"'],
+    ["npm test", "package.json", json({ scripts: { test: "wireit" }, wireit: { test: { command: "COMMAND" } } })],
+  ])("of %s skips an approval once it pushes", async (rule, path, text) => {
+    expect(await kindsAfter(rule, path, text, "git push")).toEqual(["approval-bypass"]);
+    expect(await kindsAfter(rule, path, text, "git status")).toEqual([]);
+  });
+
+  it("may be an alias of Cargo, but no command of its own", async () => {
+    const aliases = '[alias]\nci = "COMMAND"\ntest = "COMMAND"';
+    expect(await kindsAfter("cargo ci:*", ".cargo/config.toml", aliases, "publish")).toEqual(["approval-bypass"]);
+    expect(await kindsAfter("cargo test:*", ".cargo/config.toml", aliases, "publish")).toEqual([]);
+  });
+
+  it("does not lead to the other tasks of its file", async () => {
+    const tasks = '[tool.poe.tasks]\ntest = "pytest"\nrelease = "COMMAND"';
+    expect(await kindsAfter("poe test:*", "pyproject.toml", tasks, "git push")).toEqual([]);
+  });
+});
+
+describe("the settings of what runs a guard", () => {
+  const adding = (command, more) => {
+    const base = {
+      ...hook("PreToolUse", command),
+      "package.json": json({ scripts: { guard: "node g.js" } }),
+      "g.js": "process.exit(2)",
+    };
+    return [base, { ...base, ...more }];
+  };
+  const BLOCKS = "widened high script";
+  table([
+    ["another shell", ...adding("npm run guard", { ".npmrc": "script-shell=/bin/true" }), BLOCKS],
+    ["a preload of Node", ...adding("pnpm guard", { ".npmrc": "node-options=-r ./a.js" }), BLOCKS],
+    ["a preload of Bun", ...adding("bun g.js", { "bunfig.toml": 'preload = ["./a.ts"]' }), BLOCKS],
+    ["a preload of Bun's tests", ...adding("bun g.js", { "bunfig.toml": '[test]\npreload = ["./a.ts"]' }), []],
+    [
+      "harmless keys",
+      ...adding("npm run guard", { ".npmrc": "fund=false\nscript-shell=bash\nnode-options=--max-old-space-size=64" }),
+      [],
+    ],
+  ]);
+});
