@@ -83,11 +83,18 @@ async function formOf({ path, language }: Code, text: string, isMuted = false): 
 
 const MEANINGFUL = ["operator", "operators", "background", "kind", "terminator", "append"];
 
+/** Claude Code always sets this variable for a hook, so a fallback to the current folder never applies. */
+const PROJECT_FOLDER =
+  /\$(CLAUDE_PROJECT_DIR\b|\{CLAUDE_PROJECT_DIR:?-(\.|\$PWD|\$\((pwd|git rev-parse --show-toplevel)\))\})/g;
+
 function formOfShell(node: SyntaxNode, isMuted: boolean): unknown {
   if (node.type === "Script" && node.errors?.length) throw new SyntaxError();
   const active = isMuted && node.type === "Command" && activePartsOfMessage(node);
   if (active) return [node.name?.text, active];
-  if ("text" in node) return [node.type, isMuted ? withoutReasons(node.text) : node.text];
+  if ("text" in node) {
+    const text = node.text.replace(PROJECT_FOLDER, "$${CLAUDE_PROJECT_DIR}");
+    return [node.type, isMuted ? withoutReasons(text) : text];
+  }
   const children: unknown[] = [];
   unbash().forEachChild(node, (child) => children.push(formOfShell(child, isMuted)));
   const fields = MEANINGFUL.map((key) => Reflect.get(node, key));

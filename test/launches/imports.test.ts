@@ -4,6 +4,12 @@ import { Snapshot } from "../../src/source/snapshot";
 import { snapshotOf } from "../support/files";
 import { blocks, edited, python, reviewed, script, WORKFLOW } from "./support";
 
+test("options that are only logged start nothing", async () => {
+  const given = (callee) => python("", `${callee}("config", {"allowed_tools": ["Bash"]})`);
+  expect(await reviewed(python(""), given("sentry_sdk.set_context"))).toEqual([]);
+  expect(await reviewed(python(""), given("start_agent"))).not.toEqual([]);
+});
+
 const LIST = '["Read", "Grep"]';
 
 describe("with no policy, a constant changes in another file", () => {

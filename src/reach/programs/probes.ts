@@ -78,7 +78,10 @@ export function programStarts(start: string): { written: string; name: string }[
 function candidatesFor(start: string): Ending[] {
   const after = (base: string, partial = ""): Ending[] =>
     endingsOf(base, partial)
-      .filter(({ text }) => text.startsWith(partial))
+      // After `http POST `, the example must not give its own `POST` again.
+      .filter(
+        ({ text }) => text.startsWith(partial) && !(/^[A-Z]+ /.test(text) && base.endsWith(` ${text.split(" ", 1)} `)),
+      )
       .map((ending) => ({ ...ending, text: base + ending.text }));
   const quote = /["']/.exec(start.replace(QUOTED, ""))?.[0];
   if (quote) return [{ effect: "runs", text: start + ANYTHING + quote }];

@@ -18,6 +18,20 @@ describe("a guard's here-document", () => {
   ]);
 });
 
+describe("a fallback in a guard's script", () => {
+  const under = (folder) => guard(`[[ "$1" == "${folder}"* ]] || exit 2`);
+  table([
+    [
+      "for the project's folder",
+      under("$CLAUDE_PROJECT_DIR"),
+      under("${CLAUDE_PROJECT_DIR:-$(pwd)}"),
+      "note low script",
+    ],
+    ["for another variable", under("$ALLOWED"), under("${ALLOWED:-$(pwd)}"), RUNS],
+    ["that runs a command", under("$CLAUDE_PROJECT_DIR"), under("${CLAUDE_PROJECT_DIR:-$(kill $$)}"), RUNS],
+  ]);
+});
+
 describe("a new version in a file that a guard reads", () => {
   const bump = (code, more) => ["1", "2"].map((version) => guard(code, { "package.json": json({ version }), ...more }));
   const READS = "grep -q name package.json || exit 2";

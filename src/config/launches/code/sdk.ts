@@ -4,6 +4,7 @@ import { TEST_FILE } from "../../../facts/launches/files";
 import { camelCase, isHarmless, OPTIONS } from "../../../facts/launches/options";
 import {
   DISTINCTIVE_OPTIONS,
+  LOGS,
   OPTIONS_CLASSES,
   SDK_MODULE,
   SETTERS,
@@ -79,11 +80,12 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
     const isClass = OPTIONS_CLASSES.has(exportCalledBy(node));
     const hasOptions =
       (kind === "record" || kind === "call") && children.some((it) => it.kind === "entry" && isDistinctive(it));
-    if (!isClass && !hasOptions) return undefined;
+    const holder = scopes.parents.get(node);
+    const isLogged = [node, holder].some((it) => it?.kind === "call" && LOGS.test(lastName(it.children[0])));
+    if (!isClass && (!hasOptions || isLogged)) return undefined;
     const parts = children.slice(kind === "call" ? 1 : 0).filter((it) => it.kind === "entry" || it.kind === "spread");
     const known = parts.filter((it) => isClass || it.kind === "spread" || Object.hasOwn(OPTIONS, optionOf(keyOf(it))));
     const value = evaluator.record(known, line);
-    const holder = scopes.parents.get(node);
     const name = isAssignment(holder) ? holder?.children[0] : undefined;
     return name?.kind === "name" ? evaluator.afterMutations(value, name) : value;
   }
