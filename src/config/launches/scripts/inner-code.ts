@@ -10,11 +10,15 @@ import type { Script } from "./shell";
 
 type InnerCode = Pick<Script, "code" | "language">;
 
+const SHELL_WITH_CODE = /^(\S*\/)?(ba|z)?sh -\w*c$/;
+
 function codeGivenTo({ words, input }: Pick<RunCommand, "words" | "input">): InnerCode[] {
   const { runs, starts, name, isRemote, isKnown } = describeCommand(words);
-  // An unknown program, such as a sandbox, is taken to run the command after its `--`.
-  const dashes = isKnown ? -1 : words.indexOf("--", starts.at(-1));
-  if (dashes > 0) return codeGivenTo({ words: words.slice(dashes + 1), input });
+  // An unknown program, such as a sandbox, is taken to run a `sh -c` among its arguments.
+  const shell = isKnown
+    ? -1
+    : words.findLastIndex((_, at) => at > 0 && SHELL_WITH_CODE.test(`${words[at]} ${words[at + 1]}`));
+  if (shell > 0) return codeGivenTo({ words: words.slice(shell), input });
   const piped = input && "text" in input ? [input.text] : [];
   const innermost = words[starts.at(-1) ?? 0] ?? "";
   const remote = [...(isRemote && /\s/.test(innermost) ? [innermost] : []), ...(name === "ssh" ? piped : [])];

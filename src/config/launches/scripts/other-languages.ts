@@ -194,10 +194,12 @@ export function invocationsInOtherLanguage(source: SourceFile, style: Style, loo
   });
   return [...run, ...built].map(({ line, words }) => {
     const [first] = words;
-    // `Start-Process claude -ArgumentList "-p --verbose"` splits its string.
-    const split = /^start-process$/i.test(first?.text ?? "")
-      ? words.flatMap((word) => word.text.split(" ").map((part) => ({ ...word, text: part })))
-      : words;
+    // `Start-Process claude -ArgumentList "-p --verbose"` splits its string, and so does `Arguments` in .NET.
+    const isSplit = ({ text }: Word): boolean =>
+      /^start-process$/i.test(first?.text ?? "") || (source.file.endsWith(".cs") && text.startsWith("-"));
+    const split = words.flatMap((word) =>
+      isSplit(word) ? word.text.split(" ").map((text) => ({ ...word, text })) : word,
+    );
     const all = first?.text.startsWith("-") ? [{ ...first, text: "claude", isOptional: false }, ...split] : split;
     const mayLaunch = (): boolean =>
       !!optionsOfCommand(all) || (/\s/.test(first?.text ?? "") && COMMAND_MENTION.test(first?.text ?? ""));

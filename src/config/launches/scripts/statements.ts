@@ -32,8 +32,9 @@ export function statementsOf(text: string, style: Style): Statement[] {
   for (const { 0: whole, 1: comment, 2: string, index } of text.matchAll(new RegExp(TOKENS[style], "g"))) {
     const { tokens, depth } = statements.at(-1) as Statement;
     const last = tokens.at(-1)?.text ?? "";
-    // C# lists items in braces after `new List<string>` or `new[]`, often on the next line.
-    const endsInNewList = /^[>\]]$/.test(last) && tokens.slice(-8).some((token) => token.text === "new");
+    // C# lists items in braces after `new List<string>`, `new[]` or `new ProcessStartInfo`, often on the next line.
+    const endsWith = (word: string): boolean => tokens.slice(-8).some((token) => token.text === word);
+    const endsInNewList = (/^[>\]]$/.test(last) || endsWith("ProcessStartInfo")) && endsWith("new");
     const opensList = endsInNewList || /^(string|\]|=)$/.test(last);
     const isBlock = whole === "{" ? !opensList : whole === "}" && open.at(-1) !== "list";
     const goesOn = (endsInNewList ? /^\s*[.{]/ : /^\s*\./).test(text.slice(index, index + 80));
