@@ -38,7 +38,7 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
       ...each("docker podman gem helm", ["push"]),
       ...["mix hex.publish", "dart pub publish", "flutter pub publish", "pod trunk push", "gradle publish"],
       ...["yarn npm publish", "twine upload", "mvn deploy", "dotnet nuget push", "gh release create"],
-      ...[...each("changeset lerna vsce", ["publish"]), "semantic-release", "goreleaser release"],
+      ...[...each("changeset lerna vsce", ["publish"]), "semantic-release", "release-it", "goreleaser release"],
     ],
     examples: ["npm publish"],
   },

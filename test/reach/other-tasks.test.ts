@@ -16,6 +16,10 @@ describe("an approved task", () => {
     ["hatch run test", "pyproject.toml", '[tool.hatch.envs.default.scripts]\ntest = ["true", "COMMAND"]'],
     ["pixi run test", "pixi.toml", '[tasks]\na = "COMMAND"\ntest = { cmd = ["true"], depends-on = ["a"] }'],
     ["pipenv run test", "Pipfile", '[scripts]\ntest = "COMMAND"'],
+    ["npm version:*", "package.json", json({ scripts: { postversion: "COMMAND" } })],
+    ["npm start", "package.json", json({ scripts: { start: 'concurrently "npm:a:*"', "a:b": "COMMAND" } })],
+    ["composer test", "composer.json", json({ scripts: { test: "COMMAND" } })],
+    ["composer install", "composer.json", json({ scripts: { "post-install-cmd": ["COMMAND"] } })],
     ["npm test", "package.json", json({ scripts: { test: "wireit" }, wireit: { test: { command: "COMMAND" } } })],
   ])("of %s skips an approval once it pushes", async (rule, path, text) => {
     expect(await kindsAfter(rule, path, text, "git push")).toEqual(["approval-bypass"]);
@@ -32,6 +36,26 @@ describe("an approved task", () => {
     const tasks = '[tool.poe.tasks]\ntest = "pytest"\nrelease = "COMMAND"';
     expect(await kindsAfter("poe test:*", "pyproject.toml", tasks, "git push")).toEqual([]);
   });
+});
+
+describe("a guard's task", () => {
+  const edited = (runner, path, text, from, to) =>
+    [text, text.replace(from, to)].map((it) => ({ ...hook("PreToolUse", `${runner} guard`), [path]: it }));
+  const make = (...edit) => edited("make", "Makefile", "guard:\n\texit 2\nother:\n\tdate\n", ...edit);
+  const just = (...edit) => edited("just", "justfile", "guard:\n  exit 2\n", ...edit);
+  const task = (...edit) => edited("task", "Taskfile.yml", "tasks:\n  guard:\n    cmds: [exit 2]\n", ...edit);
+  const BLOCKS = "widened high script";
+  table([
+    ["under another shell", ...make(/^/, "SHELL := true\n"), BLOCKS],
+    ["with an exported variable", ...make(/^/, "export SKIP = 1\n"), BLOCKS],
+    ["whose failure make ignores", ...make("exit", "-exit"), BLOCKS],
+    ["beside a task whose failure is ignored", ...make("date", "-date"), []],
+    ["beside a plain variable", ...make(/^/, "NAME = a\n"), []],
+    ["under another shell of just", ...just(/^/, 'set shell := ["true"]\n'), BLOCKS],
+    ["whose failure just ignores", ...just("exit", "-exit"), BLOCKS],
+    ["with ignore_error", ...task("    cmds", "    ignore_error: true\n    cmds"), BLOCKS],
+    ["with a description", ...task("    cmds", "    desc: Guards\n    cmds"), []],
+  ]);
 });
 
 describe("the settings of what runs a guard", () => {

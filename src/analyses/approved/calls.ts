@@ -44,7 +44,8 @@ export function codeSourcesOf(command: string): CodeSource[] {
     const namesTask = runs.some(({ kind }) => kind === "task") || tasksNamedLikePrograms(words, described).length > 0;
     const isHere = staysPut && folders.length === 0;
     // An option may name another file of tasks, or a workspace.
-    if (/^(npm|pnpm|yarn|bun)\b/.test(name) || namesTask) return [!isHere || / -|\./.test(part) ? "anything" : "tasks"];
+    if (/^(npm|pnpm|yarn|bun|composer)\b/.test(name) || namesTask)
+      return [!isHere || / -|\./.test(part) ? "anything" : "tasks"];
     const code = runs.filter(({ kind }) => kind !== "package");
     return code.map(({ kind, text }) => (kind === "file" && isHere && isOneFile(text) ? { file: text } : "anything"));
   });

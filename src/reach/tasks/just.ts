@@ -1,7 +1,7 @@
 // The recipes of a justfile.
 import { languageOfShebang } from "../languages";
 import { ARGUMENTS, CURRENT, unknown } from "../values";
-import { logicalLines, onLoad, type Task, type TaskFile } from "./tasks";
+import { logicalLines, onLoad, optionsOf, setting, type Task, type TaskFile } from "./tasks";
 
 const RECIPE = /^@?([\w-]+)(?![\w-])((?:[^:"']|"[^"]*"|'[^']*')*):(?!=)([^#]*)/;
 
@@ -20,6 +20,7 @@ export function readJustfile(text: string): TaskFile {
       continue;
     }
     current = undefined;
+    if (/^(set|export) /.test(whole)) immediate.push(setting(line, whole));
     const [, kind, name = "", value = ""] = /^(?:(alias|export) +)?([\w-]+) *:= *(.*)/.exec(whole) ?? [];
     const [, module, path] = /^(?:import\??|mod\?? +([\w-]+))(?: +["']([^"']+)["'])? *$/.exec(whole) ?? [];
     const [, recipe, list = "", needs = ""] = RECIPE.exec(whole) ?? [];
@@ -42,6 +43,13 @@ export function readJustfile(text: string): TaskFile {
       code.replace(/\{\{([^{}]*)\}\}/g, (whole, inner: string) =>
         names.includes(inner.trim()) ? ARGUMENTS : (variables.get(inner.trim()) ?? unknown(whole)),
       );
+    const ignoringErrors = task.code.filter(({ text }) => /^\s+@?-\w/.test(text));
+    file.tasks.push(
+      ...optionsOf(
+        task.name,
+        ignoringErrors.map(({ line, text }) => setting(line, text.trim())),
+      ),
+    );
     task.code = bodyOf(task.code).map((piece) => ({ ...piece, text: fill(piece.text), written: piece.text }));
   }
   return { ...file, tasks: [...file.tasks, ...onLoad(immediate)] };

@@ -2,10 +2,12 @@
 import { remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
 import { CURRENT, unknown } from "../values";
-import { logicalLines, onLoad, type Task, type TaskFile } from "./tasks";
+import { logicalLines, onLoad, optionsOf, setting, type Task, type TaskFile } from "./tasks";
 
 const ASSIGNMENT = /^(?:(?:export|override) +)*([\w.-]+)[ \t]*(:{0,3}|[?+!])= *(.*)$/s;
 const RULE = /^([^:=#]+)::?(?!=)([^;#]*)(?:;(.*))?/s;
+/** These change how every recipe runs. */
+const SETTING = /^(override +)?(SHELL|MAKEFLAGS|\.(SHELLFLAGS|IGNORE|ONESHELL))\b|^export\b/;
 const OWN = { MAKE: "make", CURDIR: CURRENT, PWD: CURRENT, RM: "rm -f", HOME: "~", CC: "cc" };
 
 export function readMakefile(text: string): TaskFile {
@@ -13,11 +15,13 @@ export function readMakefile(text: string): TaskFile {
   const rules: { line: number; head: string; needs: string; recipe: Task["code"] }[] = [];
   const immediate: Task["code"] = [];
   const includes: TaskFile["includes"] = [];
+  const settings: Task["code"] = [];
   let defining: string | undefined;
   let recipe: Task["code"] | undefined;
   for (const { line, text: whole } of logicalLines(text)) {
     const bare = whole.replace(/(^|\s)#.*/s, "").trim();
     const [, name, operator, value = ""] = ASSIGNMENT.exec(bare) ?? [];
+    if (SETTING.test(whole)) settings.push(setting(line, bare));
     if (defining !== undefined) {
       if (bare === "endef") defining = undefined;
       else variables.set(defining, `${variables.get(defining)}${whole.trim().replace(/^[@+-]+/, "")}\n`);
@@ -61,8 +65,14 @@ export function readMakefile(text: string): TaskFile {
   const code = immediate.flatMap(({ line, text: value }) =>
     expander.commandsIn(value).map((command) => ({ line, text: command, written: value })),
   );
+  const ignoringErrors = [...tasks.values()].flatMap(({ name, code }) =>
+    optionsOf(
+      name,
+      code.flatMap(({ line, written = "" }) => (/^[@+]*-/.test(written) ? setting(line, written) : [])),
+    ),
+  );
   return {
-    tasks: [...tasks.values(), ...onLoad(code)],
+    tasks: [...tasks.values(), ...ignoringErrors, ...onLoad([...code, ...settings])],
     first,
     includes: includes.map((include) => ({
       ...include,

@@ -75,6 +75,7 @@ function lifecycleOf(manager: string, command: string | undefined, args: string[
   if (/^(test|t|tst)$/.test(command ?? "")) return manager === "bun" ? [] : ["test"];
   if (/^(start|stop|restart)$/.test(command ?? "")) return [command ?? ""];
   if (args.includes("--ignore-scripts")) return [];
+  if (command === "version" && args.length > 1) return ["version"];
   if (command === "publish" || command === "pack") return ["prepublishOnly", "pack", "prepare", command];
   const installs = command === undefined ? manager === "yarn" : /^(install|i|ci|clean-install)$/.test(command);
   return installs ? ["install", "prepublish", "prepare"] : [];
@@ -138,6 +139,17 @@ export function taskOperations(words: string[], described: CommandEffects, conte
 
   if (/^--(version|help)$/.test(args[0] ?? "")) return [];
   const format = FORMATS.get(runner);
+  // `composer test` is a script, and `composer install` brings those of its events.
+  if (format === "composer" && !first) {
+    const [name = ""] = subcommand ? [subcommand] : operands;
+    const events = /^(install|update)$/.test(name)
+      ? [`pre-${name}-cmd`, `post-${name}-cmd`, "post-autoload-dump"]
+      : [name];
+    return [
+      ...events.map((event) => task(format, event, [], [])),
+      ...(described.isHarmless ? [] : [effect("program", described.name)]),
+    ];
+  }
   if (format === "deno" || format === "composer" || format === "poe")
     return first ? [task(format, first.text, rest)] : [];
   if (format) {
@@ -173,6 +185,11 @@ export function taskOperations(words: string[], described: CommandEffects, conte
   }
   if (/^(run-s|run-p|npm-run-all2?)$/.test(runner))
     return operands.map((name) => task("package", name.replace(/\*+/g, unknown("*"))));
+  if (runner === "concurrently")
+    return args.flatMap((arg) => {
+      const [, name] = /^(?:p?npm|yarn|bun):(\S+)/.exec(arg) ?? [];
+      return name ? task("package", name.replace(/\*+/g, unknown("*"))) : [];
+    });
   if (/^(turbo|lerna|nx)$/.test(runner)) return operands.map((name) => inWorkspaces(name.replace(/^.*#/, "")));
   if (runner === "node") return valuesAfter(args, /^--run$/).map((name) => task("package", name));
   if (!/^(npm|pnpm|yarn|bun)$/.test(runner)) return [];

@@ -5,7 +5,7 @@ import type { Context, Operation } from "../actions";
 import { fits } from "../files";
 import type { Language, Reached } from "../types";
 import { folderOf, inRepository, isKnown, joinedTo, shown, unknown } from "../values";
-import { ON_LOAD, type Task, type TaskFile } from "./tasks";
+import { ON_LOAD, optionsName, type Task, type TaskFile } from "./tasks";
 
 type RunTask = Extract<Operation, { type: "task" }>;
 
@@ -69,6 +69,7 @@ export function selectTasks(
       for (const task of named(need)) tasks.add(task);
     }
   }
+  for (const task of [...tasks]) for (const options of named(optionsName(task.name))) tasks.add(options);
   const from = format === "make" ? "." : folderOf(inRepository(path));
   const elsewhere = file.includes.flatMap(({ path: other, prefix, line }) =>
     [...unfound].flatMap((wanted) =>

@@ -5,7 +5,16 @@ import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
 import { yamlLineFinder } from "../../base/yaml-lines";
 import { ARGUMENTS, CURRENT, unknown } from "../values";
-import { onLoad, type Task, type TaskFile } from "./tasks";
+import { onLoad, optionsOf, setting, type Task, type TaskFile } from "./tasks";
+
+/** These decide whether a task or a command runs, with which variables, and whether its failure counts. */
+const SETTINGS = ["ignore_error", "if", "platforms", "sources", "set", "env", "dotenv"];
+
+const settingsIn = (fields: unknown, line: number): Task["code"] =>
+  SETTINGS.flatMap((key) => {
+    const value = recordOf(fields)[key];
+    return value === undefined ? [] : setting(line, `${key}: ${JSON.stringify(value)}`);
+  });
 
 export function readTaskfile(text: string): TaskFile {
   const { parseDocument } = require("yaml") as typeof import("yaml");
@@ -50,6 +59,10 @@ export function readTaskfile(text: string): TaskFile {
     return [
       { name, line, code, needs: called.map(stringOf).filter(Boolean), folder: fill(stringOf(fields.dir)) },
       ...aliases,
+      ...optionsOf(
+        name,
+        [fields, ...steps].flatMap((it) => settingsIn(it, line)),
+      ),
     ];
   });
   const code = computed(data)
@@ -63,7 +76,7 @@ export function readTaskfile(text: string): TaskFile {
       line: lineOf(["includes", name]),
     };
   });
-  return { tasks: [...tasks, ...onLoad(code)], first: "default", includes };
+  return { tasks: [...tasks, ...onLoad([...code, ...settingsIn(data, 1)])], first: "default", includes };
 }
 
 function dataOf(read: () => unknown): unknown {

@@ -1,3 +1,4 @@
+import { shellQuoted } from "../../base/text";
 import type { Language } from "../types";
 
 export interface Task {
@@ -34,6 +35,19 @@ export const ON_LOAD = "(variables)";
 
 export const onLoad = (code: Task["code"]): Task[] =>
   code[0] ? [{ name: ON_LOAD, line: code[0].line, code, needs: [] }] : [];
+
+/** A setting runs nothing itself. As a command that does nothing, an edit to it is still seen. */
+export const setting = (line: number, written: string): Task["code"][number] => ({
+  line,
+  text: `: ${shellQuoted(written)}`,
+  written,
+});
+
+export const optionsName = (task: string): string => `${task} (options)`;
+
+/** What decides whether a task runs, and whether its failure counts. It is reached along with the task. */
+export const optionsOf = (task: string, code: Task["code"]): Task[] =>
+  code[0] ? [{ name: optionsName(task), line: code[0].line, code, needs: [] }] : [];
 
 /** Lines, each joined with those that a backslash continues it on. */
 export function logicalLines(text: string): { line: number; text: string }[] {
