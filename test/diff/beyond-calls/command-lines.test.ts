@@ -1,5 +1,5 @@
 import { describe } from "vitest";
-import { hook, project, servers, table } from "./cases";
+import { hook, servers, table } from "./cases";
 
 const FILES = { "run.sh": '"$TOOL" "$@"', "eval.sh": 'eval "$1"', "a.py": "", "b.py": "" };
 const edits = (configOf, rows) =>
@@ -95,21 +95,3 @@ describe("a remote server's parameters", () =>
       ["mcp", "mcp?read_only=false", OTHER],
     ],
   ));
-
-describe("a local server's port", () => {
-  const at = (url, settings = {}, more = {}) => ({
-    ...project(settings),
-    ...servers({ db: { type: "http", url, ...more } }),
-  });
-  const moves = (...rest) => [at("http://localhost:1/mcp", ...rest), at("http://localhost:2/mcp", ...rest)];
-  const CRITICAL = "widened critical mcp-server";
-  table([
-    ["changes", ...moves(), "review medium mcp-server", "another port"],
-    ["changes under an allow rule", ...moves({ permissions: { allow: ["mcp__db"] } }), OTHER],
-    ["changes where it is approved", ...moves({ enableAllProjectMcpServers: true }), CRITICAL],
-    ["changes where it is sent a header", ...moves({}, { headers: { key: "a" } }), CRITICAL],
-    ["changes with its path", at("http://localhost:1/mcp"), at("http://localhost:2/admin"), OTHER],
-    ["is a user's name", at("http://localhost:1/mcp"), at("http://localhost:1@a.example/mcp"), OTHER],
-    ["is on another host", at("http://a.example:1/mcp"), at("http://a.example:2/mcp"), OTHER],
-  ]);
-});

@@ -5,11 +5,6 @@ import { assignedName } from "../../../base/text";
 
 const READ_ONLY = /^read[_-]?only(=(true|1))?$/i;
 
-const LOCAL_PORT = /(?<=^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])):\d+(?=\/|$)/;
-
-export const differOnlyInLocalPort = (was: unknown, now: unknown): boolean =>
-  was !== now && textOf(was).replace(LOCAL_PORT, ":") === textOf(now).replace(LOCAL_PORT, ":");
-
 function partsOf(url: unknown): { endpoint: string; parameters: string[] } {
   const [path = "", ...query] = textOf(url).split("?");
   // By convention, a server offers its two transports side by side, at `/sse` and `/mcp`.

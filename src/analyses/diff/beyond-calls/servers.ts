@@ -24,7 +24,7 @@ import { asNarrowing, asNote, asReview, type Finding, finding, type Rating, site
 import { serverRunners } from "./scripts/invocations";
 import { gainOfLine, MOST_COMPARED, riskOf, type WalkedLine } from "./scripts/line-edits";
 import type { Scripts, Side } from "./scripts/scripts";
-import { differOnlyInLocalPort, editOfAddress } from "./server-addresses";
+import { editOfAddress } from "./server-addresses";
 import { type ServerApproval, serverApprovalsIn } from "./server-approvals";
 
 interface ServerOwner {
@@ -109,19 +109,21 @@ function isRoutineShellEdit(former: Server, server: Server, scripts: Scripts): b
   return !!was && !!now && surroundingsOf(was) === surroundingsOf(now) && !gainOfLine(was, now, scripts);
 }
 
-/** Whether a rule, a list of tools or a matcher names the server's tools, leaving out what is under the key `but`. */
-function mentions({ settings, agents, skills, plugins, launches }: Config, name: string, but?: string): boolean {
-  const documents = [...settings, ...agents, ...skills, ...launches].map(({ document }) => document.data);
-  const matchers = plugins.flatMap(({ hooks }) => hooks.map(({ matcher }) => matcher?.value));
-  const own = launches.flatMap((launch) => launch.settings.map(({ document }) => document.data));
-  const text = JSON.stringify([documents, own, matchers], (key, value) => (key === but ? undefined : value));
-  return text.includes(`mcp__${name.replace(/[^\w-]/g, "_")}`);
-}
-
 /** Approvals, rules and hooks know a server by its name. So a new name must pick up none, and leave none but allow rules behind. */
 function isRenamed(former: Server, server: Server, { configs }: Scripts): boolean {
+  const mentions = (
+    { settings, agents, skills, plugins, launches }: Config,
+    { name }: Server,
+    but?: string,
+  ): boolean => {
+    const documents = [...settings, ...agents, ...skills, ...launches].map(({ document }) => document.data);
+    const matchers = plugins.flatMap(({ hooks }) => hooks.map(({ matcher }) => matcher?.value));
+    const own = launches.flatMap((launch) => launch.settings.map(({ document }) => document.data));
+    const text = JSON.stringify([documents, own, matchers], (key, value) => (key === but ? undefined : value));
+    return text.includes(`mcp__${name.replace(/[^\w-]/g, "_")}`);
+  };
   const [was, now] = [serverApprovalsIn(configs.base)(former), serverApprovalsIn(configs.head)(server)];
-  return was === now && !mentions(configs.head, former.name, "allow") && !mentions(configs.base, server.name);
+  return was === now && !mentions(configs.head, former, "allow") && !mentions(configs.base, server);
 }
 
 /** What the script's code gains on the way has a finding of its own. */
@@ -181,14 +183,6 @@ function rate(former: Server | undefined, server: Server, approval: ServerApprov
   if (address === "read-only") return asReview(say`${what}, the same server, now asked to only read.`);
 
   const variables = variablesOf(now);
-  // Another program may listen there. If it inherits no rule and is sent no secret, it is as mild as a new server.
-  const inheritsNothing = (): boolean =>
-    approval !== "approved" &&
-    variables.length === 0 &&
-    Object.keys(now).every((field) => /^(type|url)$/.test(field)) &&
-    !mentions(scripts.configs.head, name);
-  if (fields.join() === "url" && differOnlyInLocalPort(was?.url, now.url) && inheritsNothing())
-    return asReview(say`${what}, another port of this machine. No rule names its tools.`);
   const words = scripts.plainWords("head", folder, commandWordsOf(now));
   const ofCommand = fields.filter((field) => field === "command" || field === "args");
   const edit = former && ofCommand.length > 0 ? editOf(former, server, scripts) : undefined;
