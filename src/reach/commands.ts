@@ -1,11 +1,12 @@
 // What one simple command leads to, by the table of programs.
 import { remember } from "../base/collections";
 import { nameOf } from "../base/paths";
-import { CODE_FILE, RULES_FOLDER } from "../facts/scripts";
+import { CODE_FILE } from "../facts/scripts";
 import { type Context, effect, type Operation, type RunCommand } from "./actions";
 import { rememberUpTo } from "./cache";
 import { changesBy, TEMPORARY } from "./file-changes";
 import { targetsOfWrite } from "./path-targets";
+import { filesGiven, mounted, onPath, ownProgram } from "./possible-files";
 import {
   approvalTargetsOf,
   type CommandEffects,
@@ -16,24 +17,9 @@ import {
 } from "./programs";
 import { projectOperations } from "./projects";
 import { BUILT_INS } from "./shell/built-ins";
-import { optionalTasks, taskOperations, valuesAfter } from "./tasks/runners";
-import {
-  ARGUMENTS,
-  isAnchored,
-  isKnown,
-  joinedTo,
-  NEARBY,
-  namesOneFile,
-  shown,
-  startsUnknown,
-  unknown,
-} from "./values";
-
-/** Programs that are given a file's name, and do not look at what it holds. */
-const NAMES_ONLY =
-  /^(git|ls|stat|du|find|fd|dirname|basename|realpath|readlink|chmod|touch|mkdir|rm|echo|printf|test)\b/;
-
-const FINDS_OWN_PROGRAMS = /(^|\/)(npx|bunx|npm|pnpm|yarn|uvx?|poetry|pdm|hatch|rye|pipenv|pixi)$/;
+import { optionalTasks } from "./tasks/optional-tasks";
+import { taskOperations } from "./tasks/runners";
+import { ARGUMENTS, isKnown, joinedTo, namesOneFile, shown, startsUnknown, unknown } from "./values";
 
 /** Code or a program that is only known once it runs. */
 export const computed = (value: string, whole = value, givenTo?: string): Operation => ({
@@ -72,7 +58,7 @@ function workOut(command: RunCommand): Operation[] {
   const moved = (folder: string): string => described.folders.reduce(joinedTo, folder);
   const context = { ...command.context, folders: command.context.folders.map(moved) };
   const start = described.starts.at(-1) ?? 0;
-  const word = words[start] ?? "";
+  const [word = "", ...args] = words.slice(start);
   const tasks = taskOperations(words, described, context);
   const own = startsUnknown(nameOf(word))
     ? [computed(word, words.slice(start).join(" "))]
@@ -82,7 +68,7 @@ function workOut(command: RunCommand): Operation[] {
   const isScript = described.runs.some(({ kind, at }) => kind === "file" && at === start) || startsUnknown(word);
   const isCleaningUp = words[0] === "rm" && described.operands.every(({ text }) => text === "" || TEMPORARY.test(text));
   const isOpen = !described.isKnown && !described.isRemote;
-  const given = filesGiven(words.slice(start + 1), described, context, isOpen);
+  const given = filesGiven(args, described, context, isOpen);
   const rest = [...own, ...(isOpen ? ownProgram(words, start, context) : []), ...given];
   return [
     ...(isCleaningUp ? [] : targets).map((name) => effect("target", name)),
@@ -92,32 +78,15 @@ function workOut(command: RunCommand): Operation[] {
     ...(runsChecker(words, described) ? [{ type: "passes on" } as const] : []),
     ...tasks,
     ...optionalTasks(words, described, context),
-    ...(described.isRemote ? [] : onPath(word, words.slice(start + 1), context)),
-    ...(described.isRemote ? [] : projectOperations(programName(word), words.slice(start + 1), context)),
+    ...(described.isRemote
+      ? []
+      : [...onPath(word, args, context), ...projectOperations(programName(word), args, context)]),
     ...described.runs
       .filter(({ at, kind }) => at !== start || kind !== "file")
       .flatMap((run) => runOf(run, { ...command, context }, described.name)),
     ...(described.isRemote ? described.runs.flatMap((run) => mounted(run, context)) : []),
-    ...(isScript ? [executable(word, words.slice(start + 1), context, rest)] : rest),
+    ...(isScript ? [executable(word, args, context, rest)] : rest),
   ];
-}
-
-/** The code may have put a folder of the repository on `PATH`. */
-function onPath(name: string, args: string[], context: Context): Operation[] {
-  const folders = (context.variables.PATH ?? []).flatMap((value) => value.split(":")).filter(isAnchored);
-  if (folders.length === 0 || !/^[\w.-]+$/.test(name)) return [];
-  return [
-    { type: "script", paths: folders.map((it) => `${it}/${name}`), context: { ...context, args }, otherwise: [] },
-  ];
-}
-
-/** `npx guard` and `uv run guard` start the project's own program of that name, if it has one. */
-function ownProgram(words: string[], start: number, context: Context): Operation[] {
-  const [launcher, [name = "", ...args]] = [words.slice(0, start), words.slice(start)];
-  if (!launcher.some((word) => FINDS_OWN_PROGRAMS.test(word))) return [];
-  const [project = "."] = valuesAfter(launcher, /^--(project|from)$/);
-  const folder = joinedTo(context.folders[0] ?? ".", project);
-  return [{ type: "alias", kind: "program", name, folder, context: { ...context, args } }];
 }
 
 const executable = (path: string, args: string[], context: Context, otherwise: Operation[]): Operation => ({
@@ -133,33 +102,6 @@ function networkEffects({ name, usesNetwork, sends, hosts, operands }: CommandEf
     ...(usesNetwork ? [effect("network", sends ? "" : name.split(" ")[0])] : []),
     ...[...hosts, ...unnamed].map(hostEffect),
   ];
-}
-
-/** A program that the table does not know may run the scripts that it is given, and read all of a folder of rules. */
-function filesGiven(
-  args: string[],
-  { name, only, writes, runs }: CommandEffects,
-  context: Context,
-  isOpen: boolean,
-): Operation[] {
-  if (only === "checks" || NAMES_ONLY.test(name)) return [];
-  const used = new Set([...writes, ...runs.map(({ text }) => text)]);
-  return args
-    .map((arg) => arg.replace(/^--?[\w-]+=/, ""))
-    .filter((arg) => !used.has(arg) && !arg.startsWith("-"))
-    .flatMap((path) => (isOpen && RULES_FOLDER.test(path) ? [path, `${path}/${unknown("*")}`] : path))
-    .map((path) =>
-      isOpen && CODE_FILE.test(path)
-        ? { type: "script", paths: [path], context, otherwise: [] }
-        : { type: "data", paths: [path], context },
-    );
-}
-
-/** A container may have the repository under any name, as in `/app/guard.py`. */
-function mounted({ kind, text }: Run, context: Context): Operation[] {
-  const names = kind === "file" && text.startsWith("/") && CODE_FILE.test(text) ? text.split("/").slice(2, 12) : [];
-  const paths = names.map((_name, index) => `${NEARBY}/${names.slice(index).join("/")}`);
-  return paths.length > 0 ? [{ type: "script", paths, context, otherwise: [] }] : [];
 }
 
 const SUFFIXES = [".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts", "/__main__.py", `/${unknown("*")}.go`];

@@ -9,7 +9,9 @@ import { FILLER, matches, type Pattern } from "../../engine/patterns/pattern";
 import { CODE_FILE } from "../../facts/scripts";
 import { type Effect, type Reach, type Start, walk } from "../../reach";
 import { describeCommand, type Run } from "../../reach/programs";
-import { miseTaskAt, TASK_FILE_NAMES, tasksNamedLikePrograms } from "../../reach/tasks/runners";
+import { miseTaskAt } from "../../reach/tasks/mise-commands";
+import { tasksNamedLikePrograms } from "../../reach/tasks/optional-tasks";
+import { TASK_FILE_NAMES } from "../../reach/tasks/task-files";
 import { chainTo, stepsTo } from "./targets";
 
 /** A command line that a rule matches. */

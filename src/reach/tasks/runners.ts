@@ -1,52 +1,9 @@
-// Which task a command starts, and the file that defines it.
+// Which tasks a runner's command starts.
 import { type Context, effect, type Operation, type TaskFormat } from "../actions";
 import type { CommandEffects } from "../programs";
-import { isKnown, shown, unknown } from "../values";
-import { ON_LOAD } from "./tasks";
-
-/** Each runner's files, in the order in which it looks for them, and its options that name another. */
-const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?: RegExp }>> = {
-  package: { names: ["package.json"] },
-  deno: { names: ["deno.json", "deno.jsonc", "package.json"] },
-  composer: { names: ["composer.json"] },
-  make: { names: ["GNUmakefile", "makefile", "Makefile"], option: /^(-f|--file|--makefile)$/ },
-  just: { names: ["justfile", "Justfile", ".justfile"], option: /^(-f|--justfile)$/ },
-  taskfile: { names: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml"], option: /^(-t|--taskfile)$/ },
-  mise: {
-    names: [
-      "mise.toml",
-      ".mise.toml",
-      "mise/config.toml",
-      ".mise/config.toml",
-      ".config/mise.toml",
-      ".config/mise/config.toml",
-    ],
-  },
-  poe: { names: ["pyproject.toml"] },
-  pdm: { names: ["pyproject.toml"] },
-  hatch: { names: ["hatch.toml", "pyproject.toml"] },
-  pixi: { names: ["pixi.toml", "pyproject.toml"] },
-  pipenv: { names: ["Pipfile"] },
-  cargo: { names: [".cargo/config.toml", ".cargo/config"] },
-  npmrc: { names: [".npmrc"] },
-  bunfig: { names: ["bunfig.toml"] },
-};
-
-const LEVELS_UP = ["", "../", "../../", "../../../"];
-
-/** Each program in one of these is a task of mise too. `db/seed.sh` is `db:seed`. */
-const MISE_FOLDERS = ["mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"];
-
-export const miseTaskAt = (path: string): string[] =>
-  (/(?:^|\/)\.?mise[-/]tasks\/(.+?)(?:\/_default)?(?:\.\w+)?$/.exec(path)?.slice(1) ?? []).map((it) =>
-    it.replaceAll("/", ":"),
-  );
-
-/** `mise NAME` runs a task, unless mise has a command of that name. */
-const MISE_COMMAND =
-  /^([beiptuvw]|activate|cache|completion|config|deactivate|doctor|env?|fmt|gen(erate)?|install|latest|link|list|lock|ls|mcp|outdated|plugins|prepare|prune|reshim|set|settings|shell|sync|tasks|trust|uninstall|up(grade)?|use|version|watch|where|which)$/;
-
-export const TASK_FILE_NAMES: readonly string[] = Object.values(TASK_FILES).flatMap(({ names }) => names);
+import { shown, unknown } from "../values";
+import { miseOperations } from "./mise-commands";
+import { nearestTask, TASK_FILES } from "./task-files";
 
 const FORMATS = new Map<string, TaskFormat>([
   ["make", "make"],
@@ -87,35 +44,6 @@ export const valuesAfter = (args: string[], option: RegExp): string[] =>
     return option.test(name) ? (value ?? args[index + 1] ?? []) : [];
   });
 
-/** An alias cannot take the name of one of these. */
-const CARGO_COMMAND =
-  /^([bcdrt]|add|bench|build|check|clean|clippy|doc|fetch|fix|fmt|install|metadata|nextest|publish|remove|run|test|tree|update)$/;
-
-/** The tasks that a project may define under a name that is otherwise a program's, as in `pdm run test` and `cargo ci`. */
-export function tasksNamedLikePrograms(
-  words: string[],
-  { starts, name, operands }: CommandEffects,
-): [TaskFormat, string][] {
-  const [first] = operands;
-  if (name === "cargo" && first && !CARGO_COMMAND.test(first.text)) return [["cargo", first.text]];
-  return starts.slice(1).flatMap((start, index) => {
-    const format = (["pdm", "hatch", "pixi", "pipenv"] as const).find((it) => it === words[starts[index] ?? 0]);
-    return format ? [[format, words[start] ?? ""] as [TaskFormat, string]] : [];
-  });
-}
-
-/** Those tasks, and the settings with which npm, pnpm and Bun run more code along with a script. */
-export function optionalTasks(words: string[], described: CommandEffects, context: Context): Operation[] {
-  const tasks = tasksNamedLikePrograms(words, described);
-  const runners = described.starts.map((start) => words[start] ?? "");
-  if (runners.some((it) => /^(p?npm|npx)$/.test(it))) tasks.push(["npmrc", ON_LOAD]);
-  if (runners.includes("bun")) tasks.push(["bunfig", ON_LOAD]);
-  return tasks.map(([format, name]) => {
-    const paths = LEVELS_UP.flatMap((up) => TASK_FILES[format].names.map((it) => up + it));
-    return { type: "task", format, paths, name, context: { ...context, args: [] } };
-  });
-}
-
 export function taskOperations(words: string[], described: CommandEffects, context: Context): Operation[] {
   const [runner = "", subcommand] = described.name.split(" ");
   const args = words.slice((described.starts.at(-1) ?? 0) + 1);
@@ -124,11 +52,9 @@ export function taskOperations(words: string[], described: CommandEffects, conte
   const rest = first ? words.slice(first.at + 1).filter((arg) => arg !== "--") : [];
   const unlisted = (name = ""): Operation[] => [effect("program", shown(`${described.name} ${name}`).trim())];
   const task = (format: TaskFormat, name?: string, given: string[] = [], otherwise = unlisted(name)): Operation => {
-    const { names, option } = TASK_FILES[format];
+    const { option } = TASK_FILES[format];
     const [file] = option ? valuesAfter(args, option) : [];
-    const folders = format === "make" ? [""] : LEVELS_UP;
-    const paths = file ? [file] : folders.flatMap((up) => names.map((it) => up + it));
-    return { type: "task", format, paths, name, context: { ...context, args: given }, otherwise };
+    return { ...nearestTask(format, name, { ...context, args: given }), ...(file && { paths: [file] }), otherwise };
   };
   const inWorkspaces = (name: string, filters: string[] = []): Operation => ({
     type: "workspaces",
@@ -157,25 +83,7 @@ export function taskOperations(words: string[], described: CommandEffects, conte
     // The words after a recipe of `just` are its arguments, or further recipes.
     return [task(format, name), ...others.map((other) => task(format, other, [], format === "just" ? [] : undefined))];
   }
-  if (runner === "mise") {
-    const runsTask = subcommand ? /^r(un)?$/.test(subcommand) : first && !MISE_COMMAND.test(first.text);
-    if (!runsTask || described.only === "checks") return [];
-    // `mise run a ::: b` runs both.
-    const names = operands.filter((_, at) => at === 0 || operands[at - 1] === ":::");
-    return (names.length > 0 ? names : ["default"]).flatMap((written) => {
-      const name = written.replace(/\*+/g, unknown("*"));
-      const given = names.length > 1 ? [] : rest;
-      const file = (path: string, otherwise: Operation[] = []): Operation => ({
-        type: "script",
-        paths: MISE_FOLDERS.flatMap((it) => ["", `.${unknown("*")}`, "/_default"].map((end) => `${it}/${path}${end}`)),
-        context: { ...context, args: given },
-        otherwise,
-      });
-      const path = name.replaceAll(":", "/");
-      if (isKnown(name)) return task("mise", name, given, [file(path, unlisted(name))]);
-      return [task("mise", name, given, []), file(path), file(`${path}/${unknown("*")}`)];
-    });
-  }
+  if (runner === "mise") return miseOperations(described, rest, context);
   const paths = OTHER_FILES.get(runner);
   if (paths) {
     const file: Operation = /^(rake|invoke|nox)$/.test(runner)
