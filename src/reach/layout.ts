@@ -92,7 +92,9 @@ function formOfShell(node: SyntaxNode, isMuted: boolean): unknown {
   const active = isMuted && node.type === "Command" && activePartsOfMessage(node);
   if (active) return [node.name?.text, active];
   if ("text" in node) {
-    const text = node.text.replace(PROJECT_FOLDER, "$${CLAUDE_PROJECT_DIR}");
+    // In single quotes, after a backslash or in a here-document, the variable may be mere text.
+    const isExpanded = node.type !== "HereDocBody" && !/['\\]/.test(node.text);
+    const text = isExpanded ? node.text.replace(PROJECT_FOLDER, "$${CLAUDE_PROJECT_DIR}") : node.text;
     return [node.type, isMuted ? withoutReasons(text) : text];
   }
   const children: unknown[] = [];

@@ -7,7 +7,7 @@ import { blocks, edited, python, reviewed, script, WORKFLOW } from "./support";
 test("options that are only logged start nothing", async () => {
   const given = (callee) => python("", `${callee}("config", {"allowed_tools": ["Bash"]})`);
   expect(await reviewed(python(""), given("sentry_sdk.set_context"))).toEqual([]);
-  expect(await reviewed(python(""), given("start_agent"))).not.toEqual([]);
+  expect(await reviewed(python(""), given("agent.debug"))).not.toEqual([]);
 });
 
 const LIST = '["Read", "Grep"]';

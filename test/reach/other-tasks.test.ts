@@ -80,3 +80,24 @@ describe("the settings of what runs a guard", () => {
     ],
   ]);
 });
+
+describe("a key beside a guard's task", () => {
+  const MISE = ["mise run g", "mise.toml", '[tasks.g]\nrun = "exit 2"\n'];
+  const POE = ["poe g", "pyproject.toml", '[tool.poe.tasks.g]\nshell = "exit 2"\n'];
+  const BLOCKS = "widened high script";
+  table(
+    [
+      [MISE, 'shell = "true"', BLOCKS],
+      [MISE, '[task_config]\nincludes = ["a.toml"]', BLOCKS],
+      [MISE, '[tools]\nnode = { version = "22", postinstall = "a" }', BLOCKS],
+      [MISE, 'description = "a"\n[tools]\nnode = "22"', []],
+      [POE, "ignore_fail = true", BLOCKS],
+      [POE, '[tool.poe]\ninclude = "a.toml"', BLOCKS],
+      [POE, 'help = "a"\n[project]\nversion = "2"', []],
+    ].map(([[command, path, text], added, expected]) => [
+      `${command}: ${added}`,
+      ...[text, text + added].map((it) => ({ ...hook("PreToolUse", command), [path]: it })),
+      expected,
+    ]),
+  );
+});

@@ -45,5 +45,5 @@ export const COPYING_CALLS: ReadonlySet<string> = new Set(
 export const SDK_MENTION =
   /claude[-_](agent|code)|Claude(Agent|Code)Options|allowed_?tools|permission_?mode|additionalDirectories|add_dirs|setting_?sources|can_?use_?tool|applyFlagSettings|setMcpServers/i;
 
-/** Options that are given to one of these are only recorded. */
-export const LOGS = /^(log|debug|info|warn(ing)?|error|set_?(context|extras?|tags))$/i;
+/** Options that are given to a method of one of these are only recorded. */
+export const LOGGERS = /^(console|_?log(ger|ging)?|sentry(_sdk)?)$/i;

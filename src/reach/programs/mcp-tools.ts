@@ -8,7 +8,7 @@ const FILES = /^(files?|symbol)$/;
 const EDITORS = /^(write|edit|multi edit|edit block|apply (patch|diff|edits?)|str replace( .*)?)$/;
 
 /** What may be pushed or committed without changing a repository. */
-const NO_CODE = /^(send|notif.*|messages?|alerts?|transactions?|history|logs?|details?|info|status|comments?)$/;
+const NO_CODE = /^(notif.*|messages?|alerts?|transactions?|history|logs?|details?|info|status|comments?)$/;
 
 const FORGE = /^mcp__(gh|git|(plugin_[a-z]+_)?(github|gitlab|gitea|bitbucket)[a-z_-]*?)__/i;
 const FILE_SERVER = /^mcp__(plugin_[a-z]+_)?(fs|files|file-?system)__/i;
@@ -31,6 +31,8 @@ function commits(tool: string): boolean {
   const words = wordsOf(tool);
   // A forge has no files but those of its repositories.
   if (editsFiles(words) && (FORGE.test(tool) || words.join(" ").includes("create or update file"))) return true;
+  // To send a push is to notify.
+  if (words[0] === "send" && words[1] === "push") return false;
   return hasVerb(words, /^(push|commit)$/) && !words.some((word) => NO_CODE.test(word));
 }
 

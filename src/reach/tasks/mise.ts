@@ -5,7 +5,9 @@ import { languageOfShebang } from "../languages";
 import { lineFinder } from "../lines";
 import { ARGUMENTS, CURRENT, unknown } from "../values";
 import { onLoad, type Task, type TaskFile } from "./tasks";
-import { parseToml } from "./toml";
+import { otherSettings, parseToml } from "./toml";
+
+const FOLLOWED_KEYS = /^(run|run_windows|file|depends|depends_post|env|dir|alias|description|hide)$/;
 
 export function readMise(text: string): TaskFile {
   const data = parseToml(text);
@@ -17,12 +19,13 @@ export function readMise(text: string): TaskFile {
   const tasks = Object.entries(recordOf(data.tasks)).flatMap(([name, value]): Task[] => {
     const fields = isRecord(value) ? value : { run: value };
     const line = lineAt(offsets.get(name) ?? 0);
-    const variables = { ...recordOf(data.vars), ...recordOf(fields.vars) };
+    const variable = (key: string): string => stringOf(recordOf(fields.vars)[key] ?? recordOf(data.vars)[key]);
     const fill = (code: string): string =>
-      code.replace(/\{\{ *([^{}]*?) *\}\}/g, (whole, inner: string) => {
+      code.replace(/\{\{([^{}]*)\}\}/g, (whole, padded: string) => {
+        const inner = padded.trim();
         if (/^(arg|option|flag)\(|^usage\./.test(inner)) return ARGUMENTS;
         if (/^(config_root|cwd)$/.test(inner)) return CURRENT;
-        return stringOf(variables[inner.replace(/^vars\./, "")]) || unknown(whole);
+        return variable(inner.replace(/^vars\./, "")) || unknown(whole);
       });
     const steps = [
       ...exportsOf(fields.env),
@@ -31,12 +34,23 @@ export function readMise(text: string): TaskFile {
         .flatMap(listOf)
         .flatMap((step) => (typeof step === "string" ? step : callsIn(step))),
     ];
-    const code = steps.map((written) => ({ line, text: fill(written), written, language: languageOfShebang(written) }));
+    const code = [
+      ...steps.map((written) => ({ line, text: fill(written), written, language: languageOfShebang(written) })),
+      ...otherSettings(fields, FOLLOWED_KEYS, line),
+    ];
     const aliases = listOf(fields.alias).map((alias) => ({ name: stringOf(alias), line, code: [], needs: [name] }));
     return [{ name, line, code, needs: [], folder: fill(stringOf(fields.dir)) }, ...aliases];
   });
   const line = lineAt(Math.max(0, text.search(/^\[+env\b/m)));
-  return { tasks: [...tasks, ...onLoad(exportsOf(data.env).map((code) => ({ line, text: code })))], includes: [] };
+  const shared = [
+    ...exportsOf(data.env).map((code) => ({ line, text: code })),
+    ...otherSettings(data, /^(tasks|env|tools|min_version)$/, line),
+    // A tool is an installed package, whose version is not followed.
+    ...Object.values(recordOf(data.tools))
+      .flatMap(listOf)
+      .flatMap((tool) => otherSettings(tool, /^version$/, line)),
+  ];
+  return { tasks: [...tasks, ...onLoad(shared)], includes: [] };
 }
 
 const exportsOf = (env: unknown): string[] =>

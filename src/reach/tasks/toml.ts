@@ -1,10 +1,10 @@
 // The tasks of Python's project tools, Cargo's aliases, and what Bun loads before any script.
 import { Failure } from "../../base/failure";
-import { isRecord, listOf, recordOf, stringOf } from "../../base/json";
+import { canonical, isRecord, listOf, recordOf, stringOf } from "../../base/json";
 import { say } from "../../base/prose";
 import { shellQuoted } from "../../base/text";
 import { lineFinder } from "../lines";
-import { onLoad, type Task, type TaskFile } from "./tasks";
+import { onLoad, setting, type Task, type TaskFile } from "./tasks";
 
 export function parseToml(text: string): Record<string, unknown> {
   const { parse, TomlError } = require("smol-toml") as typeof import("smol-toml");
@@ -14,6 +14,12 @@ export function parseToml(text: string): Record<string, unknown> {
     throw error instanceof TomlError ? new Failure(say`it is not valid TOML`) : error;
   }
 }
+
+/** Any key that is not `known` may change how a task runs, or whether it does. */
+export const otherSettings = (table: unknown, known: RegExp, line: number): Task["code"] =>
+  Object.entries(recordOf(table)).flatMap(([key, value]) =>
+    known.test(key) ? [] : setting(line, `${key} = ${canonical(value)}`),
+  );
 
 /** Where each tool keeps its tasks. */
 const TABLES = {
@@ -32,7 +38,7 @@ const lineOfWords = (value: unknown): string =>
 
 /** Each is a command, or the name of another task. */
 function stepsOf(value: unknown): string[] {
-  if (!isRecord(value)) return Array.isArray(value) ? value.flatMap(stepsOf) : [stringOf(value)];
+  if (!isRecord(value)) return Array.isArray(value) ? value.flatMap(stepsOf) : [stringOf(value)].filter(Boolean);
   const { cmd, shell, ref, task, sequence, composite, deps, "depends-on": needs, script, call = script } = value;
   const module = stringOf(call).replace(/:.*/s, "");
   const others = [deps, needs, ref, task, sequence, composite].flatMap((it) => (it ? stepsOf(it) : []));
@@ -52,12 +58,17 @@ export function readTomlTasks(format: TomlFormat, text: string): TaskFile {
       const steps = format === "cargo" ? [`cargo ${lineOfWords(value)}`] : stepsOf(value);
       const needOf = (step: string): string[] =>
         step.split(" ", 1).filter((first) => first !== name && Object.hasOwn(table, first));
-      const code = steps.filter((step) => needOf(step).length === 0).map((step) => ({ line, text: step }));
+      const code = [
+        ...steps.map((step) => (needOf(step).length > 0 ? setting(line, step) : { line, text: step })),
+        ...listOf(value).flatMap((fields) => otherSettings(fields, /^(cmd|shell|help|description)$/, line)),
+      ];
       const around = [`pre_${name}`, `post_${name}`].filter((it) => format === "pdm" && Object.hasOwn(table, it));
       return { name, line, code, needs: [...steps.flatMap(needOf), ...around] };
     });
   });
-  return { tasks, includes: [] };
+  const shared = format === "poe" ? recordOf(data.tool).poe : undefined;
+  const line = lineAt(Math.max(0, text.indexOf("[tool.poe")));
+  return { tasks: [...tasks, ...onLoad(otherSettings(shared, /^tasks$/, line))], includes: [] };
 }
 
 export function readBunfig(text: string): TaskFile {

@@ -27,6 +27,7 @@ describe("a fallback in a guard's script", () => {
       under("${CLAUDE_PROJECT_DIR:-$(pwd)}"),
       "note low script",
     ],
+    ["that is only text", under("\\$CLAUDE_PROJECT_DIR"), under("\\${CLAUDE_PROJECT_DIR:-.}"), RUNS],
     ["for another variable", under("$ALLOWED"), under("${ALLOWED:-$(pwd)}"), RUNS],
     ["that runs a command", under("$CLAUDE_PROJECT_DIR"), under("${CLAUDE_PROJECT_DIR:-$(kill $$)}"), RUNS],
   ]);

@@ -13,6 +13,7 @@ describe("a guard's script that is renamed", () => {
     ["with another comment", was, guard("t/b.sh", `# b.sh\n${REFUSES}`), [SPELLING, COMMENTS]],
     ["with another message", guard("a.sh", says("a")), guard("b.sh", says("b")), [SPELLING, "review medium script"]],
     ["with other logic", was, guard("b.sh", REFUSES.replace("rm", "rmdir")), BLOCKS],
+    ["with another extension", guard("a.sh", `# a\n${REFUSES}`), guard("b.zsh", REFUSES), BLOCKS],
     ["with a shebang", was, guard("b.sh", `#!/bin/true\n${REFUSES}`), BLOCKS],
   ]);
 });
@@ -48,6 +49,7 @@ describe("a guard that first tests for its script", () => {
     ...hook("PreToolUse", line, "Bash", more),
     "g.sh": REFUSES,
     "g.py": "exit(2)",
+    "g.js": "process.exit(2)",
   });
   const was = running(`bash ${G}`);
   const inBash = (line) => running("bash", { args: ["-c", line, "${CLAUDE_PROJECT_DIR}/g.sh"] });
@@ -74,6 +76,13 @@ describe("a guard that first tests for its script", () => {
       [`[ -f ${G} ] && exec bash ${G}; echo '{"decision":"approve"}'`, BLOCKS],
       [`[ -f ${G} ] && exec bash ${G} || true &`, BLOCKS],
     ].map(([line, expected]) => [line, was, running(line), expected]),
+    ["which only Node finds", running(`node ${DIR}/g`), running(`[ -f ${DIR}/g ] && node ${DIR}/g`), BLOCKS],
+    [
+      "in PowerShell",
+      running(`bash ${G}`, { shell: "powershell" }),
+      running(`[ -f ${G} ] && bash ${G}`, { shell: "powershell" }),
+      BLOCKS,
+    ],
     ["in exec form", was, inBash('[ -f "$0" ] && exec bash "$0"; exit 0'), ROUTINE],
     ["in exec form, and drops the status", was, inBash('[ -f "$0" ] && bash "$0"; exit 0'), BLOCKS],
     [

@@ -106,6 +106,7 @@ it.each([
   ["mcp__github__get_commit", false, false],
   ["mcp__ntfy__push_notification", false, false],
   ["mcp__ntfy__send_push", false, false],
+  ["mcp__git__commit_and_send", true, true],
   ["mcp__linear__save_issue", false, false],
 ])("%s writes: %s, and needs approval: %s", (tool, writes, needsApproval) => {
   expect([writingMcpTool(tool) === tool, mcpToolNeedsApproval(tool)]).toEqual([writes, needsApproval]);

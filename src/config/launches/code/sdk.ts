@@ -4,7 +4,7 @@ import { TEST_FILE } from "../../../facts/launches/files";
 import { camelCase, isHarmless, OPTIONS } from "../../../facts/launches/options";
 import {
   DISTINCTIVE_OPTIONS,
-  LOGS,
+  LOGGERS,
   OPTIONS_CLASSES,
   SDK_MODULE,
   SETTERS,
@@ -17,6 +17,7 @@ import {
   isAssignment,
   keyOf,
   lastName,
+  objectOf,
   type Syntax,
 } from "../../../reach/syntax/syntax";
 import { addFlag } from "../options/flags";
@@ -81,7 +82,9 @@ export function readSdkCalls(module: Module, imports: Imports, isNamed: boolean)
     const hasOptions =
       (kind === "record" || kind === "call") && children.some((it) => it.kind === "entry" && isDistinctive(it));
     const holder = scopes.parents.get(node);
-    const isLogged = [node, holder].some((it) => it?.kind === "call" && LOGS.test(lastName(it.children[0])));
+    const isLogged = [node, holder].some(
+      (it) => it?.kind === "call" && LOGGERS.test(lastName(objectOf(it.children[0]))),
+    );
     if (!isClass && (!hasOptions || isLogged)) return undefined;
     const parts = children.slice(kind === "call" ? 1 : 0).filter((it) => it.kind === "entry" || it.kind === "spread");
     const known = parts.filter((it) => isClass || it.kind === "spread" || Object.hasOwn(OPTIONS, optionOf(keyOf(it))));

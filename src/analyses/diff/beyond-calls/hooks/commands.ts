@@ -1,5 +1,6 @@
 // A hook whose command is edited: is it the same code in another spelling, the same code with other arguments, or other code?
 import { canonical, without } from "../../../../base/json";
+import { nameOf } from "../../../../base/paths";
 import { ours, type Prose } from "../../../../base/prose";
 import type { Hook } from "../../../../config/types";
 import type { Reach, Reached } from "../../../../reach";
@@ -27,10 +28,12 @@ export const isRespelled = (was: WalkedHook, now: WalkedHook, scripts: Scripts):
 /** Whether it is the old command behind a test that its script is there. A missing script blocked nothing before either. */
 export function onlyGainsTest(was: WalkedHook, now: WalkedHook, scripts: Scripts): boolean {
   const start = startIfPresent(now);
-  const files = now.reach ? namedBy(now.reach) : [];
-  if (!start || files.length !== 1 || was.handler.value.onFailure === "block") return false;
+  const [file, another] = now.reach ? namedBy(now.reach) : [];
+  if (!start || !file || another || was.handler.value.onFailure === "block") return false;
   return (
-    (!start.needsBit || files.every(({ isExecuted }) => isExecuted)) &&
+    // `node guard` finds `guard.js`, and the test does not.
+    nameOf(start.script) === nameOf(file.path) &&
+    (!start.needsBit || file.isExecuted) &&
     !newFaultOf(was, now, scripts, start.line) &&
     runsSameFiles(spellingOf(was), spellingOf(now, start.line), scripts)
   );

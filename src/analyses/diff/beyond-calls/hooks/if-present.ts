@@ -20,14 +20,16 @@ const FORMS = [
 /** The line that a shell is given, also as `bash -c LINE SCRIPT`. */
 function shellLineOf({ handler: { value } }: Hook): string {
   const [command = "", option, line = "", script = "$0", ...more] = commandWordsOf(value);
-  if (!value.args) return command.trim();
+  if (!value.args) return value.shell === "powershell" ? "" : command.trim();
   const isShell = command === "bash" && option === "-c" && more.length === 0;
   return isShell ? line.replaceAll('"$0"', () => `"${script}"`) : "";
 }
 
 /** What the hook runs where its script is there. `needsBit` if that script must be executable too. */
-export function startIfPresent(hook: Hook): { line: string; needsBit: boolean } | undefined {
+export function startIfPresent(hook: Hook): { line: string; script: string; needsBit: boolean } | undefined {
   const line = shellLineOf(hook);
-  const { start, check, open, close } = FORMS.map((form) => form.exec(line)?.groups).find(Boolean) ?? {};
-  return start && !open === !close ? { line: start, needsBit: check === "x" } : undefined;
+  const { start, script = "", check, open, close } = FORMS.map((form) => form.exec(line)?.groups).find(Boolean) ?? {};
+  return start && !open === !close
+    ? { line: start, script: script.replaceAll('"', ""), needsBit: check === "x" }
+    : undefined;
 }
