@@ -1,5 +1,5 @@
 // What a file's name says about it.
-import { parentOf } from "../base/paths";
+import { nameOf, parentOf } from "../base/paths";
 
 export const CODE_FILE =
   /\.(sh|bash|zsh|fish|py|[cm]?[jt]s|[jt]sx|rb|pl|php|lua|go|rs|ps1|bat|cmd|awk|jq|nu|exs|jar)$/i;
@@ -16,11 +16,19 @@ export const HOOK_FOLDER = /(^|\/)(\.claude|[\w.-]{0,40}(hook|guard)s?(\.d)?)\//
 /** A folder of which a guard may read, or run, every file. */
 export const RULES_FOLDER = /(^|\/)([\w.]{0,40}[_-])?(rules|polic(y|ies)|(check|guard|hook)s?)(\.d)?\/?$/;
 
+/** An application has hooks, guards and policies of its own, as in React's `src/hooks`. */
+const isApplicationCode = (path: string): boolean => CODE_FILE.test(path) && /(^|\/)(src|app)\//.test(path);
+
 export const mayHoldRules = (path: string): boolean =>
-  (HOOK_FOLDER.test(path) && DATA_FILE.test(path)) || (RULES_FOLDER.test(parentOf(path)) && !PROSE_FILE.test(path));
+  (HOOK_FOLDER.test(path) && DATA_FILE.test(path)) ||
+  (RULES_FOLDER.test(parentOf(path)) && !PROSE_FILE.test(path) && !isApplicationCode(path));
+
+/** Code tests for one of these to learn which tools the project uses. */
+const TOOL_FILE = /^(\.\w+(rc|ignore|-versions?)|[A-Z][a-z]+file|(make|just)file|gradlew|mvnw|artisan|LICENSE)$/;
 
 /** A file such as `.skip-checks`, which may switch a guard off merely by being there. */
-export const isMarker = (path: string): boolean => /(^|\/)\.?[\w-]+(\.(flag|off|on|(dis|en)abled))?$/.test(path);
+export const isMarker = (path: string): boolean =>
+  /^\.?[\w-]+(\.(flag|off|on|(dis|en)abled))?$/.test(nameOf(path)) && !TOOL_FILE.test(nameOf(path));
 
 /** A dispatcher may take the names of its scripts from such a file. Claude Code's own files name every hook. */
 export const mayListScripts = (path: string): boolean =>

@@ -100,6 +100,8 @@ export const effect = (kind: Effect["kind"], detail?: string): EffectOperation =
 
 export const captured = (operation: Operation): Operation => ({ ...operation, isCaptured: true });
 
-/** Code tests whether the file exists. */
-export const testOf = (path: string, context: Context): Operation[] =>
-  isMarker(path) ? [{ type: "data", paths: [path], context, isOnlyTested: true }] : [];
+/** Code tests whether the file exists. With a shell's `-s`, its text counts too. */
+export const testOf = (path: string, context: Context, operator = "-e"): Operation[] =>
+  /^-[efs]$/.test(operator) && isMarker(path)
+    ? [{ type: "data", paths: [path], context, isOnlyTested: operator !== "-s" }]
+    : [];

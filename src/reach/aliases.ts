@@ -1,5 +1,6 @@
 // The names that a project's manifests give to its own files: import aliases, workspaces and programs.
 import { isRecord, recordOf, stringOf } from "../base/json";
+import { LIMITS } from "../base/limits";
 import { nameOf, parentOf } from "../base/paths";
 import { ALIAS_FILES } from "../facts/scripts";
 import type { Alias, Operation } from "./actions";
@@ -9,6 +10,9 @@ import { parseWithComments } from "./tasks/json";
 import { inRepository, joinedTo } from "./values";
 
 const LEVELS_UP = 8;
+const MOST_WORKSPACES = 16;
+/** For one name. */
+const MOST_TARGETS = 32;
 
 const wordsOf = (path: string): string[] => nameOf(path).toLowerCase().split(/[._-]/);
 
@@ -16,10 +20,15 @@ const wordsOf = (path: string): string[] => nameOf(path).toLowerCase().split(/[.
 export function manifestsFor({ kind, name, folder }: Alias, workspaces: readonly string[]): string[] {
   const above = Array.from({ length: LEVELS_UP }, (_, level) => folder + "/..".repeat(level));
   const words = wordsOf(/^(@[^/]+\/)?[^/]*/.exec(name)?.[0] ?? "");
-  const isAlike = (path: string): boolean => wordsOf(parentOf(path)).some((word) => words.includes(word));
+  const alike = workspaces.flatMap((path) => {
+    const own = wordsOf(parentOf(path));
+    const shared = own.filter((word) => words.includes(word)).length;
+    return shared > 0 ? { path, likeness: shared + 1 / own.length } : [];
+  });
+  const likeliest = alike.sort((a, b) => b.likeness - a.likeness).slice(0, MOST_WORKSPACES);
   return [
     ...above.flatMap((each) => ALIAS_FILES[kind].map((file) => `${each}/${file}`)),
-    ...workspaces.filter(isAlike).map(inRepository),
+    ...likeliest.map(({ path }) => inRepository(path)),
   ];
 }
 
@@ -27,8 +36,10 @@ export function manifestsFor({ kind, name, folder }: Alias, workspaces: readonly
 type Entry = [name: string, targets: string[]];
 
 /** Every condition counts, since the runtime picks among them. */
-const pathsIn = (value: unknown): string[] =>
-  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(pathsIn);
+function pathsIn(value: unknown, depth = 0): string[] {
+  if (typeof value === "string") return [value];
+  return depth < LIMITS.nesting ? Object.values(value ?? {}).flatMap((inner) => pathsIn(inner, depth + 1)) : [];
+}
 
 /** In Deno, a name that ends in a slash is a prefix. */
 const withStar = (text: string): string => text.replace(/\/$/, "/*");
@@ -41,7 +52,7 @@ function modulesIn(data: Record<string, unknown>): Entry[] {
   const { exports, main } = data;
   const own = stringOf(data.name);
   const hasSubpaths = isRecord(exports) && Object.keys(exports).some((key) => key.startsWith("."));
-  const fromBase = ([name, targets]: Entry): Entry => [name, targets.map((it) => `${baseUrl ?? "."}/${it}`)];
+  const fromBase = ([name, targets]: Entry): Entry => [name, targets.map((it) => `${stringOf(baseUrl) || "."}/${it}`)];
   return [
     ...entriesOf(baseUrl === undefined ? paths : { "*": "*", ...recordOf(paths) }).map(fromBase),
     ...entriesOf(data.imports),
@@ -84,6 +95,7 @@ export function filesBehind({ kind, name, context }: Alias, file: string, text: 
   // Whoever used the name has already counted it as an unknown package or program.
   return entries
     .flatMap((entry) => targetsOf(name, entry))
+    .slice(0, MOST_TARGETS)
     .flatMap(load)
     .map((operation) => ({ ...operation, otherwise: [] }));
 }

@@ -17,11 +17,11 @@ export const TEMPORARY = /^\/tmp\/[\w.-]*\w(\/(?!.*\.\.).*)?$/;
 
 /** These throw away every uncommitted edit, or every untracked file. Git has no copy of either. */
 const DISCARDS =
-  /^git (?:-\S+ (?:\S+ )?){0,3}(reset(?=.* --hard)|clean(?=.* (-[a-z]*f|--force))(?!.* (-[a-z]*n|--dry-run))|(checkout|restore|switch)(?=.* (\.|-f|--force)( |$))(?!.* --staged \.))/i;
+  /^git (?:-\S+ (?:\S+ )?){0,3}(reset(?=.* --hard)|clean(?=.* (-[a-z]*f|--force))(?!.* (-[a-z]*n|--dry-run))|(checkout|restore|switch)(?=.* (\.|-f|--force)( |$))(?!.* --staged (-- )?\.))/i;
 
 /** These choose what git runs later, or where it pushes. */
 const REDIRECTS_GIT =
-  /\bconfig (--\S+ |set )*(core\.(hookspath|fsmonitor|sshcommand)|alias\.\S+|credential\S*\.helper|\S+\.((push)?url|insteadof)) [^-]|\bremote set-url /i;
+  /(^| )config ((?!--get)--\S+ |set ){0,4}(core\.(hookspath|fsmonitor|sshcommand)|alias\.\S+|credential\S*\.helper|\S+\.((push)?url|insteadof)) [^-]|\bremote set-url /i;
 
 /** A name that is computed, as in `rm "$dir/$marker"`, is most often the hook's own state. */
 const mayNameScript = (path: string): boolean =>

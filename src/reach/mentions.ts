@@ -51,12 +51,15 @@ const TARGET = once(() => {
   return new RegExp(`(?<=(?:^|[;&|({[\`"'])[ \\t]{0,40})(?:${spellings.join("|")})(?![\\w-])`);
 });
 const SAYS_ONLY = /^\s*(#|\/\/|--|::|\*|@?(rem|echo|puts|warn|say|print\w*|write-\w+|fmt\.\w+|log\.\w+)\b)/i;
+/** A string counts only after one of these. Elsewhere it is mostly a message, as in `raise "git push failed"`. */
+const RUNS_STRING = /^[^"']*(system|exec|spawn|popen|capture|command|cmd|process|invoke|\b(run|sh|bash)\b)/i;
 
-/** The approval targets that start a line or a string, as in `system("git", "push")`. */
+/** The approval targets that start a statement, or a string that is run, as in `system("git", "push")`. */
 export function targetsSpelledIn(code: string, context: Context): Action[] {
   return code.split("\n").flatMap((text, index) => {
     const start = SAYS_ONLY.test(text) ? -1 : text.search(TARGET());
-    if (start < 0) return [];
+    const before = text.slice(0, start);
+    if (start < 0 || (/["']/.test(before) && !RUNS_STRING.test(before))) return [];
     const words = text.slice(start).match(/[\w./:=@-]+/g) ?? [];
     return { type: "command", words, context, line: index + 1, text: text.trim(), isConditional: true };
   });

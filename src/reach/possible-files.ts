@@ -38,10 +38,14 @@ export function filesGiven(
 ): Operation[] {
   if (only === "checks" || NAMES_ONLY.test(name)) return [];
   const used = new Set([...writes, ...runs.map(({ text }) => text)]);
+  // A bare word that follows no option is a subcommand, as in `tool hooks run`.
+  const mayBeFolder = (arg: string, at: number): boolean => /[./=]/.test(arg) || !!args[at - 1]?.startsWith("-");
   return args
-    .map((arg) => arg.replace(/^--?[\w-]+=/, ""))
-    .filter((arg) => !used.has(arg) && !arg.startsWith("-"))
-    .flatMap((path) => (isOpen && RULES_FOLDER.test(path) ? [path, `${path}/${unknown("*")}`] : path))
+    .flatMap((arg, at) => {
+      const path = arg.replace(/^--?[\w-]+=/, "");
+      if (used.has(path) || path.startsWith("-")) return [];
+      return isOpen && RULES_FOLDER.test(path) && mayBeFolder(arg, at) ? [path, `${path}/${unknown("*")}`] : path;
+    })
     .map((path) =>
       isOpen && CODE_FILE.test(path)
         ? { type: "script", paths: [path], context, otherwise: [] }

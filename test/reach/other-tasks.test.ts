@@ -75,7 +75,9 @@ describe("the settings of what runs a guard", () => {
     ["a preload of Bun's tests", ...adding("bun g.js", { "bunfig.toml": '[test]\npreload = ["./a.ts"]' }), []],
     [
       "harmless keys",
-      ...adding("npm run guard", { ".npmrc": "fund=false\nscript-shell=bash\nnode-options=--max-old-space-size=64" }),
+      ...adding("npm run guard", {
+        ".npmrc": "fund=false\nscript-shell=bash\nnode-options=--experimental-vm-modules --max-old-space-size=64 # CI",
+      }),
       [],
     ],
   ]);

@@ -1,5 +1,5 @@
 // The grants of a new agent or skill count as new even where another file had them. Its findings name that file.
-import { groupBy, once, remember } from "../../base/collections";
+import { groupBy, once, remember, rememberPair } from "../../base/collections";
 import { say } from "../../base/prose";
 import type { Agent, Config, Configs, Skill } from "../../config/types";
 import { type Finding, isConcern, withSentence } from "../finding";
@@ -8,10 +8,16 @@ import { actionOf } from "./beyond-calls/hooks/handlers";
 
 type Defined = Agent | Skill;
 
+const hadAll = <T>(before: T[], after: T[], keyOf: (item: T) => string): boolean =>
+  new Set([...before, ...after].map(keyOf)).size === new Set(before.map(keyOf)).size;
+
+const hookAnswers = new WeakMap<Defined, Map<Defined, boolean>>();
+
 function hadToo(former: Defined, current: Defined, { rule, kind }: Finding): boolean {
-  const hadAll = <T>(before: T[], after: T[], keyOf: (item: T) => string): boolean =>
-    after.every((item) => before.map(keyOf).includes(keyOf(item)));
-  if (kind === "hook") return hadAll(former.hooks, current.hooks, (hook) => hook.event + actionOf(hook));
+  if (kind === "hook")
+    return rememberPair(hookAnswers, former, current, () =>
+      hadAll(former.hooks, current.hooks, (hook) => hook.event + actionOf(hook)),
+    );
   if ("tools" in former || "tools" in current)
     return kind === "older-release" && former.document.data.permissionMode === current.document.data.permissionMode;
   if (rule) return former.allowedTools.some(({ value }) => value === rule);

@@ -1,7 +1,11 @@
 // The data files that JavaScript or Python depends on, apart from those that it plainly reads.
+
+import { groupBy, remember } from "../../base/collections";
 import { type Context, type Operation, testOf } from "../actions";
-import { lastName, type Syntax } from "../syntax/syntax";
+import type { Scopes } from "../syntax/scopes";
+import { chainOf, lastName, type Syntax } from "../syntax/syntax";
 import { folderOf, isAnchored, ROOT } from "../values";
+import { isStandard } from "./libraries";
 import type { Call } from "./output";
 import type { Values } from "./values";
 
@@ -9,17 +13,40 @@ export const DATA_NAME = /^[\w./-]+\.(json[c5]?|ya?ml|toml|txt|ini|cfg|conf|list
 /** Guards name these in order to protect them. */
 const NOT_RULES = /(^|\/)(settings(\.local)?|package(-lock)?|plugin|hooks|[jt]sconfig)\.json$/;
 
+/** Whether a function that is imported, and not from the standard library, is given `node`. */
+function goesToOtherModule(node: Syntax, { names }: Values): boolean {
+  const call = names.scopes.parents.get(node);
+  const [callee] = call?.kind === "call" ? call.children : [];
+  const [module = ""] = names.originOf(callee).split(/(?<=\w)\./);
+  const isImported = callee && callee !== node && names.scopes.definitionOf(chainOf(callee).root)?.kind === "import";
+  return !!isImported && !isStandard("javascript", module) && !isStandard("python", module);
+}
+
+const namesByValue = new WeakMap<Scopes, Map<unknown, Syntax[]>>();
+
+/** One that its own file uses in any other way is most often a path that a guard protects. */
+function isForOtherModules(constant: Syntax, values: Values): boolean {
+  const { scopes } = values.names;
+  const [name] = constant.children;
+  const all = remember(namesByValue, scopes, () => groupBy(scopes.ofKind("name"), ({ value }) => value));
+  const uses = all.get(name?.value)?.filter((it) => it !== name) ?? [];
+  // An entry, as in `module.exports = { RULES }`.
+  return (
+    uses.length === 0 || uses.some((it) => scopes.parents.get(it)?.kind === "entry" || goesToOtherModule(it, values))
+  );
+}
+
 /** Another module may be the one to read it, if `name` goes into a constant of this one or to a function of that one. */
 export function handedOn(name: Syntax, values: Values, context: Context): Operation[] {
-  const { scopes } = values.names;
-  const [parent, ...above] = scopes.ancestorsOf(name);
-  if (!parent || !context.self || NOT_RULES.test(String(name.value))) return [];
-  const isInFunction = above.some(({ kind }) => kind === "function");
-  const constant = isInFunction ? undefined : [parent, ...above].find(({ kind }) => kind === "declare");
-  const paths = values.of(constant?.children[1]).filter((path) => isAnchored(path) && DATA_NAME.test(path.slice(1)));
-  const isArgument = parent.kind === "call" && scopes.definitionOf(parent.children[0])?.kind === "import";
+  if (!context.self || NOT_RULES.test(String(name.value))) return [];
+  const above = values.names.scopes.ancestorsOf(name);
+  const constant = above.some(({ kind }) => kind === "function")
+    ? undefined
+    : above.find(({ kind }) => kind === "declare");
+  const value = constant && isForOtherModules(constant, values) ? constant.children[1] : undefined;
+  const paths = values.of(value).filter((path) => isAnchored(path) && DATA_NAME.test(path.slice(1)));
   const home = folderOf(context.self);
-  if (paths.length === 0 && isArgument && home !== ROOT) paths.push(`${home}/${name.value}`);
+  if (paths.length === 0 && home !== ROOT && goesToOtherModule(name, values)) paths.push(`${home}/${name.value}`);
   return paths.map((path) => ({ type: "data", paths: [path], context }));
 }
 

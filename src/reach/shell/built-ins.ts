@@ -17,10 +17,7 @@ const source: BuiltIn = ([path = "", ...args], context) => [
   { type: "script", paths: [path], language: "shell", context: { ...context, args } },
 ];
 
-export const TESTS_FILE = /^-[efs]$/;
-
-const test: BuiltIn = (args, context) =>
-  args.flatMap((arg, index) => (TESTS_FILE.test(args[index - 1] ?? "") ? testOf(arg, context) : []));
+const test: BuiltIn = (args, context) => args.flatMap((arg, index) => testOf(arg, context, args[index - 1] ?? ""));
 
 export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map<string, BuiltIn>([
   ...QUIET.split(/\s+/).map((name): [string, BuiltIn] => [name, () => []]),

@@ -9,7 +9,7 @@ import { isWorthRecording } from "../answers";
 import { lineFinder } from "../lines";
 import { entryFor } from "../programs/table";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, unknown } from "../values";
-import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand, TESTS_FILE } from "./built-ins";
+import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand } from "./built-ins";
 import { matchOf } from "./cases";
 import { Functions } from "./functions";
 import { Parameters } from "./parameters";
@@ -167,7 +167,7 @@ export class Reader implements Shell {
         break;
       case "TestUnary":
         for (const path of valuesOfWord(node.operand, this))
-          for (const each of TESTS_FILE.test(node.operator) ? testOf(path, this.contextNow()) : []) this.add(each);
+          for (const each of testOf(path, this.contextNow(), node.operator)) this.add(each);
         break;
       case "Word":
         valuesOfWord(node, this);

@@ -69,6 +69,16 @@ describe("an edit to a guard's file that is", () => {
       { "g/guard.ts": 'import { list } from "./l";\nprocess.exit(list("deny.txt").length);', "g/l.ts": "" },
       "g/deny.txt",
     ],
+    [
+      "in a constant that goes to another module",
+      RUN,
+      {
+        "g/guard.ts": 'import { list } from "./l";\nconst R = `${__dirname}/../r.txt`;\nprocess.exit(list(R));',
+        "g/l.ts": "",
+      },
+      "r.txt",
+    ],
+    ["tested for its size", "[ -s .strict ] && exit 2", {}, ".strict"],
     ["loaded by dotenv", RUN, { "g/guard.ts": 'import "dotenv/config";\nprocess.exit(process.env.S);' }, ".env"],
     ["in a folder of checks", "run-parts checks.d || exit 2", {}, "checks.d/10-push"],
   ])("%s blocks", async (_name, command, files, path) => {
@@ -85,6 +95,29 @@ describe("an edit to a guard's file that is", () => {
       RUN,
       { "g/guard.ts": 'const P = ["a.json"];\nprocess.exit(2);' },
       "a.json",
+    ],
+    [
+      "a constant that it protects",
+      RUN,
+      {
+        "g/guard.ts":
+          'import { existsSync } from "fs";\nconst P = `${__dirname}/../a.json`;\nif (existsSync(P) && P === file) process.exit(2);',
+      },
+      "a.json",
+    ],
+    ["in a folder that is named like a subcommand", "tool hooks run || exit 2", {}, "hooks/use-toast.ts"],
+    ["one of an application's hooks", "scanner src/hooks || exit 2", {}, "src/hooks/use-toast.ts"],
+    [
+      "beside a baseUrl that is no string",
+      RUN,
+      { ...importing("r"), "tsconfig.json": aliased({}, { toString: 1 }) },
+      "t/r.ts",
+    ],
+    [
+      "beside a very deep manifest",
+      RUN,
+      { ...importing("r"), "package.json": `{"imports":{"r":${"[".repeat(50_000)}${"]".repeat(50_000)}}}` },
+      "t/r.ts",
     ],
     ["only tested for", "[ -f .strict ] && exit 2", {}, ".strict"],
     ["in a folder that is checked", "scanner src || exit 2", {}, "src/a.ts"],
@@ -118,6 +151,11 @@ describe("a marker that a guard tests for", () => {
     const marked = { ...without, ".claude/off": "" };
     expect([await blocks(without, marked), await blocks(marked, without)]).toEqual([true, true]);
     expect(await blocks(without, { ...without, ".claude/other": "" })).toBe(false);
+  });
+
+  it.each(["Makefile", ".nvmrc"])("is not %s", async (path) => {
+    const without = hook("PreToolUse", `[ -f ${path} ] && exit 2`);
+    expect(await findingsOf(without, { ...without, [path]: "" })).toEqual([]);
   });
 
   it("counts with its text, if the guard also reads it", async () => {
@@ -165,6 +203,8 @@ describe("code that is not parsed", () => {
     ["a.rb", "# git push"],
     ["a.rb", 'puts "git push when ready"'],
     ["a.rb", 'abort "Do not git push"'],
+    ["a.rb", 'raise "git push failed"'],
+    ["a.rb", 'abort "Now run `git push`"'],
     ["a.ps1", "git push --dry-run"],
   ])("%s reaches none in %s", async (path, code) => {
     expect(await targetsOf(path, code)).toEqual([]);
