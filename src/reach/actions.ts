@@ -96,6 +96,8 @@ export interface Reading {
   usesArguments: boolean;
 }
 
+export type OperationOf<T extends Operation["type"]> = Extract<Operation, { type: T }>;
+
 export const effect = (kind: Effect["kind"], detail?: string): EffectOperation => ({ type: "effect", kind, detail });
 
 export const captured = (operation: Operation): Operation => ({ ...operation, isCaptured: true });

@@ -4,9 +4,10 @@ import { LIMITS } from "../base/limits";
 import { foldersAbove } from "../base/paths";
 import { changedPaths } from "../source/changed-paths";
 import type { Snapshot } from "../source/snapshot";
+import type { Shared } from "./file-access";
 import { type Files, filesOf, type Lookup, type Repository } from "./files";
 import type { Reach, Start } from "./types";
-import { type Shared, Walk } from "./walk";
+import { Walk } from "./walk";
 
 interface Answer {
   snapshot: Snapshot;

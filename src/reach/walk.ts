@@ -1,44 +1,31 @@
 // Follows one command line, nearest files first.
 import { remember } from "../base/collections";
-import { type Prose, say } from "../base/prose";
 import { newlinesIn } from "../base/text";
-import { CODE_FILE, mayHoldRules } from "../facts/scripts";
-import type { Action, Alias, Context, FileChange, Operation } from "./actions";
+import { CODE_FILE } from "../facts/scripts";
+import type { Action, Alias, Context, Operation, OperationOf } from "./actions";
 import { filesBehind, manifestsFor } from "./aliases";
 import { builtFrom } from "./code/imports";
 import { absentScript, operationsOf } from "./commands";
 import { codeOf, spellsOut, usedBy } from "./contexts";
-import { effectsOfRemoval, takenBelow } from "./file-changes";
-import { type Files, type Found, type Lookup, pathsOf } from "./files";
+import { FileAccess, type Shared, type Waiting } from "./file-access";
+import { type Files, type Found, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
 import { scriptsListedIn } from "./mentions";
-import { targetsOfRead } from "./path-targets";
-import { MANIFEST, referencesIn, sourcesAmong } from "./projects";
 import { readingOf, tasksIn } from "./read";
 import { type Place, Recorder } from "./recorder";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import type { Language, Reach, Start, Step } from "./types";
-import { ARGUMENTS, folderOf, inRepository, isKnown, namesOneFile, shown } from "./values";
+import { ARGUMENTS, inRepository, isKnown, namesOneFile, shown } from "./values";
 import { Visits } from "./visits";
-
-/** What all the walks of one call have in common. */
-export interface Shared {
-  stepsLeft: number;
-  lookups: Set<Lookup>;
-  /** The files whose text was asked for. */
-  read: Set<string>;
-}
 
 /** `line` is the line before the code's first, or with `isOneLine` the line that holds it all. */
 type Where = Partial<Step> & { isOneLine?: boolean; shell?: string };
 
-type OperationOf<T extends Operation["type"]> = Extract<Operation, { type: T }>;
-
 export class Walk {
-  /** What goes on once its file is read. */
-  waiting: { path?: string; resume: () => Promise<void> | void }[] = [];
+  waiting: Waiting[] = [];
   private readonly recorder = new Recorder();
   private readonly visits: Visits;
+  private readonly access: FileAccess;
   private readonly functions = new Map<string, Map<OperationOf<"function">["call"], Step>>();
   private readonly aliases = new Set<string>();
   private readonly lists = new Set<string>();
@@ -53,6 +40,7 @@ export class Walk {
     private readonly shared: Shared,
   ) {
     this.visits = new Visits(shared, this.recorder);
+    this.access = new FileAccess(files, start, shared, this.recorder, this.visits, (it) => this.waiting.push(it));
     const { code, context } = codeOf(start);
     this.waiting.push({
       resume: () => this.code("shell", code, context, {}, { isConditional: false, depth: 0 }),
@@ -84,7 +72,7 @@ export class Walk {
     for (const { path, step } of lists) {
       this.lists.add(path);
       const context = { ...codeOf(this.start).context, self: inRepository(path) };
-      this.read(path, step, async (text) =>
+      this.access.read(path, step, async (text) =>
         this.follow(scriptsListedIn(text, context), { file: path, from: step }, { isConditional: true, depth: 1 }),
       );
     }
@@ -154,7 +142,7 @@ export class Walk {
         this.task(operation, place);
         break;
       case "project":
-        this.project(operation, place);
+        this.access.project(operation, place);
         break;
       case "alias":
         this.alias(operation, place);
@@ -170,34 +158,14 @@ export class Walk {
         break;
       case "data":
       case "tasks":
-        this.data(operation, place);
+        this.performAll(this.access.data(operation, place), place);
         break;
       case "change":
-        this.change(operation, place);
+        this.performAll(this.access.change(operation, place), place);
         break;
       default:
         this.recorder.note(operation, place);
     }
-  }
-
-  private data({ type: role, paths, context, isOnlyTested }: OperationOf<"data" | "tasks">, place: Place): void {
-    if (!isOnlyTested) this.performAll(paths.flatMap(targetsOfRead), place);
-    // A file whose name is computed is most often the one that a tool call is about, unless it may hold rules.
-    for (const found of this.find(paths, context))
-      if (paths.every(namesOneFile) || mayHoldRules(found.path))
-        this.recorder.file({ ...found, role, step: place.step, isExecuted: false, isOnlyTested });
-  }
-
-  private change(change: FileChange, place: Place): void {
-    const { how, paths, context } = change;
-    const [path = ""] = paths;
-    const lookup =
-      path && isKnown(path) && how !== "writes" ? this.files.lookBelow(path, context, this.start) : undefined;
-    if (lookup) this.shared.lookups.add(lookup);
-    const [folder = ""] = lookup?.folders ?? [];
-    const [files, below] = [this.find(paths, context), takenBelow(change, lookup?.found ?? [], folder)];
-    if (how !== "writes") this.performAll(effectsOfRemoval(files, below, folder), place);
-    if (how !== "disables") for (const found of [...files, ...below]) this.recorder.changes(found.path, place.step);
   }
 
   private performAll(operations: readonly Operation[] | undefined, place: Place): void {
@@ -207,12 +175,6 @@ export class Walk {
         isCaptured: place.isCaptured || operation.isCaptured,
         depth: place.depth + 1,
       });
-  }
-
-  private find(paths: string[], context: Context): Found[] {
-    const lookup = this.files.lookUp(paths, context, this.start);
-    this.shared.lookups.add(lookup);
-    return lookup.found;
   }
 
   private run({ words }: OperationOf<"command">, place: Place, operations: Operation[]): void {
@@ -237,7 +199,7 @@ export class Walk {
     const [written = ""] = paths;
     const isScript = ({ path }: Found): boolean =>
       namesOneFile(written) || (!path.endsWith("_test.go") && (CODE_FILE.test(path) || !/\.(?!java$)\w+$/.test(path)));
-    const found = this.find(paths, operation.context).filter(isScript);
+    const found = this.access.find(paths, operation.context).filter(isScript);
     if (found.length === 0) {
       const [path] =
         isKnown(written) && (isExecuted || !operation.otherwise) ? pathsOf(written, operation.context, this.start) : [];
@@ -255,7 +217,7 @@ export class Walk {
       const reached = this.recorder.file({ path, role: "code", step, isRelative, isExecuted });
       const isFixed = !this.start.isExample && spellsOut(step, args[0]);
       if (!this.visits.isNew(place, path, given, context.args, folders, isFixed)) continue;
-      this.read(path, step, async (text) => {
+      this.access.read(path, step, async (text) => {
         const language = given ?? languageOfShebang(text) ?? languageOfName(path) ?? "shell";
         reached.language = language === "other" ? undefined : language;
         const { actions, usesArguments } = await readingOf(
@@ -279,53 +241,23 @@ export class Walk {
     if (this.aliases.has(key)) return;
     this.aliases.add(key);
     for (const manifest of manifestsFor(alias, this.files.manifests()))
-      for (const { path } of this.find([manifest], alias.context))
-        this.read(path, place.step, async (text) => this.performAll(filesBehind(alias, path, text), place));
-  }
-
-  private project(operation: OperationOf<"project">, place: Place): void {
-    const { step } = place;
-    const lookup = this.files.lookBelow(operation.folder, operation.context, this.start);
-    const [folder = ""] = lookup.folders;
-    this.shared.lookups.add(lookup);
-    if (!this.visits.isNew(place, "project", folder, operation.files.source)) return;
-    for (const found of sourcesAmong(lookup.found, folder, operation.files)) {
-      this.recorder.file({ ...found, role: "project", step, isExecuted: false });
-      if (!folder || !MANIFEST.test(found.path)) continue;
-      this.read(found.path, step, async (text) => {
-        for (const other of referencesIn(text))
-          this.project({ ...operation, folder: `${folderOf(inRepository(found.path))}/${other}` }, place);
-      });
-    }
-  }
-
-  private read(path: string, step: Step, use: (text: string) => Promise<void>): void {
-    const resume = async (): Promise<void> => {
-      const text = this.files.textOf(path);
-      if (text !== undefined) await use(text);
-      else this.unparsed(path, step, say`it is too large, or kept elsewhere`);
-    };
-    this.shared.read.add(path);
-    this.waiting.push({ path, resume });
-  }
-
-  private unparsed(file: string, step: Step, reason: Prose): void {
-    this.recorder.gap({ kind: "unparsed", file, reason, step });
+      for (const { path } of this.access.find([manifest], alias.context))
+        this.access.read(path, place.step, async (text) => this.performAll(filesBehind(alias, path, text), place));
   }
 
   private task(operation: OperationOf<"task">, place: Place, filters: string[] = []): void {
     const { format, name, context, otherwise } = operation;
-    const found = this.find(operation.paths, context);
+    const found = this.access.find(operation.paths, context);
     if (found.length === 0) this.performAll(otherwise, place);
     for (const { path, isRelative } of found) {
       if (!this.visits.isNew(place, format, path, name, context.args)) continue;
       const { step } = place;
       const common = { path, step, isRelative, isExecuted: false };
-      this.read(path, step, async (text) => {
+      this.access.read(path, step, async (text) => {
         const file = tasksIn(format, text, this.files.idOf(path));
         if (!("tasks" in file)) {
           this.recorder.file({ ...common, role: "code" });
-          return this.unparsed(path, step, file);
+          return this.access.unparsed(path, step, file);
         }
         const { tasks, isFound, elsewhere } = selectTasks(file, operation, { path, filters });
         if (!isFound && elsewhere.length === 0) this.performAll(otherwise, place);

@@ -1,0 +1,95 @@
+// How one walk finds, reads and records files. What their code leads to is the walk's own job.
+import { type Prose, say } from "../base/prose";
+import { mayHoldRules } from "../facts/scripts";
+import type { Context, FileChange, Operation, OperationOf } from "./actions";
+import { effectsOfRemoval, takenBelow } from "./file-changes";
+import type { Files, Found, Lookup } from "./files";
+import { targetsOfRead } from "./path-targets";
+import { MANIFEST, referencesIn, sourcesAmong } from "./projects";
+import type { Place, Recorder } from "./recorder";
+import type { Start, Step } from "./types";
+import { folderOf, inRepository, isKnown, namesOneFile } from "./values";
+import type { Visits } from "./visits";
+
+/** What all the walks of one call have in common. */
+export interface Shared {
+  stepsLeft: number;
+  lookups: Set<Lookup>;
+  /** The files whose text was asked for. */
+  read: Set<string>;
+}
+
+/** What goes on once its file is read. */
+export interface Waiting {
+  path?: string;
+  resume: () => Promise<void> | void;
+}
+
+export class FileAccess {
+  constructor(
+    private readonly files: Files,
+    private readonly start: Start,
+    private readonly shared: Shared,
+    private readonly recorder: Recorder,
+    private readonly visits: Visits,
+    private readonly wait: (waiting: Waiting) => void,
+  ) {}
+
+  find(paths: string[], context: Context): Found[] {
+    const lookup = this.files.lookUp(paths, context, this.start);
+    this.shared.lookups.add(lookup);
+    return lookup.found;
+  }
+
+  /** Records the files that are read, and returns the effects of that. */
+  data({ type: role, paths, context, isOnlyTested }: OperationOf<"data" | "tasks">, place: Place): Operation[] {
+    // A file whose name is computed is most often the one that a tool call is about, unless it may hold rules.
+    for (const found of this.find(paths, context))
+      if (paths.every(namesOneFile) || mayHoldRules(found.path))
+        this.recorder.file({ ...found, role, step: place.step, isExecuted: false, isOnlyTested });
+    return isOnlyTested ? [] : paths.flatMap(targetsOfRead);
+  }
+
+  /** The same, for files that are changed. */
+  change(change: FileChange, place: Place): Operation[] {
+    const { how, paths, context } = change;
+    const [path = ""] = paths;
+    const lookup =
+      path && isKnown(path) && how !== "writes" ? this.files.lookBelow(path, context, this.start) : undefined;
+    if (lookup) this.shared.lookups.add(lookup);
+    const [folder = ""] = lookup?.folders ?? [];
+    const [files, below] = [this.find(paths, context), takenBelow(change, lookup?.found ?? [], folder)];
+    if (how !== "disables") for (const found of [...files, ...below]) this.recorder.changes(found.path, place.step);
+    return how === "writes" ? [] : effectsOfRemoval(files, below, folder);
+  }
+
+  project(operation: OperationOf<"project">, place: Place): void {
+    const { step } = place;
+    const lookup = this.files.lookBelow(operation.folder, operation.context, this.start);
+    const [folder = ""] = lookup.folders;
+    this.shared.lookups.add(lookup);
+    if (!this.visits.isNew(place, "project", folder, operation.files.source)) return;
+    for (const found of sourcesAmong(lookup.found, folder, operation.files)) {
+      this.recorder.file({ ...found, role: "project", step, isExecuted: false });
+      if (!folder || !MANIFEST.test(found.path)) continue;
+      this.read(found.path, step, async (text) => {
+        for (const other of referencesIn(text))
+          this.project({ ...operation, folder: `${folderOf(inRepository(found.path))}/${other}` }, place);
+      });
+    }
+  }
+
+  read(path: string, step: Step, use: (text: string) => Promise<void>): void {
+    const resume = async (): Promise<void> => {
+      const text = this.files.textOf(path);
+      if (text !== undefined) await use(text);
+      else this.unparsed(path, step, say`it is too large, or kept elsewhere`);
+    };
+    this.shared.read.add(path);
+    this.wait({ path, resume });
+  }
+
+  unparsed(file: string, step: Step, reason: Prose): void {
+    this.recorder.gap({ kind: "unparsed", file, reason, step });
+  }
+}
