@@ -206,7 +206,11 @@ export class Walk {
       if (path && (!isExecuted || operation.otherwise.some(({ type }) => type === "effect")))
         this.recorder.missing(path.path, step);
       this.performAll(operation.otherwise ?? [absentScript(written)], place);
-      this.performAll(builtFrom(written, operation.context), place);
+      // The command names the build, and reaches the source only through it.
+      const sources = builtFrom(written, operation.context);
+      const [build] = sources.length > 0 ? pathsOf(written, operation.context, this.start) : [];
+      if (build)
+        this.performAll(sources, { ...place, step: { file: build.path, line: 1, text: step.text, from: step } });
     }
     for (const { path, isRelative } of found) {
       const { args, folders } = operation.context;

@@ -210,3 +210,16 @@ describe("code that is not parsed", () => {
     expect(await targetsOf(path, code)).toEqual([]);
   });
 });
+
+describe("a build that is not committed", () => {
+  const CODE = 'fetch("https://a.example"); process.exit(2)';
+  const running = (event) => ({ ...hook(event, "node dist/a.js"), "src/a.ts": CODE });
+
+  it("gains its effects once it is", async () => {
+    expect(await blocks(running("Stop"), { ...running("Stop"), "dist/a.js": `"use strict";${CODE}` })).toBe(true);
+  });
+
+  it("is lost with its source", async () => {
+    expect(await blocks(running("PreToolUse"), hook("PreToolUse", "node dist/a.js"))).toBe(true);
+  });
+});

@@ -124,7 +124,7 @@ function editsOf(
     !!base && !!head && contentOf(scripts, "base", base) === contentOf(scripts, "head", head);
   const keepsCommand = formers.some(({ command }) => String(command) === String(runner.command));
   const kept = new Set([
-    ...(keepsCommand ? [keyOf()] : []),
+    ...(keepsCommand ? [keyOf(), ...reach.missing.map(({ path }) => keyOf(path))] : []),
     // The same logic can reach other files, when it moves or they come or go.
     ...pairs.flatMap(({ base, head }) =>
       base && head && (isKept({ base, head }) || sameLogic.has(keyOfFile(head))) ? [base, head].map(keyOfFile) : [],
@@ -142,7 +142,10 @@ function editsOf(
   if (edits.length === 0) return [];
 
   const byKey = new Map(edits.flatMap((edit) => (edit.head ? [[keyOfFile(edit.head), edit] as const] : [])));
-  const known = { ...reach, effects: reaches.flatMap(({ effects }) => effects) };
+  // A build that was not committed may never have run, whatever its source did.
+  const built = reaches.flatMap(({ missing }) => missing.flatMap(({ path }) => (byKey.has(keyOf(path)) ? path : [])));
+  const didRun = ({ step }: Effect): boolean => !built.some((path) => chainOf(step).some(({ file }) => file === path));
+  const known = { ...reach, effects: reaches.flatMap(({ effects }) => effects.filter(didRun)) };
   for (const effect of gainedEffects(known, reach)) {
     if (effect.kind === "approves" && !(hook && mayApprove(hook))) continue;
     const step = chainOf(effect.step).findLast((it) => byKey.has(keyOfStep(it)));
