@@ -18,9 +18,13 @@ export const skippedFiles = ({ skipped }: Config): Trap[] =>
     /(?:^|\/)(?:[A-Z_-]+(?<!SKILL)|_[^/]*)\.md$/.test(file) ? [] : notLoaded(file, fault),
   );
 
-export function localSettings({ layer, path }: Settings): Trap[] {
+export function localSettings({ layer, path, folder }: Settings): Trap[] {
   const message = say`This file is meant for one person. Committed, it applies to everybody, and outranks ${"settings.json"}.`;
-  const advice = say`Move what all should share to ${"settings.json"}, then untrack this file and ignore it.`;
+  const caveat =
+    folder === ""
+      ? say` Sessions that start in a subfolder load only this one of the two, so moving a deny or ask rule, a guard or the sandbox needs an approval.`
+      : [];
+  const advice = say`Move what all should share to ${"settings.json"}, then untrack this file and ignore it.${caveat}`;
   return layer === "local" ? [{ kind: "local-settings", file: path, line: 1, about: "", message, advice }] : [];
 }
 

@@ -30,7 +30,7 @@ export function subfolderFindings({ base, head }: SettingsChange, scripts: Scrip
   }
 
   const [lost, gained] = [moved(base, head, guardsOf), moved(head, base, grantsOf)];
-  const report = (layer: string, parts: Prose[], rating: Pick<Finding, "direction" | "severity" | "message">) =>
+  const report = (layer: string, parts: Prose[], rating: Pick<Finding, "direction" | "severity" | "message" | "fix">) =>
     inLayer(parts.length > 0 ? head : [], layer).map(({ document: { file } }) =>
       finding({
         ...rating,
@@ -45,6 +45,9 @@ export function subfolderFindings({ base, head }: SettingsChange, scripts: Scrip
       direction: "widened",
       severity: "high",
       message: say`A session that starts in a subfolder loses ${listed(lost, 6)}. It loads ${"settings.local.json"}, but not ${"settings.json"}. Sessions at the root keep these guards.`,
+      fix: {
+        advice: say`If sessions start only at the root, approve the move. Otherwise keep these in ${"settings.local.json"} too.`,
+      },
     }),
     ...report(
       "local",
