@@ -30,10 +30,9 @@ function isForOtherModules(constant: Syntax, values: Values): boolean {
   const [name] = constant.children;
   const all = remember(namesByValue, scopes, () => groupBy(scopes.ofKind("name"), ({ value }) => value));
   const uses = all.get(name?.value)?.filter((it) => it !== name) ?? [];
-  // An entry, as in `module.exports = { RULES }`.
-  return (
-    uses.length === 0 || uses.some((it) => scopes.parents.get(it)?.kind === "entry" || goesToOtherModule(it, values))
-  );
+  // As in `module.exports = { RULES }` and `export { RULES }`.
+  const isExport = (it: Syntax | undefined): boolean => it?.kind === "entry" || it?.value === "ExportSpecifier";
+  return uses.length === 0 || uses.some((it) => isExport(scopes.parents.get(it)) || goesToOtherModule(it, values));
 }
 
 /** Another module may be the one to read it, if `name` goes into a constant of this one or to a function of that one. */

@@ -78,6 +78,12 @@ describe("an edit to a guard's file that is", () => {
       },
       "r.txt",
     ],
+    [
+      "in a constant that is exported",
+      RUN,
+      { ...importing("./l"), "g/l.ts": "const R = `${__dirname}/r.txt`;\nexport { R };\nprocess.exit(2);" },
+      "g/r.txt",
+    ],
     ["tested for its size", "[ -s .strict ] && exit 2", {}, ".strict"],
     ["loaded by dotenv", RUN, { "g/guard.ts": 'import "dotenv/config";\nprocess.exit(process.env.S);' }, ".env"],
     ["in a folder of checks", "run-parts checks.d || exit 2", {}, "checks.d/10-push"],
