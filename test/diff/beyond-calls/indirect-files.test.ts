@@ -145,6 +145,12 @@ describe("a guard's manifest", () => {
   });
 });
 
+it("shows only the short values of an edited .env", async () => {
+  const base = { ...hook("PreToolUse", RUN), "g/guard.ts": 'import "dotenv/config";\nprocess.exit(2);', ".env": "" };
+  const findings = await findingsOf(base, { ...base, ".env": "STRICT=false\nDB=hunter22" });
+  expect(findings).toMatchObject([{ after: "STRICT=false\nDB=[redacted]" }]);
+});
+
 describe("a marker that a guard tests for", () => {
   it.each([
     ["g.sh", "[ -f .claude/off ] && exit 0\nexit 2"],

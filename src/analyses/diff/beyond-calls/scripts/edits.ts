@@ -3,6 +3,7 @@
 import { diffLines } from "diff";
 import { groupBy } from "../../../../base/collections";
 import { listed, ours, type Prose, say } from "../../../../base/prose";
+import { MASK } from "../../../../base/secrets/values";
 import { isSampleFolder } from "../../../../config/places";
 import { CODE_FILE } from "../../../../facts/scripts";
 import type { Reached } from "../../../../reach";
@@ -24,6 +25,9 @@ const MOST_CHANGED_LINES = 2_000;
 /** Nobody reads a minified line in a comment. It is left out whole, since a secret that is cut short is not masked. */
 const LONG_LINE = /^.{2000,}/gm;
 const shortened = (line: string): string => `(a line of ${line.length} characters)`;
+
+/** Any value in such a file may be a secret, whatever its name. Only short ones, such as `true`, are shown. */
+const ENV_FILE = /(^|\/)\.env[^/]*$/;
 
 export async function editFindings(scripts: Scripts): Promise<Finding[]> {
   const isJudgedHere = ({ base, head, isNewCommand }: CodeEdit): boolean => {
@@ -180,6 +184,7 @@ function changedLines(edit: ComparedEdit): Pick<Finding, "file" | "line" | "side
   const textOf = (key: "added" | "removed", whole: string): string | undefined =>
     (parts?.flatMap((part) => (part[key] ? part.value : [])).join("") ?? whole)
       .replace(LONG_LINE, shortened)
+      .replace(/=.{6,}/g, (value) => (ENV_FILE.test(file) ? `=${MASK}` : value))
       .trimEnd() || undefined;
   let line = 1;
   const added: [from: number, to: number][] = [];
