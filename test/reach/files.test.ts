@@ -50,6 +50,11 @@ describe("a command line", () => {
   });
 });
 
+it.each(["a.css", "index.html"])("an imported %s is data, and not code", async (path) => {
+  const { files, gaps } = await reachOf("bun s.ts", { "s.ts": `import "./${path}";`, [path]: ":root { <" });
+  expect([files.at(-1), gaps]).toMatchObject([{ path, role: "data" }, []]);
+});
+
 describe("a script", () => {
   it.each([
     ["a.sh", 'D="$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)"\n. "$D/lib/b.sh"', "h/lib/b.sh"],

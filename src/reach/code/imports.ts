@@ -41,7 +41,8 @@ function nodeImport(name: string, context: Context): Operation[] {
     ? [`src/${own}${rest}`, own + rest]
     : [`packages/${own}/src${rest}`, `packages/${own}${rest}`, ...(rest ? [name] : [])];
   const places = isPath ? [joinedTo(homeOf(context), name)] : usual.map((path) => `${NEARBY}/${path}`);
-  if (/\.(json|ya?ml|toml|txt|md)$/.test(name)) return [{ type: "data", paths: places, context }];
+  if (/\.(json|ya?ml|toml|txt|md|s?css|html|svg|png|sql)$/.test(name))
+    return [{ type: "data", paths: places, context }];
   const paths = places.flatMap((path) => [
     path,
     path.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"),

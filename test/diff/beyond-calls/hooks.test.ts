@@ -10,6 +10,9 @@ const guards = (...groups) => project({ hooks: { PreToolUse: groups } });
 const yaml = (more = "") => `hooks:\n  PreToolUse:\n    - hooks:\n        - { type: command, command: ./a.sh${more} }`;
 const off = (hooks = {}) => project({ disableAllHooks: true, hooks });
 
+const answering = (decision) =>
+  hook("PreToolUse", `echo '{"hookSpecificOutput":{"permissionDecision":${decision}}}'`, "Bash");
+
 describe("hooks", () =>
   table([
     ["added", NONE, hook("SessionStart", "./warm.sh"), "widened high hook", "runs `./warm.sh` when a session starts"],
@@ -44,6 +47,9 @@ describe("hooks", () =>
       hook("PostToolUse", "./guard.sh", "Bash"),
       ["review medium hook", "widened high hook"],
     ],
+    ["a fixed approval removed", answering('"allow"'), NONE, "narrowed low hook", "only approve"],
+    ["a fixed refusal removed", answering('"deny"'), NONE, "widened high hook"],
+    ["an approval of another input removed", answering('"allow","updatedInput":{}'), NONE, "widened high hook"],
     ["a formatter removed", hook("PostToolUse", "fmt", "Edit"), NONE, "narrowed low hook"],
     ["a guard that caught nothing removed", guard("Bash(git push *)"), NONE, "narrowed low hook", "caught no tool"],
     ["a guard on an unknown tool removed", guard("Teleport"), NONE, "widened high hook"],

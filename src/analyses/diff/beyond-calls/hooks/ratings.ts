@@ -91,11 +91,18 @@ function lossInWords(hooks: Variants, tools: string[] | undefined): Prose {
     : say`. No refusal was found in it, but it may have blocked through something that cannot be checked.`;
 }
 
+/** It prints one fixed answer, which approves the call and leaves its input alone. */
+const alwaysApproves = (hook: WalkedHook): boolean =>
+  /^echo '[^'\\]*'$/.test(commandLineOf(hook)) &&
+  !/updated/.test(commandLineOf(hook)) &&
+  hook.reach?.effects.map(({ kind }) => kind).join() === "approves";
+
 export function rateRemoved(hooks: Variants, plugins: Plugin[], tools?: string[]): PlacedRating {
   const [hook] = hooks;
   const site = siteOf(undefined, hook.handler);
   const removed = say`The ${nameOf(hooks)} that ${whatItDoes(hook)} is removed`;
   const message = say`${removed}${lossInWords(hooks, tools)}`;
+  if (hooks.every(alwaysApproves)) return { ...site, ...asNarrowing(say`${removed}. It could only approve calls.`) };
   if (guards(hook))
     return {
       ...site,
