@@ -5,7 +5,7 @@ import { type Context, effect, type FileChange, type Operation } from "./actions
 import { type Found, fits } from "./files";
 import { targetsOfWrite } from "./path-targets";
 import { type CommandEffects, outsidePathsIn, plainCommands } from "./programs";
-import { isKnown, joinedTo, shown, unknown } from "./values";
+import { globValue, isKnown, joinedTo, shown } from "./values";
 
 /** `+x`, `u+rx`, `go-w` and `755` leave a script as its owner can run it. */
 const KEEPS_RUNNING = /^([ugoa]*(\+\w+|-w)|[go]+[-=]\w*|\d?[57]\d\d)$/;
@@ -83,7 +83,7 @@ function deletionsByFind(args: string[], context: Context): Operation[] {
 
 /** Of the files below the folder that a change names, those that it takes. */
 export function takenBelow({ names }: FileChange, below: Found[], folder: string): Found[] {
-  const patterns = names?.map((name) => name.replaceAll("*", unknown("*")));
+  const patterns = names?.map(globValue);
   if (!patterns) return folder === "" ? [] : below;
   return below.filter(({ path }) => patterns.some((pattern) => fits(pattern, nameOf(path))));
 }

@@ -14,6 +14,9 @@ export const UNKNOWN = /\uFDD3([\da-f]*)\uFDD4/g;
 export const unknown = (written: string): string =>
   `\uFDD3${Buffer.from(written.replace(UNKNOWN, "").slice(0, 100)).toString("hex")}\uFDD4`;
 
+/** A glob as a value, in which each `*` stands for any text. */
+export const globValue = (glob: string): string => glob.replace(/\*+/g, unknown("*"));
+
 export const isKnown = (value: string): boolean => !value.includes("\uFDD3");
 /** At most its first folder is computed. */
 export const namesOneFile = (value: string): boolean => isKnown(value.slice(value.indexOf("/") + 1));

@@ -42,15 +42,16 @@ export const unread = (all: unknown): string => placeholderFor({ all });
 export const unreadText = (text: string): string => placeholderFor({ all: text, exact: withDigest("exact", text) });
 
 /** The text with only one digest in each placeholder. Two texts that then agree have that part of their sources in common. */
-export const withDigest = (part: keyof Sources, text: string): string =>
-  !isUnread(text)
-    ? text
-    : text.replace(DIGESTS, (written) => {
-        const [all = "", near = all] = written.split("_");
-        const { exact, nearest = near } = unwritten.get(written) ?? {};
-        if (part === "exact") return exact?.size ? digestOf([...exact].sort()) : all;
-        return { all, near, nearest }[part];
-      });
+export function withDigest(part: keyof Sources, text: string): string {
+  // A whole job may be given, and a plain search is far quicker than the pattern.
+  if (!isUnread(text)) return text;
+  return text.replace(DIGESTS, (written) => {
+    const [all = "", near = all] = written.split("_");
+    const { exact, nearest = near } = unwritten.get(written) ?? {};
+    if (part === "exact") return exact?.size ? digestOf([...exact].sort()) : all;
+    return { all, near, nearest }[part];
+  });
+}
 
 export const isUnread = (text: string): boolean => text.includes("«unread:");
 

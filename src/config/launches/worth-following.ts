@@ -19,7 +19,7 @@ export async function isWorthFollowingSteps(sides: Sources[], changed: readonly 
 async function scriptsChange(sides: Sources[]): Promise<boolean> {
   const contentOn = async (side: Sources): Promise<string> => {
     // A task's command may take its flags from the step's variables, so any edit to its file counts.
-    const blobOf = (file: string): unknown => isSource(file) || side.snapshot.entries.get(file)?.id;
+    const blobOf = (file: string): unknown => isSource(file) || side.snapshot.idOf(file);
     const launches = await launchesInScripts(side, new Map());
     return JSON.stringify(launches.map(({ file, name, options }) => [name, blobOf(file), toJson({ data: options })]));
   };

@@ -1,7 +1,7 @@
 // Which tasks a command of mise starts. Each is in its configuration, or is a file of its own.
 import { type Context, effect, type Operation } from "../actions";
 import type { CommandEffects } from "../programs";
-import { isKnown, shown, unknown } from "../values";
+import { globValue, isKnown, shown, unknown } from "../values";
 import { nearestTask } from "./task-files";
 
 /** Each program in one of these is a task of mise too. `db/seed.sh` is `db:seed`. */
@@ -32,7 +32,7 @@ export function miseOperations(described: CommandEffects, rest: string[], outer:
     otherwise,
   });
   return (names.length > 0 ? names : ["default"]).flatMap((written) => {
-    const name = written.replace(/\*+/g, unknown("*"));
+    const name = globValue(written);
     const [task, path] = [nearestTask("mise", name, context), name.replaceAll(":", "/")];
     if (!isKnown(name)) return [task, file(path), file(`${path}/${unknown("*")}`)];
     return { ...task, otherwise: [file(path, [effect("program", shown(`${described.name} ${name}`))])] };

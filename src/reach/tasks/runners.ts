@@ -1,7 +1,7 @@
 // Which tasks a runner's command starts.
 import { type Context, effect, type Operation, type TaskFormat } from "../actions";
 import type { CommandEffects } from "../programs";
-import { shown, unknown } from "../values";
+import { globValue, shown } from "../values";
 import { miseOperations } from "./mise-commands";
 import { nearestTask, TASK_FILES } from "./task-files";
 
@@ -91,12 +91,11 @@ export function taskOperations(words: string[], described: CommandEffects, conte
       : { type: "tasks", paths, context };
     return [file, ...(described.only === "checks" ? [] : unlisted(operands[0]))];
   }
-  if (/^(run-s|run-p|npm-run-all2?)$/.test(runner))
-    return operands.map((name) => task("package", name.replace(/\*+/g, unknown("*"))));
+  if (/^(run-s|run-p|npm-run-all2?)$/.test(runner)) return operands.map((name) => task("package", globValue(name)));
   if (runner === "concurrently")
     return args.flatMap((arg) => {
       const [, name] = /^(?:p?npm|yarn|bun):(\S+)/.exec(arg) ?? [];
-      return name ? task("package", name.replace(/\*+/g, unknown("*"))) : [];
+      return name ? task("package", globValue(name)) : [];
     });
   if (/^(turbo|lerna|nx)$/.test(runner)) return operands.map((name) => inWorkspaces(name.replace(/^.*#/, "")));
   if (runner === "node") return valuesAfter(args, /^--run$/).map((name) => task("package", name));

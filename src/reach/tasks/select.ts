@@ -1,13 +1,13 @@
 // Which tasks of a file run when one is asked for.
 import { groupBy } from "../../base/collections";
 import { parentOf } from "../../base/paths";
-import type { Context, Operation } from "../actions";
+import type { Context, OperationOf } from "../actions";
 import { fits } from "../files";
 import type { Language, Reached } from "../types";
 import { folderOf, inRepository, isKnown, joinedTo, shown, unknown } from "../values";
 import { ON_LOAD, optionsName, type Task, type TaskFile } from "./tasks";
 
-type RunTask = Extract<Operation, { type: "task" }>;
+type RunTask = OperationOf<"task">;
 
 interface Selection {
   tasks: Task[];

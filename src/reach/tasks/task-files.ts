@@ -1,5 +1,5 @@
 // Where each runner keeps its tasks.
-import type { Context, Operation, TaskFormat } from "../actions";
+import type { Context, OperationOf, TaskFormat } from "../actions";
 
 /** Each runner's files, in the order in which it looks for them, and its options that name another. */
 export const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?: RegExp }>> = {
@@ -34,11 +34,7 @@ export const TASK_FILE_NAMES: readonly string[] = Object.values(TASK_FILES).flat
 const LEVELS_UP = ["", "../", "../../", "../../../"];
 
 /** Runs a task of the nearest file. Only make looks in no folder above. */
-export function nearestTask(
-  format: TaskFormat,
-  name: string | undefined,
-  context: Context,
-): Operation & { type: "task" } {
+export function nearestTask(format: TaskFormat, name: string | undefined, context: Context): OperationOf<"task"> {
   const folders = format === "make" ? [""] : LEVELS_UP;
   const paths = folders.flatMap((up) => TASK_FILES[format].names.map((it) => up + it));
   return { type: "task", format, paths, name, context };

@@ -34,7 +34,8 @@ export function statementsOf(text: string, style: Style): Statement[] {
     const last = tokens.at(-1)?.text ?? "";
     // C# lists items in braces after `new List<string>`, `new[]` or `new ProcessStartInfo`, often on the next line.
     const endsWith = (word: string): boolean => tokens.slice(-8).some((token) => token.text === word);
-    const endsInNewList = (/^[>\]]$/.test(last) || endsWith("ProcessStartInfo")) && endsWith("new");
+    const mayOpen = whole === "{" || whole === "\n";
+    const endsInNewList = mayOpen && endsWith("new") && (/^[>\]]$/.test(last) || endsWith("ProcessStartInfo"));
     const opensList = endsInNewList || /^(string|\]|=)$/.test(last);
     const isBlock = whole === "{" ? !opensList : whole === "}" && open.at(-1) !== "list";
     const goesOn = (endsInNewList ? /^\s*[.{]/ : /^\s*\./).test(text.slice(index, index + 80));

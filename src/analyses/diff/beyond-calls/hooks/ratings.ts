@@ -101,8 +101,8 @@ export function rateRemoved(hooks: Variants, plugins: Plugin[], tools?: string[]
   const [hook] = hooks;
   const site = siteOf(undefined, hook.handler);
   const removed = say`The ${nameOf(hooks)} that ${whatItDoes(hook)} is removed`;
-  const message = say`${removed}${lossInWords(hooks, tools)}`;
   if (hooks.every(alwaysApproves)) return { ...site, ...asNarrowing(say`${removed}. It could only approve calls.`) };
+  const message = say`${removed}${lossInWords(hooks, tools)}`;
   if (guards(hook))
     return {
       ...site,

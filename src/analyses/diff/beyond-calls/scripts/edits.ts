@@ -26,8 +26,9 @@ const MOST_CHANGED_LINES = 2_000;
 const LONG_LINE = /^.{2000,}/gm;
 const shortened = (line: string): string => `(a line of ${line.length} characters)`;
 
-/** Any value in such a file may be a secret, whatever its name. Only short ones, such as `true`, are shown. */
-const ENV_FILE = /(^|\/)\.env[^/]*$/;
+/** Any value in a `.env` may be a secret, whatever its name. Only short ones, such as `true`, are shown. */
+const withoutEnvValues = (file: string, text: string): string =>
+  /(^|\/)\.env[^/]*$/.test(file) ? text.replace(/=.{6,}/g, `=${MASK}`) : text;
 
 export async function editFindings(scripts: Scripts): Promise<Finding[]> {
   const isJudgedHere = ({ base, head, isNewCommand }: CodeEdit): boolean => {
@@ -181,11 +182,10 @@ function changedLines(edit: ComparedEdit): Pick<Finding, "file" | "line" | "side
   const { base, head, gains, was = "", now = "" } = edit;
   const { path: file, task } = (head ?? base) as Reached;
   const parts = diffLines(was, now, { maxEditLength: MOST_CHANGED_LINES, ignoreNewlineAtEof: true });
-  const textOf = (key: "added" | "removed", whole: string): string | undefined =>
-    (parts?.flatMap((part) => (part[key] ? part.value : [])).join("") ?? whole)
-      .replace(LONG_LINE, shortened)
-      .replace(/=.{6,}/g, (value) => (ENV_FILE.test(file) ? `=${MASK}` : value))
-      .trimEnd() || undefined;
+  const textOf = (key: "added" | "removed", whole: string): string | undefined => {
+    const text = parts?.flatMap((part) => (part[key] ? part.value : [])).join("") ?? whole;
+    return withoutEnvValues(file, text.replace(LONG_LINE, shortened)).trimEnd() || undefined;
+  };
   let line = 1;
   const added: [from: number, to: number][] = [];
   for (const { added: isAdded, removed, count } of parts ?? []) {
