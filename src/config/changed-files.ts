@@ -5,6 +5,7 @@ import { LIMITS } from "../base/limits";
 import { say } from "../base/prose";
 import {
   ATTRIBUTES_FILE,
+  ENVIRONMENT_FILE,
   JSON_FILE,
   MARKDOWN_FILE,
   NEVER_CONFIGURATION,
@@ -35,7 +36,7 @@ export async function readChangedFiles(
   { isIgnored }: LoadOptions,
 ): Promise<ChangedFile[]> {
   const isWanted = (path: string): boolean =>
-    [JSON_FILE, MARKDOWN_FILE, PROVISIONING_FILE, ATTRIBUTES_FILE].some((kind) => kind.test(path)) &&
+    [JSON_FILE, MARKDOWN_FILE, PROVISIONING_FILE, ENVIRONMENT_FILE, ATTRIBUTES_FILE].some((kind) => kind.test(path)) &&
     !NEVER_CONFIGURATION.test(path) &&
     !OTHER_TOOLS.test(path) &&
     !isIgnored?.(path);

@@ -6,6 +6,7 @@ import { decoded, lineAt } from "../base/text";
 import { FILE_BYTES } from "../facts/definitions";
 import { HOOK_EVENTS } from "../facts/hook-events";
 import {
+  ENVIRONMENT_FILE,
   JSON_FILE,
   MARKDOWN_FILE,
   PERMISSION_KEYS,
@@ -31,6 +32,8 @@ export function lookalikeOf(path: string, content: Buffer | undefined): Lookalik
   if (!content || content.length > FILE_BYTES.settings) return undefined;
   const text = decoded(content);
   try {
+    const started = startOptionsIn(path, text);
+    if (started) return started;
     if (JSON_FILE.test(path)) return inJson(path, text);
     if (MARKDOWN_FILE.test(path)) return inMarkdown(path, text);
     return SETTINGS_TARGET.test(text) ? asSettings(pickedOut(path, text)) : undefined;
@@ -52,18 +55,26 @@ const hasHooks = ({ hooks }: Document["data"]): boolean =>
   );
 
 function inJson(path: string, text: string): Lookalike | undefined {
-  if (text.includes('"claudeCode.')) return lookalike("editor", editorOptionsIn(path, text));
   if (USER_STATE_FILE.test(path)) return lookalike("user state", readJson(path, text).document);
   if (!PERMISSION_KEYS.settings.some((key) => text.includes(`"${key}"`))) return undefined;
   const { document, fault } = readJson(path, text);
   return asSettings(fault ? pickedOut(path, text) : document);
 }
 
-/** They may stand at any depth, as in `devcontainer.json`, and among comments. */
-function editorOptionsIn(file: string, text: string): Document {
-  const options = [...text.matchAll(/"(claudeCode\.\w+)"\s*:\s*(\[[^\]]{0,9999}\]|"[^"\n]*"|\w+)/g)];
-  const data = Object.fromEntries(options.map(([, key, value]) => [key, value]));
-  return { file, data, lineOf: ([key]) => lineAt(text, text.indexOf(`"${key}"`)) };
+const EDITOR_OPTION = /"(claudeCode\.\w+)"\s*:\s*(\[[^\]]{0,9999}\]|"[^"\n]*"|\w+)/g;
+/** Outside a comment, and with a value of its own. One that starts with `$` hands on what the person has set. */
+const VARIABLE = /^(?![ \t]*(?:#|\/\/)).{0,200}?\b((?:ANTHROPIC|CLAUDE)_\w+)["']? *[:=] *["']?([^\s"'$][^\s"']*)/gm;
+
+/** The options and variables with which an editor or a shell starts sessions. They may stand at any depth, and among comments. */
+function startOptionsIn(file: string, text: string): Lookalike | undefined {
+  const isEditor = JSON_FILE.test(file) && text.includes('"claudeCode.');
+  const options = isEditor ? [...text.matchAll(EDITOR_OPTION)] : [];
+  const variables = ENVIRONMENT_FILE.test(file) ? [...text.matchAll(VARIABLE)] : [];
+  const found = [...options, ...variables];
+  if (!isEditor && found.length === 0) return undefined;
+  const data = Object.fromEntries(found.map(([, key, value]) => [key, value]));
+  const lineOf: Document["lineOf"] = ([key]) => lineAt(text, found.find((it) => it[1] === key)?.index ?? 0);
+  return lookalike(isEditor ? "editor" : "environment", { file, data, lineOf });
 }
 
 function asSettings(document: Document): Lookalike | undefined {

@@ -16,6 +16,9 @@ export const PROVISIONING_FILE =
 export const SETTINGS_TARGET =
   /managed-settings\.(json|d)|\.claude[/\\]+settings|com\.anthropic\.claudecode|Policies\\+ClaudeCode|programs\.claude-code/;
 
+/** Files that set variables for everybody who works in the project, and so for their sessions. */
+export const ENVIRONMENT_FILE = /(^|\/)(\.envrc|\.?mise\.toml|\.?devcontainer\.json)$/;
+
 /** Common files that are never such configuration, so reading them would be waste. */
 export const NEVER_CONFIGURATION =
   /(^|\/)((package(-lock)?|npm-shrinkwrap|[jt]sconfig[\w.-]*)\.json|(pnpm-lock|claude-permdiff)\.ya?ml|(README|CHANGELOG|CLAUDE|AGENTS)\.md)$|(^|\/)(node_modules|\.claude-plugin)\//;
@@ -40,16 +43,27 @@ export const TELLTALE_KEYS = [
   "strictKnownMarketplaces",
 ];
 
+const EDITOR_OPTIONS = [
+  "allowDangerouslySkipPermissions",
+  "claudeProcessWrapper",
+  "environmentVariables",
+  "initialPermissionMode",
+];
+
+/** They send a session's traffic elsewhere, run other code in it, or switch its hooks off. */
+const SESSION_VARIABLES = [
+  ...["", "BEDROCK_", "VERTEX_", "FOUNDRY_"].map((provider) => `ANTHROPIC_${provider}BASE_URL`),
+  ...["SHELL", "SHELL_PREFIX", "SIMPLE", "SAFE_MODE"].map((name) => `CLAUDE_CODE_${name}`),
+  "CLAUDE_ENV_FILE",
+];
+
 /** The keys that hold each kind's permissions. */
 export const PERMISSION_KEYS = {
   settings: ["permissions", "hooks", "sandbox", "env", ...TELLTALE_KEYS],
   "user state": ["mcpServers", "projects"],
-  editor: [
-    "allowDangerouslySkipPermissions",
-    "claudeProcessWrapper",
-    "environmentVariables",
-    "initialPermissionMode",
-  ].map((key) => `claudeCode.${key}`),
+  // A dev container may set both.
+  editor: [...EDITOR_OPTIONS.map((key) => `claudeCode.${key}`), ...SESSION_VARIABLES],
+  environment: SESSION_VARIABLES,
   agent: ["tools", "disallowedTools", "permissionMode", "hooks", "mcpServers"],
   skill: ["allowed-tools", "disallowed-tools", "hooks"],
 };

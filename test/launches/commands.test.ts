@@ -129,6 +129,16 @@ const SPELLINGS = [
   ["launchd", "a.plist", "<array>\n<string>/bin/claude</string>\n<string>FLAG</string>\n</array>\n", 3],
   ["Ruby", "a.rb", 'system("claude", "-p", x, "FLAG")\n', 1],
   ["Java", "A.java", 'class A { void f() {\n new ProcessBuilder("claude", "-p", "FLAG").start();\n} }\n', 2],
+  ["a lock", "run.sh", "flock /tmp/lock -c 'claude -p go FLAG'\n", 1],
+  ["another group", "run.sh", 'sg docker -c "claude -p go FLAG"\n', 1],
+  ["watch", "run.sh", 'watch -n 60 "claude -p go FLAG"\n', 1],
+  ["Expect's own file", "run.exp", "spawn claude -p go FLAG\n", 1],
+  ["AppleScript", "a.applescript", 'tell application "Terminal"\n  do script "cd a && claude -p FLAG"\nend tell\n', 2],
+  ["Haskell", "Main.hs", 'main = callProcess "claude" ["-p", "go", "FLAG"]\n', 1],
+  ["Clojure", "a.clj", '(shell "claude" "-p" "go" "FLAG")\n', 1],
+  ["C++", "a.cpp", 'int main() { execlp("claude", "claude", "-p", "FLAG", NULL); }\n', 1],
+  ["Zellij", "layout.kdl", 'pane command="claude" {\n  args "-p" "FLAG"\n}\n', 2],
+  ["a program under any key", "apps.yml", "apps:\n  - script: claude\n    args: -p go FLAG\n", 3],
   ["a run step", WORKFLOW, step("run: |\n  npm ci\n  claude -p go FLAG"), 9],
   ["its env", WORKFLOW, step("run: claude -p go $OPTS\nenv:\n  OPTS: FLAG"), 9],
   ["its PowerShell", WORKFLOW, step("shell: pwsh\nrun: |\n  claude -p go `\n    FLAG"), 10],
@@ -153,6 +163,27 @@ describe("a command that starts to skip approval", () => {
   });
 });
 
+describe("a command that is given as a text or as data", () => {
+  const matrix = `on: push\njobs:\n  a:\n    strategy:\n      matrix:\n        task: [date, claude FLAG]\n    steps:\n      - run: \${{ matrix.task }}\n`;
+  test.each([
+    ["run.sh", 'jail --cmd "claude -p go FLAG"'],
+    ["run.sh", "expect -c 'spawn claude FLAG; interact'"],
+    ["run.sh", "expect <<EOF\nspawn claude FLAG\nEOF"],
+    ["run.sh", `osascript -e 'tell app "Terminal" to do script "cd app && claude FLAG"'`],
+    ["run.sh", "ccr code FLAG"],
+    [".tmuxinator.yml", "windows:\n  - agent: claude FLAG"],
+    [".cursor/worktrees.json", json({ "setup-worktree": ["npm ci", "claude -p go FLAG"] })],
+    [".vscode/settings.json", json({ profiles: { agent: { path: "claude", args: ["FLAG"] } } })],
+    ["ecosystem.config.js", 'module.exports = { apps: [{ script: "claude", args: "-p go FLAG" }] };'],
+    ["agents.py", 'AGENT = {"command": "claude", "args": ["-p", "FLAG"]}'],
+    [WORKFLOW, matrix],
+    ["a/action.yml", "runs:\n  using: docker\n  entrypoint: claude\n  args: [-p, FLAG]\n"],
+  ])("is a launch in %s: %s", async (file, text) => {
+    const findings = await reviewed({}, { [file]: text.replace("FLAG", SKIP) });
+    expect(findings[0]).toMatchObject({ direction: "widened", severity: "critical", file });
+  });
+});
+
 describe("what only mentions the flag", () => {
   test.each([
     ["docs/ci.md", `Run \`claude ${SKIP}\`.`],
@@ -173,6 +204,14 @@ describe("what only mentions the flag", () => {
     ["README.md.j2", `claude ${SKIP}\n`],
     ["notes.rules", `Never run claude ${SKIP}\n# claude ${SKIP}\n`],
     ["a.c", `puts("claude ${SKIP}"); // claude ${SKIP}\n`],
+    ["run.sh", `title() { echo "$1"; }\ntitle "claude ${SKIP}"\ncodex exec "claude ${SKIP}"\n`],
+    ["run.sh", `osascript -e 'display notification "claude ${SKIP}"'`],
+    ["run.sh.bak", `claude ${SKIP}\n`],
+    ["a.py", 'name = expected_process_name("claude", "-p")\n'],
+    ["a.ts", `const agent = { command: "opencode", name: "claude", args: ["${SKIP}"] };`],
+    [".guard.yml", `blocked:\n  - claude ${SKIP}\n`],
+    ["locales/en.yml", `start: claude ${SKIP}\n`],
+    [".agents/sessions/1.json", json({ command: `claude ${SKIP}` })],
     ["site.yml", `description: claude ${SKIP}\n`],
     ["package.json", json({ description: `claude ${SKIP}`, keywords: ["claude", "-p"] })],
     ["Makefile", `# claude ${SKIP}\nhelp: ## claude ${SKIP}\n\t@echo claude ${SKIP}\n`],

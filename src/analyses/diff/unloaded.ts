@@ -13,6 +13,7 @@ const SHAPES: Record<Lookalike["kind"], string> = {
   settings: "seems to hold Claude Code's settings",
   "user state": "seems to be a person's own list of servers and projects",
   editor: "configures Claude Code's editor extension",
+  environment: "gives variables to the sessions that start in this project",
   agent: "looks like an agent",
   skill: "looks like a skill or a command",
 };
@@ -77,7 +78,7 @@ function shapeFinding(edits: [Edit, ...Edit[]]): Finding {
     ...COMMON,
     file,
     line,
-    message: say`${edit} ${kind === "editor" || kind === "user state" ? BY_HAND : BY_POLICY}`,
+    message: say`${edit} ${/^(settings|agent|skill)$/.test(kind) ? BY_POLICY : BY_HAND}`,
     alsoIn: others.length > 0 ? others.map((other) => ({ file: other.file, line: other.line })) : undefined,
     identity: edits.map((each) => [each.file, each.permissions]),
   });

@@ -13,8 +13,16 @@ import {
   PROMPT_FILE,
   SETTINGS_OR_SERVERS,
   TASK_JSON,
+  TOOL_SETTINGS,
 } from "../../facts/launches/files";
-import { COMMAND_MENTION, LAUNCH_FLAG, OPTION_MENTION, PIN, SDK_IMPORT } from "../../facts/launches/mentions";
+import {
+  COMMAND_MENTION,
+  DISTINCTIVE_FLAG,
+  LAUNCH_FLAG,
+  OPTION_MENTION,
+  PIN,
+  SDK_IMPORT,
+} from "../../facts/launches/mentions";
 import { changedPaths } from "../../source/changed-paths";
 import { readWhatIsThere } from "../../source/partial";
 import type { Snapshot } from "../../source/snapshot";
@@ -45,13 +53,14 @@ const ANY_MENTION = /claude|tool|permission|Bash|Edit|Web(Fetch|Search)|mcp__|do
 
 function mayHoldLaunch(path: string, text: string): boolean {
   const format = readerFor(path, text);
+  if (path.endsWith(".json") && !TASK_JSON.test(path)) return DISTINCTIVE_FLAG.test(text);
   if (isCode(format) && (SDK_IMPORT.test(text) || OPTION_MENTION.test(text))) return true;
   return COMMAND_MENTION.test(text) && (holdsShell(format) || LAUNCH_FLAG.test(text));
 }
 
 /** Whether a file of this name can start a program. One with no ending can if it is executable, or lies with scripts. */
 export function isProgramFile(path: string, sides: Snapshot[]): boolean {
-  if (path.endsWith(".json")) return TASK_JSON.test(path);
+  if (path.endsWith(".json")) return TASK_JSON.test(path) || (TOOL_SETTINGS.test(path) && mayHoldConstants(path));
   if (formatOf(path)) return !hasSteps(path);
   if (/\.\w+$/.test(path)) return !HOLDS_NO_COMMAND.test(path);
   const isExecutable = sides.some(({ entries }) => entries.get(path)?.isExecutable);

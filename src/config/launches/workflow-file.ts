@@ -4,8 +4,8 @@ import { Failure } from "../../base/failure";
 import { arrayOf, listOf, recordOf, stringOf } from "../../base/json";
 import { LIMITS } from "../../base/limits";
 import { say } from "../../base/prose";
-import { withoutBom } from "../../base/text";
-import { WORKFLOW_FILE } from "../../facts/launches/mentions";
+import { shellQuoted, withoutBom } from "../../base/text";
+import { COMMAND_MENTION, WORKFLOW_FILE } from "../../facts/launches/mentions";
 import { type KeyPath, refuseOversized } from "../document";
 import { parseYaml, type Yaml } from "../yaml";
 import type { Value } from "./value";
@@ -59,12 +59,19 @@ async function parse(file: string, text: string): Promise<Workflow> {
   const jobs = WORKFLOW_FILE.test(file) ? Object.entries(recordOf(data.jobs)) : [["", data.runs] as const];
   for (const [id, content] of jobs) {
     const job: Job = { workflow, id, path: id ? ["jobs", id] : ["runs"], data: recordOf(content), steps: [] };
-    job.steps = job.data.uses
-      ? [{ job, path: job.path, data: job.data }]
-      : arrayOf(job.data.steps).map((step, at) => ({ job, path: [...job.path, "steps", at], data: recordOf(step) }));
+    job.steps = stepsIn(job);
     workflow.jobs.push(job);
   }
   return workflow;
+}
+
+function stepsIn(job: Job): Step[] {
+  const { path, data } = job;
+  if (data.uses) return [{ job, path, data }];
+  // A Docker action is one command.
+  const run = [data.entrypoint ?? [], arrayOf(data.args)].flat().map(stringOf).map(shellQuoted).join(" ");
+  if (COMMAND_MENTION.test(run)) return [{ job, path: [...path, "args"], data: { run, env: data.env } }];
+  return arrayOf(data.steps).map((step, at) => ({ job, path: [...path, "steps", at], data: recordOf(step) }));
 }
 
 /** A value that is written at `path`. */

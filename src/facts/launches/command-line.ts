@@ -6,8 +6,14 @@ const names = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 export const PROGRAM =
   /(^|[/\\])claude(\.(exe|cmd|ps1))?$|(^|[/:])@anthropic-ai\/claude-code(@[^/]*)?(\/cli\.js)?$|^claude-code$/i;
 
+/** A script of the repository, a program that is named after Claude Code, and two that start it with their own flags. */
+export const HANDS_FLAGS_ON = /claude|^\.\.?\/|\.sh$|^(ccr|happy)$/i;
+
 /** The name of a variable that holds the program. */
 export const PROGRAM_VARIABLE = /claude[_-]?(code)?[_-]?(bin(ary)?|cli|cmd|command|exe(cutable)?)?[_-]?(path)?$/i;
+
+/** The keys that name a program beside its `args`. For pm2 that is `script`. */
+export const PROGRAM_KEY = /^(command|cmd|script|path|program|bin(ary)?|exe(c|cutable)?|file)$/;
 
 export const LOOSER_MODE = /dangerously-skip-permissions|bypassPermissions|acceptEdits/;
 
@@ -53,7 +59,7 @@ export const PRINTERS =
 
 /** Functions that run a string as a command line. */
 export const SPAWNER =
-  /^(\$|sh|bat|pwsh|powershell|shell|system|popen\w*|exec\w*|spawn\w*|run\w*|call|check_(call|output)|get(status)?output|create_subprocess_\w+|capture\w*|command\w*|process\w*|passthru|shell_exec|proc_open|sendText|cmd|start)$/i;
+  /^(\$|sh|bat|pwsh|powershell|shell|system|popen\w*|exec\w*|spawn\w*|run\w*|call|check_(call|output)|get(status)?output|create_subprocess_\w+|capture\w*|command\w*|(call|create|read|start)?_?process\w*|passthru|shell_exec|proc_open|sendText|cmd|start)$/i;
 
 /** A project's own functions that may run a list of words. */
 export const RUNNING_FUNCTION = /claude|run|exec|spawn|launch|cmd|command|process/i;

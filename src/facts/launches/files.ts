@@ -13,8 +13,10 @@ export const FORMATS: readonly (readonly [RegExp, Format])[] = [
   [/\.(ya?ml|jsonc?)$/, "data"],
   [/\.plist$/, "plist"],
   [/\.(psm?1|bat|cmd|fish|nu|service|cron|ini)$|^crontab$/i, "console"],
-  [/\.(go|rs|rb|rake|java|kts?|groovy|gradle|cs|php|swift|lua|exs?|pl|dart|scala|nix|tf|toml)$/, "code"],
+  [/\.(go|rs|rb|rake|java|kts?|groovy|gradle|cs|php|swift|lua|exs?|pl|dart|scala|toml)$/, "code"],
   [/^(jenkinsfile|rakefile|vagrantfile|tiltfile)/i, "code"],
+  // These hold whole scripts, in strings that no other language has.
+  [/\.(nix|tf)$/, "text"],
 ];
 
 /** For a file whose name does not say. */
@@ -28,7 +30,7 @@ export const SHEBANGS: readonly (readonly [RegExp, Format])[] = [
 
 /** Documents, markup, dumps and binaries, also as templates such as `README.md.j2`. Any other file may hold a command. */
 export const HOLDS_NO_COMMAND =
-  /\.(md[xc]?|markdown|txt|rst|adoc|org|tex|pot?|html?|vue|svelte|astro|xml|svg|s?css|[ct]sv|(nd)?json[lc5]?|ipynb|log|out|snap|golden|cast|patch|diff|map|lock|sum|sql|png|jpe?g|gif|webp|avif|ico|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|mov|webm|wav|wasm|bin|exe|dll|so|db|parquet)(\.[^./]+)?$/i;
+  /\.(md[xc]?|markdown|txt|rst|adoc|org|tex|pot?|html?|vue|svelte|astro|xml|svg|s?css|[ct]sv|(nd)?json[lc5]?|ipynb|log|out|snap|golden|cast|patch|diff|bak|orig|map|lock|sum|sql|png|jpe?g|gif|webp|avif|ico|pdf|zip|t?gz|jar|woff2?|[ot]tf|mp[34]|mov|webm|wav|wasm|bin|exe|dll|so|db|parquet)(\.[^./]+)?$/i;
 
 /** Other people's code, type declarations and lock files. GitHub runs a workflow whatever its name, such as `a.lock.yml`. */
 export const NOT_SEARCHED =
@@ -42,7 +44,14 @@ export const LIKELY_PATH = /claude|agent|(^|\/)(bin|scripts?|tools|ci)\/|\.(sh|p
 
 export const TEST_FILE = /(^|\/)(tests?|__tests__)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]+$/;
 
-/** JSON that holds tasks. Any other is data. */
+/** Where tools keep their settings: at the root, in a file or folder whose name starts with a dot, or below `.config`. */
+export const TOOL_SETTINGS = /^[^/]+$|(^|\/)(\.[^/]+(\/[^/]+)?$|\.config\/)/;
+
+/** Under these keys a command is only shown, or looked for. */
+export const SHOWN_KEY =
+  /name|title|label|descri|summary|example|usage|help|hint|note|text|message|body|content|prompt|placeholder|expect|pattern|deny|denied|block|forbid/i;
+
+/** JSON that holds tasks. */
 export const TASK_JSON = /(^|\/)\.?(package|deno|composer|project|tasks|devcontainer|turbo|conductor)\.jsonc?$/;
 
 /** The keys of CI systems and task runners under which a string is a command. */

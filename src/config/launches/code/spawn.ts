@@ -4,12 +4,13 @@ import {
   LOOSER_MODE,
   NOT_SPAWNER,
   PROGRAM,
+  PROGRAM_KEY,
   PROGRAM_VARIABLE,
   RUNNING_FUNCTION,
   SPAWNER,
 } from "../../../facts/launches/command-line";
 import { TEST_FILE } from "../../../facts/launches/files";
-import { entriesAmong, keyOf, lastName, type Syntax } from "../../../reach/syntax/syntax";
+import { descendants, entriesAmong, keyOf, lastName, literalIn, type Syntax } from "../../../reach/syntax/syntax";
 import type { Invocation } from "../options/command";
 import { isDistinctive, type Word } from "../options/command-line";
 import { type Built, WordBuilder } from "./built-words";
@@ -60,6 +61,19 @@ function argumentsAt(node: Syntax, evaluator: Evaluator, builder: WordBuilder, c
   return hasProgram ? variants : variants.map((it) => ({ ...it, words: [claude, ...it.words] }));
 }
 
+/** A record that describes a process, as in `{ command: "claude", args: […] }`. */
+function processAt(record: Syntax, _evaluator: Evaluator, builder: WordBuilder): Built[] {
+  const valueUnder = (key: RegExp): Syntax | undefined =>
+    record.children.find((entry) => key.test(keyOf(entry) ?? ""))?.children[1];
+  const [program, args] = [valueUnder(PROGRAM_KEY), valueUnder(/^(arg[sv]|arguments)$/)];
+  if (!program || !args || !PROGRAM.test(literalIn(program) ?? "")) return [];
+  const split = (word: Word): Word[] => word.text.split(" ").map((text) => ({ ...word, text, exactly: undefined }));
+  const variants = builder
+    .variantsOf([program, args])
+    .map((it) => (args.kind === "literal" ? { ...it, words: it.words.flatMap(split) } : it));
+  return variants.some(({ words }) => words.some(isDistinctive)) ? variants : [];
+}
+
 export function invocationsInModule(evaluator: Evaluator): Invocation[] {
   const { scopes, file } = evaluator.module;
   const builder = new WordBuilder(evaluator);
@@ -80,9 +94,12 @@ export function invocationsInModule(evaluator: Evaluator): Invocation[] {
   const nodes = scopes.nodes.filter((node) => mentioning.has(node));
   const run = nodes.flatMap((node) => (node.kind === "call" ? invocationAt(node, commandOf) : []));
   // Words that are built here and run in another file. A test only compares them.
-  const isTaken = (node: Syntax): boolean => [node, ...node.children.slice(0, 1)].some((it) => taken.has(it));
+  const isTaken = (node: Syntax): boolean =>
+    (node.kind === "record" ? descendants(node) : [node, ...node.children.slice(0, 1)]).some((it) => taken.has(it));
   const built = TEST_FILE.test(file)
     ? []
-    : nodes.flatMap((node) => (isTaken(node) ? [] : invocationAt(node, argumentsAt)));
+    : nodes.flatMap((node) =>
+        isTaken(node) ? [] : invocationAt(node, node.kind === "record" ? processAt : argumentsAt),
+      );
   return [...run, ...built];
 }

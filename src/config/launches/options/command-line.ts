@@ -1,6 +1,13 @@
 // Finds `claude` among the words of a command, and reads its flags as its own parser does.
 import { distinctBy } from "../../../base/collections";
-import { PRINTERS, PROGRAM, SHORT_FLAGS, SUBCOMMANDS, VARIADIC_FLAGS } from "../../../facts/launches/command-line";
+import {
+  HANDS_FLAGS_ON,
+  PRINTERS,
+  PROGRAM,
+  SHORT_FLAGS,
+  SUBCOMMANDS,
+  VARIADIC_FLAGS,
+} from "../../../facts/launches/command-line";
 import { DISTINCTIVE_FLAG } from "../../../facts/launches/mentions";
 import { camelCase, isHarmless, NO_SLASH_COMMANDS, REPEATABLE_FLAGS, SWITCHES } from "../../../facts/launches/options";
 import { describeCommand, programName } from "../../../reach/programs";
@@ -26,8 +33,8 @@ export interface Word {
 const isFlag = ({ text }: Word): boolean => /^--?[a-z«][^\s=]*(=|$)/i.test(text);
 export const isDistinctive = (word: Word): boolean => isFlag(word) && DISTINCTIVE_FLAG.exec(word.text)?.index === 0;
 
-/** A script of the repository, or a program that is not named, is taken to hand Claude Code's own flags on to it. */
-const mayHandOn = ({ text }: Word): boolean => isUnread(text) || /claude|^\.\.?\/|\.sh$/i.test(text);
+/** A program that is not named may be Claude Code too. */
+const mayHandOn = ({ text }: Word): boolean => isUnread(text) || HANDS_FLAGS_ON.test(text);
 
 /** The words that Claude Code is given, if these start a session. */
 function argumentsOf(words: Word[]): Word[] | undefined {

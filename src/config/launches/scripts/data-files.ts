@@ -1,7 +1,8 @@
 // The shell code in the YAML or JSON of CI systems, task runners and containers.
 import { arrayOf, isRecord, stringOf } from "../../../base/json";
 import { shellQuoted } from "../../../base/text";
-import { COMMAND_KEY } from "../../../facts/launches/files";
+import { PROGRAM, PROGRAM_KEY } from "../../../facts/launches/command-line";
+import { COMMAND_KEY, SHOWN_KEY, TOOL_SETTINGS } from "../../../facts/launches/files";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import { withoutComments } from "../../../reach/tasks/json";
 import { type KeyPath, refuseOversized } from "../../document";
@@ -10,6 +11,7 @@ import { firstLineOf, type SourceFile, wordFinder } from "../lines";
 import { unread } from "../placeholders";
 import type { Entries } from "../value";
 import type { Script } from "./shell";
+import { evidentCommandsIn } from "./text";
 
 const VARIABLE_KEYS = ["variables", "vars", "env", "environment"];
 /** A container's command may be spread over these. */
@@ -32,7 +34,17 @@ function codeOf(value: unknown): string | undefined {
   return value.some((item) => item.startsWith("-")) ? value.map(shellQuoted).join(" ") : value.join("\n");
 }
 
+/** The keys over which one command is spread. Beside `args` alone, another key may name the program. */
+function commandPartsOf(record: Record<string, unknown>): string[] {
+  const given = COMMAND_PARTS.filter((key) => record[key] !== undefined);
+  const isProgram = (key: string): boolean => PROGRAM_KEY.test(key) && PROGRAM.test(stringOf(record[key]));
+  const parts = String(given) === "args" ? [...Object.keys(record).filter(isProgram).slice(0, 1), "args"] : given;
+  return parts.length > 1 && !stringOf(record[parts[0] ?? ""]).includes("\n") ? parts : [];
+}
+
 function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: KeyPath) => number): Script[] {
+  const isToolSettings = TOOL_SETTINGS.test(source.file);
+
   function scriptOf(written: string, path: KeyPath, env: Entries): Script {
     const code = written.replace(PLACEHOLDER, (whole, name, macro) =>
       String(env.get(name ?? macro)?.data ?? (macro ? whole : unread(name))),
@@ -45,6 +57,8 @@ function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: Key
   function visit(value: unknown, path: KeyPath, outer: Entries, isCommand: boolean): Script[] {
     const code = isCommand ? codeOf(value) : undefined;
     if (code !== undefined) return [scriptOf(code, path, outer)];
+    if (typeof value === "string" && isToolSettings && !path.some((key) => SHOWN_KEY.test(String(key))))
+      return evidentCommandsIn(value).length > 0 ? [scriptOf(value, path, outer)] : [];
     if (!isRecord(value)) return arrayOf(value).flatMap((item, at) => visit(item, [...path, at], outer, isCommand));
     const variables = VARIABLE_KEYS.flatMap((key) =>
       variablesIn(value[key]).map(([name = "", text = ""]) => {
@@ -53,8 +67,7 @@ function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: Key
       }),
     );
     const env = variables.length > 0 ? new Map([...outer, ...variables]) : outer;
-    const given = COMMAND_PARTS.filter((key) => value[key] !== undefined);
-    const parts = given.length > 1 && !stringOf(value[given[0] ?? ""]).includes("\n") ? given : [];
+    const parts = commandPartsOf(value);
     const words = parts.flatMap((key) =>
       Array.isArray(value[key]) ? value[key].map(String).map(shellQuoted) : stringOf(value[key]),
     );

@@ -1,29 +1,35 @@
 // Code inside a command: after `sh -c` or `ssh host`, in a here-document, or saved in an alias.
 import { distinctBy } from "../../../base/collections";
-import { SAVED_COMMAND } from "../../../facts/launches/command-line";
+import { PRINTERS, SAVED_COMMAND } from "../../../facts/launches/command-line";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import type { Action, RunCommand } from "../../../reach/actions";
 import { describeCommand } from "../../../reach/programs";
 import type { SourceFile } from "../lines";
 import type { Invocation } from "../options/command";
 import type { Script } from "./shell";
+import { evidentCommandsIn } from "./text";
 
 type InnerCode = Pick<Script, "code" | "language">;
 
 const SHELL_WITH_CODE = /^(\S*\/)?(ba|z)?sh -\w*c$/;
 
 function codeGivenTo({ words, input }: Pick<RunCommand, "words" | "input">): InnerCode[] {
-  const { runs, starts, name, isRemote, isKnown } = describeCommand(words);
+  const { runs, starts, name, isKnown, usesNetwork } = describeCommand(words);
   // An unknown program, such as a sandbox, is taken to run a `sh -c` among its arguments.
   const shell = isKnown
     ? -1
     : words.findLastIndex((_, at) => at > 0 && SHELL_WITH_CODE.test(`${words[at]} ${words[at + 1]}`));
   if (shell > 0) return codeGivenTo({ words: words.slice(shell), input });
   const piped = input && "text" in input ? [input.text] : [];
-  const innermost = words[starts.at(-1) ?? 0] ?? "";
-  const remote = [...(isRemote && /\s/.test(innermost) ? [innermost] : []), ...(name === "ssh" ? piped : [])];
+  const start = starts.at(-1) ?? 0;
+  const innermost = words[start] ?? "";
+  // Wrappers such as `ssh` and `watch` take a whole line in place of a program.
+  const lines = [...(start > 0 && /\s/.test(innermost) ? [innermost] : []), ...(name === "ssh" ? piped : [])];
+  // What an agent is given is a prompt.
+  const mayRunAnyText = isKnown ? !usesNetwork && runs.some((it) => it.language === "other") : !PRINTERS.test(name);
+  const evident = mayRunAnyText ? [...words.slice(start + 1), ...piped].flatMap(evidentCommandsIn) : [];
   return [
-    ...remote.map((code) => ({ code })),
+    ...[...lines, ...evident].map((code) => ({ code })),
     ...runs.flatMap(({ kind, text, language }): InnerCode[] => {
       const codes = language === "other" || !language ? [] : kind === "code" ? [text] : kind === "input" ? piped : [];
       return codes.map((code) => (language === "javascript" || language === "python" ? { code, language } : { code }));

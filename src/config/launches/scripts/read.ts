@@ -13,7 +13,8 @@ import { scriptsIn } from "./inner-code";
 import { invocationsInOtherLanguage } from "./other-languages";
 import { withSetup } from "./setup";
 import { readShellScript, type Script } from "./shell";
-import { scriptsInDockerfile, scriptsInPlist, scriptsInRecipes, scriptsInText } from "./task-files";
+import { scriptsInDockerfile, scriptsInPlist, scriptsInRecipes } from "./task-files";
+import { commandsInText } from "./text";
 
 interface Code {
   file: string;
@@ -44,14 +45,13 @@ async function read({ file, text, format, isSdkFile }: Code, lookups: Lookups): 
   if (format === "data") return { scripts: await scriptsInData(source) };
   if (format === "plist") return { scripts: scriptsInPlist(source) };
   if (!LAUNCH_FLAG.test(text)) return {};
-  if (format === "text") return { scripts: scriptsInText(source) };
-  const invocations = invocationsInOtherLanguage(source, format, lookups);
+  const invocations = invocationsInOtherLanguage(source, format === "text" ? "code" : format, lookups);
   // Placeholders are made on demand, and the cache must know which files they depend on.
   for (const invocation of invocations) launchesOf(invocation);
   const scripts = invocations.flatMap((invocation) => scriptsIn(invocation, source));
-  // Nix and Terraform hold whole scripts, in strings that no other language has.
-  const held = /\.(nix|tf)$/.test(file) ? scriptsInText(source) : [];
-  return { invocations, scripts: [...scripts, ...held.filter(({ line }) => !scripts.some((it) => it.line === line))] };
+  const isFound = ({ line }: { line: number }): boolean => scripts.some((it) => it.line === line);
+  const lines = format === "text" ? commandsInText(text).filter((it) => !isFound(it)) : [];
+  return { invocations, scripts: [...scripts, ...lines.map((it) => ({ ...it, source }))] };
 }
 
 /** Code within code, as in `ssh host "bash -c 'claude …'"`. */

@@ -1,5 +1,4 @@
-// The shell code in Makefiles, Dockerfiles and files of no known format.
-
+// The shell code in Makefiles, Dockerfiles and launchd jobs.
 import { shellQuoted } from "../../../base/text";
 import { lineFinder } from "../../../reach/lines";
 import { readJustfile } from "../../../reach/tasks/just";
@@ -8,21 +7,6 @@ import { logicalLines } from "../../../reach/tasks/tasks";
 import { hereDocumentOf, type SourceFile } from "../lines";
 import type { Entries } from "../value";
 import type { Script } from "./shell";
-
-const LONGEST_LINE = 4_000;
-
-/** `claude` where a command can start: first on its line, after a shell's operator, or as the value of `command =`. */
-const COMMAND_IN_LINE =
-  /^(?!\s*(?:#|\/\/))(?:\s*|.*?(?:[&|;] |\$\(|'' ?|(?:command|cmd|script|run|exec\w*|system)"? ?[=:(] ?(["']?)))(?:exec )?(?:\S{0,200}\/)?(claude -.*)/i;
-
-export function scriptsInText(source: SourceFile): Script[] {
-  return logicalLines(source.lines.join("\n")).flatMap(({ text, line }) => {
-    const [, quote, rest] = (text.includes("claude -") && COMMAND_IN_LINE.exec(text.slice(0, LONGEST_LINE))) || [];
-    return rest
-      ? { source, line, code: quote ? rest.slice(0, rest.lastIndexOf(quote)) : rest.replace(/'';.*/, "") }
-      : [];
-  });
-}
 
 /** A launchd job lists the words of its command. */
 export function scriptsInPlist(source: SourceFile): Script[] {

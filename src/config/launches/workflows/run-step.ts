@@ -1,11 +1,12 @@
 // A step that runs code of its own: in `run:`, or in an input such as `script:`.
-import { recordOf, stringOf } from "../../../base/json";
+import { arrayOf, recordOf, stringOf } from "../../../base/json";
 import { COMMAND_KEY, type Format } from "../../../facts/launches/files";
 import type { KeyPath } from "../../document";
 import { firstLineOf, onLine } from "../lines";
 import type { Lookups } from "../lookups";
 import { unread } from "../placeholders";
 import { launchesInCode } from "../scripts/read";
+import { commandsInText } from "../scripts/text";
 import type { Entries } from "../value";
 import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "../workflow-file";
 import { type WrittenLaunch, withItems } from "../written-launch";
@@ -24,9 +25,24 @@ function formatOfRun(step: Step): Format {
   return shell.startsWith("python") ? "python" : shell.startsWith("node") ? "javascript" : "shell";
 }
 
+const MATRIX_VALUE = /\$\{\{\s*matrix\.([\w-]+)\s*\}\}/g;
+
+/** A step's `run:`. If the job's matrix holds commands that start Claude Code, once with each of those filled in. */
+function runsOf({ data, job }: Step): string[] {
+  const run = stringOf(data.run);
+  const matrix = recordOf(recordOf(job.data.strategy).matrix);
+  const filled = [...run.matchAll(MATRIX_VALUE)].flatMap(([expression, key = ""]) =>
+    [...arrayOf(matrix[key]), ...arrayOf(matrix.include).map((it) => recordOf(it)[key])]
+      .map(stringOf)
+      .filter((value) => commandsInText(value).length > 0)
+      .map((value) => run.replaceAll(expression, () => value)),
+  );
+  return filled.length > 0 ? [...new Set(filled)] : [run];
+}
+
 export function codeOf(step: Step): { path: KeyPath; text: string; format: Format }[] {
   const format = usesOf(step)?.name === "actions/github-script" ? "javascript" : "shell";
-  if (!step.data.uses) return [{ path: ["run"], text: stringOf(step.data.run), format: formatOfRun(step) }];
+  if (!step.data.uses) return runsOf(step).map((text) => ({ path: ["run"], text, format: formatOfRun(step) }));
   const inputs = [...inputsOf(step).values()].filter(({ key }) => COMMAND_KEY.test(key));
   return inputs.map(({ key, text }) => ({ path: ["with", key], text, format }));
 }

@@ -101,7 +101,7 @@ export const runners = (): Row[] => [
   ["at|batch|crontab, jupyter run|execute", { runs: "file", language: "other", check: "-l" }],
   ["emacs|emacsclient", { code: "--eval -e", file: "-l --load --script", language: "other" }],
   ["systemd-run|firejail|pkexec", wrapper("-u -p", { only: undefined })],
-  ["su|runuser|script", { code: "-c", language: "shell" }],
+  ["su|sg|runuser|script|flock", { code: "-c", language: "shell" }],
   ["xterm|konsole|gnome-terminal|x-terminal-emulator", { code: "-e --command", language: "shell" }],
   ["srt", { runs: "text", language: "shell", valued: "-s --settings" }],
   ["gosu|su-exec", wrapper(undefined, { skips: 1 })],
