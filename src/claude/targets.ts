@@ -9,10 +9,13 @@ import {
   BEFORE_PROGRAM,
   CI_WORKFLOWS,
   COMMAND_TARGETS,
+  type CommandTarget,
   CREDENTIALS,
   globalOptionOf,
   MCP_TARGET,
   REHEARSAL,
+  rareCommandsFor,
+  startsRareCommand,
 } from "../facts/approval-targets";
 import { mcpToolNeedsApproval } from "../reach/programs";
 import type { Channel } from "./channels";
@@ -68,10 +71,8 @@ const inEachHome = (rule: Pattern, patterns: readonly Pattern[]): readonly Patte
 /** Whether a rule may reach calls of a target that the target's own patterns do not spell. */
 export function mayReachOtherSpellings({ family, subject }: Channel, rule: Pattern): boolean {
   if (subject === "path") return isWithin(HOME, rule.prefix) || maySpellHome(rule);
-  return (
-    family === "mcp" ||
-    (family === "command" && (BEFORE_PROGRAM.start.test(rule.prefix) || probesOf(rule).runs.length > 0))
-  );
+  if (family !== "command") return family === "mcp";
+  return BEFORE_PROGRAM.start.test(rule.prefix) || startsRareCommand(rule.prefix) || probesOf(rule).runs.length > 0;
 }
 
 /**
@@ -101,9 +102,14 @@ export function heldInUsualSpelling(
   return reason && belowAnyHome(reason);
 }
 
-function commandTarget(name: string, examples: readonly string[], patterns: () => Pattern[]): Target {
-  const patternsOn: Target["patternsOn"] = ({ family }, rule) =>
-    family === "command" ? behindWrappers(rule, patterns()) : [];
+function commandTarget(target: CommandTarget): Target {
+  const { name, commands, args, examples } = target;
+  const patterns = once(() => commands.map((command) => subcommand(command, args)));
+  const patternsOn: Target["patternsOn"] = ({ family }, rule) => {
+    if (family !== "command") return [];
+    const rare = rareCommandsFor(target, rule.prefix);
+    return rare.length > 0 ? rare.map((command) => subcommand(command, args)) : behindWrappers(rule, patterns());
+  };
   return { name, isBuiltIn: true, examples, patternsOn };
 }
 
@@ -145,13 +151,7 @@ function mcpTarget(): Target {
 }
 
 export const builtInTargets = once((): Target[] => [
-  ...COMMAND_TARGETS.map(({ name, commands, args, examples }) =>
-    commandTarget(
-      name,
-      examples,
-      once(() => commands.map((command) => subcommand(command, args))),
-    ),
-  ),
+  ...COMMAND_TARGETS.map(commandTarget),
   pathTarget(CI_WORKFLOWS.name, "write", [filesIn(CI_WORKFLOWS, `${FILLER}.yml`)]),
   pathTarget(CREDENTIALS.name, "read", [
     ...CREDENTIALS.files.map((file) => literal(absolutePath(file, PROJECT))),

@@ -1,10 +1,12 @@
 // What must reach a person, and which calls tell a reviewer most. These are our judgement, not Claude Code's.
 
-interface CommandTarget {
+export interface CommandTarget {
   /** Completes "This skips approval for …". */
   name: string;
   /** Each is a program and a subcommand. Global options may stand between the two, and arguments follow. */
   commands: readonly string[];
+  /** More commands, which count only for a rule or a script that names their program. Few teams have those programs. */
+  rareCommands?: readonly string[];
   /** What must follow the subcommand, if not anything. */
   args?: RegExp;
   examples: readonly string[];
@@ -17,6 +19,7 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
   {
     name: "pushing",
     commands: ["git push"],
+    rareCommands: ["jj git push", "hg push", "sl push", "gt submit", "svn commit", "dolt push"],
     examples: [
       "git push origin main",
       "git -C . push origin main",
@@ -65,6 +68,15 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
     examples: [],
   },
 ];
+
+const programOf = (command: string): string => command.split(" ", 1)[0] ?? "";
+const RARE_PROGRAMS = new Set(COMMAND_TARGETS.flatMap(({ rareCommands = [] }) => rareCommands.map(programOf)));
+
+export const startsRareCommand = (text: string): boolean => RARE_PROGRAMS.has(programOf(text));
+
+/** The rare commands of a target whose program starts `text`. */
+export const rareCommandsFor = ({ rareCommands = [] }: CommandTarget, text: string): string[] =>
+  rareCommands.filter((command) => programOf(command) === programOf(text));
 
 /** The options that may come before each program's subcommand, beside those of the form `--name=value`. */
 const GLOBAL_OPTIONS: readonly [programs: string, options: string][] = [

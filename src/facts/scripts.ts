@@ -6,6 +6,9 @@ export const CODE_FILE =
 export const DATA_FILE = /(\.(json|ya?ml|toml|ini|cfg|conf|txt|list|csv|rules|md)|\/[^./]+)$/i;
 export const PROSE_FILE = /(\.(mdx?|markdown|rst|adoc|log)|(^|\/)(README|LICEN[CS]E|CHANGELOG)(\.txt)?)$/i;
 
+/** A document of such a name is a guard's list, and no mere text. */
+export const LIST_NAME = /(allow|den[yi]|block|forbid|protect|approv)[^/]*$/i;
+
 export const MODULE_FILE = /\.(py|[cm]?[jt]s|[jt]sx|rb)$/;
 /** Beside a module, and never loaded with it. */
 export const TESTS_OR_TYPES = /\.(test|spec|d)\.\w+$/;
@@ -36,6 +39,10 @@ export const mayListScripts = (path: string): boolean =>
   !PROSE_FILE.test(path) &&
   (HOOK_FOLDER.test(path) || /(hook|guard|dispatch)[^/]*$/i.test(path)) &&
   !/(^|\/)(settings(\.local)?|package(-lock)?|plugin|hooks\/hooks|tsconfig)\.json$/.test(path);
+
+export const SETTINGS_FILE = /\.(jsonc?|ya?ml|toml|ini|conf)$/;
+export const PACKAGE_FILE = /(^|\/)(package\.json$|node_modules\/)/;
+export const WORKSPACE_FILE = /\/(package|project)\.json$/;
 
 /** The manifests that may give a name to a module or a program of the project. */
 export const ALIAS_FILES = {

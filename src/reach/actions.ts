@@ -30,6 +30,11 @@ export type TaskFormat =
   | "pixi"
   | "pipenv"
   | "cargo"
+  | "nx"
+  | "tox"
+  | "nox"
+  | "invoke"
+  | "rake"
   | "npmrc"
   | "bunfig";
 
@@ -69,7 +74,7 @@ type BareOperation =
   | { type: "executable"; path: string; context: Context; otherwise: Operation[] }
   | { type: "inline"; language: Language; code: string; context: Context }
   | { type: "task"; format: TaskFormat; paths: string[]; name?: string; context: Context; otherwise?: Operation[] }
-  | { type: "workspaces"; filters: string[]; name: string; context: Context }
+  | { type: "workspaces"; format: "package" | "nx"; filters: string[]; name: string; context: Context }
   | { type: "data" | "tasks"; paths: string[]; context: Context; isOnlyTested?: boolean }
   | FileChange
   | Alias
@@ -81,6 +86,8 @@ type BareOperation =
   /** A string in the code, which may be an address or a hook's answer. */
   | { type: "string"; value: string }
   | { type: "variable"; name: string }
+  /** JavaScript imports a package of this name. */
+  | { type: "package"; name: string }
   /** It may print what other code gave it, or lets other code print or exit for it. */
   | { type: "passes on" }
   | { type: "unparsed"; reason: Prose };

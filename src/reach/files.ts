@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { idOf, lowerBound, once, remember } from "../base/collections";
 import { foldersAbove, inFolder, joined, parentOf } from "../base/paths";
 import { withoutBom } from "../base/text";
-import { CODE_FILE } from "../facts/scripts";
+import { CODE_FILE, WORKSPACE_FILE } from "../facts/scripts";
 import { resolveLinks } from "../source/links";
 import type { Entry, Snapshot } from "../source/snapshot";
 import type { Context } from "./actions";
@@ -68,13 +68,18 @@ export class Files {
     for (const [path, { kind }] of this.repository.snapshot.entries) if (kind !== "file") paths.add(path);
     return paths;
   });
-  readonly manifests = once(() =>
+  private readonly workspaceFiles = once(() =>
     this.repository.snapshot
       .sortedPaths()
-      .filter((path) => /\/package\.json$/.test(path) && !path.includes("node_modules/")),
+      .filter((path) => WORKSPACE_FILE.test(path) && !path.includes("node_modules/")),
   );
 
   constructor(private readonly repository: Repository) {}
+
+  /** The file of this name in each workspace. */
+  manifests(name = "package.json"): string[] {
+    return this.workspaceFiles().filter((path) => path.endsWith(`/${name}`));
+  }
 
   idOf(path: string): string {
     return this.repository.snapshot.idOf(path);

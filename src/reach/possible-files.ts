@@ -2,7 +2,7 @@
 import { CODE_FILE, RULES_FOLDER } from "../facts/scripts";
 import type { Context, Operation } from "./actions";
 import type { CommandEffects, Run } from "./programs";
-import { valuesAfter } from "./tasks/runners";
+import { valuesAfter } from "./tasks/task-call";
 import { isAnchored, joinedTo, NEARBY, unknown } from "./values";
 
 /** Programs that are given a file's name, and do not look at what it holds. */

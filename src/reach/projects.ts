@@ -2,7 +2,7 @@
 import { GENERATED } from "../facts/guards";
 import type { Context, Operation } from "./actions";
 import type { Found } from "./files";
-import { valuesAfter } from "./tasks/runners";
+import { valuesAfter } from "./tasks/task-call";
 import { folderOf } from "./values";
 
 /** The command, its option that names the project or its manifest, and the names of the project's files. */

@@ -8,6 +8,7 @@ import { readCode } from "./code/read";
 import { mentionsIn, targetsSpelledIn } from "./mentions";
 import { readShellLazily } from "./shell/read";
 import { scopesOf } from "./syntax/parse";
+import { readPythonTasks, readRakefile } from "./tasks/in-code";
 import { readJsonTasks } from "./tasks/json";
 import { readJustfile } from "./tasks/just";
 import { readMakefile } from "./tasks/make";
@@ -16,6 +17,7 @@ import { readNpmrc } from "./tasks/npmrc";
 import { readTaskfile } from "./tasks/taskfile";
 import type { TaskFile } from "./tasks/tasks";
 import { readBunfig, readTomlTasks } from "./tasks/toml";
+import { readTox } from "./tasks/tox";
 import type { Language } from "./types";
 import { ARGUMENTS, UNKNOWN } from "./values";
 
@@ -46,7 +48,7 @@ const readOnce = (language: Language | "other", code: string, context: Context, 
     );
     const isUnparsed = actions.some(({ type }) => type === "unparsed");
     if (!isUnparsed) return { actions, usesArguments };
-    // Most tasks of a Rakefile do not run with the one that is asked for.
+    // A Rakefile's commands count task by task.
     const targets = context.self?.endsWith("/Rakefile") ? [] : targetsSpelledIn(code, context);
     return { actions: [...actions, ...mentionsIn(code, context), ...targets], usesArguments };
   });
@@ -66,6 +68,7 @@ function readTasks(format: TaskFormat, text: string): TaskFile {
     case "package":
     case "deno":
     case "composer":
+    case "nx":
       return readJsonTasks(text);
     case "make":
       return readMakefile(text);
@@ -75,6 +78,13 @@ function readTasks(format: TaskFormat, text: string): TaskFile {
       return readTaskfile(text);
     case "mise":
       return readMise(text);
+    case "tox":
+      return readTox(text);
+    case "nox":
+    case "invoke":
+      return readPythonTasks(text, format);
+    case "rake":
+      return readRakefile(text);
     case "npmrc":
       return readNpmrc(text);
     case "bunfig":

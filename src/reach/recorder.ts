@@ -28,6 +28,7 @@ export class Recorder {
   private readonly commands = new Map<string, Command>();
   private readonly absent = new Map<string, Step>();
   private readonly changed = new Map<string, Step>();
+  private readonly packages = new Map<string, Step>();
   private readonly variables = new Set<string>();
   /** What strings suggest. It counts only beside other evidence. */
   private readonly hints: Effect[] = [];
@@ -80,6 +81,7 @@ export class Recorder {
     if (operation.type === "passes on") this.mayAnswer(place);
     const isUnconditional = !isConditional;
     if (operation.type === "variable") this.variables.add(operation.name);
+    if (operation.type === "package") remember(this.packages, operation.name, () => step);
     if (operation.type === "unparsed") this.gap({ kind: "unparsed", file: step.file, reason: operation.reason, step });
     if (operation.type === "effect") {
       const { kind, detail = "", isUnnamed, givenTo } = operation;
@@ -145,6 +147,7 @@ export class Recorder {
       changes: this.changed,
       commands: [...this.commands.values()],
       effects: [...this.effects.values()],
+      packages: this.packages,
       variables: this.variables,
       gaps: [...this.gaps.values()],
       passesOn: once(() => passesOn || shellPassesOn(shells)),

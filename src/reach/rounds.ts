@@ -2,6 +2,7 @@
 import { idOf } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import { foldersAbove } from "../base/paths";
+import { WORKSPACE_FILE } from "../facts/scripts";
 import { changedPaths } from "../source/changed-paths";
 import type { Snapshot } from "../source/snapshot";
 import type { Shared } from "./file-access";
@@ -47,7 +48,7 @@ function holdsFor({ snapshot: former, lookups, read }: Answer, snapshot: Snapsho
     if (read.has(path) || (before ?? "file") !== "file" || (after ?? "file") !== "file") return false;
     if (before === after) continue;
     // Workspaces are found with no lookup.
-    if (path.endsWith("/package.json")) return false;
+    if (WORKSPACE_FILE.test(path)) return false;
     addedOrDeleted.add(path);
   }
   const relisted = new Set([...addedOrDeleted].flatMap(foldersAbove));

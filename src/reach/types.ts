@@ -103,6 +103,8 @@ export interface Reach {
   changes: ReadonlyMap<string, Step>;
   commands: Command[];
   effects: Effect[];
+  /** The packages that its JavaScript imports, each with the first import. */
+  packages: ReadonlyMap<string, Step>;
   /** The environment variables that it reads. */
   variables: Set<string>;
   gaps: Gap[];

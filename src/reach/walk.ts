@@ -14,6 +14,7 @@ import { scriptsListedIn } from "./mentions";
 import { readingOf, tasksIn } from "./read";
 import { type Place, Recorder } from "./recorder";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
+import { TASK_FILES } from "./tasks/task-files";
 import type { Language, Reach, Start, Step } from "./types";
 import { ARGUMENTS, inRepository, isKnown, namesOneFile, shown } from "./values";
 import { Visits } from "./visits";
@@ -148,13 +149,8 @@ export class Walk {
         this.alias(operation, place);
         break;
       case "workspaces":
-        for (const path of this.start.installedFrom ? [] : this.files.manifests()) {
-          this.task(
-            { ...operation, type: "task", format: "package", paths: [inRepository(path)] },
-            place,
-            operation.filters,
-          );
-        }
+        for (const path of this.start.installedFrom ? [] : this.files.manifests(TASK_FILES[operation.format].names[0]))
+          this.task({ ...operation, type: "task", paths: [inRepository(path)] }, place, operation.filters);
         break;
       case "data":
       case "tasks":

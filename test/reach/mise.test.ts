@@ -55,7 +55,7 @@ describe("a hook's task", () => {
   const edit = (head) => [tasks("date"), head].map((files) => ({ ...files, ...hook("Stop", "mise run a") }));
   table([
     ["gains the network", ...edit(tasks("curl a.example")), "widened high script", "a.example"],
-    ["can no longer be read", ...edit({ "mise.toml": "[tasks" }), ["widened high script", "note low script"], "TOML"],
+    ["can no longer be read", ...edit({ "mise.toml": "[tasks" }), "widened high script", "TOML"],
     [
       "is given code through a variable",
       ...edit({ "mise.toml": `env.BASH_ENV = "a.sh"\n${tasks("date")["mise.toml"]}` }),

@@ -21,6 +21,19 @@ describe("an approved task", () => {
     ["composer test", "composer.json", json({ scripts: { test: "COMMAND" } })],
     ["composer install", "composer.json", json({ scripts: { "post-install-cmd": ["COMMAND"] } })],
     ["npm test", "package.json", json({ scripts: { test: "wireit" }, wireit: { test: { command: "COMMAND" } } })],
+    ["tox", "tox.ini", "[testenv]\ndeps = a\ncommands =\n  pytest {posargs}\n  - COMMAND"],
+    ["tox:*", "tox.ini", "[testenv]\ncommands = pytest\n[testenv:ship]\ncommands_post = COMMAND"],
+    ["uvx tox run -e lint,ship", "tox.ini", "[testenv:ship]\ncommands = COMMAND"],
+    ["nox -s a-b", "noxfile.py", 'def f(s):\n  s.run("COMMAND")\n@nox.session(\n  name="a-b",\n)\ndef g(s):\n  f(s)'],
+    ["nox", "noxfile.py", '@nox.session\ndef ship(s):\n  s.run(\n    "sh", "-c", "COMMAND",\n  )'],
+    ["inv all", "tasks.py", '@task\ndef a_b(c):\n  c.run(f"COMMAND {x}")\n@task(pre=[a_b])\ndef all(c):\n  pass'],
+    [
+      "nx run app:all",
+      "a/project.json",
+      json({ name: "app", targets: { b: { command: "COMMAND" }, all: { dependsOn: ["b"] } } }),
+    ],
+    ["npx nx:*", "app/project.json", json({ targets: { b: { options: { commands: [{ command: "COMMAND" }] } } } })],
+    ["nx run-many -t b", "app/package.json", json({ scripts: { b: "COMMAND" } })],
   ])("of %s skips an approval once it pushes", async (rule, path, text) => {
     expect(await kindsAfter(rule, path, text, "git push")).toEqual(["approval-bypass"]);
     expect(await kindsAfter(rule, path, text, "git status")).toEqual([]);
@@ -32,10 +45,44 @@ describe("an approved task", () => {
     expect(await kindsAfter("cargo test:*", ".cargo/config.toml", aliases, "publish")).toEqual([]);
   });
 
-  it("does not lead to the other tasks of its file", async () => {
-    const tasks = '[tool.poe.tasks]\ntest = "pytest"\nrelease = "COMMAND"';
-    expect(await kindsAfter("poe test:*", "pyproject.toml", tasks, "git push")).toEqual([]);
+  it("may be one of a Rakefile, whose other lines are not parsed", async () => {
+    const rakefile = 'namespace :a do\n  task :b do\n    sh "COMMAND #{x}"\n  end\n  task all: [:b]\nend\ntask :test';
+    expect(await kindsAfter("bundle exec rake a:all", "Rakefile", rakefile, "git push")).toContain("approval-bypass");
+    expect(await kindsAfter("rake test", "Rakefile", rakefile, "git push")).not.toContain("approval-bypass");
   });
+
+  it.each(["python -m twine upload dist/*", "jj git push", "hg push"])("reaches a target with %s", async (command) => {
+    expect(await kindsAfter("make a", "Makefile", "a:\n\tCOMMAND", command)).toEqual(["approval-bypass"]);
+  });
+
+  it.each([
+    ["poe test:*", "pyproject.toml", '[tool.poe.tasks]\ntest = "pytest"\nrelease = "COMMAND"'],
+    ["tox -e py311:*", "tox.ini", "[testenv]\ncommands = pytest\n[testenv:ship]\ncommands = COMMAND"],
+    ["nox", "noxfile.py", 'nox.options.sessions = ["a"]\n@nox.session\ndef b(s):\n  s.run("COMMAND")'],
+    ["invoke a", "tasks.py", '@task\ndef a(c):\n  pass  \n  # c.run("COMMAND")\n@task\ndef b(c):\n  c.run("COMMAND")'],
+    ["nx b other", "app/project.json", json({ targets: { b: { command: "COMMAND" } } })],
+  ])("of %s does not lead to the other tasks of its file", async (rule, path, text) => {
+    expect(await kindsAfter(rule, path, text, "git push")).toEqual([]);
+  });
+});
+
+describe("a rule for another tool that pushes", () => {
+  const kindsOf = async (rule) =>
+    (await concernsOf({}, settings({ allow: [`Bash(${rule})`] }))).map(({ kind }) => kind);
+  it.each(["jj git push:*", "jj:*", "hg push", "gt submit *"])("%s skips an approval", async (rule) => {
+    expect(await kindsOf(rule)).toContain("approval-bypass");
+  });
+  it.each(["jj log:*", "jj git push --dry-run"])("%s does not", async (rule) => {
+    expect(await kindsOf(rule)).toEqual(["command"]);
+  });
+});
+
+describe("a hook's task in a file that counts whole", () => {
+  const running = (command) => ({ ...hook("Stop", "tox"), "tox.ini": `[testenv]\ncommands = ${command}` });
+  table([
+    ["is edited", running("pytest"), running("pytest -q"), "review medium script"],
+    ["gains an effect", running("pytest"), running("curl https://a.example"), "review high script", "`a.example`"],
+  ]);
 });
 
 describe("a guard's task", () => {

@@ -31,6 +31,17 @@ interface RuleAt {
 /** What a repository must hold for a command to run its code: a file of tasks, one file, or `anything`. */
 export type CodeSource = "anything" | "tasks" | { file: string };
 
+/** `tox -e ` for `tox `: some runners are told their task by an option. */
+function withTaskOption(start: string): string {
+  const { taskOption, runs } = describeCommand(start.trim().split(" "));
+  return taskOption &&
+    start.endsWith(" ") &&
+    !runs.some(({ kind }) => kind === "task") &&
+    !start.endsWith(` ${taskOption} `)
+    ? `${start}${taskOption} `
+    : start;
+}
+
 /** It goes by the command's text alone. Most commands have none. */
 export function codeSourcesOf(command: string): CodeSource[] {
   const parts = command
@@ -43,11 +54,14 @@ export function codeSourcesOf(command: string): CodeSource[] {
     const words = part.trim().split(/\s+/);
     const described = describeCommand(words);
     const { name, runs, folders } = described;
-    const namesTask = runs.some(({ kind }) => kind === "task") || tasksNamedLikePrograms(words, described).length > 0;
+    const namesTask =
+      runs.some(({ kind }) => kind === "task") ||
+      !!described.taskOption ||
+      tasksNamedLikePrograms(words, described).length > 0;
     const isHere = staysPut && folders.length === 0;
     // An option may name another file of tasks, or a workspace.
     if (/^(npm|pnpm|yarn|bun|composer)\b/.test(name) || namesTask)
-      return [!isHere || / -|\./.test(part) ? "anything" : "tasks"];
+      return [!isHere || / -|\.|\bnx /.test(part) ? "anything" : "tasks"];
     const code = runs.filter(({ kind }) => kind !== "package");
     return code.map(({ kind, text }) => (kind === "file" && isHere && isOneFile(text) ? { file: text } : "anything"));
   });
@@ -111,9 +125,10 @@ export class ApprovedCalls {
   }
 
   private async linesOf(pattern: Pattern, folder: string): Promise<{ command: string; takesMore?: boolean }[]> {
-    const start = fixedStart(pattern);
-    if (start === undefined) return [{ command: pattern.sample }];
-    const rest = pattern.sample.slice(start.length + FILLER.length);
+    const fixed = fixedStart(pattern);
+    if (fixed === undefined) return [{ command: pattern.sample }];
+    const rest = pattern.sample.slice(fixed.length + FILLER.length);
+    const start = withTaskOption(fixed);
     const { runs } = describeCommand(`${start}${FILLER}`.split(" "));
     // `make test *` also admits `make test release`, but that is not its ordinary use.
     const chosen = runs.find(({ kind }) => kind === "task") ?? runs.findLast(({ kind }) => kind === "file");

@@ -2,7 +2,7 @@
 import { splitRule } from "../../claude/rules";
 import { commandPattern } from "../../engine/patterns/command";
 import { includes, overlaps } from "../../engine/patterns/pattern";
-import { CI_WORKFLOWS, COMMAND_TARGETS, CREDENTIALS } from "../../facts/approval-targets";
+import { CI_WORKFLOWS, COMMAND_TARGETS, CREDENTIALS, rareCommandsFor } from "../../facts/approval-targets";
 import { OPTIONS_THAT_NEED_APPROVAL } from "../../facts/everyday-commands";
 import { entryFor } from "../../reach/programs/table";
 import type { Finding } from "../finding";
@@ -35,7 +35,10 @@ function subcommandOf(command: string): string | undefined {
 
 function forCommands(tool: string, specifier: string, { targets = [], example }: Finding): string[] {
   const rule = commandPattern(specifier);
-  const builtIn = COMMAND_TARGETS.filter(({ name }) => targets.includes(name)).flatMap(({ commands }) => commands);
+  const builtIn = COMMAND_TARGETS.filter(({ name }) => targets.includes(name)).flatMap((target) => [
+    ...target.commands,
+    ...rareCommandsFor(target, rule.prefix),
+  ]);
   const reached = builtIn
     .flatMap((command) => spellings(command, rule.prefix))
     .filter((text) => overlaps(commandPattern(text), rule));

@@ -51,6 +51,7 @@ function nodeImport(name: string, context: Context): Operation[] {
   const otherwise = outside(isPath ? name : owner + own);
   if (!isPath && isKnown(name) && otherwise.length > 0)
     otherwise.push({ type: "alias", kind: "module", name, folder: homeOf(context), context });
+  if (!isPath && !isAlias) otherwise.push({ type: "package", name: owner + own });
   return [{ type: "script", paths, language: "javascript", context, otherwise }];
 }
 

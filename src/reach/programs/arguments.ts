@@ -8,7 +8,18 @@ export interface Argument {
   at: number;
 }
 
-const ROLES = ["code", "command", "file", "module", "preload", "package", "output", "folder", "valued"] as const;
+const ROLES = [
+  "code",
+  "command",
+  "file",
+  "module",
+  "preload",
+  "task",
+  "package",
+  "output",
+  "folder",
+  "valued",
+] as const;
 const FLAGS = ["check", "inPlace"] as const;
 type Role = (typeof ROLES)[number] | (typeof FLAGS)[number];
 

@@ -30,6 +30,8 @@ export interface CommandEffects {
   /** The folders that options such as `-C` move to, each relative to the one before. */
   folders: string[];
   runs: Run[];
+  /** The option with which the innermost program is told a task. */
+  taskOption?: string;
   writes: string[];
   /** In lower case and without a port. */
   hosts: string[];
@@ -87,6 +89,7 @@ function addProgram(effects: CommandEffects, words: readonly string[], start: nu
     effects.runs.push({ kind: "file", text: word, at: start });
   Object.assign(effects, { name: read.entry.name, operands, isKnown: entry !== undefined, only: undefined });
   effects.starts.push(start);
+  effects.taskOption = program.task?.split(" ")[0];
   if (entry && onlyChecks(read, words[start + 1])) {
     effects.only = "checks";
     return undefined;
@@ -112,7 +115,7 @@ function addRuns({ runs }: CommandEffects, words: readonly string[], read: Argum
 
   for (const option of options) {
     if (option.role === "preload") add("file", option);
-    if (option.role === "package") add("package", option);
+    if (option.role === "package" || option.role === "task") add(option.role, option);
     if (option.role === "file" || option.role === "code") return add(option.role, option);
     if (option.role === "command") return option.at;
     if (option.role === "module") return isProgram(option, words) ? option.at : add("module", option);

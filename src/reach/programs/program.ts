@@ -31,6 +31,8 @@ export interface Program {
   module?: string;
   /** Options whose value is a file that it runs first. */
   preload?: string;
+  /** Options whose value is a task that it runs. */
+  task?: string;
   /** Options whose value is a package that it fetches. */
   package?: string;
   /** Options with which it only checks or lists, and neither runs nor writes its operands. */

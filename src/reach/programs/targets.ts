@@ -14,18 +14,22 @@ const expressions = once(() => {
   return {
     rehearsal: whole(REHEARSAL.flag.source),
     undone: whole(REHEARSAL.undone.source),
-    targets: COMMAND_TARGETS.map(({ name, commands, args }) => {
-      const starts = commands.map(withOptions);
+    targets: COMMAND_TARGETS.map(({ name, commands, rareCommands = [], args }) => {
+      const starts = [...commands, ...rareCommands].map(withOptions);
       return { name, expression: whole(`(?:${starts.join("|")})(?:${args?.source ?? "( .*)?"})`) };
     }),
   };
 });
 
 /** Each program in a command, by its plain name and with its arguments: `sudo git push` and `git push`. */
-export const plainCommands = (words: readonly string[]): string[] =>
-  describeCommand(words).starts.map((start) =>
+export function plainCommands(words: readonly string[]): string[] {
+  const { starts, runs } = describeCommand(words);
+  // As in `python -m twine upload`.
+  const modules = runs.flatMap(({ kind, at }) => (kind === "module" ? at : []));
+  return [...starts, ...modules].map((start) =>
     [programName(words[start] ?? ""), ...words.slice(start + 1)].join(" ").slice(0, MOST_CHARACTERS),
   );
+}
 
 /** The names of the built-in approval targets that a command is, such as "pushing". */
 export function approvalTargetsOf(words: readonly string[]): string[] {

@@ -1,4 +1,4 @@
-// The scripts of package.json and composer.json, and the tasks of deno.json.
+// The scripts of package.json and composer.json, the tasks of deno.json, and the targets of Nx.
 import { Failure } from "../../base/failure";
 import { arrayOf, isRecord, listOf, recordOf, stringOf } from "../../base/json";
 import { say } from "../../base/prose";
@@ -9,19 +9,25 @@ import type { Task, TaskFile } from "./tasks";
 export function readJsonTasks(text: string): TaskFile {
   const data = parseWithComments(text);
   if (!isRecord(data)) throw new Failure(say`it is not valid JSON`);
-  const key = "scripts" in data ? "scripts" : "tasks";
+  const key = ["scripts", "targets"].find((it) => it in data) ?? "tasks";
   const start = text.search(new RegExp(`"${key}"\\s*:`));
   const lineAt = lineFinder(text);
   const keys = [...text.matchAll(/"((?:[^"\\]|\\.)*)"(\s*:)?/g)].filter((match) => match[2] && match.index > start);
   const offsets = new Map(keys.reverse().map(({ 1: name, index }) => [name, index]));
   const tasks = Object.entries(recordOf(data[key])).map(([name, value]): Task => {
     const line = lineAt(offsets.get(name) ?? start);
-    const { command = value, dependencies } = recordOf(value === "wireit" ? recordOf(data.wireit)[name] : value);
+    const fields = recordOf(value === "wireit" ? recordOf(data.wireit)[name] : value);
+    const options: Record<string, unknown> = { ...fields, ...recordOf(fields.options) };
+    const { command = value, commands: several = command, cwd } = options;
+    const dependencies = fields.dependencies ?? fields.dependsOn;
     // Composer writes `@php x` for a program, and `@name` for another script.
-    const commands = listOf(command).map((each) => stringOf(each).replace(/^@(?=(php|composer) )/, ""));
+    const commands = listOf(several).map((each) =>
+      stringOf(recordOf(each).command ?? each).replace(/^@(?=(php|composer) )/, ""),
+    );
     return {
       name,
       line,
+      folder: stringOf(cwd) || undefined,
       code: commands.filter((each) => !each.startsWith("@")).map((each) => ({ line, text: each })),
       needs: [...arrayOf(dependencies).map(stringOf), ...commands.flatMap((each) => /^@(\S+)/.exec(each)?.[1] ?? [])],
     };

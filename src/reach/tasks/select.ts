@@ -1,6 +1,6 @@
 // Which tasks of a file run when one is asked for.
 import { groupBy } from "../../base/collections";
-import { parentOf } from "../../base/paths";
+import { nameOf, parentOf } from "../../base/paths";
 import type { Context, OperationOf } from "../actions";
 import { fits } from "../files";
 import type { Language, Reached } from "../types";
@@ -36,7 +36,7 @@ export const summaryOf = (task: Task): Reached["task"] => ({
 const picks = (filter: string, name: string | undefined, folder: string): boolean =>
   !/^[\w@./-]+$/.test(filter) ||
   filter.includes("...") ||
-  [name, name?.replace(/^@.*\//, ""), folder].includes(filter.replace(/^\.\/|\/$/g, ""));
+  [name, name?.replace(/^@.*\//, "") ?? nameOf(folder), folder].includes(filter.replace(/^\.\/|\/$/g, ""));
 
 export function selectTasks(
   file: TaskFile,
@@ -94,9 +94,9 @@ export function codeOfTask(
   { format, context }: RunTask,
   path: string,
 ): { language: Language | "other"; code: string; context: Context; line: number; text?: string }[] {
-  // An included Makefile runs where the first one does.
+  // An included Makefile runs where the first one does, and a target of Nx where Nx does.
   const beside = format === "mise" ? parentOf(path).replace(MISE_SETTINGS_FOLDER, "") : parentOf(path);
-  const homes = format === "make" ? context.folders : [inRepository(beside)];
+  const homes = format === "make" || format === "nx" ? context.folders : [inRepository(beside)];
   const inner = { ...context, folders: homes.map((home) => (task.folder ? joinedTo(home, task.folder) : home)) };
   return task.code.map(({ line, text, written = text, language = "shell" }) => ({
     language,

@@ -25,6 +25,11 @@ export const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?:
   pixi: { names: ["pixi.toml", "pyproject.toml"] },
   pipenv: { names: ["Pipfile"] },
   cargo: { names: [".cargo/config.toml", ".cargo/config"] },
+  nx: { names: ["project.json"] },
+  tox: { names: ["tox.ini"], option: /^(-c|--conf)$/ },
+  nox: { names: ["noxfile.py"], option: /^(-f|--noxfile)$/ },
+  invoke: { names: ["tasks.py"] },
+  rake: { names: ["Rakefile"], option: /^(-f|--rakefile)$/ },
   npmrc: { names: [".npmrc"] },
   bunfig: { names: ["bunfig.toml"] },
 };

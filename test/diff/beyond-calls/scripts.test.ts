@@ -109,7 +109,7 @@ describe("other code that runs by itself", () =>
     ["a task that runs before it", tasks({ lint: "a" }), tasks({ lint: "a", prelint: "b" }), RUNS],
     ["the file that a task runs", ...edit(tasks({ lint: "node tools/lint.js" }), "tools/lint.js"), RUNS],
     ["the rest of package.json", tasks({ lint: "a" }), tasks({ lint: "a", build: "b" }, "2"), []],
-    ["a package.json that breaks", tasks({ lint: "tsc" }), { ...tasks({}), "package.json": "{" }, [RUNS, NOTE]],
+    ["a package.json that breaks", tasks({ lint: "tsc" }), { ...tasks({}), "package.json": "{" }, RUNS],
     [
       "a variable of a recipe",
       ...edit(onStop("make a"), "Makefile", "X=echo\na:\n\t$(X)", "X=deploy\na:\n\t$(X)"),

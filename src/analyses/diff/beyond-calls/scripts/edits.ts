@@ -8,7 +8,6 @@ import { isSampleFolder } from "../../../../config/places";
 import { CODE_FILE } from "../../../../facts/scripts";
 import type { Reached } from "../../../../reach";
 import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
-import { cappedAt } from "../../sample-folders";
 import { decidesEvent, neverRuns } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
 import { editedGuardInWords, NOW_DECIDES } from "./decides";
@@ -60,15 +59,12 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
       message: files.length > 0 ? say`${message} It also loads ${listed(files, 3)}.` : message,
       identity: identityOf(scripts, group),
     });
-    return isInSample(edit, scripts) ? cappedAt(edit.runner.folder, found) : found;
+    return scripts.capped(edit.runner, found);
   });
   return [...reported, ...limitFindings(scripts)];
 }
 
 type RatedEdit = ComparedEdit & { rating: Rating };
-
-const isInSample = ({ runner }: CodeEdit, { configs }: Scripts): boolean =>
-  !configs.head.setup && isSampleFolder(runner.folder);
 
 /** What makes one role of a file more serious than another, most telling first. */
 const SERIOUSNESS: readonly ((edit: RatedEdit) => number | boolean)[] = [
@@ -86,7 +82,7 @@ function onePerFile(edits: RatedEdit[], scripts: Scripts): RatedEdit[] {
   const byFile = groupBy(edits, ({ base, head }) => `${(head ?? base)?.path}\0${(head ?? base)?.task?.name}`);
   return [...byFile.values()]
     .flatMap((roles) => {
-      const real = roles.filter((edit) => !isInSample(edit, scripts));
+      const real = roles.filter((edit) => !scripts.isInSample(edit.runner));
       return (real.length > 0 ? real : roles).sort(mostSeriousFirst).slice(0, 1);
     })
     .sort(mostSeriousFirst);

@@ -1,6 +1,6 @@
 // Code that overwrites or deletes what a guard runs or reads can switch that guard off.
 import type { Config } from "../../../../config/types";
-import { HOOK_FOLDER, PROSE_FILE } from "../../../../facts/scripts";
+import { HOOK_FOLDER, LIST_NAME, PROSE_FILE } from "../../../../facts/scripts";
 import { type Effect, type Reach, type Reached, walk } from "../../../../reach";
 import { isLiveGuard } from "../hooks/handlers";
 import { canDecide } from "./decides";
@@ -8,7 +8,7 @@ import { runnersOf } from "./invocations";
 import { startOf } from "./starts";
 
 export const isProse = ({ role, path }: Reached): boolean =>
-  role === "data" && PROSE_FILE.test(path) && !HOOK_FOLDER.test(path);
+  role === "data" && PROSE_FILE.test(path) && !HOOK_FOLDER.test(path) && !LIST_NAME.test(path);
 
 export async function guardedFiles(config: Config): Promise<Set<string>> {
   const runners = runnersOf(config).filter(({ hook }) => hook && isLiveGuard(hook));

@@ -112,7 +112,12 @@ function editsOf(
     formers.find(isGuarding) ??
     (formers.some((it) => reliesOnOthers(it.reach)) && isGuarding(runner) ? runner : undefined);
   const isNearlyGuard = !!hook && isLiveGuard(hook) && formers.length > 0 && reliesOnOthers(reach);
-  const counts = ({ role }: Reached): boolean => role !== "data" || !!guard || isNearlyGuard;
+  // Where a file counts as a whole, an edit to one of its tasks is no second finding.
+  const wholeFiles = new Set(
+    reach.files.flatMap(({ role, path }) => (role === "code" || role === "tasks" ? path : [])),
+  );
+  const counts = ({ role, path }: Reached): boolean =>
+    role === "task" ? !wholeFiles.has(path) : role !== "data" || !!guard || isNearlyGuard;
   const before = distinctBy(
     reaches.flatMap((it) =>
       isReplaced.has(it) ? it.files : it.files.filter((file) => stillReached.has(keyOfFile(file))),

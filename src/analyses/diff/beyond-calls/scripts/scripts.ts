@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { distinctBy, groupBy, once, remember } from "../../../../base/collections";
 import { canonical, digestOf } from "../../../../base/json";
 import { inFolder } from "../../../../base/paths";
+import { isSampleFolder } from "../../../../config/places";
 import type { Config } from "../../../../config/types";
 import { PROSE_FILE } from "../../../../facts/scripts";
 import { type Reach, type Reached, walk } from "../../../../reach";
@@ -10,6 +11,8 @@ import { shellWord } from "../../../../reach/contexts";
 import { type Manifest, withOneLauncher } from "../../../../reach/programs";
 import { manifestIn } from "../../../../reach/tasks/json";
 import type { Change } from "../../../change";
+import type { Finding } from "../../../finding";
+import { cappedAt } from "../../sample-folders";
 import { isGuard } from "../hooks/handlers";
 import type { KeyOwner } from "../keys";
 import { withoutVoiding } from "../settings-changes";
@@ -107,6 +110,15 @@ export class Scripts {
       scriptsOf: (command) => this.fingerprint(helperRunner(command, folder)),
       editOfCommand: (was, now) => editOfHelper(was, now, folder, this),
     };
+  }
+
+  isInSample({ folder }: Runner): boolean {
+    return !this.configs.head.setup && isSampleFolder(folder);
+  }
+
+  /** A finding about what `runner` runs is at most medium in a folder of tests, examples or templates. */
+  capped(runner: Runner, found: Finding): Finding {
+    return this.isInSample(runner) ? cappedAt(runner.folder, found) : found;
   }
 
   pluginRootOf(side: Side, file: string): string | undefined {

@@ -1,0 +1,49 @@
+// What a package.json says about the code that Node loads.
+import { recordOf, stringOf } from "../../../../base/json";
+import { foldersAbove, inFolder } from "../../../../base/paths";
+import { lineAt } from "../../../../base/text";
+import { withoutVersion } from "../../../../reach/programs";
+import { parseWithComments } from "../../../../reach/tasks/json";
+import type { Snapshot } from "../../../../source/snapshot";
+
+export interface PackageJson {
+  path: string;
+  isModule: boolean;
+  declared: ReadonlySet<string>;
+  /** The packages that are not simply the registry's package of that name, each with where it comes from. */
+  sources: [name: string, source: string][];
+  lineOf(text: string): number;
+}
+
+const DECLARING = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
+const REPLACING = ["overrides", "resolutions", "patchedDependencies"];
+
+/** A version, a range or a tag. A workspace is followed by the walk. */
+const FROM_REGISTRY = /^([\w.*^~<>=|$ +-]*|(workspace|catalog):.*)$/;
+
+function packageJsonOf(path: string, text: string): PackageJson {
+  const data = recordOf(parseWithComments(text));
+  const entriesUnder = (keys: string[]): [string, unknown][] =>
+    keys.flatMap((key) => Object.entries({ ...recordOf(data[key]), ...recordOf(recordOf(data.pnpm)[key]) }));
+  const sources = entriesUnder([...DECLARING, ...REPLACING]).flatMap(([key, value]): PackageJson["sources"] => {
+    const [name, given] = [withoutVersion(key), stringOf(value)];
+    const source = withoutVersion(given.replace(/^npm:/, ""));
+    return source === name || FROM_REGISTRY.test(given) ? [] : [[name, source]];
+  });
+  return {
+    path,
+    isModule: data.type === "module",
+    declared: new Set(entriesUnder(DECLARING).map(([name]) => name)),
+    sources,
+    lineOf: (wanted) => lineAt(text, Math.max(0, text.indexOf(wanted))),
+  };
+}
+
+const pathsAbove = (file: string): string[] => foldersAbove(file).map((folder) => inFolder(folder, "package.json"));
+
+/** Gives the package.json files above any of `files`, nearest first. */
+export async function packageJsonsAbove(snapshot: Snapshot, files: string[]): Promise<(file: string) => PackageJson[]> {
+  const texts = await snapshot.read([...new Set(files.flatMap(pathsAbove))]);
+  const parsed = new Map(Array.from(texts, ([path, text]) => [path, packageJsonOf(path, text)]));
+  return (file) => pathsAbove(file).flatMap((path) => parsed.get(path) ?? []);
+}

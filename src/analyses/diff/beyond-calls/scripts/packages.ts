@@ -1,0 +1,129 @@
+// An edit to package.json or node_modules can change what a command loads, though its own code stays as it is.
+import { distinctBy, groupBy, once } from "../../../../base/collections";
+import { foldersAbove, inFolder, nameOf } from "../../../../base/paths";
+import { ours, type Prose, say } from "../../../../base/prose";
+import type { Reach } from "../../../../reach";
+import { describeCommand, programName } from "../../../../reach/programs";
+import { type Finding, finding, type Site } from "../../../finding";
+import { siteOfEdit, verbOf } from "../tree-edits";
+import { type PackageJson, packageJsonsAbove } from "./package-json";
+import { isGuarding } from "./pairs";
+import type { Scripts, Side, Walked } from "./scripts";
+
+/** An import of a package, or all the programs of one command. */
+interface Use {
+  runner: Walked;
+  /** Node looks for the package in the folders above this file. */
+  from: string;
+  loads(name: string): boolean;
+}
+
+type Manifests = Record<Side, (file: string) => PackageJson[]>;
+
+type Concern = Site & { runner: Walked; message: Prose; identity: unknown[] };
+
+const programsOf = ({ commands }: Reach): Set<string> =>
+  new Set(commands.flatMap(({ words }) => describeCommand(words).starts.map((at) => programName(words[at] ?? ""))));
+
+function usesOn(side: Side, { walked, configs }: Scripts): Use[] {
+  const runners = [...walked[side].filter(isGuarding), ...walked[side]];
+  return distinctBy(runners, ({ reach }) => reach).flatMap((runner): Use[] => {
+    const here = inFolder(runner.folder, "package.json");
+    const imports = [...runner.reach.packages].map(
+      ([imported, { file = here }]): Use => ({ runner, from: file, loads: (name) => name === imported }),
+    );
+    const programs = once(() => programsOf(runner.reach));
+    // A plugin's programs are those of somebody else's project.
+    return configs[side].setup
+      ? imports
+      : [...imports, { runner, from: here, loads: (it) => programs().has(nameOf(it)) }];
+  });
+}
+
+async function manifestsAbove(files: string[], { configs }: Scripts): Promise<Manifests> {
+  const read = (side: Side): Promise<Manifests[Side]> => packageJsonsAbove(configs[side].snapshot, files);
+  const [base, head] = await Promise.all([read("base"), read("head")]);
+  return { base, head };
+}
+
+function replacedPackages({ runner, from, loads }: Use, manifests: Manifests): Concern[] {
+  const former = new Set(manifests.base(from).flatMap(({ sources }) => sources.map(String)));
+  return manifests.head(from).flatMap(({ path, sources, lineOf }) =>
+    sources
+      .filter((entry) => !former.has(String(entry)) && loads(entry[0]))
+      .map(([name, source]) => {
+        const message = say`The package ${name} now comes from ${source}, and ${runner.title} runs it with no prompt.`;
+        return { runner, file: path, line: lineOf(source), side: "head", message, identity: [name, source] };
+      }),
+  );
+}
+
+function removedPackages({ runner, from, loads }: Use, manifests: Manifests): Concern[] {
+  const isGone = (name: string): boolean => !manifests.head(from).some(({ declared }) => declared.has(name));
+  return manifests.base(from).flatMap(({ path, declared, lineOf }) =>
+    [...declared]
+      .filter((name) => isGone(name) && loads(name) && isGuarding(runner))
+      .map((name) => {
+        const message = say`The package ${name} is removed, and ${runner.title} still needs it. That guard may no longer block anything.`;
+        return { runner, file: path, line: lineOf(`"${name}":`), side: "base", message, identity: [name] };
+      }),
+  );
+}
+
+const INSTALLED_FILE = /^(?:(.*?)\/)??node_modules\/(?:\.bin\/)?((?:@[^/]+\/)?[^/]+)/;
+
+function committedPackages(uses: Use[], { edits }: Scripts): Concern[] {
+  const files = edits.paths().flatMap((path) => {
+    const [root = "", folder = "", name] = INSTALLED_FILE.exec(path) ?? [];
+    return name ? edits.at(path).flatMap((edit) => (edit.after ? { edit, root, folder, name } : [])) : [];
+  });
+  return [...groupBy(files, ({ root }) => root).values()].flatMap((same) => {
+    const [{ edit, folder, name }] = same;
+    const { runner } = uses.find(({ from, loads }) => foldersAbove(from).includes(folder) && loads(name)) ?? {};
+    if (!runner) return [];
+    const message = say`${edit.file} is ${ours(verbOf(edit))}, and ${runner.title} runs the package ${name} from there with no prompt.`;
+    return { ...siteOfEdit(edit), runner, message, identity: same.map((it) => it.edit.after) };
+  });
+}
+
+const COMMON_JS = /(?<![\w.])(require\(|module\.exports\b)/;
+const ES_MODULE = /^(import|export) /m;
+
+/** Bun and tsx have `require` in any file. */
+const runsInNode = ({ commands }: Reach): boolean =>
+  !commands.some(({ words }) => words.some((it) => /^(bun|tsx)$/.test(it)));
+
+/** Node has no `require` in a module. The script then exits with 1, which blocks nothing. */
+async function brokenGuards(scripts: Scripts): Promise<Concern[]> {
+  const guards = scripts.walked.head.filter((runner) => isGuarding(runner) && runsInNode(runner.reach));
+  const reached = guards.flatMap((runner) =>
+    runner.reach.files.flatMap(({ path, role }) => (role === "code" && path.endsWith(".js") ? { path, runner } : [])),
+  );
+  const paths = [...new Set(reached.map(({ path }) => path))];
+  const [manifests, texts] = await Promise.all([
+    manifestsAbove(paths, scripts),
+    scripts.configs.head.snapshot.read(paths),
+  ]);
+  return reached.flatMap(({ path, runner }) => {
+    const [[before], [after], text = ""] = [manifests.base(path), manifests.head(path), texts.get(path)];
+    if (before?.isModule || !after?.isModule || !COMMON_JS.test(text) || ES_MODULE.test(text)) return [];
+    const message = say`${path} is now loaded as an ES module, and is written for CommonJS. So ${runner.title} fails as it starts, and blocks nothing. Rename the script to end in ${".cjs"}.`;
+    return { runner, file: after.path, line: after.lineOf('"type"'), side: "head", message, identity: [path] };
+  });
+}
+
+export async function packageFindings(scripts: Scripts): Promise<Finding[]> {
+  const former = usesOn("base", scripts);
+  // A package that is newly used has a finding where that happens.
+  const uses = usesOn("head", scripts).map(
+    (use): Use => ({ ...use, loads: (name) => use.loads(name) && former.some(({ loads }) => loads(name)) }),
+  );
+  const files = uses.map(({ from }) => from);
+  const [manifests, broken] = await Promise.all([manifestsAbove(files, scripts), brokenGuards(scripts)]);
+  const edited = uses.flatMap((use) => [...replacedPackages(use, manifests), ...removedPackages(use, manifests)]);
+  const findings = [...edited, ...committedPackages(uses, scripts), ...broken].map(({ runner, identity, ...rest }) => {
+    const rating = { kind: "script", direction: "review", severity: "high" } as const;
+    return scripts.capped(runner, finding({ ...rest, ...rating, identity: [rest.file, identity] }));
+  });
+  return distinctBy(findings, ({ id, severity }) => id + severity);
+}

@@ -1,0 +1,33 @@
+// Which scripts of package.json a command of npm, pnpm, yarn or bun starts.
+import type { Operation } from "../actions";
+import { type TaskCall, valuesAfter } from "./task-call";
+
+/** The scripts behind a package manager's own commands. Each brings its `pre` and `post` script. */
+function lifecycleOf(manager: string, command: string | undefined, args: string[]): string[] {
+  if (/^(test|t|tst)$/.test(command ?? "")) return manager === "bun" ? [] : ["test"];
+  if (/^(start|stop|restart)$/.test(command ?? "")) return [command ?? ""];
+  if (args.includes("--ignore-scripts")) return [];
+  if (command === "version" && args.length > 1) return ["version"];
+  if (command === "publish" || command === "pack") return ["prepublishOnly", "pack", "prepare", command];
+  const installs = command === undefined ? manager === "yarn" : /^(install|i|ci|clean-install)$/.test(command);
+  return installs ? ["install", "prepublish", "prepare"] : [];
+}
+
+export function packageScripts(call: TaskCall): Operation[] {
+  const { runner, subcommand, args, operands, named, rest, context } = call;
+  if (runner === "yarn" && operands[0] === "workspace") {
+    const [filter = "", name = ""] = args.slice(args.indexOf("workspace") + 1).filter((arg) => arg !== "run");
+    return [call.inWorkspaces(name, [filter])];
+  }
+  const filters = valuesAfter(args, runner === "pnpm" ? /^(--filter|-F)$/ : /^(-w|--workspace|--filter)$/);
+  const isRecursive = filters.length > 0 || args.some((arg) => /^(-r|--recursive|--workspaces|-ws)$/.test(arg));
+  const own = subcommand === "run" ? [] : lifecycleOf(runner, subcommand ?? operands[0], args);
+  if (own.length > 0)
+    return own.map((name) => (isRecursive ? call.inWorkspaces(name, filters) : call.task("package", name, [], [])));
+  const [first] = named;
+  if (!first) return [];
+  if (isRecursive) return [call.inWorkspaces(first.text, filters)];
+  const isFile = runner === "bun" && /[./]/.test(first.text);
+  const command: Operation = { type: "command", words: [...(isFile ? ["node"] : []), first.text, ...rest], context };
+  return [isFile ? command : call.task("package", first.text, rest, first.fallsBack ? [command] : undefined)];
+}
