@@ -18,6 +18,7 @@ export interface Context {
 
 export type TaskFormat =
   | "package"
+  | "pnpm workspace"
   | "deno"
   | "composer"
   | "make"
@@ -44,6 +45,17 @@ export interface RunCommand {
   context: Context;
   /** Its standard input, unless that is the caller's own. */
   input?: { text: string } | { file: string };
+}
+
+export interface RunTask {
+  type: "task";
+  format: TaskFormat;
+  paths: string[];
+  name?: string;
+  /** It runs in the workspaces that the file lists too, as the scripts of an install do. */
+  withWorkspaces?: boolean;
+  context: Context;
+  otherwise?: Operation[];
 }
 
 export interface FileChange {
@@ -73,7 +85,7 @@ type BareOperation =
   | { type: "script"; paths: string[]; language?: Language | "other"; context: Context; otherwise?: Operation[] }
   | { type: "executable"; path: string; context: Context; otherwise: Operation[] }
   | { type: "inline"; language: Language; code: string; context: Context }
-  | { type: "task"; format: TaskFormat; paths: string[]; name?: string; context: Context; otherwise?: Operation[] }
+  | RunTask
   | { type: "workspaces"; format: "package" | "nx"; filters: string[]; name: string; context: Context }
   | { type: "data" | "tasks"; paths: string[]; context: Context; isOnlyTested?: boolean }
   | FileChange

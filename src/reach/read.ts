@@ -18,6 +18,7 @@ import { readTaskfile } from "./tasks/taskfile";
 import type { TaskFile } from "./tasks/tasks";
 import { readBunfig, readTomlTasks } from "./tasks/toml";
 import { readTox } from "./tasks/tox";
+import { readPnpmWorkspace } from "./tasks/yaml";
 import type { Language } from "./types";
 import { ARGUMENTS, UNKNOWN } from "./values";
 
@@ -70,6 +71,8 @@ function readTasks(format: TaskFormat, text: string): TaskFile {
     case "composer":
     case "nx":
       return readJsonTasks(text);
+    case "pnpm workspace":
+      return readPnpmWorkspace(text);
     case "make":
       return readMakefile(text);
     case "just":

@@ -85,6 +85,23 @@ describe("a hook's task in a file that counts whole", () => {
   ]);
 });
 
+describe("a hook that installs packages", () => {
+  const adding = (command, listing, folder) =>
+    ["date", "curl https://a.example"].map((postinstall) => ({
+      ...hook("SessionStart", command),
+      ...listing,
+      [`${folder}/package.json`]: json({ scripts: { postinstall } }),
+    }));
+  const npm = { "package.json": json({ workspaces: ["libs/*"] }) };
+  const pnpm = { "pnpm-workspace.yaml": "packages:\r\n  # apps/*\r\n  - 'libs/**'\r\ncatalog:\r\n  apps/a: 1\r\n" };
+  table([
+    ["runs the scripts of a workspace", ...adding("npm ci", npm, "libs/a"), "review high script", "`a.example`"],
+    ["also under pnpm", ...adding("pnpm install", pnpm, "libs/a/b"), "review high script"],
+    ["and not those of another folder", ...adding("pnpm install", pnpm, "apps/a"), []],
+    ["nor any with --ignore-scripts", ...adding("npm ci --ignore-scripts", npm, "libs/a"), []],
+  ]);
+});
+
 describe("a guard's task", () => {
   const edited = (runner, path, text, from, to) =>
     [text, text.replace(from, to)].map((it) => ({ ...hook("PreToolUse", `${runner} guard`), [path]: it }));

@@ -32,7 +32,9 @@ export function readJsonTasks(text: string): TaskFile {
       needs: [...arrayOf(dependencies).map(stringOf), ...commands.flatMap((each) => /^@(\S+)/.exec(each)?.[1] ?? [])],
     };
   });
-  return { tasks, includes: [], name: stringOf(data.name) };
+  const globs = arrayOf(recordOf(data.workspaces).packages ?? data.workspaces).map(stringOf);
+  const line = lineAt(Math.max(0, text.indexOf('"workspaces"')));
+  return { tasks, includes: [], name: stringOf(data.name), workspaces: globs.map((glob) => ({ glob, line })) };
 }
 
 /** What a package.json declares. One that cannot be read declares nothing. */

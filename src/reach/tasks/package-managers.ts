@@ -1,6 +1,8 @@
 // Which scripts of package.json a command of npm, pnpm, yarn or bun starts.
-import type { Operation } from "../actions";
+import type { Operation, TaskFormat } from "../actions";
 import { type TaskCall, valuesAfter } from "./task-call";
+
+const INSTALL_SCRIPTS = ["install", "prepublish", "prepare"];
 
 /** The scripts behind a package manager's own commands. Each brings its `pre` and `post` script. */
 function lifecycleOf(manager: string, command: string | undefined, args: string[]): string[] {
@@ -10,7 +12,7 @@ function lifecycleOf(manager: string, command: string | undefined, args: string[
   if (command === "version" && args.length > 1) return ["version"];
   if (command === "publish" || command === "pack") return ["prepublishOnly", "pack", "prepare", command];
   const installs = command === undefined ? manager === "yarn" : /^(install|i|ci|clean-install)$/.test(command);
-  return installs ? ["install", "prepublish", "prepare"] : [];
+  return installs ? INSTALL_SCRIPTS : [];
 }
 
 export function packageScripts(call: TaskCall): Operation[] {
@@ -22,6 +24,12 @@ export function packageScripts(call: TaskCall): Operation[] {
   const filters = valuesAfter(args, runner === "pnpm" ? /^(--filter|-F)$/ : /^(-w|--workspace|--filter)$/);
   const isRecursive = filters.length > 0 || args.some((arg) => /^(-r|--recursive|--workspaces|-ws)$/.test(arg));
   const own = subcommand === "run" ? [] : lifecycleOf(runner, subcommand ?? operands[0], args);
+  if (own === INSTALL_SCRIPTS && !isRecursive) {
+    const formats: TaskFormat[] = runner === "pnpm" ? ["package", "pnpm workspace"] : ["package"];
+    return formats.flatMap((format) =>
+      own.map((name) => ({ ...call.task(format, name, [], []), withWorkspaces: true })),
+    );
+  }
   if (own.length > 0)
     return own.map((name) => (isRecursive ? call.inWorkspaces(name, filters) : call.task("package", name, [], [])));
   const [first] = named;

@@ -1,19 +1,17 @@
 // Which tasks of a file run when one is asked for.
 import { groupBy } from "../../base/collections";
 import { nameOf, parentOf } from "../../base/paths";
-import type { Context, OperationOf } from "../actions";
+import type { Context, RunTask, TaskFormat } from "../actions";
 import { fits } from "../files";
 import type { Language, Reached } from "../types";
-import { folderOf, inRepository, isKnown, joinedTo, shown, unknown } from "../values";
+import { folderOf, globValue, inRepository, isKnown, joinedTo, shown, unknown } from "../values";
 import { ON_LOAD, optionsName, type Task, type TaskFile } from "./tasks";
-
-type RunTask = OperationOf<"task">;
 
 interface Selection {
   tasks: Task[];
   isFound: boolean;
-  /** The names to look for in the files that this one includes, and the lines that include them. */
-  elsewhere: { paths: string[]; name: string; written: string; line: number }[];
+  /** The names to look for in the files that this one includes or lists, and the lines that do. */
+  elsewhere: { format: TaskFormat; paths: string[]; name: string; written: string; line: number }[];
 }
 
 const linesOf = ({ needs, folder }: Task, code: string[]): string =>
@@ -40,7 +38,7 @@ const picks = (filter: string, name: string | undefined, folder: string): boolea
 
 export function selectTasks(
   file: TaskFile,
-  { format, name = file.first ?? "", context }: RunTask,
+  { format, name = file.first ?? "", withWorkspaces, context }: RunTask,
   { path, filters }: { path: string; filters: string[] },
 ): Selection {
   if (filters.length > 0 && !filters.some((filter) => picks(filter, file.name, parentOf(path)))) {
@@ -74,10 +72,17 @@ export function selectTasks(
   const elsewhere = file.includes.flatMap(({ path: other, prefix, line }) =>
     [...unfound].flatMap((wanted) =>
       wanted.startsWith(prefix) || !isKnown(wanted)
-        ? { paths: [joinedTo(from, other)], name: wanted.replace(prefix, ""), written: shown(other), line }
+        ? { format, paths: [joinedTo(from, other)], name: wanted.replace(prefix, ""), written: shown(other), line }
         : [],
     ),
   );
+  for (const { glob, line } of withWorkspaces ? (file.workspaces ?? []) : []) {
+    // `**` is tried for two levels.
+    for (const folder of new Set([glob, glob.replace("**", "*/*")])) {
+      const paths = [`${from}/${globValue(folder)}/package.json`];
+      elsewhere.push({ format: "package", paths, name, written: glob, line });
+    }
+  }
   return {
     tasks: [...tasks].map((task) => (own.has(task) ? { ...task, args } : task)),
     isFound: own.size > 0,

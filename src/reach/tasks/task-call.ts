@@ -1,5 +1,5 @@
 // A command that may start tasks, and the operations that it can lead to.
-import { type Context, effect, type Operation, type TaskFormat } from "../actions";
+import { type Context, effect, type Operation, type RunTask, type TaskFormat } from "../actions";
 import type { CommandEffects, Run } from "../programs";
 import { shown } from "../values";
 import { nearestTask, TASK_FILES } from "./task-files";
@@ -37,7 +37,7 @@ export class TaskCall {
     return [effect("program", shown(`${this.described.name} ${name}`).trim())];
   }
 
-  task(format: TaskFormat, name?: string, args: string[] = [], otherwise = this.unlisted(name)): Operation {
+  task(format: TaskFormat, name?: string, args: string[] = [], otherwise = this.unlisted(name)): RunTask {
     const { option } = TASK_FILES[format];
     const [file] = option ? valuesAfter(this.args, option) : [];
     return { ...nearestTask(format, name, { ...this.context, args }), ...(file && { paths: [file] }), otherwise };

@@ -1,11 +1,9 @@
 // The tasks of a Taskfile.yml.
-import { Failure } from "../../base/failure";
 import { arrayOf, listOf, recordOf, stringOf } from "../../base/json";
-import { LIMITS } from "../../base/limits";
-import { say } from "../../base/prose";
 import { yamlLineFinder } from "../../base/yaml-lines";
 import { ARGUMENTS, CURRENT, unknown } from "../values";
 import { onLoad, optionsOf, setting, type Task, type TaskFile } from "./tasks";
+import { parseYamlMap } from "./yaml";
 
 /** These decide whether a task or a command runs, with which variables, and whether its failure counts. */
 const SETTINGS = ["ignore_error", "if", "platforms", "sources", "set", "env", "dotenv"];
@@ -17,10 +15,7 @@ const settingsIn = (fields: unknown, line: number): Task["code"] =>
   });
 
 export function readTaskfile(text: string): TaskFile {
-  const { parseDocument } = require("yaml") as typeof import("yaml");
-  const document = parseDocument(text, { uniqueKeys: false, merge: true, logLevel: "error" });
-  if (document.errors.length > 0) throw new Failure(say`it is not valid YAML`);
-  const data = recordOf(dataOf(() => document.toJS({ maxAliasCount: LIMITS.yamlAliases })));
+  const data = parseYamlMap(text);
   const lineOf = yamlLineFinder(text.split("\n"), 1);
   const computed = (fields: Record<string, unknown>): string[] =>
     [fields.vars, fields.env]
@@ -77,12 +72,4 @@ export function readTaskfile(text: string): TaskFile {
     };
   });
   return { tasks: [...tasks, ...onLoad([...code, ...settingsIn(data, 1)])], first: "default", includes };
-}
-
-function dataOf(read: () => unknown): unknown {
-  try {
-    return read();
-  } catch {
-    throw new Failure(say`it has more than ${LIMITS.yamlAliases} aliases, or one that leads nowhere`);
-  }
 }

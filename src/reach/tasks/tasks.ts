@@ -26,6 +26,8 @@ export interface TaskFile {
   tasks: Task[];
   /** The task that runs when none is named. */
   first?: string;
+  /** Globs for the folders of its workspaces. */
+  workspaces?: { glob: string; line: number }[];
   /** Other files of tasks, and what the names of theirs start with. */
   includes: { path: string; prefix: string; line: number }[];
 }
