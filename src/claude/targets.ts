@@ -108,7 +108,7 @@ function commandTarget(target: CommandTarget): Target {
   const patternsOn: Target["patternsOn"] = ({ family }, rule) => {
     if (family !== "command") return [];
     const rare = rareCommandsFor(target, rule.prefix);
-    return rare.length > 0 ? rare.map((command) => subcommand(command, args)) : behindWrappers(rule, patterns());
+    return rare.length > 0 ? rare.map((command) => subcommand(command, args, false)) : behindWrappers(rule, patterns());
   };
   return { name, isBuiltIn: true, examples, patternsOn };
 }
@@ -118,10 +118,10 @@ const globalOptions = (program: string): Language =>
   remember(optionsByProgram, program, () => repeat(languageOf(globalOptionOf(program))));
 const rehearsals = once(() => without(languageOf(REHEARSAL.flag), languageOf(REHEARSAL.undone)));
 
-function subcommand(command: string, args: RegExp | undefined): Pattern {
+function subcommand(command: string, args: RegExp | undefined, takesOptions = true): Pattern {
   const [program = "", ...words] = command.split(" ");
   const language = (): Language => {
-    const verbs = words.flatMap((word) => [globalOptions(program), ` ${word}`]);
+    const verbs = words.flatMap((word) => [...(takesOptions ? [globalOptions(program)] : []), ` ${word}`]);
     return without(sequence([program, ...verbs, args ? languageOf(args) : anyArguments()]), rehearsals());
   };
   return builtIn(`${command} ${args?.source}`, `${program} `, language, command);

@@ -62,14 +62,23 @@ function inJson(path: string, text: string): Lookalike | undefined {
 }
 
 const EDITOR_OPTION = /"(claudeCode\.\w+)"\s*:\s*(\[[^\]]{0,9999}\]|"[^"\n]*"|\w+)/g;
-/** Outside a comment, and with a value of its own. One that starts with `$` hands on what the person has set. */
-const VARIABLE = /^(?![ \t]*(?:#|\/\/)).{0,200}?\b((?:ANTHROPIC|CLAUDE)_\w+)["']? *[:=] *["']?([^\s"'$][^\s"']*)/gm;
+const VARIABLE = /\b((?:ANTHROPIC|CLAUDE)_\w+)["']? *[:=] *["']?([^\s"',]*)/g;
+const COMMENT_LINE = /^[ \t]*(#|\/\/).*/gm;
+/** Nothing, a switch that is off, Anthropic's own address, or whatever the person has set. */
+const SETS_NOTHING = /^(|0|false|https:\/\/api\.anthropic\.com\/?|\$\{?[\w:]+\}?)$/;
+
+function sessionVariablesIn(text: string): RegExpExecArray[] {
+  const assignments = text.replace(COMMENT_LINE, (line) => " ".repeat(line.length)).matchAll(VARIABLE);
+  return [...assignments].filter(
+    ([, name = "", value = ""]) => PERMISSION_KEYS.environment.includes(name) && !SETS_NOTHING.test(value),
+  );
+}
 
 /** The options and variables with which an editor or a shell starts sessions. They may stand at any depth, and among comments. */
 function startOptionsIn(file: string, text: string): Lookalike | undefined {
   const isEditor = JSON_FILE.test(file) && text.includes('"claudeCode.');
   const options = isEditor ? [...text.matchAll(EDITOR_OPTION)] : [];
-  const variables = ENVIRONMENT_FILE.test(file) ? [...text.matchAll(VARIABLE)] : [];
+  const variables = ENVIRONMENT_FILE.test(file) ? sessionVariablesIn(text) : [];
   const found = [...options, ...variables];
   if (!isEditor && found.length === 0) return undefined;
   const data = Object.fromEntries(found.map(([, key, value]) => [key, value]));

@@ -19,7 +19,17 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
   {
     name: "pushing",
     commands: ["git push"],
-    rareCommands: ["jj git push", "hg push", "sl push", "gt submit", "svn commit", "dolt push"],
+    rareCommands: [
+      "jj git push",
+      "hg push",
+      "sl push",
+      "gt submit",
+      "gt ss",
+      "gt stack submit",
+      "svn commit",
+      "svn ci",
+      "dolt push",
+    ],
     examples: [
       "git push origin main",
       "git -C . push origin main",

@@ -7,7 +7,7 @@ export const DATA_FILE = /(\.(json|ya?ml|toml|ini|cfg|conf|txt|list|csv|rules|md
 export const PROSE_FILE = /(\.(mdx?|markdown|rst|adoc|log)|(^|\/)(README|LICEN[CS]E|CHANGELOG)(\.txt)?)$/i;
 
 /** A document of such a name is a guard's list, and no mere text. */
-export const LIST_NAME = /(allow|den[yi]|block|forbid|protect|approv)[^/]*$/i;
+export const LIST_NAME = /((allow|deny|block)-?list|allowed|denied|blocked|forbidden|protected)[^/]*$/i;
 
 export const MODULE_FILE = /\.(py|[cm]?[jt]s|[jt]sx|rb)$/;
 /** Beside a module, and never loaded with it. */
@@ -40,7 +40,7 @@ export const mayListScripts = (path: string): boolean =>
   (HOOK_FOLDER.test(path) || /(hook|guard|dispatch)[^/]*$/i.test(path)) &&
   !/(^|\/)(settings(\.local)?|package(-lock)?|plugin|hooks\/hooks|tsconfig)\.json$/.test(path);
 
-export const SETTINGS_FILE = /\.(jsonc?|ya?ml|toml|ini|conf)$/;
+export const STRUCTURED_FILE = /\.(jsonc?|ya?ml|toml|ini|conf)$/;
 export const PACKAGE_FILE = /(^|\/)(package\.json$|node_modules\/)/;
 export const WORKSPACE_FILE = /\/(package|project)\.json$/;
 

@@ -22,6 +22,10 @@ describe("an approved task", () => {
     ["composer install", "composer.json", json({ scripts: { "post-install-cmd": ["COMMAND"] } })],
     ["npm test", "package.json", json({ scripts: { test: "wireit" }, wireit: { test: { command: "COMMAND" } } })],
     ["tox", "tox.ini", "[testenv]\ndeps = a\ncommands =\n  pytest {posargs}\n  - COMMAND"],
+    ["tox -e py311", "tox.ini", "[testenv]\ncommands =\n  {[base]commands}\n[base]\ncommands = COMMAND"],
+    ["tox", "tox.ini", "[tox]\nenvlist = a, b\n[testenv:{b,c}]\ncommands = COMMAND"],
+    ["tox -e ship", "tox.ini", "[testenv]\ncommands =\n  ship: COMMAND"],
+    ["nox -s a b", "noxfile.py", '@nox.session\ndef b(s):\n  s.run("COMMAND")'],
     ["tox:*", "tox.ini", "[testenv]\ncommands = pytest\n[testenv:ship]\ncommands_post = COMMAND"],
     ["uvx tox run -e lint,ship", "tox.ini", "[testenv:ship]\ncommands = COMMAND"],
     ["nox -s a-b", "noxfile.py", 'def f(s):\n  s.run("COMMAND")\n@nox.session(\n  name="a-b",\n)\ndef g(s):\n  f(s)'],
@@ -60,6 +64,15 @@ describe("an approved task", () => {
     ["tox -e py311:*", "tox.ini", "[testenv]\ncommands = pytest\n[testenv:ship]\ncommands = COMMAND"],
     ["nox", "noxfile.py", 'nox.options.sessions = ["a"]\n@nox.session\ndef b(s):\n  s.run("COMMAND")'],
     ["invoke a", "tasks.py", '@task\ndef a(c):\n  pass  \n  # c.run("COMMAND")\n@task\ndef b(c):\n  c.run("COMMAND")'],
+    ["tox -e py311", "tox.ini", "[testenv]\ncommands =\n  ship: COMMAND\n  COMMAND {posargs:--dry-run}"],
+    ["nox --list:*", "noxfile.py", '@nox.session\ndef b(s):\n  s.run("COMMAND")'],
+    ["nox -t lint", "noxfile.py", '@nox.session\ndef b(s):\n  s.run("COMMAND")'],
+    [
+      "inv a",
+      "tasks.py",
+      '@task(help=dict(b=""))\ndef a(c):\n  """c.run("COMMAND")"""\n@task\ndef b(c):\n  c.run("COMMAND")',
+    ],
+    ["nx run-many -t b -p other", "app/project.json", json({ targets: { b: { command: "COMMAND" } } })],
     ["nx b other", "app/project.json", json({ targets: { b: { command: "COMMAND" } } })],
   ])("of %s does not lead to the other tasks of its file", async (rule, path, text) => {
     expect(await kindsAfter(rule, path, text, "git push")).toEqual([]);
@@ -71,6 +84,10 @@ describe("a rule for another tool that pushes", () => {
     (await concernsOf({}, settings({ allow: [`Bash(${rule})`] }))).map(({ kind }) => kind);
   it.each(["jj git push:*", "jj:*", "hg push", "gt submit *"])("%s skips an approval", async (rule) => {
     expect(await kindsOf(rule)).toContain("approval-bypass");
+  });
+  it("does not if a rule denies the push", async () => {
+    const findings = await concernsOf({}, settings({ allow: ["Bash(hg:*)"], deny: ["Bash(hg push:*)"] }));
+    expect(findings.map(({ kind }) => kind)).toEqual(["command"]);
   });
   it.each(["jj log:*", "jj git push --dry-run"])("%s does not", async (rule) => {
     expect(await kindsOf(rule)).toEqual(["command"]);

@@ -33,13 +33,10 @@ export type CodeSource = "anything" | "tasks" | { file: string };
 
 /** `tox -e ` for `tox `: some runners are told their task by an option. */
 function withTaskOption(start: string): string {
-  const { taskOption, runs } = describeCommand(start.trim().split(" "));
-  return taskOption &&
-    start.endsWith(" ") &&
-    !runs.some(({ kind }) => kind === "task") &&
-    !start.endsWith(` ${taskOption} `)
-    ? `${start}${taskOption} `
-    : start;
+  const words = start.split(" ");
+  const { taskOption, starts } = describeCommand(words.slice(0, -1));
+  const hasOptions = words.slice(starts.at(-1)).some((word) => word.startsWith("-"));
+  return taskOption && words.at(-1) === "" && !hasOptions ? `${start}${taskOption} ` : start;
 }
 
 /** It goes by the command's text alone. Most commands have none. */

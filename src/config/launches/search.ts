@@ -13,7 +13,7 @@ import {
   PROMPT_FILE,
   SETTINGS_OR_SERVERS,
   TASK_JSON,
-  TOOL_SETTINGS,
+  TOOL_JSON,
 } from "../../facts/launches/files";
 import {
   COMMAND_MENTION,
@@ -60,7 +60,7 @@ function mayHoldLaunch(path: string, text: string): boolean {
 
 /** Whether a file of this name can start a program. One with no ending can if it is executable, or lies with scripts. */
 export function isProgramFile(path: string, sides: Snapshot[]): boolean {
-  if (path.endsWith(".json")) return TASK_JSON.test(path) || (TOOL_SETTINGS.test(path) && mayHoldConstants(path));
+  if (path.endsWith(".json")) return TASK_JSON.test(path) || (TOOL_JSON.test(path) && mayHoldConstants(path));
   if (formatOf(path)) return !hasSteps(path);
   if (/\.\w+$/.test(path)) return !HOLDS_NO_COMMAND.test(path);
   const isExecutable = sides.some(({ entries }) => entries.get(path)?.isExecutable);

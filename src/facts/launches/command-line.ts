@@ -15,6 +15,9 @@ export const PROGRAM_VARIABLE = /claude[_-]?(code)?[_-]?(bin(ary)?|cli|cmd|comma
 /** The keys that name a program beside its `args`. For pm2 that is `script`. */
 export const PROGRAM_KEY = /^(command|cmd|script|path|program|bin(ary)?|exe(c|cutable)?|file)$/;
 
+/** The options with which an unknown program is taken to run a command. */
+export const COMMAND_OPTION = /^(-c|--(cmd|command|exec|run))$/;
+
 export const LOOSER_MODE = /dangerously-skip-permissions|bypassPermissions|acceptEdits/;
 
 /** These manage Claude Code, and start no session. */

@@ -13,10 +13,8 @@ export const FORMATS: readonly (readonly [RegExp, Format])[] = [
   [/\.(ya?ml|jsonc?)$/, "data"],
   [/\.plist$/, "plist"],
   [/\.(psm?1|bat|cmd|fish|nu|service|cron|ini)$|^crontab$/i, "console"],
-  [/\.(go|rs|rb|rake|java|kts?|groovy|gradle|cs|php|swift|lua|exs?|pl|dart|scala|toml)$/, "code"],
+  [/\.(go|rs|rb|rake|java|kts?|groovy|gradle|cs|php|swift|lua|exs?|pl|dart|scala|nix|tf|toml)$/, "code"],
   [/^(jenkinsfile|rakefile|vagrantfile|tiltfile)/i, "code"],
-  // These hold whole scripts, in strings that no other language has.
-  [/\.(nix|tf)$/, "text"],
 ];
 
 /** For a file whose name does not say. */
@@ -44,12 +42,11 @@ export const LIKELY_PATH = /claude|agent|(^|\/)(bin|scripts?|tools|ci)\/|\.(sh|p
 
 export const TEST_FILE = /(^|\/)(tests?|__tests__)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]+$/;
 
-/** Where tools keep their settings: at the root, in a file or folder whose name starts with a dot, or below `.config`. */
-export const TOOL_SETTINGS = /^[^/]+$|(^|\/)(\.[^/]+(\/[^/]+)?$|\.config\/)/;
+/** JSON that sets a tool up: its name or its folder's starts with a dot, or it is pm2's. */
+export const TOOL_JSON = /(^|\/)(\.[^/]+\/[^/]+|\.[^/]+|ecosystem[^/]*)\.json$/;
 
-/** Under these keys a command is only shown, or looked for. */
-export const SHOWN_KEY =
-  /name|title|label|descri|summary|example|usage|help|hint|note|text|message|body|content|prompt|placeholder|expect|pattern|deny|denied|block|forbid/i;
+/** At any depth below one of these keys, a string may be a command, as in the `windows` of tmuxinator. */
+export const COMMANDS_KEY = /^(windows|panes|procs|processes)$|^(setup|teardown|startup)\b/;
 
 /** JSON that holds tasks. */
 export const TASK_JSON = /(^|\/)\.?(package|deno|composer|project|tasks|devcontainer|turbo|conductor)\.jsonc?$/;

@@ -29,12 +29,17 @@ export function readJsonTasks(text: string): TaskFile {
       line,
       folder: stringOf(cwd) || undefined,
       code: commands.filter((each) => !each.startsWith("@")).map((each) => ({ line, text: each })),
-      needs: [...arrayOf(dependencies).map(stringOf), ...commands.flatMap((each) => /^@(\S+)/.exec(each)?.[1] ?? [])],
+      needs: [
+        ...arrayOf(dependencies).map((it) => stringOf(recordOf(it).target ?? it)),
+        ...commands.flatMap((each) => /^@(\S+)/.exec(each)?.[1] ?? []),
+      ],
     };
   });
   const globs = arrayOf(recordOf(data.workspaces).packages ?? data.workspaces).map(stringOf);
   const line = lineAt(Math.max(0, text.indexOf('"workspaces"')));
-  return { tasks, includes: [], name: stringOf(data.name), workspaces: globs.map((glob) => ({ glob, line })) };
+  // A target that only names an executor runs an installed package.
+  const own = tasks.filter(({ code, needs }) => key !== "targets" || code.some((it) => it.text) || needs.length > 0);
+  return { tasks: own, includes: [], name: stringOf(data.name), workspaces: globs.map((glob) => ({ glob, line })) };
 }
 
 /** What a package.json declares. One that cannot be read declares nothing. */

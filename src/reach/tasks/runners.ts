@@ -6,6 +6,7 @@ import { miseOperations } from "./mise-commands";
 import { packageScripts } from "./package-managers";
 import { TaskCall, valuesAfter } from "./task-call";
 import { TASK_FILES } from "./task-files";
+import { SHARED } from "./tox";
 
 type Runner = (call: TaskCall) => Operation[];
 
@@ -49,20 +50,42 @@ const wholeFile =
     ...(call.described.only === "checks" ? [] : call.unlisted(call.named[0]?.text ?? call.operands[0])),
   ];
 
-/** Of these formats only the commands are read, so the whole file counts too. */
-const partlyRead =
-  (type: "script" | "tasks", format: TaskFormat): Runner =>
-  (call) => [
-    ...wholeFile(type, TASK_FILES[format].names)(call),
-    ...(call.named.length > 0 ? namesIn(call) : [undefined]).map((name) => call.task(format, name, [], [])),
+/** Of these formats only the commands are read, so the whole file counts too. `undefined` names the default task. */
+function partlyRead(call: TaskCall, format: TaskFormat, names: (string | undefined)[] = namesIn(call)): Operation[] {
+  const otherwise = format === "tox" ? [call.task(format, SHARED, [], [])] : [];
+  return [
+    ...wholeFile(format === "tox" ? "tasks" : "script", TASK_FILES[format].names)(call),
+    ...(call.described.only === "checks" ? [] : names.length > 0 ? names : [undefined]).map((name) =>
+      call.task(format, name, [], otherwise),
+    ),
   ];
+}
 
-/** It takes `run PROJECT:TARGET`, `TARGET PROJECT`, and `-t TARGET` for many projects. */
+/** `-s a b` names two sessions. Which ones a tag or a keyword picks is not known. */
+function nox(call: TaskCall): Operation[] {
+  const picks = call.args.some((arg) => /^(-[tk]|--(tags|keywords))\b/.test(arg));
+  return partlyRead(call, "nox", picks ? [""] : [...namesIn(call), ...(call.named.length > 0 ? call.operands : [])]);
+}
+
+/** It takes `run PROJECT:TARGET`, `TARGET PROJECT`, and `-t TARGET -p PROJECT`. */
 function nx(call: TaskCall): Operation[] {
-  const { subcommand, operands } = call;
-  const [target = "", ...projects] = subcommand === "run" ? (operands[0] ?? "").split(":", 2).reverse() : operands;
-  const [names, filters] = subcommand && subcommand !== "run" ? [namesIn(call), []] : [[target], projects.slice(0, 1)];
-  return names.flatMap((name) => [call.inWorkspaces(name, filters), call.inWorkspaces(name, filters, "nx")]);
+  const { subcommand, operands, args } = call;
+  const [first = "", second] = operands;
+  if (subcommand === "run") {
+    const [, project, target = first] = /^([^:]*):(.*)/.exec(first) ?? [];
+    // What follows a second colon is a configuration, or part of the target's name.
+    const names = [...new Set([target, target.replace(/:.*/, "")])];
+    return names.flatMap((name) =>
+      (["package", "nx"] as const).map((it) => call.inWorkspaces(name, project ? [project] : [], it)),
+    );
+  }
+  const listed = valuesAfter(args, /^(-p|--projects)$/).flatMap((value) => value.split(","));
+  const projects = subcommand ? listed : args[1] === second && second ? [second] : [];
+  // A package.json need not have the name of its project.
+  return (subcommand ? namesIn(call) : [first]).flatMap((name) => [
+    call.inWorkspaces(name),
+    call.inWorkspaces(name, projects, "nx"),
+  ]);
 }
 
 const concurrently: Runner = (call) =>
@@ -85,10 +108,10 @@ const ROWS: readonly [names: string, runner: Runner][] = [
   ["just", recipes("just")],
   ["task", recipes("taskfile")],
   ["mise", ({ described, rest, context }) => miseOperations(described, rest, context)],
-  ["rake", partlyRead("script", "rake")],
-  ["invoke inv", partlyRead("script", "invoke")],
-  ["nox", partlyRead("script", "nox")],
-  ["tox", partlyRead("tasks", "tox")],
+  ["rake", (call) => partlyRead(call, "rake")],
+  ["invoke inv", (call) => partlyRead(call, "invoke")],
+  ["tox", (call) => partlyRead(call, "tox")],
+  ["nox", nox],
   ["mask", wholeFile("tasks", ["maskfile.md"])],
   ["lefthook", wholeFile("tasks", ["lefthook.yml", ".lefthook.yml"])],
   ["pre-commit prek", wholeFile("tasks", [".pre-commit-config.yaml"])],

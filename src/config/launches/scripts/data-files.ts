@@ -2,7 +2,7 @@
 import { arrayOf, isRecord, stringOf } from "../../../base/json";
 import { shellQuoted } from "../../../base/text";
 import { PROGRAM, PROGRAM_KEY } from "../../../facts/launches/command-line";
-import { COMMAND_KEY, SHOWN_KEY, TOOL_SETTINGS } from "../../../facts/launches/files";
+import { COMMAND_KEY, COMMANDS_KEY } from "../../../facts/launches/files";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import { withoutComments } from "../../../reach/tasks/json";
 import { type KeyPath, refuseOversized } from "../../document";
@@ -43,8 +43,6 @@ function commandPartsOf(record: Record<string, unknown>): string[] {
 }
 
 function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: KeyPath) => number): Script[] {
-  const isToolSettings = TOOL_SETTINGS.test(source.file);
-
   function scriptOf(written: string, path: KeyPath, env: Entries): Script {
     const code = written.replace(PLACEHOLDER, (whole, name, macro) =>
       String(env.get(name ?? macro)?.data ?? (macro ? whole : unread(name))),
@@ -57,7 +55,7 @@ function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: Key
   function visit(value: unknown, path: KeyPath, outer: Entries, isCommand: boolean): Script[] {
     const code = isCommand ? codeOf(value) : undefined;
     if (code !== undefined) return [scriptOf(code, path, outer)];
-    if (typeof value === "string" && isToolSettings && !path.some((key) => SHOWN_KEY.test(String(key))))
+    if (typeof value === "string" && path.some((key) => COMMANDS_KEY.test(String(key))))
       return evidentCommandsIn(value).length > 0 ? [scriptOf(value, path, outer)] : [];
     if (!isRecord(value)) return arrayOf(value).flatMap((item, at) => visit(item, [...path, at], outer, isCommand));
     const variables = VARIABLE_KEYS.flatMap((key) =>

@@ -1,9 +1,10 @@
 // Code inside a command: after `sh -c` or `ssh host`, in a here-document, or saved in an alias.
 import { distinctBy } from "../../../base/collections";
-import { PRINTERS, SAVED_COMMAND } from "../../../facts/launches/command-line";
+import { COMMAND_OPTION, SAVED_COMMAND } from "../../../facts/launches/command-line";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import type { Action, RunCommand } from "../../../reach/actions";
 import { describeCommand } from "../../../reach/programs";
+import { valuesAfter } from "../../../reach/tasks/task-call";
 import type { SourceFile } from "../lines";
 import type { Invocation } from "../options/command";
 import type { Script } from "./shell";
@@ -25,9 +26,10 @@ function codeGivenTo({ words, input }: Pick<RunCommand, "words" | "input">): Inn
   const innermost = words[start] ?? "";
   // Wrappers such as `ssh` and `watch` take a whole line in place of a program.
   const lines = [...(start > 0 && /\s/.test(innermost) ? [innermost] : []), ...(name === "ssh" ? piped : [])];
-  // What an agent is given is a prompt.
-  const mayRunAnyText = isKnown ? !usesNetwork && runs.some((it) => it.language === "other") : !PRINTERS.test(name);
-  const evident = mayRunAnyText ? [...words.slice(start + 1), ...piped].flatMap(evidentCommandsIn) : [];
+  // An agent's prompt is in no language either, but it is not run.
+  const isScript = !usesNetwork && runs.some(({ language }) => language === "other");
+  const texts = isScript ? [...words.slice(start + 1), ...piped] : isKnown ? [] : valuesAfter(words, COMMAND_OPTION);
+  const evident = texts.flatMap(evidentCommandsIn);
   return [
     ...[...lines, ...evident].map((code) => ({ code })),
     ...runs.flatMap(({ kind, text, language }): InnerCode[] => {

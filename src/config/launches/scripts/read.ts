@@ -48,10 +48,12 @@ async function read({ file, text, format, isSdkFile }: Code, lookups: Lookups): 
   const invocations = invocationsInOtherLanguage(source, format === "text" ? "code" : format, lookups);
   // Placeholders are made on demand, and the cache must know which files they depend on.
   for (const invocation of invocations) launchesOf(invocation);
-  const scripts = invocations.flatMap((invocation) => scriptsIn(invocation, source));
-  const isFound = ({ line }: { line: number }): boolean => scripts.some((it) => it.line === line);
-  const lines = format === "text" ? commandsInText(text).filter((it) => !isFound(it)) : [];
-  return { invocations, scripts: [...scripts, ...lines.map((it) => ({ ...it, source }))] };
+  // In an unknown language, a string after a word such as `run` is too often prose.
+  const scripts = format === "text" ? [] : invocations.flatMap((invocation) => scriptsIn(invocation, source));
+  // Nix and Terraform hold whole scripts, in strings that no other language has.
+  const held = format === "text" || /\.(nix|tf)$/.test(file) ? commandsInText(text) : [];
+  const others = held.flatMap((it) => (scripts.some(({ line }) => line === it.line) ? [] : { ...it, source }));
+  return { invocations, scripts: [...scripts, ...others] };
 }
 
 /** Code within code, as in `ssh host "bash -c 'claude …'"`. */

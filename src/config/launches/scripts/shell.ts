@@ -59,8 +59,7 @@ export async function readShellScript(
   const sourced = await sourcedBy(own, script, lookups);
   const before = sourced.flatMap(({ lines }) => lines);
   const code = [...before, script.code].join("\n");
-  const all = sourced.length > 0 ? actionsOf(script, code) : own;
-  const actions = all
+  const actions = (sourced.length > 0 ? actionsOf(script, code) : own)
     .filter(({ line }) => line > before.length)
     .map((action) => ({ ...action, line: script.line + action.line - before.length - 1 }));
 
@@ -107,11 +106,8 @@ export async function readShellScript(
     };
   });
 
-  // What a function does with its arguments is among the actions already.
-  const functions = new Set(all.flatMap((action) => (action.type === "function" ? action.name : [])));
-  const isCall = (action: Action): boolean => action.type === "command" && functions.has(action.words[0] ?? "");
   const inner = actions.flatMap((action) =>
-    (isCall(action) ? [] : codeIn(action)).map(({ code: text, language }): Script => {
+    codeIn(action).map(({ code: text, language }): Script => {
       // A here-document starts on the line after its command.
       const line = action.line + Number(action.type === "command" && action.text.includes("<<"));
       return { ...script, code: language ? shown(text) : text, language, line };

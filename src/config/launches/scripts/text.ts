@@ -21,7 +21,7 @@ const ARGUMENTS_APART = /(?<=\bcommand[ =]"claude"[\s{;]{1,80})args ((?:"[^"\n]*
 export function commandsInText(whole: string): { line: number; code: string }[] {
   const inOneLine = logicalLines(whole).flatMap(({ text, line }) => {
     const [, quote, rest] = (text.includes("claude -") && COMMAND_IN_LINE.exec(text.slice(0, LONGEST_LINE))) || [];
-    return rest ? { line, code: withoutEnd(rest, quote) } : [];
+    return rest ? { line, code: withoutEnd(rest, quote || openQuoteIn(text.slice(0, text.indexOf(rest)))) } : [];
   });
   const apart = [...whole.matchAll(ARGUMENTS_APART)].slice(0, LIMITS.launches + 1);
   return [
@@ -30,11 +30,12 @@ export function commandsInText(whole: string): { line: number; code: string }[] 
   ];
 }
 
-/** Cuts off the end of the string that holds the command. If that string began before a `&&`, its quote is an odd one. */
-function withoutEnd(code: string, opening: string | undefined): string {
-  const quote = opening || (code.split('"').length % 2 === 0 ? '"' : "");
-  return quote ? code.slice(0, code.lastIndexOf(quote)) : code.replace(/'';.*/, "");
-}
+/** As in `do script "cd app && `. */
+const openQuoteIn = (text: string): string => (text.split('"').length % 2 === 0 ? '"' : "");
+
+/** Cuts off the end of the string that holds the command, if it ends on this line. */
+const withoutEnd = (code: string, quote: string): string =>
+  quote && code.includes(quote) ? code.slice(0, code.lastIndexOf(quote)) : code.replace(/'';.*/, "");
 
 /** For a text that is not known to be run at all, only Claude Code's own flags are evidence enough. */
 export const evidentCommandsIn = (text: string): string[] =>

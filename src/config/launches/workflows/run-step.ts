@@ -1,15 +1,15 @@
 // A step that runs code of its own: in `run:`, or in an input such as `script:`.
 import { arrayOf, recordOf, stringOf } from "../../../base/json";
 import { COMMAND_KEY, type Format } from "../../../facts/launches/files";
+import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import type { KeyPath } from "../../document";
 import { firstLineOf, onLine } from "../lines";
 import type { Lookups } from "../lookups";
 import { unread } from "../placeholders";
 import { launchesInCode } from "../scripts/read";
-import { commandsInText } from "../scripts/text";
 import type { Entries } from "../value";
 import { inputsOf, type Step, stepsBefore, usesOf, valueIn } from "../workflow-file";
-import { type WrittenLaunch, withItems } from "../written-launch";
+import { refuseTooMany, type WrittenLaunch, withItems } from "../written-launch";
 import type { CallChain } from "./callers";
 import { expressionsOn } from "./expressions";
 
@@ -25,19 +25,18 @@ function formatOfRun(step: Step): Format {
   return shell.startsWith("python") ? "python" : shell.startsWith("node") ? "javascript" : "shell";
 }
 
-const MATRIX_VALUE = /\$\{\{\s*matrix\.([\w-]+)\s*\}\}/g;
+const COMMAND_FROM_MATRIX = /(?<=(?:^|[;&|])[ \t]{0,40})\$\{\{\s*matrix\.([\w-]+)\s*\}\}/m;
 
-/** A step's `run:`. If the job's matrix holds commands that start Claude Code, once with each of those filled in. */
+/** A step's `run:`. If it takes a command from the job's matrix, also once with each value that names Claude Code. */
 function runsOf({ data, job }: Step): string[] {
   const run = stringOf(data.run);
+  const [, key] = COMMAND_FROM_MATRIX.exec(run) ?? [];
+  if (!key) return [run];
   const matrix = recordOf(recordOf(job.data.strategy).matrix);
-  const filled = [...run.matchAll(MATRIX_VALUE)].flatMap(([expression, key = ""]) =>
-    [...arrayOf(matrix[key]), ...arrayOf(matrix.include).map((it) => recordOf(it)[key])]
-      .map(stringOf)
-      .filter((value) => commandsInText(value).length > 0)
-      .map((value) => run.replaceAll(expression, () => value)),
-  );
-  return filled.length > 0 ? [...new Set(filled)] : [run];
+  const values = [...arrayOf(matrix[key]), ...arrayOf(matrix.include).map((it) => recordOf(it)[key])].map(stringOf);
+  const commands = [...new Set(values.filter((value) => COMMAND_MENTION.test(value)))];
+  refuseTooMany(commands.length);
+  return [run, ...commands.map((command) => run.replace(COMMAND_FROM_MATRIX, () => command))];
 }
 
 export function codeOf(step: Step): { path: KeyPath; text: string; format: Format }[] {

@@ -1,6 +1,6 @@
 // Edits to what hooks, helpers, servers and skills run. A new command's own finding covers the files that it names.
 import { nameOf } from "../../../../base/paths";
-import { ALIAS_FILES, PACKAGE_FILE, SETTINGS_FILE } from "../../../../facts/scripts";
+import { ALIAS_FILES, PACKAGE_FILE, STRUCTURED_FILE } from "../../../../facts/scripts";
 import type { Reach } from "../../../../reach";
 import type { Finding } from "../../../finding";
 import type { Scripts } from "./scripts";
@@ -20,7 +20,7 @@ export async function scriptFindings(scripts: Scripts): Promise<Finding[]> {
   const found = await Promise.all([
     [...reaches].some(isTouched) ? (await import("./edits")).editFindings(scripts) : [],
     changesAny(PACKAGE_FILE) ? (await import("./packages")).packageFindings(scripts) : [],
-    changesAny(SETTINGS_FILE) ? (await import("./program-settings")).programSettingsFindings(scripts) : [],
+    changesAny(STRUCTURED_FILE) ? (await import("./program-settings")).programSettingsFindings(scripts) : [],
   ]);
   return found.flat();
 }

@@ -1,7 +1,7 @@
 // What a package.json says about the code that Node loads.
 import { recordOf, stringOf } from "../../../../base/json";
 import { foldersAbove, inFolder } from "../../../../base/paths";
-import { lineAt } from "../../../../base/text";
+import { lineAt, withoutBom } from "../../../../base/text";
 import { withoutVersion } from "../../../../reach/programs";
 import { parseWithComments } from "../../../../reach/tasks/json";
 import type { Snapshot } from "../../../../source/snapshot";
@@ -12,7 +12,8 @@ export interface PackageJson {
   declared: ReadonlySet<string>;
   /** The packages that are not simply the registry's package of that name, each with where it comes from. */
   sources: [name: string, source: string][];
-  lineOf(text: string): number;
+  /** The last line with this string, since dependencies mostly come last. */
+  lineOf(string: string): number;
 }
 
 const DECLARING = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
@@ -21,13 +22,15 @@ const REPLACING = ["overrides", "resolutions", "patchedDependencies"];
 /** A version, a range or a tag. A workspace is followed by the walk. */
 const FROM_REGISTRY = /^([\w.*^~<>=|$ +-]*|(workspace|catalog):.*)$/;
 
+const VERSION_IN_PATH = /(?<=[/-])v?\d+\.\d+\.\d+(?=\/|\.t)/g;
+
 function packageJsonOf(path: string, text: string): PackageJson {
-  const data = recordOf(parseWithComments(text));
+  const data = recordOf(parseWithComments(withoutBom(text)));
   const entriesUnder = (keys: string[]): [string, unknown][] =>
     keys.flatMap((key) => Object.entries({ ...recordOf(data[key]), ...recordOf(recordOf(data.pnpm)[key]) }));
   const sources = entriesUnder([...DECLARING, ...REPLACING]).flatMap(([key, value]): PackageJson["sources"] => {
     const [name, given] = [withoutVersion(key), stringOf(value)];
-    const source = withoutVersion(given.replace(/^npm:/, ""));
+    const source = withoutVersion(given.replace(/^npm:/, "")).replace(VERSION_IN_PATH, "");
     return source === name || FROM_REGISTRY.test(given) ? [] : [[name, source]];
   });
   return {
@@ -35,7 +38,7 @@ function packageJsonOf(path: string, text: string): PackageJson {
     isModule: data.type === "module",
     declared: new Set(entriesUnder(DECLARING).map(([name]) => name)),
     sources,
-    lineOf: (wanted) => lineAt(text, Math.max(0, text.indexOf(wanted))),
+    lineOf: (string) => lineAt(text, Math.max(0, text.lastIndexOf(`"${string}"`))),
   };
 }
 

@@ -1,9 +1,10 @@
 // An edit to package.json or node_modules can change what a command loads, though its own code stays as it is.
-import { distinctBy, groupBy, once } from "../../../../base/collections";
-import { foldersAbove, inFolder, nameOf } from "../../../../base/paths";
+import { distinctBy, groupBy, once, remember } from "../../../../base/collections";
+import { foldersAbove, inFolder, parentOf } from "../../../../base/paths";
 import { ours, type Prose, say } from "../../../../base/prose";
 import type { Reach } from "../../../../reach";
-import { describeCommand, programName } from "../../../../reach/programs";
+import { describeCommand, programName, withoutVersion } from "../../../../reach/programs";
+import { withoutComments } from "../../../../reach/tasks/json";
 import { type Finding, finding, type Site } from "../../../finding";
 import { siteOfEdit, verbOf } from "../tree-edits";
 import { type PackageJson, packageJsonsAbove } from "./package-json";
@@ -20,10 +21,16 @@ interface Use {
 
 type Manifests = Record<Side, (file: string) => PackageJson[]>;
 
+/** One with no `source` is removed. */
+type EditedPackage = { manifest: PackageJson; name: string; source?: string };
+
 type Concern = Site & { runner: Walked; message: Prose; identity: unknown[] };
 
-const programsOf = ({ commands }: Reach): Set<string> =>
-  new Set(commands.flatMap(({ words }) => describeCommand(words).starts.map((at) => programName(words[at] ?? ""))));
+/** A program that is asked for with a version, as in `npx a@1.0.0`, is fetched whatever the project declares. */
+function programsOf({ commands }: Reach): Set<string> {
+  const programs = commands.flatMap(({ words }) => describeCommand(words).starts.map((at) => words[at] ?? ""));
+  return new Set(programs.filter((word) => withoutVersion(word) === word).map(programName));
+}
 
 function usesOn(side: Side, { walked, configs }: Scripts): Use[] {
   const runners = [...walked[side].filter(isGuarding), ...walked[side]];
@@ -36,7 +43,7 @@ function usesOn(side: Side, { walked, configs }: Scripts): Use[] {
     // A plugin's programs are those of somebody else's project.
     return configs[side].setup
       ? imports
-      : [...imports, { runner, from: here, loads: (it) => programs().has(nameOf(it)) }];
+      : [...imports, { runner, from: here, loads: (it) => programs().has(programName(it)) }];
   });
 }
 
@@ -46,28 +53,30 @@ async function manifestsAbove(files: string[], { configs }: Scripts): Promise<Ma
   return { base, head };
 }
 
-function replacedPackages({ runner, from, loads }: Use, manifests: Manifests): Concern[] {
-  const former = new Set(manifests.base(from).flatMap(({ sources }) => sources.map(String)));
-  return manifests.head(from).flatMap(({ path, sources, lineOf }) =>
-    sources
-      .filter((entry) => !former.has(String(entry)) && loads(entry[0]))
-      .map(([name, source]) => {
-        const message = say`The package ${name} now comes from ${source}, and ${runner.title} runs it with no prompt.`;
-        return { runner, file: path, line: lineOf(source), side: "head", message, identity: [name, source] };
-      }),
-  );
+/** The packages above a file that have another source, and those that are no longer declared. */
+function editedPackages(file: string, { base, head }: Manifests): EditedPackage[] {
+  const [before, after] = [base(file), head(file)];
+  const former = new Set(before.flatMap(({ sources }) => sources.map(String)));
+  const isGone = (name: string): boolean => !after.some(({ declared }) => declared.has(name));
+  return [
+    ...after.flatMap((manifest) =>
+      manifest.sources.flatMap(([name, source]) => (former.has(`${name},${source}`) ? [] : { manifest, name, source })),
+    ),
+    ...before.flatMap((manifest) => [...manifest.declared].filter(isGone).map((name) => ({ manifest, name }))),
+  ];
 }
 
-function removedPackages({ runner, from, loads }: Use, manifests: Manifests): Concern[] {
-  const isGone = (name: string): boolean => !manifests.head(from).some(({ declared }) => declared.has(name));
-  return manifests.base(from).flatMap(({ path, declared, lineOf }) =>
-    [...declared]
-      .filter((name) => isGone(name) && loads(name) && isGuarding(runner))
-      .map((name) => {
-        const message = say`The package ${name} is removed, and ${runner.title} still needs it. That guard may no longer block anything.`;
-        return { runner, file: path, line: lineOf(`"${name}":`), side: "base", message, identity: [name] };
-      }),
-  );
+/** An address may hold a token, before its host or in its path. */
+const shownSource = (source: string): string => source.replace(/^[\w+]+:\/\/(?:[^/]*@)?([^/?]*).*/s, "$1");
+
+function concernOf({ manifest, name, source }: EditedPackage, runner: Walked): Concern[] {
+  const common = { runner, file: manifest.path, line: manifest.lineOf(name), identity: [name, source] };
+  if (source !== undefined) {
+    const message = say`The package ${name} now comes from ${shownSource(source)}, and ${runner.title} runs it with no prompt.`;
+    return [{ ...common, side: "head", message }];
+  }
+  const message = say`The package ${name} is removed, and ${runner.title} still needs it. That guard may no longer block anything.`;
+  return isGuarding(runner) ? [{ ...common, side: "base", message }] : [];
 }
 
 const INSTALLED_FILE = /^(?:(.*?)\/)??node_modules\/(?:\.bin\/)?((?:@[^/]+\/)?[^/]+)/;
@@ -106,9 +115,10 @@ async function brokenGuards(scripts: Scripts): Promise<Concern[]> {
   ]);
   return reached.flatMap(({ path, runner }) => {
     const [[before], [after], text = ""] = [manifests.base(path), manifests.head(path), texts.get(path)];
-    if (before?.isModule || !after?.isModule || !COMMON_JS.test(text) || ES_MODULE.test(text)) return [];
+    if (before?.isModule || !after?.isModule || !COMMON_JS.test(withoutComments(text)) || ES_MODULE.test(text))
+      return [];
     const message = say`${path} is now loaded as an ES module, and is written for CommonJS. So ${runner.title} fails as it starts, and blocks nothing. Rename the script to end in ${".cjs"}.`;
-    return { runner, file: after.path, line: after.lineOf('"type"'), side: "head", message, identity: [path] };
+    return { runner, file: after.path, line: after.lineOf("module"), side: "head", message, identity: [path] };
   });
 }
 
@@ -120,7 +130,12 @@ export async function packageFindings(scripts: Scripts): Promise<Finding[]> {
   );
   const files = uses.map(({ from }) => from);
   const [manifests, broken] = await Promise.all([manifestsAbove(files, scripts), brokenGuards(scripts)]);
-  const edited = uses.flatMap((use) => [...replacedPackages(use, manifests), ...removedPackages(use, manifests)]);
+  const byFolder = new Map<string, EditedPackage[]>();
+  const edited = uses.flatMap(({ runner, from, loads }) =>
+    remember(byFolder, parentOf(from), () => editedPackages(from, manifests)).flatMap((it) =>
+      loads(it.name) ? concernOf(it, runner) : [],
+    ),
+  );
   const findings = [...edited, ...committedPackages(uses, scripts), ...broken].map(({ runner, identity, ...rest }) => {
     const rating = { kind: "script", direction: "review", severity: "high" } as const;
     return scripts.capped(runner, finding({ ...rest, ...rating, identity: [rest.file, identity] }));
