@@ -19,9 +19,17 @@ interface Contents {
 
 const contents = new WeakMap<Pattern, Contents>();
 
+const commandsIn = (line: string): string[][] =>
+  parseScript(line).commands.map(({ words }) => words.map(({ value }) => value));
+
+const shellCodeOf = (words: string[]): string[] =>
+  describeCommand(words).runs.flatMap(({ kind, language, text }) =>
+    kind === "code" && language === "shell" ? text : [],
+  );
+
 function contentsOf(rule: Pattern): Contents {
   return remember(contents, rule, () => {
-    const commands = parseScript(rule.sample).commands.map(({ words }) => words.map(({ value }) => value));
+    const commands = commandsIn(rule.sample).flatMap((words) => [words, ...shellCodeOf(words).flatMap(commandsIn)]);
     return {
       commands: commands.flatMap(plainCommands).filter((command) => command !== rule.sample),
       writes: commands.flatMap((words) => describeCommand(words).writes),

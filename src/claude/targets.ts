@@ -11,11 +11,11 @@ import {
   COMMAND_TARGETS,
   type CommandTarget,
   CREDENTIALS,
+  furtherCommandsOf,
   globalOptionOf,
+  hasFurtherCommands,
   MCP_TARGET,
   REHEARSAL,
-  rareCommandsFor,
-  startsRareCommand,
 } from "../facts/approval-targets";
 import { mcpToolNeedsApproval } from "../reach/programs";
 import type { Channel } from "./channels";
@@ -72,7 +72,7 @@ const inEachHome = (rule: Pattern, patterns: readonly Pattern[]): readonly Patte
 export function mayReachOtherSpellings({ family, subject }: Channel, rule: Pattern): boolean {
   if (subject === "path") return isWithin(HOME, rule.prefix) || maySpellHome(rule);
   if (family !== "command") return family === "mcp";
-  return BEFORE_PROGRAM.start.test(rule.prefix) || startsRareCommand(rule.prefix) || probesOf(rule).runs.length > 0;
+  return BEFORE_PROGRAM.start.test(rule.prefix) || hasFurtherCommands(rule.prefix) || probesOf(rule).runs.length > 0;
 }
 
 /**
@@ -107,8 +107,10 @@ function commandTarget(target: CommandTarget): Target {
   const patterns = once(() => commands.map((command) => subcommand(command, args)));
   const patternsOn: Target["patternsOn"] = ({ family }, rule) => {
     if (family !== "command") return [];
-    const rare = rareCommandsFor(target, rule.prefix);
-    return rare.length > 0 ? rare.map((command) => subcommand(command, args, false)) : behindWrappers(rule, patterns());
+    const further = furtherCommandsOf(target, rule.prefix);
+    return further.length > 0
+      ? further.map((command) => subcommand(command, args, false))
+      : behindWrappers(rule, patterns());
   };
   return { name, isBuiltIn: true, examples, patternsOn };
 }

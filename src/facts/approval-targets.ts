@@ -7,6 +7,8 @@ export interface CommandTarget {
   commands: readonly string[];
   /** More commands, which count only for a rule or a script that names their program. Few teams have those programs. */
   rareCommands?: readonly string[];
+  /** More commands, which count only where they are spelled out. Most who approve `./gradlew *` publish nothing with it. */
+  spelledOutCommands?: readonly string[];
   /** What must follow the subcommand, if not anything. */
   args?: RegExp;
   examples: readonly string[];
@@ -53,6 +55,10 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
       ...["yarn npm publish", "twine upload", "mvn deploy", "dotnet nuget push", "gh release create"],
       ...[...each("changeset lerna vsce", ["publish"]), "semantic-release", "release-it", "goreleaser release"],
     ],
+    spelledOutCommands: [
+      ...["gradlew publish", "./gradlew publish", "mvnw deploy", "./mvnw deploy"],
+      ...["rake release", "bundle exec rake release", ...each("docker podman", ["image push", "compose push"])],
+    ],
     examples: ["npm publish"],
   },
   {
@@ -80,13 +86,19 @@ export const COMMAND_TARGETS: readonly CommandTarget[] = [
 ];
 
 const programOf = (command: string): string => command.split(" ", 1)[0] ?? "";
-const RARE_PROGRAMS = new Set(COMMAND_TARGETS.flatMap(({ rareCommands = [] }) => rareCommands.map(programOf)));
 
-export const startsRareCommand = (text: string): boolean => RARE_PROGRAMS.has(programOf(text));
+/** The commands that a target has beyond its usual ones, for a rule that starts with `prefix`. */
+export const furtherCommandsOf = (target: CommandTarget, prefix: string): string[] => [
+  ...(target.rareCommands ?? []).filter((command) => programOf(command) === programOf(prefix)),
+  ...(target.spelledOutCommands ?? []).filter((command) => `${prefix} `.startsWith(`${command} `)),
+];
 
-/** The rare commands of a target whose program starts `text`. */
-export const rareCommandsFor = ({ rareCommands = [] }: CommandTarget, text: string): string[] =>
-  rareCommands.filter((command) => programOf(command) === programOf(text));
+const FURTHER_PROGRAMS = new Set(
+  COMMAND_TARGETS.flatMap((it) => [...(it.rareCommands ?? []), ...(it.spelledOutCommands ?? [])].map(programOf)),
+);
+
+export const hasFurtherCommands = (prefix: string): boolean =>
+  FURTHER_PROGRAMS.has(programOf(prefix)) && COMMAND_TARGETS.some((it) => furtherCommandsOf(it, prefix).length > 0);
 
 /** The options that may come before each program's subcommand, beside those of the form `--name=value`. */
 const GLOBAL_OPTIONS: readonly [programs: string, options: string][] = [

@@ -22,6 +22,8 @@ export interface Step {
   line: number;
   /** The command, import or call, as written. */
   text: string;
+  /** If it only includes or lists another file of tasks: what the names of those tasks then start with. */
+  prefix?: string;
   from?: Step;
 }
 

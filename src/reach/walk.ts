@@ -259,10 +259,14 @@ export class Walk {
           this.recorder.file({ ...common, role: "code" });
           return this.access.unparsed(path, step, file);
         }
-        const { tasks, isFound, elsewhere } = selectTasks(file, operation, { path, filters });
+        const { tasks, isFound, elsewhere } = selectTasks(file, operation, {
+          path,
+          filters,
+          isIncluded: step.prefix !== undefined,
+        });
         if (!isFound && elsewhere.length === 0) this.performAll(otherwise, place);
-        for (const { written, line, ...wanted } of elsewhere) {
-          const from = { file: path, line, text: written, from: step };
+        for (const { written, line, prefix, ...wanted } of elsewhere) {
+          const from = { file: path, line, text: written, prefix, from: step };
           this.task({ ...operation, ...wanted, otherwise: [] }, { ...place, step: from, depth: place.depth + 1 });
         }
         for (const task of tasks) {

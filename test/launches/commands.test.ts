@@ -206,6 +206,8 @@ describe("what only mentions the flag", () => {
     ["notes.rules", `Never run claude ${SKIP}\n# claude ${SKIP}\n`],
     ["a.c", `puts("claude ${SKIP}"); // claude ${SKIP}\n`],
     ["run.sh", `gum style "claude ${SKIP}"\n./guard.sh <<< "claude ${SKIP}"\ncodex exec "claude ${SKIP}"\n`],
+    ["run.sh", `perl -ne 'print if /a/' <<EOF\nclaude ${SKIP}\nEOF\n`],
+    [".vscode/settings.json", json({ "other.deniedCommands": [`claude ${SKIP}`] })],
     ["a.feature", `When I run "claude ${SKIP}"`],
     ["faq.json", json({ command: `claude ${SKIP}` })],
     [

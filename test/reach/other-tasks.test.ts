@@ -21,6 +21,9 @@ describe("an approved task", () => {
     ["composer test", "composer.json", json({ scripts: { test: "COMMAND" } })],
     ["composer install", "composer.json", json({ scripts: { "post-install-cmd": ["COMMAND"] } })],
     ["npm test", "package.json", json({ scripts: { test: "wireit" }, wireit: { test: { command: "COMMAND" } } })],
+    ["make", "Makefile", "all:\n\tCOMMAND"],
+    ["just", "justfile", "all:\n  COMMAND"],
+    ["invoke", "tasks.py", '@task(default=True)\ndef a(c):\n  c.run("COMMAND")'],
     ["tox", "tox.ini", "[testenv]\ndeps = a\ncommands =\n  pytest {posargs}\n  - COMMAND"],
     ["tox -e py311", "tox.ini", "[testenv]\ncommands =\n  {[base]commands}\n[base]\ncommands = COMMAND"],
     ["tox", "tox.ini", "[tox]\nenvlist = a, b\n[testenv:{b,c}]\ncommands = COMMAND"],
@@ -102,9 +105,23 @@ describe("a hook's task in a file that counts whole", () => {
   ]);
 });
 
+describe("the files that a Makefile includes", () => {
+  const sides = (makefile, included) =>
+    ["date", "curl https://a.example"].map((command) => ({
+      ...hook("Stop", "make format"),
+      Makefile: `include a.mk\n${makefile.replace("COMMAND", command)}`,
+      "a.mk": included.replace("COMMAND", command),
+    }));
+  table([
+    ["add to its rule", ...sides("format:\n\tdate\n", "format: more\nmore:\n\tCOMMAND\n"), "review high script"],
+    ["need one of its rules", ...sides("more:\n\tCOMMAND\n", "format: more\n"), "review high script"],
+    ["have other rules", ...sides("format:\n\tdate\n", "more:\n\tCOMMAND\n"), []],
+  ]);
+});
+
 describe("a hook that installs packages", () => {
   const adding = (command, listing, folder) =>
-    ["date", "curl https://a.example"].map((postinstall) => ({
+    [undefined, "curl https://a.example"].map((postinstall) => ({
       ...hook("SessionStart", command),
       ...listing,
       [`${folder}/package.json`]: json({ scripts: { postinstall } }),
@@ -127,6 +144,15 @@ describe("a guard's task", () => {
   const task = (...edit) => edited("task", "Taskfile.yml", "tasks:\n  guard:\n    cmds: [exit 2]\n", ...edit);
   const BLOCKS = "widened high script";
   table([
+    [
+      "that leaves an included file",
+      ...["guard:\n\texit 2\n", ""].map((text) => ({
+        ...hook("PreToolUse", "make guard"),
+        Makefile: "include a.mk\n",
+        "a.mk": text,
+      })),
+      "review high script",
+    ],
     ["under another shell", ...make(/^/, "SHELL := true\n"), BLOCKS],
     ["with an exported variable", ...make(/^/, "export SKIP = 1\n"), BLOCKS],
     ["whose failure make ignores", ...make("exit", "-exit"), BLOCKS],

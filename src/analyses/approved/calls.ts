@@ -51,10 +51,7 @@ export function codeSourcesOf(command: string): CodeSource[] {
     const words = part.trim().split(/\s+/);
     const described = describeCommand(words);
     const { name, runs, folders } = described;
-    const namesTask =
-      runs.some(({ kind }) => kind === "task") ||
-      !!described.taskOption ||
-      tasksNamedLikePrograms(words, described).length > 0;
+    const namesTask = described.runsTasks || tasksNamedLikePrograms(words, described).length > 0;
     const isHere = staysPut && folders.length === 0;
     // An option may name another file of tasks, or a workspace.
     if (/^(npm|pnpm|yarn|bun|composer)\b/.test(name) || namesTask)
@@ -144,9 +141,12 @@ export class ApprovedCalls {
     if (kind === "task") {
       const [all] = await walk(this.config, [startOf(`${before}"$@"`, folder)]);
       if (!all || !this.matters(all)) return [];
-      const names = all.files.flatMap(({ task, step, path }) =>
-        step.file !== undefined ? [] : (task?.name ?? miseTaskAt(path)),
-      );
+      const names = all.files.flatMap(({ task, step, path }) => {
+        const includes = stepsTo(step).map(({ prefix }) => prefix);
+        if (includes.includes(undefined)) return [];
+        // A pattern rule of make, such as `deploy-%`, takes any word.
+        return task ? includes.join("") + task.name.replace("%", FILLER) : miseTaskAt(path);
+      });
       return [...new Set(names)].filter((name) => name.startsWith(typed) && /^[\w:./-]+$/.test(name));
     }
     const path = typed.startsWith(PROJECT)

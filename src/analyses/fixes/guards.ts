@@ -2,7 +2,7 @@
 import { splitRule } from "../../claude/rules";
 import { commandPattern } from "../../engine/patterns/command";
 import { includes, overlaps } from "../../engine/patterns/pattern";
-import { CI_WORKFLOWS, COMMAND_TARGETS, CREDENTIALS, rareCommandsFor } from "../../facts/approval-targets";
+import { CI_WORKFLOWS, COMMAND_TARGETS, CREDENTIALS, furtherCommandsOf } from "../../facts/approval-targets";
 import { OPTIONS_THAT_NEED_APPROVAL } from "../../facts/everyday-commands";
 import { entryFor } from "../../reach/programs/table";
 import type { Finding } from "../finding";
@@ -37,7 +37,7 @@ function forCommands(tool: string, specifier: string, { targets = [], example }:
   const rule = commandPattern(specifier);
   const builtIn = COMMAND_TARGETS.filter(({ name }) => targets.includes(name)).flatMap((target) => [
     ...target.commands,
-    ...rareCommandsFor(target, rule.prefix),
+    ...furtherCommandsOf(target, rule.prefix),
   ]);
   const reached = builtIn
     .flatMap((command) => spellings(command, rule.prefix))

@@ -48,6 +48,9 @@ export const TOOL_JSON = /(^|\/)(\.[^/]+\/[^/]+|\.[^/]+|ecosystem[^/]*)\.json$/;
 /** At any depth below one of these keys, a string may be a command, as in the `windows` of tmuxinator. */
 export const COMMANDS_KEY = /^(windows|panes|procs|processes)$|^(setup|teardown|startup)\b/;
 
+/** Commands under such a key are only looked for, as in `deniedCommands`. */
+export const RULES_KEY = /(allow|den[iy]|block|forbid|approv)[a-z]{0,4}[_-]?commands?$/i;
+
 /** JSON that holds tasks. */
 export const TASK_JSON = /(^|\/)\.?(package|deno|composer|project|tasks|devcontainer|turbo|conductor)\.jsonc?$/;
 

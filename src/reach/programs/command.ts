@@ -30,7 +30,9 @@ export interface CommandEffects {
   /** The folders that options such as `-C` move to, each relative to the one before. */
   folders: string[];
   runs: Run[];
-  /** The option with which the innermost program is told a task. */
+  /** The innermost program runs tasks, even if the command names none. */
+  runsTasks?: boolean;
+  /** The option with which it is told a task. */
   taskOption?: string;
   writes: string[];
   /** In lower case and without a port. */
@@ -89,12 +91,13 @@ function addProgram(effects: CommandEffects, words: readonly string[], start: nu
     effects.runs.push({ kind: "file", text: word, at: start });
   Object.assign(effects, { name: read.entry.name, operands, isKnown: entry !== undefined, only: undefined });
   effects.starts.push(start);
-  effects.taskOption = program.task?.split(" ")[0];
   if (entry && onlyChecks(read, words[start + 1])) {
     effects.only = "checks";
     return undefined;
   }
 
+  effects.runsTasks = program.runs === "task" || program.task !== undefined;
+  effects.taskOption = program.task?.split(" ")[0];
   effects.folders.push(...values("folder").map(({ text }) => text));
   effects.writes.push(...[...values("output"), ...writtenOperands(read)].map(({ text }) => text));
   effects.isHarmless &&= program.only !== undefined;

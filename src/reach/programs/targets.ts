@@ -14,8 +14,8 @@ const expressions = once(() => {
   return {
     rehearsal: whole(REHEARSAL.flag.source),
     undone: whole(REHEARSAL.undone.source),
-    targets: COMMAND_TARGETS.map(({ name, commands, rareCommands = [], args }) => {
-      const starts = [...commands, ...rareCommands].map(withOptions);
+    targets: COMMAND_TARGETS.map(({ name, commands, rareCommands = [], spelledOutCommands = [], args }) => {
+      const starts = [...commands, ...rareCommands, ...spelledOutCommands].map(withOptions);
       return { name, expression: whole(`(?:${starts.join("|")})(?:${args?.source ?? "( .*)?"})`) };
     }),
   };

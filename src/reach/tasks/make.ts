@@ -36,7 +36,11 @@ export function readMakefile(text: string): TaskFile {
       if (operator === "+") variables.set(name, `${variables.get(name) ?? ""} ${assigned}`);
       else if (operator !== "?" || !variables.has(name)) variables.set(name, assigned);
     } else if (/^[-s]?include /.test(bare)) {
-      for (const path of bare.split(/ +/).slice(1)) includes.push({ path, prefix: "", line });
+      for (const path of bare
+        .replace(/\$\(wildcard ([^()]*)\)/g, "$1")
+        .split(/ +/)
+        .slice(1))
+        includes.push({ path, prefix: "", line });
     } else if (/^(ifn?eq|ifn?def|else|endif|\$[({](shell|eval|if))\b/.test(bare)) immediate.push({ line, text: bare });
     else {
       const [, head, needs = "", inline] = RULE.exec(whole) ?? [];

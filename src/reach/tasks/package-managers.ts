@@ -21,6 +21,8 @@ export function packageScripts(call: TaskCall): Operation[] {
     const [filter = "", name = ""] = args.slice(args.indexOf("workspace") + 1).filter((arg) => arg !== "run");
     return [call.inWorkspaces(name, [filter])];
   }
+  if (runner === "yarn" && operands[0] === "workspaces")
+    return valuesAfter(args, /^run$/).map((name) => call.inWorkspaces(name));
   const filters = valuesAfter(args, runner === "pnpm" ? /^(--filter|-F)$/ : /^(-w|--workspace|--filter)$/);
   const isRecursive = filters.length > 0 || args.some((arg) => /^(-r|--recursive|--workspaces|-ws)$/.test(arg));
   const own = subcommand === "run" ? [] : lifecycleOf(runner, subcommand ?? operands[0], args);

@@ -20,9 +20,10 @@ const recipes =
   (format: TaskFormat): Runner =>
   (call) => {
     const [name, ...others] = call.operands.filter((operand) => !/=|^\d+$/.test(operand));
-    // The words after a recipe of `just` are its arguments, or further recipes.
-    const otherwise = format === "just" ? [] : undefined;
-    return [call.task(format, name), ...others.map((other) => call.task(format, other, [], otherwise))];
+    if (format !== "just") return [name, ...others].map((each) => call.task(format, each));
+    // The next word is an argument, a further recipe, or a recipe of the module that the first word names.
+    const possible = [...others, ...others.slice(0, 1).map((other) => `${name}::${other}`)];
+    return [call.task(format, name), ...possible.map((other) => call.task(format, other, [], []))];
   };
 
 /** `composer test` is a script, and `composer install` brings those of its events. */

@@ -5,13 +5,14 @@ import type { Context, RunTask, TaskFormat } from "../actions";
 import { fits } from "../files";
 import type { Language, Reached } from "../types";
 import { folderOf, globValue, inRepository, isKnown, joinedTo, shown, unknown } from "../values";
+import { TASK_FILES } from "./task-files";
 import { ON_LOAD, optionsName, type Task, type TaskFile } from "./tasks";
 
 interface Selection {
   tasks: Task[];
   isFound: boolean;
   /** The names to look for in the files that this one includes or lists, and the lines that do. */
-  elsewhere: { format: TaskFormat; paths: string[]; name: string; written: string; line: number }[];
+  elsewhere: { format: TaskFormat; paths: string[]; name: string; prefix: string; written: string; line: number }[];
 }
 
 const linesOf = ({ needs, folder }: Task, code: string[]): string =>
@@ -39,7 +40,7 @@ const picks = (filter: string, name: string | undefined, folder: string): boolea
 export function selectTasks(
   file: TaskFile,
   { format, name = file.first ?? "", withWorkspaces, context }: RunTask,
-  { path, filters }: { path: string; filters: string[] },
+  { path, filters, isIncluded }: { path: string; filters: string[]; isIncluded?: boolean },
 ): Selection {
   if (filters.length > 0 && !filters.some((filter) => picks(filter, file.name, parentOf(path)))) {
     return { tasks: [], isFound: true, elsewhere: [] };
@@ -67,20 +68,32 @@ export function selectTasks(
       for (const task of named(need)) tasks.add(task);
     }
   }
+  // To make, all its files are one. Any of them can add to a rule, or replace its recipe.
+  const inOthers = format === "make" ? new Set([...unfound, ...[...tasks].map((task) => task.name)]) : unfound;
   for (const task of [...tasks]) for (const options of named(optionsName(task.name))) tasks.add(options);
   const from = format === "make" ? "." : folderOf(inRepository(path));
   const elsewhere = file.includes.flatMap(({ path: other, prefix, line }) =>
-    [...unfound].flatMap((wanted) =>
+    [...inOthers].flatMap((wanted) =>
       wanted.startsWith(prefix) || !isKnown(wanted)
-        ? { format, paths: [joinedTo(from, other)], name: wanted.replace(prefix, ""), written: shown(other), line }
+        ? {
+            format,
+            paths: [joinedTo(from, other)],
+            name: wanted.replace(prefix, ""),
+            prefix,
+            written: shown(other),
+            line,
+          }
         : [],
     ),
   );
+  for (const wanted of format === "make" && isIncluded ? unfound : [])
+    if (wanted !== name)
+      elsewhere.push({ format, paths: TASK_FILES.make.names, name: wanted, prefix: "", written: wanted, line: 1 });
   for (const { glob, line } of withWorkspaces ? (file.workspaces ?? []) : []) {
     // `**` is tried for two levels.
     for (const folder of new Set([glob, glob.replace("**", "*/*")])) {
       const paths = [`${from}/${globValue(folder)}/package.json`];
-      elsewhere.push({ format: "package", paths, name, written: glob, line });
+      elsewhere.push({ format: "package", paths, name, prefix: "", written: glob, line });
     }
   }
   return {

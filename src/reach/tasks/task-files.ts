@@ -9,7 +9,17 @@ export const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?:
   composer: { names: ["composer.json"] },
   make: { names: ["GNUmakefile", "makefile", "Makefile"], option: /^(-f|--file|--makefile)$/ },
   just: { names: ["justfile", "Justfile", ".justfile"], option: /^(-f|--justfile)$/ },
-  taskfile: { names: ["Taskfile.yml", "Taskfile.yaml", "taskfile.yml"], option: /^(-t|--taskfile)$/ },
+  taskfile: {
+    names: [
+      "Taskfile.yml",
+      "Taskfile.yaml",
+      "taskfile.yml",
+      "taskfile.yaml",
+      "Taskfile.dist.yml",
+      "Taskfile.dist.yaml",
+    ],
+    option: /^(-t|--taskfile)$/,
+  },
   mise: {
     names: [
       "mise.toml",

@@ -7,6 +7,28 @@ const allow = (...rules) => settings({ allow: rules });
 const scripts = (tasks) => ({ "package.json": json({ scripts: tasks }) });
 const summary = (findings) => findings.map(({ severity, kind }) => `${severity} ${kind}`);
 
+describe("a task that the usual file does not hold", () => {
+  const workspace = { "package.json": "{}", "a/package.json": json({ scripts: { ship: "git push" } }) };
+  test.each([
+    ["make:*", "make ship", { Makefile: "include $(wildcard mk/*.mk)", "mk/a.mk": "ship:\n\tgit push" }],
+    ["make:*", "make ship-anything", { Makefile: "ship-%:\n\tgit push" }],
+    ["task:*", "task a:ship", { "Taskfile.dist.yml": "includes:\n  a: a.yml", "a.yml": "tasks:\n  ship: git push" }],
+    ["just:*", "just a::ship", { justfile: "mod a", "a.just": "ship:\n  git push" }],
+    ["just a ship", "just a ship", { justfile: "mod a", "a.just": "ship:\n  git push" }],
+    ["lerna run ship", "lerna run ship", workspace],
+    ["yarn workspaces foreach -A run ship", "yarn workspaces foreach -A run ship", workspace],
+    ["sh -c 'date; git push'", "sh -c 'date; git push'", {}],
+    ["./gradlew publish", "./gradlew publish", {}],
+  ])("is reached by %s, as %s", async (rule, command, files) => {
+    const findings = await concernsOf(files, { ...files, ...allow(`Bash(${rule})`) });
+    expect(findings.find(({ kind }) => kind === "approval-bypass")?.example.input).toEqual({ command });
+  });
+
+  test("is not assumed behind a wildcard", async () => {
+    expect(summary(await concernsOf({}, allow("Bash(./gradlew:*)")))).not.toContain("critical approval-bypass");
+  });
+});
+
 describe("a new rule that approves a task", () => {
   const FILES = {
     ...scripts({ test: "vitest", clean: "rm -rf dist", release: "npm test && npm publish" }),

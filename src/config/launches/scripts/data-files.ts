@@ -2,7 +2,7 @@
 import { arrayOf, isRecord, stringOf } from "../../../base/json";
 import { shellQuoted } from "../../../base/text";
 import { PROGRAM, PROGRAM_KEY } from "../../../facts/launches/command-line";
-import { COMMAND_KEY, COMMANDS_KEY } from "../../../facts/launches/files";
+import { COMMAND_KEY, COMMANDS_KEY, RULES_KEY } from "../../../facts/launches/files";
 import { COMMAND_MENTION } from "../../../facts/launches/mentions";
 import { withoutComments } from "../../../reach/tasks/json";
 import { type KeyPath, refuseOversized } from "../../document";
@@ -73,7 +73,9 @@ function scriptsInDocument(source: SourceFile, data: unknown, lineOf: (path: Key
     return [
       ...parts.slice(0, 1).map((key) => scriptOf(words.join(" "), [...path, key], env)),
       ...Object.entries(value).flatMap(([key, item]) =>
-        parts.includes(key) ? [] : visit(item, [...path, key], env, holdsTasks || COMMAND_KEY.test(key)),
+        parts.includes(key) || (!holdsTasks && RULES_KEY.test(key))
+          ? []
+          : visit(item, [...path, key], env, holdsTasks || COMMAND_KEY.test(key)),
       ),
     ];
   }

@@ -27,8 +27,9 @@ function codeGivenTo({ words, input }: Pick<RunCommand, "words" | "input">): Inn
   // Wrappers such as `ssh` and `watch` take a whole line in place of a program.
   const lines = [...(start > 0 && /\s/.test(innermost) ? [innermost] : []), ...(name === "ssh" ? piped : [])];
   // An agent's prompt is in no language either, but it is not run.
-  const isScript = !usesNetwork && runs.some(({ language }) => language === "other");
-  const texts = isScript ? [...words.slice(start + 1), ...piped] : isKnown ? [] : valuesAfter(words, COMMAND_OPTION);
+  const unparsed = usesNetwork ? undefined : runs.find(({ language }) => language === "other");
+  const script = unparsed?.kind === "input" ? piped : unparsed?.kind === "code" ? words.slice(start + 1) : [];
+  const texts = isKnown ? script : valuesAfter(words, COMMAND_OPTION);
   const evident = texts.flatMap(evidentCommandsIn);
   return [
     ...[...lines, ...evident].map((code) => ({ code })),

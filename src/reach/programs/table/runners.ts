@@ -121,6 +121,7 @@ export const runners = (): Row[] => [
   ["conda|mamba|micromamba run", wrapper("-n --name -p --prefix")],
   ["rustup run", wrapper(undefined, { skips: 1 })],
   ["coverage run", interpreter("python", undefined, { module: "-m", valued: "--source --rcfile" })],
+  ["coverage report|html|xml|json|lcov|combine|erase", { only: "harmless" }],
   ["mise exec|x, flox activate, devenv shell", { only: "harmless", command: "--" }],
   ["nix develop|shell", { only: "harmless", command: "-c --command" }],
   ["nix-shell", { code: "--run --command", language: "shell" }],
@@ -147,7 +148,7 @@ export const runners = (): Row[] => [
   ["claude plugin list|validate", { usesNetwork: false }],
 
   [
-    "npm run|run-script, deno task, composer run|run-script, turbo|nx run, mise run|r",
+    "npm run|run-script, deno task, composer run|run-script, turbo|nx|lerna run, mise run|r",
     { only: "harmless", runs: "task" },
   ],
   ["pnpm|yarn|bun, pnpm|yarn|bun run", { only: "harmless", runs: "task", fallsBack: true }],

@@ -24,6 +24,9 @@ const keyOf = (path = "", task = ""): string => `${path}\0${task}`;
 const keyOfFile = ({ path, task }: Reached): string => keyOf(path, task?.name);
 const keyOfStep = ({ file, task }: Step): string => keyOf(file, task);
 
+/** The step that asks for a file or a task. A line that only includes another file of tasks is passed over. */
+const callerOf = (step: Step): Step => (step.prefix !== undefined && step.from ? callerOf(step.from) : step);
+
 export const contentOf = ({ configs }: Scripts, side: Side, { path, task, isOnlyTested }: Reached): string =>
   isOnlyTested ? path : (task?.expanded ?? versionOf(configs[side].snapshot.entries.get(path)) ?? "");
 
@@ -138,8 +141,10 @@ function editsOf(
   // If a.sh newly starts an old b.sh, the finding is about a.sh. b.sh gets one only if it is edited too.
   const differs = ({ base, head }: Pair<Reached>): boolean => {
     if (base && head) return !isKept({ base, head });
-    if (base) return kept.has(keyOfStep(base.step));
-    return !!head && (kept.has(keyOfStep(head.step)) || (!head.task && scripts.edits.at(head.path).length > 0));
+    if (base) return kept.has(keyOfStep(callerOf(base.step)));
+    return (
+      !!head && (kept.has(keyOfStep(callerOf(head.step))) || (!head.task && scripts.edits.at(head.path).length > 0))
+    );
   };
   const edits = pairs
     .filter(differs)
