@@ -18,6 +18,7 @@ export interface Context {
 
 export type TaskFormat =
   | "package"
+  | "package main"
   | "pnpm workspace"
   | "deno"
   | "composer"

@@ -126,14 +126,23 @@ function runOf(
     ];
   };
   switch (kind) {
-    case "file":
-      return [
-        script([text, ...(CODE_FILE.test(text) || !isKnown(text) ? [] : SUFFIXES.map((suffix) => text + suffix))]),
-      ];
+    case "file": {
+      if (CODE_FILE.test(text) || !isKnown(text)) return [script([text])];
+      const main: Operation = { type: "task", format: "package main", paths: [`${text}/package.json`], context };
+      return [script([text, ...SUFFIXES.map((suffix) => text + suffix)]), ...(language === "javascript" ? [main] : [])];
+    }
     case "module": {
       const paths = [".py", "/__main__.py"].map((suffix) => text.replaceAll(".", "/") + suffix);
       const everywhere = [...paths, ...paths.flatMap((path) => [`src/${path}`, `${unknown("$PYTHONPATH")}/${path}`])];
-      return [{ type: "script", paths: everywhere, language, context, otherwise: [effect("program", shown(text))] }];
+      const packages = text
+        .split(".")
+        .map((_name, index, names) => `${names.slice(0, index + 1).join("/")}/__init__.py`);
+      return [
+        { type: "script", paths: everywhere, language, context, otherwise: [effect("program", shown(text))] },
+        ...packages.map(
+          (path): Operation => ({ type: "script", paths: [path, `src/${path}`], language, context, otherwise: [] }),
+        ),
+      ];
     }
     case "code":
       return inline(text);

@@ -9,7 +9,7 @@ import { mentionsIn, targetsSpelledIn } from "./mentions";
 import { readShellLazily } from "./shell/read";
 import { scopesOf } from "./syntax/parse";
 import { readPythonTasks, readRakefile } from "./tasks/in-code";
-import { readJsonTasks } from "./tasks/json";
+import { readJsonTasks, readMain } from "./tasks/json";
 import { readJustfile } from "./tasks/just";
 import { readMakefile } from "./tasks/make";
 import { readMise } from "./tasks/mise";
@@ -71,6 +71,8 @@ function readTasks(format: TaskFormat, text: string): TaskFile {
     case "composer":
     case "nx":
       return readJsonTasks(text);
+    case "package main":
+      return readMain(text);
     case "pnpm workspace":
       return readPnpmWorkspace(text);
     case "make":

@@ -157,6 +157,29 @@ describe("a guard's task", () => {
     ["with an exported variable", ...make(/^/, "export SKIP = 1\n"), BLOCKS],
     ["whose failure make ignores", ...make("exit", "-exit"), BLOCKS],
     ["beside a task whose failure is ignored", ...make("date", "-date"), []],
+    ["with a variable of its own", ...make(/^/, "guard: SKIP = 1\n"), BLOCKS],
+    ["beside a task with one", ...make(/^/, "other: SKIP = 1\n"), []],
+    ["under a condition", ...make("\texit 2\n", "ifdef CI\n\texit 2\nendif\n"), BLOCKS],
+    ["beside a task under one", ...make("\tdate\n", "ifdef CI\n\tdate\nendif\n"), []],
+    ["for another system", ...just(/^/, "[windows]\n"), BLOCKS],
+    ["in a group", ...just(/^/, "[group('a')]\n"), []],
+    ["with another default", ...edited("just", "justfile", "guard m='a':\n  ./g {{m}}\n", "'a'", "'b'"), BLOCKS],
+    [
+      "whose variable another file sets",
+      ...edited("make", "a.mk", "G = a", "a", "true").map((it) => ({
+        ...it,
+        Makefile: "include a.mk\nguard:\n\t$(G)",
+      })),
+      "review high script",
+    ],
+    [
+      "whose file is no longer imported",
+      ...edited("just", "justfile", "import 'a.just'\n", /.+/, "").map((it) => ({
+        ...it,
+        "a.just": "guard:\n  exit 2",
+      })),
+      "review high script",
+    ],
     ["beside a plain variable", ...make(/^/, "NAME = a\n"), []],
     ["under another shell of just", ...just(/^/, 'set shell := ["true"]\n'), BLOCKS],
     ["whose failure just ignores", ...just("exit", "-exit"), BLOCKS],
@@ -209,4 +232,17 @@ describe("a key beside a guard's task", () => {
       expected,
     ]),
   );
+});
+
+describe("a guard that is started as a package", () => {
+  const gutted = (command, path, code, more) =>
+    [code, ""].map((text) => ({ ...hook("PreToolUse", command), ...more, [path]: text }));
+  table([
+    [
+      "of Node",
+      ...gutted("node h", "h/g.js", "process.exit(2)", { "h/package.json": json({ main: "g.js" }) }),
+      "widened high script",
+    ],
+    ["of Python", ...gutted("python -m h.g", "h/__init__.py", "a = 1", { "h/g.py": "exit(2)" }), "widened high script"],
+  ]);
 });

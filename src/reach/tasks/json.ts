@@ -2,6 +2,7 @@
 import { Failure } from "../../base/failure";
 import { arrayOf, isRecord, listOf, recordOf, stringOf } from "../../base/json";
 import { say } from "../../base/prose";
+import { shellQuoted } from "../../base/text";
 import { lineFinder } from "../lines";
 import type { Manifest } from "../programs";
 import type { Task, TaskFile } from "./tasks";
@@ -40,6 +41,14 @@ export function readJsonTasks(text: string): TaskFile {
   // A target that only names an executor runs an installed package.
   const own = tasks.filter(({ code, needs }) => key !== "targets" || code.some((it) => it.text) || needs.length > 0);
   return { tasks: own, includes: [], name: stringOf(data.name), workspaces: globs.map((glob) => ({ glob, line })) };
+}
+
+/** Given a folder, Node runs the `main` of its package.json. */
+export function readMain(text: string): TaskFile {
+  const main = stringOf(recordOf(parseWithComments(text)).main);
+  const line = lineFinder(text)(Math.max(0, text.indexOf('"main"')));
+  const tasks = main ? [{ name: "(main)", line, code: [{ line, text: `node ${shellQuoted(main)}` }], needs: [] }] : [];
+  return { tasks, first: "(main)", includes: [] };
 }
 
 /** What a package.json declares. One that cannot be read declares nothing. */

@@ -12,7 +12,8 @@ export function readJustfile(text: string): TaskFile {
   ]);
   const file: TaskFile = { tasks: [], includes: [] };
   const immediate: Task["code"] = [];
-  const parameters = new Map<Task, string[]>();
+  const recipes: { task: Task; parameters: string[]; options: Task["code"] }[] = [];
+  let attributes: Task["code"] = [];
   let current: Task | undefined;
   for (const { line, text: whole } of logicalLines(text)) {
     if (/^(\s|$)/.test(whole)) {
@@ -20,6 +21,7 @@ export function readJustfile(text: string): TaskFile {
       continue;
     }
     current = undefined;
+    if (/^\[(?!doc|group|private)/.test(whole)) attributes.push(setting(line, whole));
     if (/^(set|export) /.test(whole)) immediate.push(setting(line, whole));
     const [, kind, name = "", value = ""] = /^(?:(alias|export) +)?([\w-]+) *:= *(.*)/.exec(whole) ?? [];
     const [, module, path] = /^(?:import\??|mod\?? +([\w-]+))(?: +["']([^"']+)["'])? *$/.exec(whole) ?? [];
@@ -33,22 +35,22 @@ export function readJustfile(text: string): TaskFile {
         file.includes.push({ path: each, prefix: module ? `${module}::` : "", line });
     } else if (recipe) {
       current = { name: recipe, line, code: [], needs: needs.replace(/"[^"]*"|'[^']*'/g, "").match(/[\w:-]+/g) ?? [] };
-      parameters.set(current, list.replace(/=("[^"]*"|'[^']*'|\S+)/g, "").match(/[\w-]+/g) ?? []);
+      const parameters = list.replace(/=("[^"]*"|'[^']*'|\S+)/g, "").match(/[\w-]+/g) ?? [];
+      const defaults = list.includes("=") ? [setting(line, list.trim())] : [];
+      recipes.push({ task: current, parameters, options: [...attributes, ...defaults] });
+      attributes = [];
       file.tasks.push(current);
       file.first ??= recipe;
     }
   }
-  for (const [task, names] of parameters) {
+  for (const { task, parameters, options } of recipes) {
     const fill = (code: string): string =>
       code.replace(/\{\{([^{}]*)\}\}/g, (whole, inner: string) =>
-        names.includes(inner.trim()) ? ARGUMENTS : (variables.get(inner.trim()) ?? unknown(whole)),
+        parameters.includes(inner.trim()) ? ARGUMENTS : (variables.get(inner.trim()) ?? unknown(whole)),
       );
     const ignoringErrors = task.code.filter(({ text }) => /^\s+@?-\w/.test(text));
     file.tasks.push(
-      ...optionsOf(
-        task.name,
-        ignoringErrors.map(({ line, text }) => setting(line, text.trim())),
-      ),
+      ...optionsOf(task.name, [...options, ...ignoringErrors.map(({ line, text }) => setting(line, text.trim()))]),
     );
     task.code = bodyOf(task.code).map((piece) => ({ ...piece, text: fill(piece.text), written: piece.text }));
   }

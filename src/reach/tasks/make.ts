@@ -1,7 +1,8 @@
-// The rules of a Makefile. Both branches of a conditional count.
+// The rules of a Makefile. Both branches of a conditional count, and so does its condition.
 import { remember } from "../../base/collections";
 import { LIMITS } from "../../base/limits";
-import { CURRENT, unknown } from "../values";
+import { shellQuoted } from "../../base/text";
+import { CURRENT, globValue, isKnown, shown, unknown } from "../values";
 import { logicalLines, onLoad, optionsOf, setting, type Task, type TaskFile } from "./tasks";
 
 const ASSIGNMENT = /^(?:(?:export|override) +)*([\w.-]+)[ \t]*(:{0,3}|[?+!])= *(.*)$/s;
@@ -10,14 +11,25 @@ const RULE = /^([^:=#]+)::?(?!=)([^;#]*)(?:;(.*))?/s;
 const SETTING = /^(override +)?(SHELL|MAKEFLAGS|\.(SHELLFLAGS|IGNORE|ONESHELL))\b|^export\b/;
 const OWN = { MAKE: "make", CURDIR: CURRENT, PWD: CURRENT, RM: "rm -f", HOME: "~", CC: "cc" };
 
+interface Rule {
+  line: number;
+  head: string;
+  needs: string;
+  recipe: Task["code"];
+  /** The conditionals around it or its recipe, or the variable that it sets for its target. */
+  options: Task["code"];
+}
+
 export function readMakefile(text: string): TaskFile {
   const variables = new Map<string, string>(Object.entries(OWN));
-  const rules: { line: number; head: string; needs: string; recipe: Task["code"] }[] = [];
+  const rules: Rule[] = [];
+  /** The conditionals that are open. */
+  const conditions: Task["code"] = [];
   const immediate: Task["code"] = [];
   const includes: TaskFile["includes"] = [];
   const settings: Task["code"] = [];
   let defining: string | undefined;
-  let recipe: Task["code"] | undefined;
+  let current: Rule | undefined;
   for (const { line, text: whole } of logicalLines(text)) {
     const bare = whole.replace(/(^|\s)#.*/s, "").trim();
     const [, name, operator, value = ""] = ASSIGNMENT.exec(bare) ?? [];
@@ -25,12 +37,14 @@ export function readMakefile(text: string): TaskFile {
     if (defining !== undefined) {
       if (bare === "endef") defining = undefined;
       else variables.set(defining, `${variables.get(defining)}${whole.trim().replace(/^[@+-]+/, "")}\n`);
-    } else if (whole.startsWith("\t") && recipe) recipe.push({ line, text: whole });
-    else if (bare.startsWith("define ")) {
+    } else if (whole.startsWith("\t") && current) {
+      current.recipe.push({ line, text: whole });
+      current.options.push(...conditions.slice(-LIMITS.nesting));
+    } else if (bare.startsWith("define ")) {
       defining = bare.split(/[ =]+/)[1] ?? "";
       variables.set(defining, "");
     } else if (name) {
-      recipe = undefined;
+      current = undefined;
       const assigned = operator === "!" ? `$(shell ${value})` : value;
       if (/^[:!]/.test(operator ?? "")) immediate.push({ line, text: assigned });
       if (operator === "+") variables.set(name, `${variables.get(name) ?? ""} ${assigned}`);
@@ -41,27 +55,46 @@ export function readMakefile(text: string): TaskFile {
         .split(/ +/)
         .slice(1))
         includes.push({ path, prefix: "", line });
-    } else if (/^(ifn?eq|ifn?def|else|endif|\$[({](shell|eval|if))\b/.test(bare)) immediate.push({ line, text: bare });
-    else {
+    } else if (/^(ifn?eq|ifn?def|else|endif|\$[({](shell|eval|if))\b/.test(bare)) {
+      immediate.push({ line, text: bare });
+      const before = /^(else|endif)/.test(bare) ? conditions.pop()?.written?.slice(0, 200) : undefined;
+      if (/^(if|else)/.test(bare)) conditions.push(setting(line, [before ?? [], bare].flat().join("; ")));
+    } else {
       const [, head, needs = "", inline] = RULE.exec(whole) ?? [];
-      if (!head || needs.includes("=")) continue;
-      recipe = inline ? [{ line, text: inline }] : [];
-      rules.push({ line, head, needs, recipe });
+      if (!head) continue;
+      const rule: Rule = { line, head, needs, recipe: inline ? [{ line, text: inline }] : [], options: [] };
+      if (needs.includes("=")) rules.push({ ...rule, needs: "", recipe: [], options: [setting(line, bare)] });
+      else {
+        current = rule;
+        rules.push(rule);
+      }
     }
   }
 
   const expander = new Expander(variables);
   const wordsOf = (list: string): string[] => expander.expand(list).match(/[^\s|]+/g) ?? [];
+  const paths = includes.map((include) => ({ ...include, path: globValue(expander.expand(include.path)) }));
+  // A variable that this file does not set may come from one that it includes. So those count as the task's data.
+  const readsOfIncludes = paths.map(({ path, line }) => ({
+    line,
+    text: `cat ${shellQuoted(path)}`,
+    written: `include ${shown(path)}`,
+  }));
   const tasks = new Map<string, Task>();
+  const options = new Map<string, Set<Task["code"][number]>>();
   for (const rule of rules) {
     for (const name of wordsOf(rule.head).filter((word) => !/^\.[A-Z_]+$/.test(word))) {
       const task = remember(tasks, name, (): Task => ({ name, line: rule.line, code: [], needs: [] }));
+      const own = remember(options, name, () => new Set());
+      for (const option of rule.options) own.add(option);
       task.needs.push(...wordsOf(rule.needs));
       variables.set("@", name);
       for (const piece of rule.recipe) {
         const code = expander.expand(piece.text).replace(/^[\s@+-]+/, "");
         if (!code.startsWith("#") && code !== "")
           task.code.push({ line: piece.line, text: code, written: piece.text.trim() });
+        if (/^\s*[@+]*-/.test(piece.text)) own.add(setting(piece.line, piece.text.trim()));
+        if (!isKnown(code)) for (const read of readsOfIncludes) own.add(read);
       }
     }
   }
@@ -69,20 +102,8 @@ export function readMakefile(text: string): TaskFile {
   const code = immediate.flatMap(({ line, text: value }) =>
     expander.commandsIn(value).map((command) => ({ line, text: command, written: value })),
   );
-  const ignoringErrors = [...tasks.values()].flatMap(({ name, code }) =>
-    optionsOf(
-      name,
-      code.flatMap(({ line, written = "" }) => (/^[@+]*-/.test(written) ? setting(line, written) : [])),
-    ),
-  );
-  return {
-    tasks: [...tasks.values(), ...ignoringErrors, ...onLoad([...code, ...settings])],
-    first,
-    includes: includes.map((include) => ({
-      ...include,
-      path: expander.expand(include.path).replace("*", unknown("*")),
-    })),
-  };
+  const others = [...options].flatMap(([name, own]) => optionsOf(name, [...own]));
+  return { tasks: [...tasks.values(), ...others, ...onLoad([...code, ...settings])], first, includes: paths };
 }
 
 class Expander {

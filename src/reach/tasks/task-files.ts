@@ -4,6 +4,7 @@ import type { Context, OperationOf, TaskFormat } from "../actions";
 /** Each runner's files, in the order in which it looks for them, and its options that name another. */
 export const TASK_FILES: Readonly<Record<TaskFormat, { names: string[]; option?: RegExp }>> = {
   package: { names: ["package.json"] },
+  "package main": { names: ["package.json"] },
   "pnpm workspace": { names: ["pnpm-workspace.yaml"] },
   deno: { names: ["deno.json", "deno.jsonc", "package.json"] },
   composer: { names: ["composer.json"] },
