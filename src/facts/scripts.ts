@@ -17,7 +17,7 @@ export const TESTS_OR_TYPES = /\.(test|spec|d)\.\w+$/;
 export const HOOK_FOLDER = /(^|\/)(\.claude|[\w.-]{0,40}(hook|guard)s?(\.d)?)\//;
 
 /** A folder of which a guard may read, or run, every file. */
-export const RULES_FOLDER = /(^|\/)([\w.]{0,40}[_-])?(rules|polic(y|ies)|(check|guard|hook)s?|[\w-]{1,40}\.d)\/?$/;
+export const RULES_FOLDER = /(^|\/)([\w.]{0,40}[_-])?(rules|polic(y|ies)|(check|guard|hook)s?)(\.d)?\/?$/;
 
 /** An application has hooks, guards and policies of its own, as in React's `src/hooks`. */
 const isApplicationCode = (path: string): boolean => CODE_FILE.test(path) && /(^|\/)(src|app)\//.test(path);

@@ -55,6 +55,8 @@ export interface RunTask {
   name?: string;
   /** It runs in the workspaces that the file lists too, as the scripts of an install do. */
   withWorkspaces?: boolean;
+  /** Paths that do not count, though `paths` fits them. */
+  except?: string[];
   context: Context;
   otherwise?: Operation[];
 }

@@ -1,12 +1,14 @@
 // How one walk finds, reads and records files. What their code leads to is the walk's own job.
 import { type Prose, say } from "../base/prose";
 import { mayHoldRules } from "../facts/scripts";
-import type { Context, FileChange, Operation, OperationOf } from "./actions";
+import type { Context, FileChange, Operation, OperationOf, RunTask } from "./actions";
 import { effectsOfRemoval, takenBelow } from "./file-changes";
 import type { Files, Found, Lookup } from "./files";
 import { targetsOfRead } from "./path-targets";
 import { MANIFEST, referencesIn, sourcesAmong } from "./projects";
+import { tasksIn } from "./read";
 import type { Place, Recorder } from "./recorder";
+import type { IncludedFiles, TaskFile } from "./tasks/tasks";
 import type { Start, Step } from "./types";
 import { folderOf, inRepository, isKnown, namesOneFile } from "./values";
 import type { Visits } from "./visits";
@@ -80,13 +82,50 @@ export class FileAccess {
   }
 
   read(path: string, step: Step, use: (text: string) => Promise<void>): void {
-    const resume = async (): Promise<void> => {
-      const text = this.files.textOf(path);
-      if (text !== undefined) await use(text);
-      else this.unparsed(path, step, say`it is too large, or kept elsewhere`);
+    this.readAll([path], step, async (texts) => {
+      for (const text of texts.values()) await use(text);
+    });
+  }
+
+  /** Reads a file of tasks, and then the files that it reads in, until it names no more. `use` gets their paths too. */
+  readTasks(
+    { format, context }: RunTask,
+    path: string,
+    step: Step,
+    use: (file: TaskFile | Prose, included: string[]) => Promise<void>,
+  ): void {
+    const parse = async (text: string, known: IncludedFiles): Promise<void> => {
+      const included = [...known.values()].flat().map((it) => it.path);
+      const id = [path, ...included].map((it) => this.files.idOf(it)).join() + [...known.keys(), ...included];
+      const file = tasksIn(format, text, id, known);
+      const names = ("tasks" in file && file.readsIn?.filter((name) => !known.has(name))) || [];
+      const wanted = names.map((name) => [name, this.find([name], context).map((it) => it.path)] as const);
+      const paths = wanted.flatMap(([, found]) => found);
+      if (paths.length === 0) return use(file, included);
+      this.readAll(paths, step, (texts) => {
+        const more = wanted.map(
+          ([name, found]) => [name, found.map((it) => ({ path: it, text: texts.get(it) ?? "" }))] as const,
+        );
+        return parse(text, new Map([...known, ...more]));
+      });
     };
-    this.shared.read.add(path);
-    this.wait({ path, resume });
+    this.read(path, step, (text) => parse(text, new Map()));
+  }
+
+  /** A file that cannot be read is left out, and recorded as a gap. */
+  private readAll(paths: string[], step: Step, use: (texts: ReadonlyMap<string, string>) => Promise<void>): void {
+    const texts = new Map<string, string>();
+    let left = paths.length;
+    for (const path of paths) {
+      const resume = async (): Promise<void> => {
+        const text = this.files.textOf(path);
+        if (text !== undefined) texts.set(path, text);
+        else this.unparsed(path, step, say`it is too large, or kept elsewhere`);
+        if (--left === 0) await use(texts);
+      };
+      this.shared.read.add(path);
+      this.wait({ path, resume });
+    }
   }
 
   unparsed(file: string, step: Step, reason: Prose): void {

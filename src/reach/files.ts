@@ -8,7 +8,7 @@ import { resolveLinks } from "../source/links";
 import type { Entry, Snapshot } from "../source/snapshot";
 import type { Context } from "./actions";
 import type { Start } from "./types";
-import { CURRENT, folderOf, isAbsolute, isKnown, ROOT, shown, startsUnknown, UNKNOWN } from "./values";
+import { CURRENT, folderOf, globValue, isAbsolute, isKnown, ROOT, shown, startsUnknown, UNKNOWN } from "./values";
 
 /** A snapshot, and the target of each link in it. A `Config` is one. */
 export interface Repository {
@@ -122,7 +122,7 @@ export class Files {
     const places = pathsOf(`${value}/_`, context, start).filter(({ path }) => isKnown(path));
     const lookups = places.map(({ path, isRelative }): Lookup => {
       const folder = resolveLinks(parentOf(path), this.repository.links) ?? "";
-      const paths = folder ? this.below(folder) : this.repository.snapshot.sortedPaths();
+      const paths = this.below(folder);
       return { found: paths.map((each) => ({ path: each, isRelative })), paths: [], folders: [folder] };
     });
     const none = { found: [], paths: [], folders: lookups.flatMap(({ folders }) => folders) };
@@ -169,20 +169,20 @@ export class Files {
   private matching(pattern: string, { folders }: Lookup): string[] {
     const names = pattern.split("/");
     const fixed = names.findIndex((name) => !isKnown(name));
-    // `$ROOT/$FILE` is any file at all, which tells nothing.
-    if (fixed === 0) return [];
+    // `$ROOT/$FILE` is any file at all, which tells nothing. A glob such as `*.mk` means them all.
+    if (fixed === 0 && !pattern.startsWith(globValue("*"))) return [];
     const folder = resolveLinks(names.slice(0, fixed).join("/"), this.repository.links) ?? "";
     folders.push(folder);
     return this.below(folder).filter((path) => {
-      const own = path.slice(folder.length + 1).split("/");
+      const own = path.slice(folder ? folder.length + 1 : 0).split("/");
       return own.length === names.length - fixed && own.every((name, index) => fits(names[fixed + index] ?? "", name));
     });
   }
 
   /** "0" is the character after "/". */
-  private below(folder: string): string[] {
+  private below(folder: string): readonly string[] {
     const paths = this.repository.snapshot.sortedPaths();
-    return paths.slice(lowerBound(paths, `${folder}/`), lowerBound(paths, `${folder}0`));
+    return folder === "" ? paths : paths.slice(lowerBound(paths, `${folder}/`), lowerBound(paths, `${folder}0`));
   }
 }
 

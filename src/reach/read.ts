@@ -15,7 +15,7 @@ import { readMakefile } from "./tasks/make";
 import { readMise } from "./tasks/mise";
 import { readNpmrc } from "./tasks/npmrc";
 import { readTaskfile } from "./tasks/taskfile";
-import type { TaskFile } from "./tasks/tasks";
+import type { IncludedFiles, TaskFile } from "./tasks/tasks";
 import { readBunfig, readTomlTasks } from "./tasks/toml";
 import { readTox } from "./tasks/tox";
 import { readPnpmWorkspace } from "./tasks/yaml";
@@ -64,7 +64,7 @@ async function parsed(language: Language | "other", code: string, context: Conte
   return readCode(await scopesOf(language, context.self ?? "", text), language, text, context);
 }
 
-function readTasks(format: TaskFormat, text: string): TaskFile {
+function readTasks(format: TaskFormat, text: string, included: IncludedFiles): TaskFile {
   switch (format) {
     case "package":
     case "deno":
@@ -76,7 +76,7 @@ function readTasks(format: TaskFormat, text: string): TaskFile {
     case "pnpm workspace":
       return readPnpmWorkspace(text);
     case "make":
-      return readMakefile(text);
+      return readMakefile(text, included);
     case "just":
       return readJustfile(text);
     case "taskfile":
@@ -99,11 +99,11 @@ function readTasks(format: TaskFormat, text: string): TaskFile {
   }
 }
 
-/** The tasks, or why they cannot be read. */
-export const tasksIn = (format: TaskFormat, text: string, id: string): TaskFile | Prose =>
+/** The tasks, or why they cannot be read. `id` stands for the text and the included files. */
+export const tasksIn = (format: TaskFormat, text: string, id: string, included: IncludedFiles): TaskFile | Prose =>
   rememberUpTo(MOST_KEPT, taskFiles, `${format} ${id}`, () => {
     try {
-      return readTasks(format, text);
+      return readTasks(format, text, included);
     } catch (error) {
       return whyUnreadable(error);
     }

@@ -42,6 +42,8 @@ export interface Reached {
   language?: Language;
   /** `text` is as written. `expanded` has its variables filled in, and so may hold a secret that no report could mask. */
   task?: { name: string; line: number; text: string; expanded: string };
+  /** For a task of make: the files that are read in with it, any of which may set its variables. */
+  included?: string[];
   step: Step;
   /** It is found only while the shell stays in the folder where the session started. */
   isRelative: boolean;

@@ -2,16 +2,16 @@
 import { remember } from "../base/collections";
 import { newlinesIn } from "../base/text";
 import { CODE_FILE } from "../facts/scripts";
-import type { Action, Alias, Context, Operation, OperationOf } from "./actions";
+import type { Action, Alias, Context, Operation, OperationOf, RunTask } from "./actions";
 import { filesBehind, manifestsFor } from "./aliases";
 import { builtFrom } from "./code/imports";
 import { absentScript, operationsOf } from "./commands";
 import { codeOf, spellsOut, usedBy } from "./contexts";
 import { FileAccess, type Shared, type Waiting } from "./file-access";
-import { type Files, type Found, pathsOf } from "./files";
+import { type Files, type Found, fits, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
 import { scriptsListedIn } from "./mentions";
-import { readingOf, tasksIn } from "./read";
+import { readingOf } from "./read";
 import { type Place, Recorder } from "./recorder";
 import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
 import { TASK_FILES } from "./tasks/task-files";
@@ -245,36 +245,42 @@ export class Walk {
         this.access.read(path, place.step, async (text) => this.performAll(filesBehind(alias, path, text), place));
   }
 
-  private task(operation: OperationOf<"task">, place: Place, filters: string[] = []): void {
-    const { format, name, context, otherwise } = operation;
-    const found = this.access.find(operation.paths, context);
+  private task(operation: RunTask, place: Place, filters: string[] = []): void {
+    const { format, name, context, otherwise, except = [] } = operation;
+    const { step } = place;
+    const found = this.access.find(operation.paths, context).filter(({ path }) => !except.some((it) => fits(it, path)));
     if (found.length === 0) this.performAll(otherwise, place);
     for (const { path, isRelative } of found) {
-      if (!this.visits.isNew(place, format, path, name, context.args)) continue;
-      const { step } = place;
-      const common = { path, step, isRelative, isExecuted: false };
-      this.access.read(path, step, async (text) => {
-        const file = tasksIn(format, text, this.files.idOf(path));
+      this.access.readTasks(operation, path, step, async (file, included) => {
+        const common = { path, step, isRelative, isExecuted: false };
         if (!("tasks" in file)) {
           this.recorder.file({ ...common, role: "code" });
           return this.access.unparsed(path, step, file);
         }
-        const { tasks, isFound, elsewhere } = selectTasks(file, operation, {
-          path,
-          filters,
-          isIncluded: step.prefix !== undefined,
-        });
+        const { tasks, isFound, elsewhere } = selectTasks(file, operation, { path, filters });
         if (!isFound && elsewhere.length === 0) this.performAll(otherwise, place);
-        for (const { written, line, prefix, ...wanted } of elsewhere) {
-          const from = { file: path, line, text: written, prefix, from: step };
-          this.task({ ...operation, ...wanted, otherwise: [] }, { ...place, step: from, depth: place.depth + 1 });
-        }
+        // Most workspaces lack the task, and so do not count towards the limit.
+        if (tasks.length + elsewhere.length === 0 || !this.visits.isNew(place, format, path, name, context.args))
+          return;
+        const through = (line: number, text: string, prefix = ""): Step => ({
+          file: path,
+          line,
+          text,
+          prefix,
+          from: step,
+        });
         for (const task of tasks) {
-          this.recorder.file({ ...common, role: "task", task: summaryOf(task) });
+          const { origin } = task;
+          const own = origin ? { path: origin.path, step: through(origin.line, origin.path) } : common;
+          this.recorder.file({ ...common, ...own, role: "task", task: summaryOf(task), included });
           for (const { language, code, context: inner, ...at } of codeOfTask(task, operation, path)) {
-            const where = { ...at, file: path, task: task.name, from: step, isOneLine: true };
+            const where = { ...at, file: own.path, task: task.name, from: own.step, isOneLine: true };
             await this.code(language, code, inner, where, place);
           }
+        }
+        for (const { written, line, prefix, ...wanted } of elsewhere) {
+          const from = { ...place, step: through(line, written, prefix), depth: place.depth + 1 };
+          this.task({ ...operation, ...wanted, otherwise: [] }, from);
         }
       });
     }

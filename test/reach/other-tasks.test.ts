@@ -21,7 +21,8 @@ describe("an approved task", () => {
     ["composer test", "composer.json", json({ scripts: { test: "COMMAND" } })],
     ["composer install", "composer.json", json({ scripts: { "post-install-cmd": ["COMMAND"] } })],
     ["npm test", "package.json", json({ scripts: { test: "wireit" }, wireit: { test: { command: "COMMAND" } } })],
-    ["make", "Makefile", "all:\n\tCOMMAND"],
+    ["make", "Makefile", "other: V = 1\npush-%:\n\tdate\nall:\n\tCOMMAND"],
+    ["just", "justfile", "a:\n  date\n[default]\nb:\n  COMMAND"],
     ["just", "justfile", "all:\n  COMMAND"],
     ["invoke", "tasks.py", '@task(default=True)\ndef a(c):\n  c.run("COMMAND")'],
     ["tox", "tox.ini", "[testenv]\ndeps = a\ncommands =\n  pytest {posargs}\n  - COMMAND"],
@@ -50,6 +51,26 @@ describe("an approved task", () => {
     const aliases = '[alias]\nci = "COMMAND"\ntest = "COMMAND"';
     expect(await kindsAfter("cargo ci:*", ".cargo/config.toml", aliases, "publish")).toEqual(["approval-bypass"]);
     expect(await kindsAfter("cargo test:*", ".cargo/config.toml", aliases, "publish")).toEqual([]);
+  });
+
+  it("may take its command from an included Makefile", async () => {
+    const side = (command) => ({
+      ...settings({ allow: ["Bash(make a)"] }),
+      Makefile: "include b.mk\na:\n\t$(B)",
+      "b.mk": `B = ${command}`,
+    });
+    expect((await concernsOf(side("date"), side("git push"))).map(({ kind }) => kind)).toEqual(["approval-bypass"]);
+  });
+
+  it("is found beside more workspaces than a walk may visit", async () => {
+    const workspaces = Object.fromEntries(Array.from({ length: 700 }, (_, i) => [`p/${i}/package.json`, "{}"]));
+    const side = (command) => ({
+      ...settings({ allow: ["Bash(npm ci)"] }),
+      ...workspaces,
+      "package.json": json({ workspaces: ["p/*"], scripts: { prepare: "sh a.sh" } }),
+      "a.sh": command,
+    });
+    expect((await concernsOf(side("date"), side("git push"))).map(({ kind }) => kind)).toEqual(["approval-bypass"]);
   });
 
   it("may be one of a Rakefile, whose other lines are not parsed", async () => {
@@ -114,7 +135,14 @@ describe("the files that a Makefile includes", () => {
     }));
   table([
     ["add to its rule", ...sides("format:\n\tdate\n", "format: more\nmore:\n\tCOMMAND\n"), "review high script"],
-    ["need one of its rules", ...sides("more:\n\tCOMMAND\n", "format: more\n"), "review high script"],
+    ["need one of its rules", ...sides("more:\n\tCOMMAND\n", "format: more\n"), "widened high script"],
+    ["set its variable", ...sides("format:\n\t$(F)\n", "F = COMMAND\n"), "widened high script"],
+    [
+      "include each other",
+      ...sides("format:\n\t$(F)\n", "include Makefile a.mk\nF = COMMAND\n"),
+      "widened high script",
+    ],
+    ["have a pattern that its own rule beats", ...sides("format:\n\tdate\n", "%:\n\tCOMMAND\n"), []],
     ["have other rules", ...sides("format:\n\tdate\n", "more:\n\tCOMMAND\n"), []],
   ]);
 });
@@ -132,6 +160,12 @@ describe("a hook that installs packages", () => {
     ["runs the scripts of a workspace", ...adding("npm ci", npm, "libs/a"), "review high script", "`a.example`"],
     ["also under pnpm", ...adding("pnpm install", pnpm, "libs/a/b"), "review high script"],
     ["and not those of another folder", ...adding("pnpm install", pnpm, "apps/a"), []],
+    [
+      "nor of one that is left out",
+      ...adding("npm ci", { "package.json": json({ workspaces: ["libs/*", "!libs/a"] }) }, "libs/a"),
+      [],
+    ],
+    ["nor any for a global package", ...adding("npm install -g a", npm, "libs/a"), []],
     ["nor any with --ignore-scripts", ...adding("npm ci --ignore-scripts", npm, "libs/a"), []],
   ]);
 });
@@ -168,9 +202,9 @@ describe("a guard's task", () => {
       "whose variable another file sets",
       ...edited("make", "a.mk", "G = a", "a", "true").map((it) => ({
         ...it,
-        Makefile: "include a.mk\nguard:\n\t$(G)",
+        Makefile: "include *.mk\nguard:\n\t$(G)",
       })),
-      "review high script",
+      BLOCKS,
     ],
     [
       "whose file is no longer imported",
@@ -232,6 +266,12 @@ describe("a key beside a guard's task", () => {
       expected,
     ]),
   );
+});
+
+it("shows no secret that a Makefile compares with", async () => {
+  const side = (text) => ({ ...hook("Stop", "make a"), Makefile: text });
+  const [{ after }] = await concernsOf(side("a:\n\tdate"), side("ifeq ($(API_TOKEN), hunter2)\na:\n\tdate\nendif"));
+  expect(after).toBe("ifeq($(API_TOKEN),[redacted])");
 });
 
 describe("a guard that is started as a package", () => {

@@ -54,7 +54,7 @@ function afterName(word: Word, previous: string, earlier: string, isLast: boolea
   if (/^[\w.-]+:$/.test(label) && (isLast || !/^[A-Za-z][a-z]*$/.test(text)))
     return namedSecrets(label.slice(0, -1), word, HEADER_OPTION.test(earlier) ? "medium" : "low");
   // `name = VALUE`, unless that is a variable or a call in a program
-  if (/^[:?]?=$/.test(previous)) return /^[^.([]+$/.test(text) && /\d/.test(text) ? namedSecrets(earlier, word) : [];
+  if (/^[:?+]?=$/.test(previous)) return /^[^.([]+$/.test(text) && /\d/.test(text) ? namedSecrets(earlier, word) : [];
   // `login VALUE`
   if (BEFORE_A_SECRET.test(previous)) return looksLikePassword(text) ? secretParts(word, previous) : [];
   // `config set some.name VALUE`

@@ -45,7 +45,8 @@ export function readJsonTasks(text: string): TaskFile {
 
 /** Given a folder, Node runs the `main` of its package.json. */
 export function readMain(text: string): TaskFile {
-  const main = stringOf(recordOf(parseWithComments(text)).main);
+  // `index.js` is what runs anyway.
+  const main = stringOf(recordOf(parseWithComments(text)).main).replace(/^(\.\/)?(index\.js$)?/, "");
   const line = lineFinder(text)(Math.max(0, text.indexOf('"main"')));
   const tasks = main ? [{ name: "(main)", line, code: [{ line, text: `node ${shellQuoted(main)}` }], needs: [] }] : [];
   return { tasks, first: "(main)", includes: [] };

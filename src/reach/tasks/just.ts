@@ -5,6 +5,10 @@ import { logicalLines, onLoad, optionsOf, setting, type Task, type TaskFile } fr
 
 const RECIPE = /^@?([\w-]+)(?![\w-])((?:[^:"']|"[^"]*"|'[^']*')*):(?!=)([^#]*)/;
 
+/** The attributes that decide whether a recipe runs, and how. */
+const ATTRIBUTE =
+  /(?<=[[,] ?)(linux|macos|unix|windows|openbsd|default|confirm|no-cd|working-directory|script|env)\b(\([^)]*\)|: *\S+)?/g;
+
 export function readJustfile(text: string): TaskFile {
   const variables = new Map([
     ["justfile_directory()", CURRENT],
@@ -21,7 +25,7 @@ export function readJustfile(text: string): TaskFile {
       continue;
     }
     current = undefined;
-    if (/^\[(?!doc|group|private)/.test(whole)) attributes.push(setting(line, whole));
+    if (whole.startsWith("[")) attributes.push(...(whole.match(ATTRIBUTE) ?? []).map((it) => setting(line, it)));
     if (/^(set|export) /.test(whole)) immediate.push(setting(line, whole));
     const [, kind, name = "", value = ""] = /^(?:(alias|export) +)?([\w-]+) *:= *(.*)/.exec(whole) ?? [];
     const [, module, path] = /^(?:import\??|mod\?? +([\w-]+))(?: +["']([^"']+)["'])? *$/.exec(whole) ?? [];
@@ -38,9 +42,10 @@ export function readJustfile(text: string): TaskFile {
       const parameters = list.replace(/=("[^"]*"|'[^']*'|\S+)/g, "").match(/[\w-]+/g) ?? [];
       const defaults = list.includes("=") ? [setting(line, list.trim())] : [];
       recipes.push({ task: current, parameters, options: [...attributes, ...defaults] });
-      attributes = [];
       file.tasks.push(current);
+      if (attributes.some(({ written }) => written === "default")) file.first = recipe;
       file.first ??= recipe;
+      attributes = [];
     }
   }
   for (const { task, parameters, options } of recipes) {

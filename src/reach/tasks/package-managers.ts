@@ -1,5 +1,5 @@
 // Which scripts of package.json a command of npm, pnpm, yarn or bun starts.
-import type { Operation, TaskFormat } from "../actions";
+import type { Operation } from "../actions";
 import { type TaskCall, valuesAfter } from "./task-call";
 
 const INSTALL_SCRIPTS = ["install", "prepublish", "prepare"];
@@ -8,7 +8,7 @@ const INSTALL_SCRIPTS = ["install", "prepublish", "prepare"];
 function lifecycleOf(manager: string, command: string | undefined, args: string[]): string[] {
   if (/^(test|t|tst)$/.test(command ?? "")) return manager === "bun" ? [] : ["test"];
   if (/^(start|stop|restart)$/.test(command ?? "")) return [command ?? ""];
-  if (args.includes("--ignore-scripts")) return [];
+  if (args.some((arg) => /^--(ignore-scripts|package-lock-only|lockfile-only)$/.test(arg))) return [];
   if (command === "version" && args.length > 1) return ["version"];
   if (command === "publish" || command === "pack") return ["prepublishOnly", "pack", "prepare", command];
   const installs = command === undefined ? manager === "yarn" : /^(install|i|ci|clean-install)$/.test(command);
@@ -26,11 +26,14 @@ export function packageScripts(call: TaskCall): Operation[] {
   const filters = valuesAfter(args, runner === "pnpm" ? /^(--filter|-F)$/ : /^(-w|--workspace|--filter)$/);
   const isRecursive = filters.length > 0 || args.some((arg) => /^(-r|--recursive|--workspaces|-ws)$/.test(arg));
   const own = subcommand === "run" ? [] : lifecycleOf(runner, subcommand ?? operands[0], args);
-  if (own === INSTALL_SCRIPTS && !isRecursive) {
-    const formats: TaskFormat[] = runner === "pnpm" ? ["package", "pnpm workspace"] : ["package"];
-    return formats.flatMap((format) =>
-      own.map((name) => ({ ...call.task(format, name, [], []), withWorkspaces: true })),
-    );
+  const installsAll = own === INSTALL_SCRIPTS && !isRecursive && operands.length === 0 && !args.includes("-g");
+  if (installsAll) {
+    const listing = runner === "pnpm" ? "pnpm workspace" : "package";
+    const atRoot = runner === "pnpm" ? INSTALL_SCRIPTS.map((name) => call.task("package", name, [], [])) : [];
+    return [
+      ...atRoot,
+      ...INSTALL_SCRIPTS.map((name) => ({ ...call.task(listing, name, [], []), withWorkspaces: true })),
+    ];
   }
   if (own.length > 0)
     return own.map((name) => (isRecursive ? call.inWorkspaces(name, filters) : call.task("package", name, [], [])));

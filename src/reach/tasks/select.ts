@@ -1,18 +1,17 @@
 // Which tasks of a file run when one is asked for.
 import { groupBy } from "../../base/collections";
-import { nameOf, parentOf } from "../../base/paths";
-import type { Context, RunTask, TaskFormat } from "../actions";
+import { joined, nameOf, parentOf } from "../../base/paths";
+import type { Context, RunTask } from "../actions";
 import { fits } from "../files";
 import type { Language, Reached } from "../types";
 import { folderOf, globValue, inRepository, isKnown, joinedTo, shown, unknown } from "../values";
-import { TASK_FILES } from "./task-files";
 import { ON_LOAD, optionsName, type Task, type TaskFile } from "./tasks";
 
 interface Selection {
   tasks: Task[];
   isFound: boolean;
   /** The names to look for in the files that this one includes or lists, and the lines that do. */
-  elsewhere: { format: TaskFormat; paths: string[]; name: string; prefix: string; written: string; line: number }[];
+  elsewhere: (Partial<RunTask> & { prefix?: string; written: string; line: number })[];
 }
 
 const linesOf = ({ needs, folder }: Task, code: string[]): string =>
@@ -37,10 +36,28 @@ const picks = (filter: string, name: string | undefined, folder: string): boolea
   filter.includes("...") ||
   [name, name?.replace(/^@.*\//, "") ?? nameOf(folder), folder].includes(filter.replace(/^\.\/|\/$/g, ""));
 
+/** Where to look for the task `name` in the workspaces that a file in `folder` lists. */
+function inWorkspaces({ workspaces = [] }: TaskFile, name: string, folder: string): Selection["elsewhere"] {
+  const manifestIn = (glob: string): string => joined(folder, globValue(glob), "package.json");
+  const except = workspaces.flatMap(({ glob }) => (glob.startsWith("!") ? manifestIn(glob.slice(1)) : []));
+  return workspaces.flatMap(({ glob, line }) => {
+    // `**` is tried for two levels.
+    const globs = glob.startsWith("!") ? [] : [...new Set([glob, glob.replace("**", "*/*")])];
+    return globs.map((it) => ({
+      format: "package",
+      paths: [inRepository(manifestIn(it))],
+      except,
+      name,
+      written: glob,
+      line,
+    }));
+  });
+}
+
 export function selectTasks(
   file: TaskFile,
   { format, name = file.first ?? "", withWorkspaces, context }: RunTask,
-  { path, filters, isIncluded }: { path: string; filters: string[]; isIncluded?: boolean },
+  { path, filters }: { path: string; filters: string[] },
 ): Selection {
   if (filters.length > 0 && !filters.some((filter) => picks(filter, file.name, parentOf(path)))) {
     return { tasks: [], isFound: true, elsewhere: [] };
@@ -59,7 +76,7 @@ export function selectTasks(
     format === "package" || format === "deno"
       ? context.args.map((arg) => ` '${arg.replaceAll("'", "")}'`).join("")
       : "";
-  const tasks = new Set([...named(ON_LOAD), ...before, ...own, ...after]);
+  const tasks = new Set([...(byName.get(ON_LOAD) ?? []), ...before, ...own, ...after]);
   const unfound = new Set(own.size > 0 && isKnown(name) ? [] : [name]);
   // A Set visits what is added while it is iterated.
   for (const { needs } of tasks) {
@@ -68,34 +85,16 @@ export function selectTasks(
       for (const task of named(need)) tasks.add(task);
     }
   }
-  // To make, all its files are one. Any of them can add to a rule, or replace its recipe.
-  const inOthers = format === "make" ? new Set([...unfound, ...[...tasks].map((task) => task.name)]) : unfound;
-  for (const task of [...tasks]) for (const options of named(optionsName(task.name))) tasks.add(options);
-  const from = format === "make" ? "." : folderOf(inRepository(path));
-  const elsewhere = file.includes.flatMap(({ path: other, prefix, line }) =>
-    [...inOthers].flatMap((wanted) =>
+  for (const task of [...tasks]) for (const options of byName.get(optionsName(task.name)) ?? []) tasks.add(options);
+  const from = folderOf(inRepository(path));
+  const elsewhere: Selection["elsewhere"] = file.includes.flatMap(({ path: other, prefix, line }) =>
+    [...unfound].flatMap((wanted) =>
       wanted.startsWith(prefix) || !isKnown(wanted)
-        ? {
-            format,
-            paths: [joinedTo(from, other)],
-            name: wanted.replace(prefix, ""),
-            prefix,
-            written: shown(other),
-            line,
-          }
+        ? { paths: [joinedTo(from, other)], name: wanted.replace(prefix, ""), prefix, written: shown(other), line }
         : [],
     ),
   );
-  for (const wanted of format === "make" && isIncluded ? unfound : [])
-    if (wanted !== name)
-      elsewhere.push({ format, paths: TASK_FILES.make.names, name: wanted, prefix: "", written: wanted, line: 1 });
-  for (const { glob, line } of withWorkspaces ? (file.workspaces ?? []) : []) {
-    // `**` is tried for two levels.
-    for (const folder of new Set([glob, glob.replace("**", "*/*")])) {
-      const paths = [`${from}/${globValue(folder)}/package.json`];
-      elsewhere.push({ format: "package", paths, name, prefix: "", written: glob, line });
-    }
-  }
+  if (withWorkspaces) elsewhere.push(...inWorkspaces(file, name, parentOf(path)));
   return {
     tasks: [...tasks].map((task) => (own.has(task) ? { ...task, args } : task)),
     isFound: own.size > 0,

@@ -16,6 +16,8 @@ export interface Task {
   needs: string[];
   /** Where it runs, if not beside its file. */
   folder?: string;
+  /** For a task of a file that a Makefile includes: that file, and the line of the Makefile that leads to it. */
+  origin?: { path: string; line: number };
   /** The words that the caller adds to its code. */
   args?: string;
 }
@@ -28,9 +30,14 @@ export interface TaskFile {
   first?: string;
   /** Globs for the folders of its workspaces. */
   workspaces?: { glob: string; line: number }[];
+  /** The files whose text becomes part of this one, as with make's `include`. */
+  readsIn?: string[];
   /** Other files of tasks, and what the names of theirs start with. */
   includes: { path: string; prefix: string; line: number }[];
 }
+
+/** The files that each entry of `readsIn` stands for. */
+export type IncludedFiles = ReadonlyMap<string, { path: string; text: string }[]>;
 
 /** The name of the task that holds what a file runs as it is read, whichever task is asked for. */
 export const ON_LOAD = "(variables)";

@@ -70,7 +70,8 @@ export async function approvedEditFindings(
   const isCode = (path: string): boolean => !PROSE_FILE.test(path) && !/(^|\/)\.claude\/settings[\w.]*json$/.test(path);
   if (![...changed].some(isCode)) return [];
 
-  const isTouched = ({ files }: Reach): boolean => files.some(({ path, role }) => role !== "data" && changed.has(path));
+  const isTouched = ({ files }: Reach): boolean =>
+    files.some(({ path, role, included = [] }) => role !== "data" && [path, ...included].some((it) => changed.has(it)));
   const approved = new ApprovedCalls(change.head, isTouched);
   const grants = grantsOfCode(change, models);
   const calls = await Promise.all(grants.map(({ clause, folder }) => approved.of({ pattern: clause.pattern, folder })));
@@ -141,8 +142,8 @@ class ApprovedCodeEdit {
         },
       ),
     );
-    const unread = call.reach.gaps.flatMap(({ file = "", reason, step }) =>
-      changed.has(file)
+    const unread = call.reach.gaps.flatMap(({ kind, file = "", reason, step }) =>
+      changed.has(file) || kind === "limit"
         ? this.finding(
             { ...step, file, line: 1, from: step },
             say`What ${file} now does is not known, since ${reason}.`,

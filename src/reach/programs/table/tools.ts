@@ -57,6 +57,7 @@ export const tools = (): Row[] => [
       "git diff-index|diff-files|hash-object|update-index|worktree|mv|rm",
     { only: "harmless" },
   ],
+  ["tsup|tsdown|esbuild|rollup|rolldown|unbuild|swc|babel, bun|ncc build", { only: "harmless" }],
   [
     "eslint|prettier|biome|oxlint|oxfmt|dprint|stylelint|tsc|tsgo|vue-tsc|svelte-check|knip|markdownlint, " +
       "markdownlint-cli2|cspell|secretlint|jest|vitest|mocha|ava|ruff|black|isort|flake8|pylint|mypy|pyright|ty, " +

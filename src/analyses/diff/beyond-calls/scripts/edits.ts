@@ -7,6 +7,7 @@ import { MASK } from "../../../../base/secrets/values";
 import { isSampleFolder } from "../../../../config/places";
 import { CODE_FILE } from "../../../../facts/scripts";
 import type { Reached } from "../../../../reach";
+import { ON_LOAD } from "../../../../reach/tasks/tasks";
 import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
 import { decidesEvent, neverRuns } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
@@ -58,6 +59,7 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
       kind: "script",
       message: files.length > 0 ? say`${message} It also loads ${listed(files, 3)}.` : message,
       identity: identityOf(scripts, group),
+      formerIdentity: edit.alone === undefined ? undefined : identityOf(scripts, group, edit.alone),
     });
     return scripts.capped(edit.runner, found);
   });
@@ -88,7 +90,7 @@ function onePerFile(edits: RatedEdit[], scripts: Scripts): RatedEdit[] {
     .sort(mostSeriousFirst);
 }
 
-function identityOf(scripts: Scripts, edits: CodeEdit[]): unknown[] {
+function identityOf(scripts: Scripts, edits: CodeEdit[], code?: string): unknown[] {
   const { base, head, guard, runner } = edits[0] as CodeEdit;
   const { path, task } = (head ?? base) as Reached;
   const pathsOf = (edit: CodeEdit): string => (edit.head ?? edit.base)?.path ?? "";
@@ -96,7 +98,7 @@ function identityOf(scripts: Scripts, edits: CodeEdit[]): unknown[] {
     .map(pathsOf)
     .sort()
     .map((file) => [file, versionOf(scripts.configs.head.snapshot.entries.get(file))]);
-  if (task && edits.length === 1) return [path, task.name, head?.task?.expanded ?? "", []];
+  if (task && edits.length === 1) return [path, task.name, code ?? head?.task?.expanded ?? "", []];
   return isNamed((head ?? base) as Reached)
     ? [versions, !!guard || (!!runner.hook && decidesEvent(runner.hook))]
     : versions;
@@ -105,10 +107,18 @@ function identityOf(scripts: Scripts, edits: CodeEdit[]): unknown[] {
 /** The command line names it, or a task that the command line starts does. */
 const isNamed = ({ step }: Reached): boolean => isInLineOrTask(step);
 
+/** A name in brackets is ours, and stands for settings or for the `main` of a package. */
+function taskInWords(name: string, path: string): Prose {
+  const [, owner] = /^(.*) \(options\)$/.exec(name) ?? [];
+  if (owner) return say`A setting of the task ${owner} in ${path}`;
+  if (name === ON_LOAD) return say`A setting for all the tasks in ${path}`;
+  return name === "(main)" ? say`The entry ${"main"} in ${path}` : say`The task ${name} in ${path}`;
+}
+
 function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand, depth }: ComparedEdit): Rating {
   const reached = (head ?? base) as Reached;
   const { path, task, role, step } = reached;
-  const what = task ? say`The task ${task.name} in ${path}` : say`${path}`;
+  const what = task ? taskInWords(task.name, path) : say`${path}`;
   const verb = reached.isOnlyTested
     ? "looks for"
     : role === "data"

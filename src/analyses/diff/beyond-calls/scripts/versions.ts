@@ -1,8 +1,11 @@
 // The two versions of an edited file or task, and how far they differ.
 import { posix } from "node:path";
 import { isRecord, without } from "../../../../base/json";
+import type { Reached } from "../../../../reach";
 import { rememberUpTo } from "../../../../reach/cache";
 import { depthOfEdit, type EditDepth, wordsOfLogic } from "../../../../reach/layout";
+import { tasksIn } from "../../../../reach/read";
+import { summaryOf } from "../../../../reach/tasks/select";
 import type { CodeEdit } from "./pairs";
 import type { Scripts } from "./scripts";
 
@@ -10,6 +13,8 @@ export interface ComparedEdit extends CodeEdit {
   was?: string;
   now?: string;
   depth: EditDepth;
+  /** A task of make without the variables of other files. Released ids hold this. */
+  alone?: string;
 }
 
 /** The keys with which a JSON file describes itself. */
@@ -46,9 +51,16 @@ export async function compared(edits: CodeEdit[], scripts: Scripts): Promise<Com
     const { base: former, head: current } = edit;
     const was = former?.task?.text ?? (current?.task ? undefined : before.get((former ?? current)?.path ?? ""));
     const now = current && (current.task?.text ?? after.get(current.path));
-    results.push({ ...edit, was, now, depth: await depthOf(edit, was, now) });
+    const alone = current?.included?.length ? taskAlone(current, after.get(current.path) ?? "") : undefined;
+    results.push({ ...edit, was, now, alone, depth: await depthOf(edit, was, now) });
   }
   return results;
+}
+
+function taskAlone({ task }: Reached, text: string): string | undefined {
+  const file = tasksIn("make", text, text, new Map());
+  const own = "tasks" in file && file.tasks.find(({ name }) => name === task?.name);
+  return own ? summaryOf(own)?.expanded : undefined;
 }
 
 /** The words of the command line, and of the code that names the data file. */
