@@ -6,6 +6,7 @@ import { LIMITS } from "../../base/limits";
 import { foldersAbove, nameOf } from "../../base/paths";
 import { readJson } from "../../config/json";
 import { PROSE_FILE } from "../../facts/scripts";
+import { TASK_FILE_NAMES } from "../../reach/tasks/task-files";
 import { changedPaths, pathsWithin } from "../../source/changed-paths";
 import { idOf, type Match, type Review } from "./match";
 
@@ -32,8 +33,12 @@ export async function scriptMatches({ base, head, findings, unused, blocks }: Re
     const identities = [versions, [versions, true], [versions, false]];
     return identities.flatMap((it) => [idOf("script", "widened", it), idOf("script", "review", it)]);
   };
-  const todaysIdsOf = (files: string[]): string[] =>
-    [...files.map((file) => [file]), ...subsetsOf(files.toSorted())].flatMap(idsOf);
+  // A file of tasks had one finding, and now has one for each task.
+  const inTaskFiles = scripts.filter(({ file }) => TASK_FILE_NAMES.some((name) => `/${file}`.endsWith(`/${name}`)));
+  const todaysIdsOf = (files: string[]): string[] => [
+    ...[...files.map((file) => [file]), ...subsetsOf(files.toSorted())].flatMap(idsOf),
+    ...inTaskFiles.flatMap(({ file, id }) => (files.includes(file) ? id : [])),
+  ];
 
   const reported = new Set(scripts.map(({ file }) => file));
   const folders = [...new Set(scripts.filter(blocks).flatMap(({ file }) => foldersAbove(file)))];
