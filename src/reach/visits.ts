@@ -5,6 +5,7 @@ import type { Place, Recorder } from "./recorder";
 
 export class Visits {
   private readonly seen = new Set<string>();
+  private count = 0;
 
   constructor(
     private readonly budget: { stepsLeft: number },
@@ -15,12 +16,19 @@ export class Visits {
   isNew(place: Place, ...key: unknown[]): boolean {
     const text = JSON.stringify([key, !place.isCaptured]);
     if (this.seen.has(text)) return false;
-    if (this.budget.stepsLeft > 0 && this.seen.size < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth)
+    if (this.budget.stepsLeft > 0 && this.count < LIMITS.walkVisits && place.depth <= LIMITS.walkDepth) {
+      this.count++;
       return !!this.seen.add(text);
+    }
     const far = say`it leads to more than ${LIMITS.walkVisits} scripts and tasks, or more than ${LIMITS.walkDepth} levels deep`;
     const reason =
       this.budget.stepsLeft > 0 ? far : say`the commands take more than ${LIMITS.walkSteps} steps to follow`;
     this.recorder.gap({ kind: "limit", file: place.step.file, reason, step: place.step });
     return false;
+  }
+
+  /** The last visit led nowhere, and so does not count towards the limit. */
+  discountLast(): void {
+    this.count--;
   }
 }

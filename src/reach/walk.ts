@@ -252,6 +252,7 @@ export class Walk {
     if (found.length === 0) this.performAll(otherwise, place);
     for (const { path, isRelative } of found) {
       this.access.readTasks(operation, path, step, async (file, included) => {
+        if (!this.visits.isNew(place, format, path, name, context.args)) return;
         const common = { path, step, isRelative, isExecuted: false };
         if (!("tasks" in file)) {
           this.recorder.file({ ...common, role: "code" });
@@ -259,9 +260,8 @@ export class Walk {
         }
         const { tasks, isFound, elsewhere } = selectTasks(file, operation, { path, filters });
         if (!isFound && elsewhere.length === 0) this.performAll(otherwise, place);
-        // Most workspaces lack the task, and so do not count towards the limit.
-        if (tasks.length + elsewhere.length === 0 || !this.visits.isNew(place, format, path, name, context.args))
-          return;
+        // Most workspaces lack the task.
+        if (tasks.length + elsewhere.length === 0 && isKnown(name ?? "")) this.visits.discountLast();
         const through = (line: number, text: string, prefix = ""): Step => ({
           file: path,
           line,

@@ -62,6 +62,14 @@ describe("an approved task", () => {
     expect((await concernsOf(side("date"), side("git push"))).map(({ kind }) => kind)).toEqual(["approval-bypass"]);
   });
 
+  it("is reported if it is edited, and leads further than a walk goes", async () => {
+    const chain = Object.fromEntries(Array.from({ length: 70 }, (_, i) => [`s${i}.sh`, `sh s${i + 1}.sh`]));
+    const side = (command) => ({ ...settings({ allow: ["Bash(make a)"] }), ...chain, Makefile: `a:\n\t${command}` });
+    expect(await concernsOf(side("sh s0.sh"), side("sh s0.sh a"))).toMatchObject([
+      { severity: "medium", file: "Makefile" },
+    ]);
+  });
+
   it("is found beside more workspaces than a walk may visit", async () => {
     const workspaces = Object.fromEntries(Array.from({ length: 700 }, (_, i) => [`p/${i}/package.json`, "{}"]));
     const side = (command) => ({

@@ -1,5 +1,5 @@
 // Which tasks of a file run when one is asked for.
-import { groupBy } from "../../base/collections";
+import { groupBy, remember } from "../../base/collections";
 import { joined, nameOf, parentOf } from "../../base/paths";
 import type { Context, RunTask } from "../actions";
 import { fits } from "../files";
@@ -54,6 +54,8 @@ function inWorkspaces({ workspaces = [] }: TaskFile, name: string, folder: strin
   });
 }
 
+const indexes = new WeakMap<TaskFile, { byName: ReadonlyMap<string, Task[]>; patterns: Task[] }>();
+
 export function selectTasks(
   file: TaskFile,
   { format, name = file.first ?? "", withWorkspaces, context }: RunTask,
@@ -62,8 +64,10 @@ export function selectTasks(
   if (filters.length > 0 && !filters.some((filter) => picks(filter, file.name, parentOf(path)))) {
     return { tasks: [], isFound: true, elsewhere: [] };
   }
-  const byName = groupBy(file.tasks, (task) => task.name);
-  const patterns = file.tasks.filter((task) => format === "make" && task.name.includes("%"));
+  const { byName, patterns } = remember(indexes, file, () => ({
+    byName: groupBy(file.tasks, (task) => task.name),
+    patterns: file.tasks.filter((task) => format === "make" && task.name.includes("%")),
+  }));
   const named = (wanted: string): Task[] =>
     !isKnown(wanted)
       ? file.tasks.filter((task) => fits(wanted, task.name))

@@ -142,19 +142,15 @@ class ApprovedCodeEdit {
         },
       ),
     );
-    const unread = call.reach.gaps.flatMap(({ kind, file = "", reason, step }) =>
-      changed.has(file) || kind === "limit"
-        ? this.finding(
-            { ...step, file, line: 1, from: step },
-            say`What ${file} now does is not known, since ${reason}.`,
-            {
-              direction: "review",
-              severity: "medium",
-              identity: [file],
-            },
-          )
-        : [],
-    );
+    const edited = call.reach.files.find(({ path }) => changed.has(path))?.path;
+    const unread = call.reach.gaps.flatMap(({ kind, reason, step, ...gap }) => {
+      // Past a limit, any edited file may lead to more than was seen.
+      const file = (kind === "limit" ? edited : gap.file) ?? "";
+      if (!changed.has(file)) return [];
+      const what = say`What ${file} now does is not known, since ${reason}.`;
+      const rating = { direction: "review", severity: "medium" } as const;
+      return this.finding({ ...step, file, line: 1, from: step }, what, { ...rating, identity: [file] });
+    });
     return [...bypasses, ...gains, ...unread];
   }
 
