@@ -3,7 +3,7 @@ import { nameOf, parentOf } from "../base/paths";
 
 export const CODE_FILE =
   /\.(sh|bash|zsh|fish|py|[cm]?[jt]s|[jt]sx|rb|pl|php|lua|go|rs|ps1|bat|cmd|awk|jq|nu|exs|jar)$/i;
-export const DATA_FILE = /(\.(json|ya?ml|toml|ini|cfg|conf|txt|list|csv|rules|md)|\/[^./]+)$/i;
+const DATA_FILE = /(\.(json|ya?ml|toml|ini|cfg|conf|txt|list|csv|rules|md)|\/[^./]+)$/i;
 export const PROSE_FILE = /(\.(mdx?|markdown|rst|adoc|log)|(^|\/)(README|LICEN[CS]E|CHANGELOG)(\.txt)?)$/i;
 
 /** A document of such a name is a guard's list, and no mere text. */

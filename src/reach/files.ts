@@ -1,7 +1,7 @@
 // Finds the files that a value may name, and reads them in as few rounds as it can.
 import { posix } from "node:path";
-import { idOf, lowerBound, once, remember } from "../base/collections";
-import { foldersAbove, inFolder, joined, parentOf } from "../base/paths";
+import { groupBy, idOf, lowerBound, once, remember } from "../base/collections";
+import { foldersAbove, inFolder, joined, nameOf, parentOf } from "../base/paths";
 import { withoutBom } from "../base/text";
 import { CODE_FILE, WORKSPACE_FILE } from "../facts/scripts";
 import { resolveLinks } from "../source/links";
@@ -68,17 +68,19 @@ export class Files {
     for (const [path, { kind }] of this.repository.snapshot.entries) if (kind !== "file") paths.add(path);
     return paths;
   });
-  private readonly workspaceFiles = once(() =>
-    this.repository.snapshot
-      .sortedPaths()
-      .filter((path) => WORKSPACE_FILE.test(path) && !path.includes("node_modules/")),
-  );
+  private readonly workspaceFiles = once(() => {
+    const paths = this.repository.snapshot.sortedPaths();
+    return groupBy(
+      paths.filter((path) => WORKSPACE_FILE.test(path) && !path.includes("node_modules/")),
+      nameOf,
+    );
+  });
 
   constructor(private readonly repository: Repository) {}
 
   /** The file of this name in each workspace. */
-  manifests(name = "package.json"): string[] {
-    return this.workspaceFiles().filter((path) => path.endsWith(`/${name}`));
+  manifests(name = "package.json"): readonly string[] {
+    return this.workspaceFiles().get(name) ?? [];
   }
 
   idOf(path: string): string {

@@ -5,7 +5,7 @@ import { say } from "../../base/prose";
 import { shellQuoted } from "../../base/text";
 import { lineFinder } from "../lines";
 import type { Manifest } from "../programs";
-import type { Task, TaskFile } from "./tasks";
+import { MAIN, type Task, type TaskFile } from "./tasks";
 
 export function readJsonTasks(text: string): TaskFile {
   const data = parseWithComments(text);
@@ -48,8 +48,8 @@ export function readMain(text: string): TaskFile {
   // `index.js` is what runs anyway.
   const main = stringOf(recordOf(parseWithComments(text)).main).replace(/^(\.\/)?(index\.js$)?/, "");
   const line = lineFinder(text)(Math.max(0, text.indexOf('"main"')));
-  const tasks = main ? [{ name: "(main)", line, code: [{ line, text: `node ${shellQuoted(main)}` }], needs: [] }] : [];
-  return { tasks, first: "(main)", includes: [] };
+  const tasks = main ? [{ name: MAIN, line, code: [{ line, text: `node ${shellQuoted(main)}` }], needs: [] }] : [];
+  return { tasks, first: MAIN, includes: [] };
 }
 
 /** What a package.json declares. One that cannot be read declares nothing. */

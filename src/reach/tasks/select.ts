@@ -85,8 +85,9 @@ export function selectTasks(
   // A Set visits what is added while it is iterated.
   for (const { needs } of tasks) {
     for (const need of needs.filter(isKnown)) {
-      if (named(need).length === 0) unfound.add(need);
-      for (const task of named(need)) tasks.add(task);
+      const found = named(need);
+      if (found.length === 0) unfound.add(need);
+      for (const task of found) tasks.add(task);
     }
   }
   for (const task of [...tasks]) for (const options of byName.get(optionsName(task.name)) ?? []) tasks.add(options);

@@ -52,7 +52,13 @@ export const setting = (line: number, written: string): Task["code"][number] => 
   written,
 });
 
+/** The name of the task that stands for the `main` of a package. */
+export const MAIN = "(main)";
+
 export const optionsName = (task: string): string => `${task} (options)`;
+
+/** The reverse of `optionsName`. */
+export const ownerOfOptions = (name: string): string | undefined => /^(.*) \(options\)$/.exec(name)?.[1];
 
 /** What decides whether a task runs, and whether its failure counts. It is reached along with the task. */
 export const optionsOf = (task: string, code: Task["code"]): Task[] =>

@@ -7,7 +7,7 @@ import { MASK } from "../../../../base/secrets/values";
 import { isSampleFolder } from "../../../../config/places";
 import { CODE_FILE } from "../../../../facts/scripts";
 import type { Reached } from "../../../../reach";
-import { ON_LOAD } from "../../../../reach/tasks/tasks";
+import { MAIN, ON_LOAD, ownerOfOptions } from "../../../../reach/tasks/tasks";
 import { asNote, asReview, type Finding, finding, isConcern, type Rating, SEVERITIES } from "../../../finding";
 import { decidesEvent, neverRuns } from "../hooks/handlers";
 import { versionOf } from "../tree-edits";
@@ -109,10 +109,10 @@ const isNamed = ({ step }: Reached): boolean => isInLineOrTask(step);
 
 /** A name in brackets is ours, and stands for settings or for the `main` of a package. */
 function taskInWords(name: string, path: string): Prose {
-  const [, owner] = /^(.*) \(options\)$/.exec(name) ?? [];
+  const owner = ownerOfOptions(name);
   if (owner) return say`A setting of the task ${owner} in ${path}`;
   if (name === ON_LOAD) return say`A setting for all the tasks in ${path}`;
-  return name === "(main)" ? say`The entry ${"main"} in ${path}` : say`The task ${name} in ${path}`;
+  return name === MAIN ? say`The entry ${"main"} in ${path}` : say`The task ${name} in ${path}`;
 }
 
 function rate(scripts: Scripts, { base, head, runner, guard, gains, isNewCommand, depth }: ComparedEdit): Rating {

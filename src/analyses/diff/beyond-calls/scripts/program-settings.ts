@@ -39,14 +39,16 @@ function usesOf(runner: Walked): Use[] {
   });
 }
 
-/** What a file says to one command, without its comments and layout. */
-function meaningOf(text: string, { services = [], path }: Use): string {
+/** Gives what a file says to each command that uses it, without its comments and layout. */
+function meaningsOf(path: string, text: string): (use: Use) => string {
   try {
     const data = /\.(ya?ml|json)$/.test(path) ? parseYamlMap(text) : { text: text.trim() };
-    const own = services.flatMap((name) => recordOf(data.services)[name] ?? []);
-    return canonical(own.length > 0 ? own : data);
+    return ({ services = [] }) => {
+      const own = services.flatMap((name) => recordOf(data.services)[name] ?? []);
+      return canonical(own.length > 0 ? own : data);
+    };
   } catch (error) {
-    if (error instanceof Failure) return text;
+    if (error instanceof Failure) return () => text;
     throw error;
   }
 }
@@ -58,7 +60,8 @@ export async function programSettingsFindings(scripts: Scripts): Promise<Finding
   const texts = await edits.read(paths.filter((path) => edits.at(path).length > 0));
   const uses = texts.size > 0 ? walked.head.flatMap(usesOf) : [];
   return [...texts].flatMap(([path, { base, head }]) => {
-    const affected = uses.filter((use) => use.path === path && meaningOf(base, use) !== meaningOf(head, use));
+    const [before, after] = [meaningsOf(path, base), meaningsOf(path, head)];
+    const affected = uses.filter((use) => use.path === path && before(use) !== after(use));
     const guard = affected.map(({ runner }) => runner).find(isGuarding);
     const [runner, edit] = [guard ?? affected[0]?.runner, edits.at(path)[0]];
     const isReportedAsData = guard?.reach.files.some((file) => file.path === path);

@@ -51,14 +51,16 @@ export async function compared(edits: CodeEdit[], scripts: Scripts): Promise<Com
     const { base: former, head: current } = edit;
     const was = former?.task?.text ?? (current?.task ? undefined : before.get((former ?? current)?.path ?? ""));
     const now = current && (current.task?.text ?? after.get(current.path));
-    const alone = current?.included?.length ? taskAlone(current, after.get(current.path) ?? "") : undefined;
+    const alone = current?.included?.length
+      ? taskAlone(current, after.get(current.path) ?? "", head.idOf(current.path))
+      : undefined;
     results.push({ ...edit, was, now, alone, depth: await depthOf(edit, was, now) });
   }
   return results;
 }
 
-function taskAlone({ task }: Reached, text: string): string | undefined {
-  const file = tasksIn("make", text, text, new Map());
+function taskAlone({ task }: Reached, text: string, id: string): string | undefined {
+  const file = tasksIn("make", text, id, new Map());
   const own = "tasks" in file && file.tasks.find(({ name }) => name === task?.name);
   return own ? summaryOf(own)?.expanded : undefined;
 }
