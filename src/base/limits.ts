@@ -88,6 +88,8 @@ export const LIMITS = {
   walkSteps: 1_000_000,
   /** Links in one chain of commands, scripts and imports. */
   walkDepth: 64,
+  /** Tasks of one file that one task leads to, counted for each list of arguments. */
+  taskCalls: 20_000,
   /** Characters in a script that is parsed. */
   codeLength: 1_000_000,
   /** Levels of a shell script's syntax, with those of the functions that it calls. */

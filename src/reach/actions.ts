@@ -1,6 +1,7 @@
 // What a reader finds in one piece of code. The strings are values (see values.ts), and no file has been looked up yet.
 import type { Prose } from "../base/prose";
 import { isMarker } from "../facts/scripts";
+import type { Inherited } from "./tasks/tasks";
 import type { Effect, Language } from "./types";
 
 /** What a piece of code starts with. */
@@ -34,6 +35,7 @@ export type TaskFormat =
   | "cargo"
   | "nx"
   | "tox"
+  | "tox toml"
   | "nox"
   | "invoke"
   | "rake"
@@ -55,6 +57,9 @@ export interface RunTask {
   name?: string;
   /** It runs in the workspaces that the file lists too, as the scripts of an install do. */
   withWorkspaces?: boolean;
+  /** Another task asks for it, and not a command line. */
+  isFromTask?: boolean;
+  inherited?: Inherited;
   /** Paths that do not count, though `paths` fits them. */
   except?: string[];
   context: Context;

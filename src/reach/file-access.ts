@@ -94,12 +94,14 @@ export class FileAccess {
     step: Step,
     use: (file: TaskFile | Prose, included: string[]) => Promise<void>,
   ): void {
+    // make looks for those files where it runs, and just beside its file.
+    const from = format === "make" ? context : { ...context, folders: [folderOf(inRepository(path))] };
     const parse = async (text: string, known: IncludedFiles): Promise<void> => {
       const included = [...known.values()].flat().map((it) => it.path);
       const id = [path, ...included].map((it) => this.files.idOf(it)).join() + [...known.keys(), ...included];
       const file = tasksIn(format, text, id, known);
       const names = ("tasks" in file && file.readsIn?.filter((name) => !known.has(name))) || [];
-      const wanted = names.map((name) => [name, this.find([name], context).map((it) => it.path)] as const);
+      const wanted = names.map((name) => [name, this.find([name], from).map((it) => it.path)] as const);
       const paths = wanted.flatMap(([, found]) => found);
       if (paths.length === 0) return use(file, included);
       this.readAll(paths, step, (texts) => {

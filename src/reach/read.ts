@@ -8,16 +8,17 @@ import { readCode } from "./code/read";
 import { mentionsIn, targetsSpelledIn } from "./mentions";
 import { readShellLazily } from "./shell/read";
 import { scopesOf } from "./syntax/parse";
-import { readPythonTasks, readRakefile } from "./tasks/in-code";
 import { readJsonTasks, readMain } from "./tasks/json";
 import { readJustfile } from "./tasks/just";
 import { readMakefile } from "./tasks/make";
 import { readMise } from "./tasks/mise";
 import { readNpmrc } from "./tasks/npmrc";
+import { readPythonTasks } from "./tasks/python";
+import { readRakefile } from "./tasks/rake";
 import { readTaskfile } from "./tasks/taskfile";
 import type { IncludedFiles, TaskFile } from "./tasks/tasks";
 import { readBunfig, readTomlTasks } from "./tasks/toml";
-import { readTox } from "./tasks/tox";
+import { readTox, readToxToml } from "./tasks/tox";
 import { readPnpmWorkspace } from "./tasks/yaml";
 import type { Language } from "./types";
 import { ARGUMENTS, UNKNOWN } from "./values";
@@ -78,13 +79,15 @@ function readTasks(format: TaskFormat, text: string, included: IncludedFiles): T
     case "make":
       return readMakefile(text, included);
     case "just":
-      return readJustfile(text);
+      return readJustfile(text, included);
     case "taskfile":
       return readTaskfile(text);
     case "mise":
       return readMise(text);
     case "tox":
       return readTox(text);
+    case "tox toml":
+      return readToxToml(text);
     case "nox":
     case "invoke":
       return readPythonTasks(text, format);

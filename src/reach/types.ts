@@ -1,4 +1,5 @@
 import type { Prose } from "../base/prose";
+import type { TaskFormat } from "./actions";
 
 /** A command line to follow. */
 export interface Start {
@@ -40,9 +41,13 @@ export interface Reached {
   role: "code" | "task" | "tasks" | "project" | "data";
   /** Absent for data, and for code in a language that is not parsed. */
   language?: Language;
-  /** `text` is as written. `expanded` has its variables filled in, and so may hold a secret that no report could mask. */
-  task?: { name: string; line: number; text: string; expanded: string };
-  /** For a task of make: the files that are read in with it, any of which may set its variables. */
+  /**
+   * `text` is as written. `expanded` has its variables worked out, and so may hold a secret that no report could mask.
+   * `plain` has only those filled in that are plain text.
+   */
+  task?: { name: string; line: number; text: string; plain: string; expanded: string };
+  /** For a task: the format of its file, and the files that are read in with it, any of which may set its variables. */
+  format?: TaskFormat;
   included?: string[];
   step: Step;
   /** It is found only while the shell stays in the folder where the session started. */

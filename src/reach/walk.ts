@@ -13,7 +13,8 @@ import { languageOfName, languageOfShebang } from "./languages";
 import { scriptsListedIn } from "./mentions";
 import { readingOf } from "./read";
 import { type Place, Recorder } from "./recorder";
-import { codeOfTask, selectTasks, summaryOf } from "./tasks/select";
+import { codeOfTask, keyOfScope } from "./tasks/bodies";
+import { selectTasks } from "./tasks/select";
 import { TASK_FILES } from "./tasks/task-files";
 import type { Language, Reach, Start, Step } from "./types";
 import { ARGUMENTS, inRepository, isKnown, namesOneFile, shown } from "./values";
@@ -246,22 +247,23 @@ export class Walk {
   }
 
   private task(operation: RunTask, place: Place, filters: string[] = []): void {
-    const { format, name, context, otherwise, except = [] } = operation;
+    const { format, name, context, otherwise, isFromTask, except = [] } = operation;
     const { step } = place;
     const found = this.access.find(operation.paths, context).filter(({ path }) => !except.some((it) => fits(it, path)));
     if (found.length === 0) this.performAll(otherwise, place);
     for (const { path, isRelative } of found) {
       this.access.readTasks(operation, path, step, async (file, included) => {
-        if (!this.visits.isNew(place, format, path, name, context.args)) return;
+        if (!this.visits.isNew(place, format, path, name, context.args, isFromTask, keyOfScope(operation))) return;
         const common = { path, step, isRelative, isExecuted: false };
-        if (!("tasks" in file)) {
+        const selection = "tasks" in file ? selectTasks(file, operation, path, filters) : file;
+        if (!("called" in selection)) {
           this.recorder.file({ ...common, role: "code" });
-          return this.access.unparsed(path, step, file);
+          return this.access.unparsed(path, step, selection);
         }
-        const { tasks, isFound, elsewhere } = selectTasks(file, operation, { path, filters });
+        const { called, isFound, elsewhere } = selection;
         if (!isFound && elsewhere.length === 0) this.performAll(otherwise, place);
         // Most workspaces lack the task.
-        if (tasks.length + elsewhere.length === 0 && isKnown(name ?? "")) this.visits.discountLast();
+        if (called.length + elsewhere.length === 0 && isKnown(name ?? "")) this.visits.discountLast();
         const through = (line: number, text: string, prefix = ""): Step => ({
           file: path,
           line,
@@ -269,12 +271,12 @@ export class Walk {
           prefix,
           from: step,
         });
-        for (const task of tasks) {
-          const { origin } = task;
+        for (const each of called) {
+          const { origin, name: task } = each.task;
           const own = origin ? { path: origin.path, step: through(origin.line, origin.path) } : common;
-          this.recorder.file({ ...common, ...own, role: "task", task: summaryOf(task), included });
-          for (const { language, code, context: inner, ...at } of codeOfTask(task, operation, path)) {
-            const where = { ...at, file: own.path, task: task.name, from: own.step, isOneLine: true };
+          this.recorder.file({ ...common, ...own, role: "task", task: each.summary, format, included });
+          for (const { language, code, context: inner, ...at } of codeOfTask(each, operation, path)) {
+            const where = { ...at, file: own.path, task, from: own.step, isOneLine: true };
             await this.code(language, code, inner, where, place);
           }
         }

@@ -53,7 +53,7 @@ export function readArguments(words: readonly string[], start: number, entry: En
     else if (!takesOptions || !/^-./.test(word)) {
       const subcommand = read.operands.length === 0 && read.entry.subcommands.get(word);
       if (subcommand) Object.assign(read, { entry: subcommand, program: subcommand.program });
-      else if (read.program.runs === "command" && isAssignment(word)) continue;
+      else if ((read.program.runs === "command" || read.program.passesRest) && isAssignment(word)) continue;
       else read.operands.push({ text: word, at });
       if (endsWithOperand(read.program) && read.operands.length > (read.program.skips ?? 0)) break;
     }
@@ -73,8 +73,8 @@ export function onlyChecks({ options }: Arguments, firstArgument: string | undef
 
 const isFlag = (role: Role): boolean => role === "check" || role === "inPlace";
 
-const endsWithOperand = ({ runs, fallsBack }: Program): boolean =>
-  runs === "file" || runs === "command" || runs === "package" || fallsBack === true;
+const endsWithOperand = ({ runs, fallsBack, passesRest }: Program): boolean =>
+  runs === "file" || runs === "command" || runs === "package" || !!fallsBack || !!passesRest;
 
 const roles = new WeakMap<Program, Map<string, Role>>();
 

@@ -21,6 +21,8 @@ export interface Program {
   takesImage?: true;
   /** A task that the project lacks is looked up as a file or an installed program. */
   fallsBack?: true;
+  /** The words after its task are that task's, even those that look like options. */
+  passesRest?: true;
   /** Options whose value is code. */
   code?: string;
   /** Options that are followed by a command. */

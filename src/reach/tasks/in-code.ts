@@ -1,88 +1,73 @@
-// The tasks of rake, invoke and nox. Their files are programs, so only the commands that a task spells out are read.
+// The files of rake, invoke and nox are programs. Only the commands that their tasks and helpers spell out are read.
 import { shellQuoted } from "../../base/text";
-import { lineFinder } from "../lines";
-import type { Task, TaskFile } from "./tasks";
+import type { Call, Piece, Task } from "./tasks";
 
-const STRING = /"""[^"]*"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
-/** As in `sh "git push"`, `c.run(f"git push {remote}")` and `session.run("twine", "upload", path)`. */
+export const STRING = /"""[^"]*"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+const WORDS = String.raw`\*?f?(?:${STRING.source})(?:,\s*(?:f?(?:${STRING.source})|[*\w.]+(?=[,)\]]))){0,64}`;
+/** As in `sh "git push"`, `c.run(f"git push {remote}")`, `session.run("twine", "upload", path)` and `c.run(command)`. */
 const RUNS = new RegExp(
-  String.raw`(?:(?<![\w.])(?:sh|system|exec)|(?<!subprocess)\.(?:run|run_always|sudo|local))(?:\(\s*| )` +
-    String.raw`(f?(?:${STRING.source})(?:,\s*(?:f?(?:${STRING.source})|[*\w.]+(?=[,)]))){0,64})`,
+  String.raw`(?:(?<![\w.])(?:sh|system|exec)|(?<!subprocess)\.(?:run|run_always|sudo|local))(?:\(\s*| )(?:(${WORDS})|\*?(\w+))`,
+  "g",
+);
+/** As in `command = "git push"` and `words = ["git", "push"]`. */
+const ASSIGNMENT = new RegExp(String.raw`^[ \t]*(\w+) = [[(]?\s*(${WORDS})`, "gm");
+/** As in `git(session, "push")` and `git "push"`. */
+const CALL = new RegExp(
+  String.raw`(?:(?<![\w.])(?=\w+\()|(?<=\n[ \t]{0,40}))(\w+)(?=[( ]?\s*(?:\w+, *)?(${WORDS})?)`,
   "g",
 );
 const INTERPOLATION = /#?\{[^{}]*\}/g;
 const COMMENT_OR_DOCSTRING = /^[ \t]*#.*|(?<=:\s{1,40})"""[\s\S]*?(?:"""|$(?![\s\S]))/gm;
 
-/** `offset` is where `body` starts in its file. */
-function commandsIn(body: string, offset: number, lineAt: (index: number) => number): Task["code"] {
-  return [...body.matchAll(RUNS)].map(({ 1: args = "", index }) => {
-    const words = (args.match(STRING) ?? []).map((string) => string.replace(/^("""|["'])(.*)\1$/s, "$2"));
-    const command = words.length > 1 ? words.map(shellQuoted).join(" ") : words.join();
-    return { line: lineAt(offset + index), text: command.replace(INTERPOLATION, "VALUE"), written: words.join(" ") };
-  });
-}
-
 /** Everything else keeps its place. */
-const codeOf = (text: string): string =>
+export const codeOf = (text: string): string =>
   text.replaceAll("\r\n", "\n").replace(COMMENT_OR_DOCSTRING, (comment) => comment.replace(/./g, " "));
 
-const namesIn = (list = ""): string[] => list.match(/[\w-]+(:[\w-]+)*/g) ?? [];
+export const namesIn = (list = ""): string[] => list.match(/[\w-]+(:[\w-]+)*/g) ?? [];
 
 /** A function is listed under this name, so that the tasks that call it reach its commands. */
-const asFunction = (name: string): string => `${name}()`;
+export const asFunction = (name: string): string => `${name}()`;
 
-/** A task, a method or a namespace, with its indentation, its name and the rest of its line. */
-const RAKE_HEADER = /^([ \t]*)(task|def|namespace)[ (]+[:"']?([\w-]+(?::[\w-]+)*)["']?(.*)/gm;
+const stringsIn = (list = ""): string[] =>
+  (list.match(STRING) ?? []).map((string) => string.replace(/^("""|["'])(.*)\1$/s, "$2"));
 
-export function readRakefile(whole: string): TaskFile {
-  const text = codeOf(whole);
-  const lineAt = lineFinder(text);
-  const headers = [...text.matchAll(RAKE_HEADER)];
-  let namespaces: { indent: string; name: string }[] = [];
-  const written = headers.flatMap(({ 1: indent = "", 2: keyword, 3: name = "", 4: rest = "", index }, at) => {
-    namespaces = namespaces.filter((outer) => outer.indent.length < indent.length);
-    const prefix = namespaces.map((outer) => `${outer.name}:`).join("");
-    if (keyword === "namespace") {
-      namespaces.push({ indent, name });
-      return [];
-    }
-    const [body = ""] = text.slice(index, headers[at + 1]?.index).split(`\n${indent}end`, 1);
-    return { name: keyword === "def" ? asFunction(name) : prefix + name, prefix, rest, body, index };
-  });
-  const names = new Set(written.map(({ name }) => name));
-  const tasks = written.map(({ name, prefix, rest, body, index }): Task => {
-    const [, listed] = /(?:^:|=>) *(?:%[iw])?(\[[^\]]*\]|\S+)/.exec(rest) ?? [];
-    const invoked = [...body.matchAll(/Rake::Task\[([^\]\n]*)/g)].map(([, other]) => other);
-    const needs = [listed, ...invoked].flatMap(namesIn).map((it) => (names.has(prefix + it) ? prefix + it : it));
-    const called = (body.match(/(?<=\n[ \t]{0,40})\w+/g) ?? []).map(asFunction).filter((it) => names.has(it));
-    return { name, line: lineAt(index), code: commandsIn(body, index, lineAt), needs: [...needs, ...called] };
-  });
-  return { tasks, first: "default", includes: [] };
+const commandOf = (words: readonly string[]): string =>
+  words.length > 1 ? words.map(shellQuoted).join(" ") : words.join();
+
+/** A task or a function, as it is written. */
+export interface Definition {
+  name: string;
+  line: number;
+  text: string;
+  /** The line that an offset in `text` lies on. */
+  lineAt(offset: number): number;
+  needs: string[];
 }
 
-/** A function at the top, with the decorators before it. It ends at the next line that is not indented. */
-const PYTHON_FUNCTION = /^((?:@.*\n(?:[ \t)].*\n){0,20}){0,8})def (\w+)(.*(?:\n(?![^\s)]).*)*)/gm;
-const DEFAULT = "(default)";
+/** `names` has the listed name of each function and task that code can call. */
+export function taskOf(definition: Definition, names: ReadonlyMap<string, string>): Task {
+  const { name, line, text } = definition;
+  const called = [...text.matchAll(CALL)].flatMap(([, callee = "", list]): Call[] => {
+    const listed = names.get(callee);
+    return listed && listed !== name ? [{ name: listed, args: stringsIn(list) }] : [];
+  });
+  const calls = [...definition.needs.map((need) => ({ name: need, args: [] })), ...called];
+  return {
+    name,
+    line,
+    code: commandsIn(definition, []),
+    needs: calls.map((call) => call.name),
+    bodyFor: ({ args }) => ({ code: commandsIn(definition, args), calls }),
+  };
+}
 
-export function readPythonTasks(whole: string, format: "invoke" | "nox"): TaskFile {
-  const text = codeOf(whole);
-  const lineAt = lineFinder(text);
-  const functions = [...text.matchAll(PYTHON_FUNCTION)].map(({ 0: all, 1: decorators = "", 2: own = "", index }) => {
-    const isTask = /^@(\w+\.)?(task|session)\b/m.test(decorators);
-    const [, given = format === "invoke" ? own.replaceAll("_", "-") : own] =
-      /\bname *= *["']([\w-]+)/.exec(decorators) ?? [];
-    const isDefault =
-      format === "invoke" ? /\bdefault *= *True/.test(decorators) : !/\bdefault *= *False/.test(decorators);
-    return { own, name: isTask ? given : asFunction(own), isDefault: isTask && isDefault, decorators, all, index };
+/** A helper is taken to put its arguments in the first gap of its command, or else at the end. */
+function commandsIn({ text, lineAt }: Definition, args: readonly string[]): Piece[] {
+  const assigned = new Map(Array.from(text.matchAll(ASSIGNMENT), ([, name = "", value = ""]) => [name, value]));
+  return [...text.matchAll(RUNS)].flatMap(({ 1: list, 2: variable = "", index }) => {
+    const words = stringsIn(list ?? assigned.get(variable));
+    const [own, given] = [commandOf(words), commandOf(args)];
+    const whole = !given ? own : own.includes("{") ? own.replace(/#?\{[^{}]*\}/, () => given) : `${own} ${given}`;
+    return whole ? { line: lineAt(index), text: whole.replace(INTERPOLATION, "VALUE"), written: words.join(" ") } : [];
   });
-  const names = new Map(functions.map(({ own, name }) => [own, name]));
-  const tasks = functions.map(({ name, decorators, all, index }): Task => {
-    const before = namesIn(decorators.replace(STRING, "").replace(/\b\w+ *=/g, ""));
-    const called = [...all.matchAll(/(?<![\w.])(\w+)\(|\.notify\(["']([\w-]+)/g)].map(([, a, b]) => a ?? b ?? "");
-    const needs = [...before, ...called].flatMap((other) => names.get(other) ?? []).filter((other) => other !== name);
-    return { name, line: lineAt(index + decorators.length), code: commandsIn(all, index, lineAt), needs };
-  });
-  const [, listed] = /^(?:nox\.)?options\.sessions *=\s*([[(][^\])]*)/m.exec(text) ?? [];
-  const needs = listed ? namesIn(listed) : functions.flatMap(({ name, isDefault }) => (isDefault ? name : []));
-  return { tasks: [...tasks, { name: DEFAULT, line: 1, code: [], needs }], first: DEFAULT, includes: [] };
 }

@@ -15,6 +15,10 @@ export function readJsonTasks(text: string): TaskFile {
   const lineAt = lineFinder(text);
   const keys = [...text.matchAll(/"((?:[^"\\]|\\.)*)"(\s*:)?/g)].filter((match) => match[2] && match.index > start);
   const offsets = new Map(keys.reverse().map(({ 1: name, index }) => [name, index]));
+  const variables = new Map([
+    ["npm_execpath", "npm"],
+    ...Object.entries(recordOf(data.config)).map(([name, it]) => [`npm_package_config_${name}`, String(it)] as const),
+  ]);
   const tasks = Object.entries(recordOf(data[key])).map(([name, value]): Task => {
     const line = lineAt(offsets.get(name) ?? start);
     const fields = recordOf(value === "wireit" ? recordOf(data.wireit)[name] : value);
@@ -29,6 +33,7 @@ export function readJsonTasks(text: string): TaskFile {
       name,
       line,
       folder: stringOf(cwd) || undefined,
+      variables,
       code: commands.filter((each) => !each.startsWith("@")).map((each) => ({ line, text: each })),
       needs: [
         ...arrayOf(dependencies).map((it) => stringOf(recordOf(it).target ?? it)),
@@ -40,7 +45,7 @@ export function readJsonTasks(text: string): TaskFile {
   const line = lineAt(Math.max(0, text.indexOf('"workspaces"')));
   // A target that only names an executor runs an installed package.
   const own = tasks.filter(({ code, needs }) => key !== "targets" || code.some((it) => it.text) || needs.length > 0);
-  return { tasks: own, includes: [], name: stringOf(data.name), workspaces: globs.map((glob) => ({ glob, line })) };
+  return { tasks: own, name: stringOf(data.name), workspaces: globs.map((glob) => ({ glob, line })) };
 }
 
 /** Given a folder, Node runs the `main` of its package.json. */
@@ -49,7 +54,7 @@ export function readMain(text: string): TaskFile {
   const main = stringOf(recordOf(parseWithComments(text)).main).replace(/^(\.\/)?(index\.js$)?/, "");
   const line = lineFinder(text)(Math.max(0, text.indexOf('"main"')));
   const tasks = main ? [{ name: MAIN, line, code: [{ line, text: `node ${shellQuoted(main)}` }], needs: [] }] : [];
-  return { tasks, first: MAIN, includes: [] };
+  return { tasks, first: MAIN };
 }
 
 /** What a package.json declares. One that cannot be read declares nothing. */

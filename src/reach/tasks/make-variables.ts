@@ -1,31 +1,30 @@
 // Fills in the variables of a Makefile.
-import { LIMITS } from "../../base/limits";
 import { unknown } from "../values";
+import { Evaluator } from "./evaluator";
+import { FUNCTIONS, wordsIn } from "./make-functions";
 
-export class Expander {
-  private readonly open = new Set<string>();
+/** Leaves most functions as they are written. */
+export class Expander extends Evaluator {
   private commands: string[] = [];
-  private steps = 0;
-
-  constructor(private readonly variables: Map<string, string>) {}
 
   /** Each `$(shell …)` in a value. */
   commandsIn(text: string): string[] {
     this.commands = [];
-    this.expand(text);
+    this.evaluate(text);
     return this.commands;
   }
 
-  expand(text: string): string {
-    this.steps += text.length + 1;
-    if (this.steps > LIMITS.fileBytes) throw new RangeError();
+  evaluate(text: string): string {
+    this.counted(text);
     let result = "";
     for (let at = 0; at < text.length; at++) {
       const [character, next = ""] = [text[at], text[at + 1]];
       if (character !== "$") result += character;
       else if (next === "(" || next === "{") {
         const end = closing(text, at + 1);
-        result += this.reference(text.slice(at + 2, end));
+        const inner = text.slice(at + 2, end);
+        const [, name, rest] = /^([\w-]+)\s+(.*)$/s.exec(inner) ?? [];
+        result += name && rest ? this.call(name, rest) : this.reference(name ?? inner);
         at = end;
       } else {
         result += next === "$" ? "$" : this.reference(next);
@@ -35,29 +34,91 @@ export class Expander {
     return result;
   }
 
-  private reference(inner: string): string {
-    const [, name = inner, rest] = /^([\w-]+)\s+(.*)$/s.exec(inner) ?? [];
-    if (name === "shell" && rest) {
-      const command = this.expand(rest);
+  protected reference(name: string): string {
+    return this.variable(name) ?? unknown(`$(${name})`);
+  }
+
+  protected argumentsIn(list: string): string[] {
+    return list.split(",");
+  }
+
+  protected call(name: string, rest: string): string {
+    if (name === "shell") {
+      const command = this.evaluate(rest);
       this.commands.push(command);
       return `$(${command})`;
     }
-    if (name === "call" && rest) {
-      const [callee = "", ...args] = rest.split(",").map((arg) => this.expand(arg.trim()));
-      for (const [index, arg] of args.entries()) this.variables.set(String(index + 1), arg.replaceAll("$", "$$$$"));
-      return this.reference(callee);
+    if (name === "call") {
+      const [callee = "", ...args] = this.argumentsIn(rest).map((arg) => this.evaluate(arg.trim()));
+      const numbered = args.map((arg, index) => [String(index + 1), escaped(arg)] as const);
+      return this.within([new Map(numbered)], () => this.reference(callee));
     }
-    if (/^(info|warning|error)$/.test(name)) return "";
-    // Other functions are not worked out, but the commands in their arguments are found.
-    if (rest) return unknown(`$(${name} ${this.expand(rest)})`);
-    const value = this.variables.get(name);
-    if (value === undefined || this.open.has(name)) return unknown(`$(${name})`);
-    this.open.add(name);
-    const expanded = this.expand(value);
-    this.open.delete(name);
-    return expanded;
+    // The commands in the arguments of another function are still found.
+    return /^(info|warning|error)$/.test(name) ? "" : unknown(`$(${name} ${this.evaluate(rest)})`);
   }
 }
+
+/** Works out functions too. */
+export class FullExpander extends Expander {
+  private evaluated = new Set<string>();
+
+  /** What a line gives to `$(eval …)`, in any branch. */
+  textsEvaluatedBy(line: string): string[] {
+    this.evaluated = new Set();
+    this.variants(() => this.evaluate(line));
+    return [...this.evaluated];
+  }
+
+  /** The words of a list, in any branch. */
+  wordsOf(list: string): string[] {
+    return [...new Set(this.variants(() => this.evaluate(list)).flatMap((it) => wordsIn(it.replaceAll("|", " "))))];
+  }
+
+  protected override reference(written: string): string {
+    const [name = "", from, to] = this.evaluate(written.replace(/\$$/, "")).split(/:([^=]*)=(.*)/s);
+    const value = super.reference(name);
+    if (from === undefined) return value;
+    const stem = from.includes("%") ? "" : "%";
+    return this.counted(FUNCTIONS.patsubst(stem + from, stem + to, value));
+  }
+
+  protected override argumentsIn(list: string): string[] {
+    const args = [""];
+    let depth = 0;
+    for (const character of list) {
+      depth += Number("({".includes(character)) - Number(")}".includes(character));
+      if (character === "," && depth === 0) args.push("");
+      else args[args.length - 1] += character;
+    }
+    return args;
+  }
+
+  protected override call(name: string, rest: string): string {
+    const args = this.argumentsIn(rest);
+    const [first = "", second = "", ...others] = args;
+    const last = others.join();
+    switch (name) {
+      case "if":
+        return this.evaluate(this.pick([second, last]));
+      case "or":
+        return this.evaluate(this.pick(args));
+      case "foreach":
+        return wordsIn(this.evaluate(second))
+          .map((word) => this.within([new Map([[first.trim(), escaped(word)]])], () => this.evaluate(last)))
+          .join(" ");
+      case "eval":
+        this.evaluated.add(this.evaluate(rest));
+        return "";
+      default: {
+        if (!Object.hasOwn(FUNCTIONS, name)) return super.call(name, rest);
+        const [a = "", b = "", c = ""] = args.map((arg) => this.evaluate(arg));
+        return this.counted(FUNCTIONS[name as keyof typeof FUNCTIONS](a, b, c));
+      }
+    }
+  }
+}
+
+const escaped = (value: string): string => value.replaceAll("$", "$$$$");
 
 function closing(text: string, start: number): number {
   const [opener, closer] = text[start] === "(" ? "()" : "{}";

@@ -50,7 +50,7 @@ export function readMise(text: string): TaskFile {
       .flatMap(listOf)
       .flatMap((tool) => otherSettings(tool, /^version$/, line)),
   ];
-  return { tasks: [...tasks, ...onLoad(shared)], includes: [] };
+  return { tasks: [...tasks, ...onLoad(shared)] };
 }
 
 const exportsOf = (env: unknown): string[] =>

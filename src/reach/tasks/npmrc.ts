@@ -18,5 +18,5 @@ export function readNpmrc(text: string): TaskFile {
       ? { line, text: `export NODE_OPTIONS=${shellQuoted(options)}` }
       : [];
   });
-  return { tasks: onLoad(code), includes: [] };
+  return { tasks: onLoad(code) };
 }

@@ -7,10 +7,14 @@ const INSTALL_SCRIPTS = ["install", "prepublish", "prepare"];
 /** The scripts behind a package manager's own commands. Each brings its `pre` and `post` script. */
 function lifecycleOf(manager: string, command: string | undefined, args: string[]): string[] {
   if (/^(test|t|tst)$/.test(command ?? "")) return manager === "bun" ? [] : ["test"];
-  if (/^(start|stop|restart)$/.test(command ?? "")) return [command ?? ""];
+  if (/^(start|stop)$/.test(command ?? "")) return [command ?? ""];
+  // Without a script of that name, npm restarts by stopping and starting.
+  if (command === "restart") return ["restart", "stop", "start"];
+  if (manager === "npm" && /^(c?it|install-(ci-)?test)$/.test(command ?? "")) return [...INSTALL_SCRIPTS, "test"];
   if (args.some((arg) => /^--(ignore-scripts|package-lock-only|lockfile-only)$/.test(arg))) return [];
   if (command === "version" && args.length > 1) return ["version"];
   if (command === "publish" || command === "pack") return ["prepublishOnly", "pack", "prepare", command];
+  if (command === "rebuild" || command === "rb") return ["install"];
   const installs = command === undefined ? manager === "yarn" : /^(install|i|ci|clean-install)$/.test(command);
   return installs ? INSTALL_SCRIPTS : [];
 }
@@ -35,8 +39,9 @@ export function packageScripts(call: TaskCall): Operation[] {
       ...INSTALL_SCRIPTS.map((name) => ({ ...call.task(listing, name, [], []), withWorkspaces: true })),
     ];
   }
-  if (own.length > 0)
-    return own.map((name) => (isRecursive ? call.inWorkspaces(name, filters) : call.task("package", name, [], [])));
+  const server: Operation = { type: "script", paths: ["server.js"], context, otherwise: [] };
+  const ownTask = (name: string): Operation => call.task("package", name, [], name === "start" ? [server] : []);
+  if (own.length > 0) return own.map((name) => (isRecursive ? call.inWorkspaces(name, filters) : ownTask(name)));
   const [first] = named;
   if (!first) return [];
   if (isRecursive) return [call.inWorkspaces(first.text, filters)];

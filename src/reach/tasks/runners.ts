@@ -6,7 +6,8 @@ import { miseOperations } from "./mise-commands";
 import { packageScripts } from "./package-managers";
 import { TaskCall, valuesAfter } from "./task-call";
 import { TASK_FILES } from "./task-files";
-import { SHARED } from "./tox";
+import { asTag } from "./tasks";
+import { asFactor, SHARED } from "./tox";
 
 type Runner = (call: TaskCall) => Operation[];
 
@@ -16,15 +17,25 @@ const oneTask =
   (call) =>
     call.named.slice(0, 1).map(({ text }) => call.task(format, text, call.rest));
 
+/** Each word names a task, or gives them all a variable. The words after `--` are task's `CLI_ARGS`. */
 const recipes =
   (format: TaskFormat): Runner =>
   (call) => {
-    const [name, ...others] = call.operands.filter((operand) => !/=|^\d+$/.test(operand));
-    if (format !== "just") return [name, ...others].map((each) => call.task(format, each));
-    // The next word is an argument, a further recipe, or a recipe of the module that the first word names.
-    const possible = [...others, ...others.slice(0, 1).map((other) => `${name}::${other}`)];
-    return [call.task(format, name), ...possible.map((other) => call.task(format, other, [], []))];
+    const { args, operands } = call;
+    const passed = format === "taskfile" && args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
+    const own = operands.slice(0, operands.length - passed.length);
+    const [name, ...others] = own.filter((word) => !/=|^\d+$/.test(word));
+    const variables = own.filter((word) => word.includes("="));
+    if (passed.length > 0) variables.push(`CLI_ARGS=${passed.join(" ")}`);
+    return [name, ...others].map((each) => call.task(format, each, variables));
   };
+
+/** `just web/build` is `build` in the folder `web`. */
+function just(call: TaskCall): Operation[] {
+  const [, folder, name] = /^(.*\/)?(.*)$/s.exec(call.named[0]?.text ?? "") ?? [];
+  const task = call.task("just", name || undefined, call.rest);
+  return [folder ? { ...task, paths: task.paths.map((path) => folder + path) } : task];
+}
 
 /** `composer test` is a script, and `composer install` brings those of its events. */
 function composer(call: TaskCall): Operation[] {
@@ -53,19 +64,33 @@ const wholeFile =
 
 /** Of these formats only the commands are read, so the whole file counts too. `undefined` names the default task. */
 function partlyRead(call: TaskCall, format: TaskFormat, names: (string | undefined)[] = namesIn(call)): Operation[] {
-  const otherwise = format === "tox" ? [call.task(format, SHARED, [], [])] : [];
+  const toml = (name?: string): Operation => call.task("tox toml", name, [], [call.task("tox toml", SHARED, [], [])]);
+  const otherwise = (name?: string): Operation[] =>
+    format === "tox" ? [call.task(format, SHARED, [], [toml(name)])] : [];
   return [
     ...wholeFile(format === "tox" ? "tasks" : "script", TASK_FILES[format].names)(call),
     ...(call.described.only === "checks" ? [] : names.length > 0 ? names : [undefined]).map((name) =>
-      call.task(format, name, [], otherwise),
+      call.task(format, name, [], otherwise(name)),
     ),
   ];
 }
 
-/** `-s a b` names two sessions. Which ones a tag or a keyword picks is not known. */
+/** `-s a b` names two sessions. Which ones a keyword picks is not known. */
 function nox(call: TaskCall): Operation[] {
-  const picks = call.args.some((arg) => /^(-[tk]|--(tags|keywords))\b/.test(arg));
-  return partlyRead(call, "nox", picks ? [""] : [...namesIn(call), ...(call.named.length > 0 ? call.operands : [])]);
+  const has = (option: RegExp): boolean => call.args.some((arg) => option.test(arg));
+  const sessions = [...namesIn(call), ...(call.named.length > 0 ? call.operands : [])];
+  return partlyRead(
+    call,
+    "nox",
+    has(/^(-k|--keywords)\b/) ? [""] : has(/^(-t|--tags)$/) ? call.operands.map(asTag) : sessions,
+  );
+}
+
+/** `docs-publish` has the commands that are limited to `docs` or to `publish`. */
+function tox(call: TaskCall): Operation[] {
+  const names = call.args.includes("-m") ? call.operands.map(asTag) : namesIn(call);
+  const factors = names.flatMap((name) => (name.includes("-") ? name.split("-") : []));
+  return [...partlyRead(call, "tox", names), ...factors.map((factor) => call.task("tox", asFactor(factor), [], []))];
 }
 
 /** It takes `run PROJECT:TARGET`, `TARGET PROJECT`, and `-t TARGET -p PROJECT`. */
@@ -106,12 +131,12 @@ const ROWS: readonly [names: string, runner: Runner][] = [
   ["poe", oneTask("poe")],
   ["composer", composer],
   ["make gmake", recipes("make")],
-  ["just", recipes("just")],
+  ["just", just],
   ["task", recipes("taskfile")],
   ["mise", ({ described, rest, context }) => miseOperations(described, rest, context)],
   ["rake", (call) => partlyRead(call, "rake")],
   ["invoke inv", (call) => partlyRead(call, "invoke")],
-  ["tox", (call) => partlyRead(call, "tox")],
+  ["tox", tox],
   ["nox", nox],
   ["mask", wholeFile("tasks", ["maskfile.md"])],
   ["lefthook", wholeFile("tasks", ["lefthook.yml", ".lefthook.yml"])],

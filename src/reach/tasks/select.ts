@@ -1,34 +1,21 @@
 // Which tasks of a file run when one is asked for.
 import { groupBy, remember } from "../../base/collections";
+import { whyUnreadable } from "../../base/failure";
+import { LIMITS } from "../../base/limits";
 import { joined, nameOf, parentOf } from "../../base/paths";
-import type { Context, RunTask } from "../actions";
+import type { Prose } from "../../base/prose";
+import type { RunTask } from "../actions";
 import { fits } from "../files";
-import type { Language, Reached } from "../types";
-import { folderOf, globValue, inRepository, isKnown, joinedTo, shown, unknown } from "../values";
-import { ON_LOAD, optionsName, type Task, type TaskFile } from "./tasks";
+import { globValue, inRepository, isKnown, joinedTo, shown, startsUnknown, unknown } from "../values";
+import { type Called, calledIn, keyOfScope } from "./bodies";
+import { type Call, ON_LOAD, optionsName, type Scope, type Task, type TaskFile } from "./tasks";
 
 interface Selection {
-  tasks: Task[];
+  called: Called[];
   isFound: boolean;
   /** The names to look for in the files that this one includes or lists, and the lines that do. */
   elsewhere: (Partial<RunTask> & { prefix?: string; written: string; line: number })[];
 }
-
-const linesOf = ({ needs, folder }: Task, code: string[]): string =>
-  [...(folder ? [`cd ${folder}`] : []), ...needs.map((name) => `(${name})`), ...code].map(shown).join("\n");
-
-export const summaryOf = (task: Task): Reached["task"] => ({
-  name: task.name,
-  line: task.line,
-  text: linesOf(
-    { ...task, folder: undefined },
-    task.code.map(({ text, written = text }) => written),
-  ),
-  expanded: linesOf(
-    task,
-    task.code.map(({ text }) => text),
-  ),
-});
 
 /** A filter that is more than a name or a folder may pick any workspace. */
 const picks = (filter: string, name: string | undefined, folder: string): boolean =>
@@ -54,77 +41,105 @@ function inWorkspaces({ workspaces = [] }: TaskFile, name: string, folder: strin
   });
 }
 
-const indexes = new WeakMap<TaskFile, { byName: ReadonlyMap<string, Task[]>; patterns: Task[] }>();
+/** What stands for any text in a task's name. */
+const WILDCARDS: Partial<Record<RunTask["format"], string>> = { make: "%", taskfile: "*", rake: "*" };
 
-export function selectTasks(
-  file: TaskFile,
-  { format, name = file.first ?? "", withWorkspaces, context }: RunTask,
-  { path, filters }: { path: string; filters: string[] },
-): Selection {
-  if (filters.length > 0 && !filters.some((filter) => picks(filter, file.name, parentOf(path)))) {
-    return { tasks: [], isFound: true, elsewhere: [] };
-  }
+const indexes = new WeakMap<TaskFile, { byName: ReadonlyMap<string, Task[]>; patterns: [string, Task][] }>();
+
+function tasksNamed(file: TaskFile, { format }: RunTask, wanted: string): Task[] {
+  const wildcard = WILDCARDS[format] ?? "\0";
   const { byName, patterns } = remember(indexes, file, () => ({
     byName: groupBy(file.tasks, (task) => task.name),
-    patterns: file.tasks.filter((task) => format === "make" && task.name.includes("%")),
-  }));
-  const named = (wanted: string): Task[] =>
-    !isKnown(wanted)
-      ? file.tasks.filter((task) => fits(wanted, task.name))
-      : (byName.get(wanted) ?? patterns.filter((task) => fits(task.name.replace("%", unknown("%")), wanted)));
-
-  const own = new Set(named(name));
-  const [before = [], after = []] = ["pre", "post"].map((prefix) => (format === "package" ? named(prefix + name) : []));
-  // A package manager adds the remaining words to the script's command line.
-  const args =
-    format === "package" || format === "deno"
-      ? context.args.map((arg) => ` '${arg.replaceAll("'", "")}'`).join("")
-      : "";
-  const tasks = new Set([...(byName.get(ON_LOAD) ?? []), ...before, ...own, ...after]);
-  const unfound = new Set(own.size > 0 && isKnown(name) ? [] : [name]);
-  // A Set visits what is added while it is iterated.
-  for (const { needs } of tasks) {
-    for (const need of needs.filter(isKnown)) {
-      const found = named(need);
-      if (found.length === 0) unfound.add(need);
-      for (const task of found) tasks.add(task);
-    }
-  }
-  for (const task of [...tasks]) for (const options of byName.get(optionsName(task.name)) ?? []) tasks.add(options);
-  const from = folderOf(inRepository(path));
-  const elsewhere: Selection["elsewhere"] = file.includes.flatMap(({ path: other, prefix, line }) =>
-    [...unfound].flatMap((wanted) =>
-      wanted.startsWith(prefix) || !isKnown(wanted)
-        ? { paths: [joinedTo(from, other)], name: wanted.replace(prefix, ""), prefix, written: shown(other), line }
-        : [],
+    patterns: file.tasks.flatMap((task): [string, Task][] =>
+      task.name.includes(wildcard) ? [[task.name.replaceAll(wildcard, unknown("*")), task]] : [],
     ),
-  );
-  if (withWorkspaces) elsewhere.push(...inWorkspaces(file, name, parentOf(path)));
-  return {
-    tasks: [...tasks].map((task) => (own.has(task) ? { ...task, args } : task)),
-    isFound: own.size > 0,
-    elsewhere,
-  };
+  }));
+  if (!isKnown(wanted)) return file.tasks.filter((task) => fits(wanted, task.name));
+  // A name in brackets is ours.
+  const fitting = (): Task[] => patterns.flatMap(([pattern, task]) => (fits(pattern, wanted) ? task : []));
+  return byName.get(wanted) ?? (wanted.endsWith(")") ? [] : fitting());
 }
 
-/** The tasks of `.config/mise.toml` run in the folder above. */
-const MISE_SETTINGS_FOLDER = /(^|\/)(\.config(\/mise)?|\.?mise)$/;
+/** `isFromTask` unless the command line asks for it. */
+type Wanted = Call & { isFromTask?: boolean };
 
-/** Each piece of a task of the file at `path`. `text` is how it is written, where that differs from `code`. */
-export function codeOfTask(
-  task: Task,
+/** The tasks, or why they cannot be worked out. */
+export function selectTasks(...given: Parameters<typeof selected>): Selection | Prose {
+  try {
+    return selected(...given);
+  } catch (error) {
+    return whyUnreadable(error);
+  }
+}
+
+function selected(file: TaskFile, operation: RunTask, path: string, filters: string[]): Selection {
+  const { format, name = file.first ?? "", context, inherited, isFromTask } = operation;
+  if (filters.length > 0 && !filters.some((filter) => picks(filter, file.name, parentOf(path)))) {
+    return { called: [], isFound: true, elsewhere: [] };
+  }
+  const scope: Scope = { args: [], beside: inRepository(parentOf(path)), inherited };
+  const [called, seen] = [[] as Called[], new Map<Task, Set<string>>()];
+  const add = ({ name: wanted, args }: Call, mayBeInternal = true): boolean => {
+    const tasks = tasksNamed(file, operation, wanted).filter((task) => mayBeInternal || !task.isInternal);
+    for (const task of tasks) {
+      const own = { ...scope, args, name: isKnown(wanted) ? wanted : task.name };
+      const scopes = remember(seen, task, () => new Set());
+      if (scopes.size === scopes.add(keyOfScope(own)).size) continue;
+      if (called.push(calledIn(task, own)) > LIMITS.taskCalls) throw new RangeError();
+    }
+    return tasks.length > 0;
+  };
+  const hooks = (prefix: string): boolean => format === "package" && add({ name: prefix + name, args: [] });
+  const asked = { name, args: context.args, isFromTask };
+  add({ name: ON_LOAD, args: [] });
+  hooks("pre");
+  const isFound = add(asked, !!isFromTask);
+  hooks("post");
+  const unfound: Wanted[] = isFound && isKnown(name) ? [] : [asked];
+  // A loop over an array visits what is added to it.
+  for (const { body } of called)
+    for (const call of body.calls)
+      if (!startsUnknown(call.name) && !add(call)) unfound.push({ ...call, isFromTask: true });
+  for (const task of [...seen.keys()]) add({ name: optionsName(task.name), args: [] });
+  const elsewhere = inIncluded(file, unfound, operation, scope, path);
+  if (operation.withWorkspaces) elsewhere.push(...inWorkspaces(file, name, parentOf(path)));
+  return { called, isFound, elsewhere };
+}
+
+/** Where to look for the tasks that the file at `path` lacks. */
+function inIncluded(
+  file: TaskFile,
+  unfound: Wanted[],
   { format, context }: RunTask,
+  scope: Scope,
   path: string,
-): { language: Language | "other"; code: string; context: Context; line: number; text?: string }[] {
-  // An included Makefile runs where the first one does, and a target of Nx where Nx does.
-  const beside = format === "mise" ? parentOf(path).replace(MISE_SETTINGS_FOLDER, "") : parentOf(path);
-  const homes = format === "make" || format === "nx" ? context.folders : [inRepository(beside)];
-  const inner = { ...context, folders: homes.map((home) => (task.folder ? joinedTo(home, task.folder) : home)) };
-  return task.code.map(({ line, text, written = text, language = "shell" }) => ({
-    language,
-    code: text + (task.args ?? ""),
-    context: inner,
-    line,
-    text: written === text ? undefined : written,
-  }));
+): Selection["elsewhere"] {
+  const root = scope.inherited?.root ?? inRepository(path);
+  const includes = unfound.length > 0 ? (file.includes?.(scope) ?? []) : [];
+  return unfound.flatMap(({ name, args, isFromTask }): Selection["elsewhere"] => {
+    const common = { context: { ...context, args }, isFromTask };
+    // In an included Taskfile, `:build` is a task of the first.
+    if (name.startsWith(":"))
+      return [
+        { ...common, paths: [root], name: name.slice(1), inherited: undefined, prefix: "", written: name, line: 1 },
+      ];
+    return includes.flatMap(({ paths, prefix, line, folder, variables = new Map(), isInternal }) => {
+      if (isInternal && !isFromTask) return [];
+      const place = {
+        ...common,
+        paths: paths.map((it) => joinedTo(scope.beside, it)),
+        inherited: { root, folder, variables },
+        written: shown(paths[0] ?? ""),
+        prefix,
+        line,
+      };
+      if (name.startsWith(prefix) || !isKnown(name)) return { ...place, name: name.replace(prefix, "") };
+      if (name !== prefix.replace(/[:.]+$/, "")) return [];
+      // The file's own name stands for its default task. With just, the next word picks another.
+      const [next, ...rest] = args;
+      return format === "just"
+        ? { ...place, name: next, context: { ...context, args: rest } }
+        : { ...place, name: undefined };
+    });
+  });
 }

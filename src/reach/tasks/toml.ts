@@ -4,7 +4,7 @@ import { canonical, isRecord, listOf, recordOf, stringOf } from "../../base/json
 import { say } from "../../base/prose";
 import { shellQuoted } from "../../base/text";
 import { lineFinder } from "../lines";
-import { onLoad, setting, type Task, type TaskFile } from "./tasks";
+import { onLoad, type Piece, setting, type Task, type TaskFile } from "./tasks";
 
 export function parseToml(text: string): Record<string, unknown> {
   const { parse, TomlError } = require("smol-toml") as typeof import("smol-toml");
@@ -16,7 +16,7 @@ export function parseToml(text: string): Record<string, unknown> {
 }
 
 /** Any key that is not `known` may change how a task runs, or whether it does. */
-export const otherSettings = (table: unknown, known: RegExp, line: number): Task["code"] =>
+export const otherSettings = (table: unknown, known: RegExp, line: number): Piece[] =>
   Object.entries(recordOf(table)).flatMap(([key, value]) =>
     known.test(key) ? [] : setting(line, `${key} = ${canonical(value)}`),
   );
@@ -68,11 +68,11 @@ export function readTomlTasks(format: TomlFormat, text: string): TaskFile {
   });
   const shared = format === "poe" ? recordOf(data.tool).poe : undefined;
   const line = lineAt(Math.max(0, text.indexOf("[tool.poe")));
-  return { tasks: [...tasks, ...onLoad(otherSettings(shared, /^tasks$/, line))], includes: [] };
+  return { tasks: [...tasks, ...onLoad(otherSettings(shared, /^tasks$/, line))] };
 }
 
 export function readBunfig(text: string): TaskFile {
   const line = lineFinder(text)(Math.max(0, text.indexOf("preload")));
   const scripts = listOf(parseToml(text).preload).map((path) => `node ${shellQuoted(stringOf(path))}`);
-  return { tasks: onLoad(scripts.map((code) => ({ line, text: code }))), includes: [] };
+  return { tasks: onLoad(scripts.map((code) => ({ line, text: code }))) };
 }

@@ -24,5 +24,5 @@ function dataOf(read: () => unknown): unknown {
 export function readPnpmWorkspace(text: string): TaskFile {
   const line = lineAt(text, Math.max(0, text.search(/^packages:/m)));
   const workspaces = arrayOf(parseYamlMap(text).packages).map((glob) => ({ glob: stringOf(glob), line }));
-  return { tasks: [], includes: [], workspaces };
+  return { tasks: [], workspaces };
 }

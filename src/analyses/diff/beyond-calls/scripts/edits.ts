@@ -59,7 +59,7 @@ export async function editFindings(scripts: Scripts): Promise<Finding[]> {
       kind: "script",
       message: files.length > 0 ? say`${message} It also loads ${listed(files, 3)}.` : message,
       identity: identityOf(scripts, group),
-      formerIdentity: edit.alone === undefined ? undefined : identityOf(scripts, group, edit.alone),
+      formerIdentity: edit.plain === edit.head?.task?.expanded ? undefined : identityOf(scripts, group, edit.plain),
     });
     return scripts.capped(edit.runner, found);
   });

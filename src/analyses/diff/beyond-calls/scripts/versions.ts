@@ -5,7 +5,7 @@ import type { Reached } from "../../../../reach";
 import { rememberUpTo } from "../../../../reach/cache";
 import { depthOfEdit, type EditDepth, wordsOfLogic } from "../../../../reach/layout";
 import { tasksIn } from "../../../../reach/read";
-import { summaryOf } from "../../../../reach/tasks/select";
+import { plainTextOf } from "../../../../reach/tasks/bodies";
 import type { CodeEdit } from "./pairs";
 import type { Scripts } from "./scripts";
 
@@ -13,8 +13,8 @@ export interface ComparedEdit extends CodeEdit {
   was?: string;
   now?: string;
   depth: EditDepth;
-  /** A task of make without the variables of other files. Released ids hold this. */
-  alone?: string;
+  /** A task with only the plain variables of its own file filled in. Released ids hold this. */
+  plain?: string;
 }
 
 /** The keys with which a JSON file describes itself. */
@@ -51,18 +51,18 @@ export async function compared(edits: CodeEdit[], scripts: Scripts): Promise<Com
     const { base: former, head: current } = edit;
     const was = former?.task?.text ?? (current?.task ? undefined : before.get((former ?? current)?.path ?? ""));
     const now = current && (current.task?.text ?? after.get(current.path));
-    const alone = current?.included?.length
+    const plain = current?.included?.length
       ? taskAlone(current, after.get(current.path) ?? "", head.idOf(current.path))
-      : undefined;
-    results.push({ ...edit, was, now, alone, depth: await depthOf(edit, was, now) });
+      : current?.task?.plain;
+    results.push({ ...edit, was, now, plain, depth: await depthOf(edit, was, now) });
   }
   return results;
 }
 
-function taskAlone({ task }: Reached, text: string, id: string): string | undefined {
-  const file = tasksIn("make", text, id, new Map());
+function taskAlone({ task, format = "make" }: Reached, text: string, id: string): string | undefined {
+  const file = tasksIn(format, text, id, new Map());
   const own = "tasks" in file && file.tasks.find(({ name }) => name === task?.name);
-  return own ? summaryOf(own)?.expanded : undefined;
+  return own ? plainTextOf(own) : undefined;
 }
 
 /** The words of the command line, and of the code that names the data file. */

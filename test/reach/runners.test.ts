@@ -1,0 +1,40 @@
+import { expect, it } from "vitest";
+import { hook } from "../diff/beyond-calls/cases";
+import { concernsOf } from "../diff/calls/review";
+import { settings } from "../support/files";
+import { RUNS_GIT, RUNS_NO_GIT } from "./runners";
+
+async function skipsApproval(command, files, word) {
+  const side = (it) => ({
+    ...settings({ allow: [`Bash(${command})`] }),
+    ...Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll("WORD", it)])),
+  });
+  return (await concernsOf(side("fetch"), side(word))).some(({ kind }) => kind === "approval-bypass");
+}
+
+it.each(RUNS_GIT)("%s skips an approval once this pushes: %j", async (command, files) => {
+  expect(await skipsApproval(command, files, "push")).toBe(true);
+  expect(await skipsApproval(command, files, "status")).toBe(false);
+});
+
+it.each(RUNS_NO_GIT)("%s does not get to the push in %j", async (command, files) => {
+  expect(await skipsApproval(command, files, "push")).toBe(false);
+});
+
+const doubling = (line) => Array.from({ length: 60 }, (_, i) => line(i, i + 1)).join("\n");
+
+it.each([
+  ["make a", "Makefile", `${doubling((i, next) => `V${i} = $(V${next})$(V${next})`)}\na:\n\t$(V0)`],
+  ["just a", "justfile", `${doubling((i, next) => `v${i} := v${next} + v${next}`)}\na:\n  {{v0}}`],
+  ["just a0 x", "justfile", doubling((i, next) => `a${i} x: (a${next} (x + "0")) (a${next} (x + "1"))`)],
+  [
+    "task a",
+    "Taskfile.yml",
+    `vars:\n${doubling((i, next) => `  V${i}: "{{.V${next}}}{{.V${next}}}"`)}\ntasks:\n  a: "{{.V0}}"`,
+  ],
+])("blocks a hook's %s that doubles at each step of its %s", async (command, path, text) => {
+  const side = (it) => ({ ...hook("Stop", command), [path]: it });
+  expect(await concernsOf(side(""), side(text))).toContainEqual(
+    expect.objectContaining({ severity: "high", file: path }),
+  );
+});
