@@ -50,6 +50,16 @@ export interface RunCommand {
   input?: { text: string } | { file: string };
 }
 
+export interface RunScript {
+  type: "script";
+  paths: string[];
+  language?: Language | "other";
+  context: Context;
+  otherwise?: Operation[];
+  /** The name under which code imports it. */
+  importedAs?: string;
+}
+
 export interface RunTask {
   type: "task";
   format: TaskFormat;
@@ -90,7 +100,7 @@ type EffectOperation = { type: "effect"; detail?: string } & Pick<Effect, "kind"
 /** In `paths`, the first that exists is the one. */
 type BareOperation =
   | RunCommand
-  | { type: "script"; paths: string[]; language?: Language | "other"; context: Context; otherwise?: Operation[] }
+  | RunScript
   | { type: "executable"; path: string; context: Context; otherwise: Operation[] }
   | { type: "inline"; language: Language; code: string; context: Context }
   | RunTask
@@ -100,6 +110,8 @@ type BareOperation =
   | Alias
   | { type: "project"; folder: string; files: RegExp; context: Context }
   | { type: "function"; name: string; call: (args: readonly string[]) => Action[] }
+  /** The variables in capitals that a shell script leaves set, with each known value. */
+  | { type: "sets"; variables: [name: string, value: string][] }
   /** The functions that their own file never calls. */
   | { type: "uncalled"; read: () => Action[] }
   | EffectOperation
@@ -121,6 +133,8 @@ export interface Reading {
   actions: Action[];
   /** If false, the actions are the same for any other arguments. */
   usesArguments: boolean;
+  /** The calls whose command other files may have a part in, by their place among all calls. */
+  computedCommands?: { at: number[]; context: Context };
 }
 
 export type OperationOf<T extends Operation["type"]> = Extract<Operation, { type: T }>;

@@ -97,5 +97,5 @@ export function filesBehind({ kind, name, context }: Alias, file: string, text: 
     .flatMap((entry) => targetsOf(name, entry))
     .slice(0, MOST_TARGETS)
     .flatMap(load)
-    .map((operation) => ({ ...operation, otherwise: [] }));
+    .map((operation) => ({ ...operation, otherwise: [], ...(kind === "module" && { importedAs: name }) }));
 }

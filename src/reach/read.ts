@@ -42,14 +42,14 @@ export async function readingOf(
 
 const readOnce = (language: Language | "other", code: string, context: Context, id: string): Promise<Reading> =>
   rememberUpTo(MOST_KEPT, readings, JSON.stringify([language, id, context]), async () => {
-    const { actions, usesArguments } = await parsed(language, code, context).catch(
+    const reading = await parsed(language, code, context).catch(
       (error): Reading => ({
         actions: [{ type: "unparsed", reason: whyUnreadable(error), line: 1, text: "" }],
         usesArguments: error instanceof RangeError,
       }),
     );
-    const isUnparsed = actions.some(({ type }) => type === "unparsed");
-    if (!isUnparsed) return { actions, usesArguments };
+    const { actions, usesArguments } = reading;
+    if (!actions.some(({ type }) => type === "unparsed")) return reading;
     // A Rakefile's commands count task by task.
     const targets = context.self?.endsWith("/Rakefile") ? [] : targetsSpelledIn(code, context);
     return { actions: [...actions, ...mentionsIn(code, context), ...targets], usesArguments };

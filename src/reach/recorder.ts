@@ -21,11 +21,15 @@ export interface Place {
   depth: number;
 }
 
+/** Many hooks may reach the same command. */
+const shownCommands = new WeakMap<readonly string[], { words: string[]; text: string }>();
+
 export class Recorder {
   private readonly files = new Map<string, Reached>();
   private readonly effects = new Map<string, Effect>();
   private readonly gaps = new Map<string, Gap>();
-  private readonly commands = new Map<string, Command>();
+  private readonly commands: Command[] = [];
+  private readonly seenCommands = new Map<string | undefined, Map<string, Set<number>>>();
   private readonly absent = new Map<string, Step>();
   private readonly changed = new Map<string, Step>();
   private readonly packages = new Map<string, Step>();
@@ -57,8 +61,14 @@ export class Recorder {
     remember(this.changed, path, () => step);
   }
 
-  command(command: Command): void {
-    remember(this.commands, JSON.stringify([command.words, command.step.file, command.step.line]), () => command);
+  command(values: readonly string[], step: Step): void {
+    const { words, text } = remember(shownCommands, values, () => {
+      const words = values.map(shown);
+      return { words, text: words.join("\0") };
+    });
+    const inFile = remember(this.seenCommands, step.file, () => new Map<string, Set<number>>());
+    const lines = remember(inFile, text, () => new Set<number>());
+    if (lines.size < lines.add(step.line).size) this.commands.push({ words, step });
   }
 
   gap(gap: Gap): void {
@@ -145,7 +155,7 @@ export class Recorder {
       files: [...this.files.values()].filter(({ role, path }) => role !== "data" || !this.files.has(`code\0${path}\0`)),
       missing: [...this.absent].map(([path, step]) => ({ path, step })),
       changes: this.changed,
-      commands: [...this.commands.values()],
+      commands: this.commands,
       effects: [...this.effects.values()],
       packages: this.packages,
       variables: this.variables,

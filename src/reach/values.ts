@@ -8,6 +8,7 @@ export const ROOT = "\uFDD0";
 export const CURRENT = "\uFDD1";
 /** Between the words of a list. */
 export const GAP = "\uFDD2";
+export const itemsOf = (list: string): string[] => list.split(GAP).filter(Boolean);
 export const UNKNOWN = /\uFDD3([\da-f]*)\uFDD4/g;
 
 /** A part that only a run could tell. It is kept in hexadecimal, so that no shell or path syntax shows in it. */
@@ -52,7 +53,20 @@ export const shown = (value: string): string =>
 export function oneOf(values: readonly string[]): string[] {
   if (values.length === 1 && (values[0] ?? "").length <= LIMITS.valueLength) return [...values];
   const distinct = [...new Set(values.map((value) => (value.length > LIMITS.valueLength ? unknown("…") : value)))];
-  return distinct.length > LIMITS.values ? [...distinct.slice(0, LIMITS.values - 1), unknown("…")] : distinct;
+  if (distinct.length <= LIMITS.values) return distinct;
+  const rest = distinct.splice(LIMITS.values - 1);
+  return [...distinct, sharedStart(rest) + unknown("…")];
+}
+
+/** The whole words and folders that all of them start with. */
+function sharedStart([first = "", ...others]: readonly string[]): string {
+  const parts = first.split(/(?<=[ /\uFDD2])/).slice(0, -1);
+  let start = "";
+  for (const part of parts.slice(0, LIMITS.nesting)) {
+    if (!others.every((other) => other.startsWith(part, start.length))) break;
+    start += part;
+  }
+  return start;
 }
 
 /** Each way to pick one value for each part. Past the limit, only one part varies at a time. */

@@ -1,8 +1,7 @@
 // Follows one command line, nearest files first.
-import { remember } from "../base/collections";
 import { newlinesIn } from "../base/text";
 import { CODE_FILE } from "../facts/scripts";
-import type { Action, Alias, Context, Operation, OperationOf, RunTask } from "./actions";
+import type { Action, Alias, Context, Operation, OperationOf, RunCommand, RunTask } from "./actions";
 import { filesBehind, manifestsFor } from "./aliases";
 import { builtFrom } from "./code/imports";
 import { absentScript, operationsOf } from "./commands";
@@ -10,7 +9,7 @@ import { codeOf, spellsOut, usedBy } from "./contexts";
 import { FileAccess, type Shared, type Waiting } from "./file-access";
 import { type Files, type Found, fits, pathsOf } from "./files";
 import { languageOfName, languageOfShebang } from "./languages";
-import { scriptsListedIn } from "./mentions";
+import { Later } from "./later";
 import { readingOf } from "./read";
 import { type Place, Recorder } from "./recorder";
 import { codeOfTask, keyOfScope } from "./tasks/bodies";
@@ -25,16 +24,11 @@ type Where = Partial<Step> & { isOneLine?: boolean; shell?: string };
 
 export class Walk {
   waiting: Waiting[] = [];
-  private readonly recorder = new Recorder();
-  private readonly visits: Visits;
-  private readonly access: FileAccess;
-  private readonly functions = new Map<string, Map<OperationOf<"function">["call"], Step>>();
+  readonly recorder = new Recorder();
+  readonly visits: Visits;
+  readonly access: FileAccess;
+  private readonly later: Later;
   private readonly aliases = new Set<string>();
-  private readonly lists = new Set<string>();
-  /** The functions that nothing is seen to call. They count only if a call may have been missed. */
-  private uncalled: (() => void)[] = [];
-  /** Commands that may turn out to be a function of a file that is not read yet. */
-  private calls: { command: OperationOf<"command">; place: Place }[] = [];
 
   constructor(
     private readonly files: Files,
@@ -44,41 +38,15 @@ export class Walk {
     this.visits = new Visits(shared, this.recorder);
     this.access = new FileAccess(files, start, shared, this.recorder, this.visits, (it) => this.waiting.push(it));
     const { code, context } = codeOf(start);
+    this.later = new Later(this, context);
     this.waiting.push({
       resume: () => this.code("shell", code, context, {}, { isConditional: false, depth: 0 }),
     });
   }
 
-  /** Takes up the calls that were put off. Returns whether there were any. */
+  /** Takes up what was put off until other files were read. Returns whether there was any. */
   resolveCalls(): boolean {
-    const { calls, uncalled } = this;
-    this.calls = [];
-    if (calls.length === 0 && uncalled.length > 0 && this.recorder.mayCallUnseen((name) => this.functions.has(name))) {
-      this.uncalled = [];
-      for (const resume of uncalled) resume();
-      return true;
-    }
-    for (const { command, place } of calls) {
-      const [name = "", ...args] = command.words;
-      const defined = this.functions.get(name);
-      if (!defined) this.run(command, place, operationsOf(command));
-      else if (this.visits.isNew(place, "function", command.words, defined.size))
-        for (const [call, { file }] of defined) this.follow(call(args), { file, from: place.step }, place);
-    }
-    return calls.length > 0 || this.followLists();
-  }
-
-  /** A dispatcher that starts a computed name may start any script that its data names. */
-  private followLists(): boolean {
-    const lists = this.recorder.listsOfScripts().filter(({ path }) => !this.lists.has(path));
-    for (const { path, step } of lists) {
-      this.lists.add(path);
-      const context = { ...codeOf(this.start).context, self: inRepository(path) };
-      this.access.read(path, step, async (text) =>
-        this.follow(scriptsListedIn(text, context), { file: path, from: step }, { isConditional: true, depth: 1 }),
-      );
-    }
-    return lists.length > 0;
+    return this.later.takeUp();
   }
 
   result(): Reach {
@@ -96,12 +64,12 @@ export class Walk {
     this.follow((await readingOf(language, code, context)).actions, { ...where, shell }, outer);
   }
 
-  private follow(actions: Action[], where: Where, outer: Omit<Place, "step">): void {
+  follow(actions: Action[], where: Where, outer: Omit<Place, "step">): void {
     const { file, task, from, line: offset = 0, isOneLine, shell } = where;
     if (shell && !outer.isCaptured) this.recorder.shell(shell);
     this.shared.stepsLeft -= actions.length;
     for (const action of actions) {
-      if (action.type === "uncalled") this.uncalled.push(() => this.follow(action.read(), where, outer));
+      if (action.type === "uncalled") this.later.uncalled.push(() => this.follow(action.read(), where, outer));
       const step = {
         file,
         task,
@@ -121,17 +89,12 @@ export class Walk {
 
   private perform(operation: Operation, place: Place): void {
     switch (operation.type) {
-      case "command": {
-        const operations = operationsOf(operation);
-        const mayBeFunction =
-          /^[\w:.-]+$/.test(operation.words[0] ?? "") &&
-          operations.some((it) => it.type === "effect" && it.kind === "program");
-        if (mayBeFunction) this.calls.push({ command: operation, place });
-        else this.run(operation, place, operations);
+      case "command":
+        if (!this.later.putsOff(operation, place)) this.run(operation, place);
         break;
-      }
       case "function":
-        remember(this.functions, operation.name, () => new Map()).set(operation.call, place.step);
+      case "sets":
+        this.later.define(operation, place.step);
         break;
       case "inline":
         this.inline(operation, place);
@@ -174,9 +137,9 @@ export class Walk {
       });
   }
 
-  private run({ words }: OperationOf<"command">, place: Place, operations: Operation[]): void {
-    this.recorder.command({ words: words.map(shown), step: place.step });
-    for (const operation of operations) this.perform(operation, place);
+  run(command: RunCommand, place: Place): void {
+    this.recorder.command(command.words, place.step);
+    for (const operation of operationsOf(command)) this.perform(operation, place);
   }
 
   private inline({ language, code, context }: OperationOf<"inline">, place: Place): void {
@@ -216,20 +179,27 @@ export class Walk {
       const isOwnLanguage = isExecuted || (!namesOneFile(written) && languageOfName(path) !== undefined);
       const given = isOwnLanguage ? undefined : operation.language;
       const reached = this.recorder.file({ path, role: "code", step, isRelative, isExecuted });
+      if (!isExecuted && operation.importedAs && step.file)
+        this.later.imported.addImport(step.file, operation.importedAs, path);
       const isFixed = !this.start.isExample && spellsOut(step, args[0]);
       if (!this.visits.isNew(place, path, given, context.args, folders, isFixed)) continue;
       this.access.read(path, step, async (text) => {
         const language = given ?? languageOfShebang(text) ?? languageOfName(path) ?? "shell";
         reached.language = language === "other" ? undefined : language;
-        const { actions, usesArguments } = await readingOf(
+        const reading = await readingOf(
           language,
           text,
           usedBy(text, { ...context, isFirstArgumentFixed: language === "shell" && isFixed }),
           this.files.idOf(path),
         );
-        reached.ignoresArguments = !usesArguments;
+        reached.ignoresArguments = !reading.usesArguments;
+        if (
+          (language === "javascript" || language === "python") &&
+          !reading.actions.some(({ type }) => type === "unparsed")
+        )
+          this.later.imported.add({ path, language, text, context, place, reading });
         this.follow(
-          actions,
+          reading.actions,
           { file: path, from: step, shell: language === "shell" ? text.replaceAll("\r\n", "\n") : undefined },
           place,
         );

@@ -5,8 +5,8 @@ import { type Context, type Operation, testOf } from "../actions";
 import type { Scopes } from "../syntax/scopes";
 import { chainOf, lastName, type Syntax } from "../syntax/syntax";
 import { folderOf, isAnchored, ROOT } from "../values";
+import type { Call } from "./calls";
 import { isStandard } from "./libraries";
-import type { Call } from "./output";
 import type { Values } from "./values";
 
 export const DATA_NAME = /^[\w./-]+\.(json[c5]?|ya?ml|toml|txt|ini|cfg|conf|list|csv)$/;

@@ -52,7 +52,7 @@ function nodeImport(name: string, context: Context): Operation[] {
   if (!isPath && isKnown(name) && otherwise.length > 0)
     otherwise.push({ type: "alias", kind: "module", name, folder: homeOf(context), context });
   if (!isPath && !isAlias) otherwise.push({ type: "package", name: owner + own });
-  return [{ type: "script", paths, language: "javascript", context, otherwise }];
+  return [{ type: "script", paths, language: "javascript", context, otherwise, importedAs: name }];
 }
 
 /** `dist/guard.js`, where it is not committed, is most often built from `src/guard.ts`. */
@@ -77,8 +77,9 @@ function pythonImport(name: string, context: Context, member: string | undefined
       [root, ...parts, "__init__.py"].join("/"),
       ...(parts.length > 0 ? [`${[root, ...parts].join("/")}.py`] : []),
     ]);
-  const load = (paths: string[], otherwise: Operation[] = []): Operation => ({
+  const load = (paths: string[], importedAs?: string, otherwise: Operation[] = []): Operation => ({
     type: "script",
+    importedAs,
     paths,
     language: "python",
     context,
@@ -86,7 +87,11 @@ function pythonImport(name: string, context: Context, member: string | undefined
   });
   const inner = member && member !== name && member !== "*" ? filesOf([...names, member]) : [];
   const packages = names.slice(0, -1).map((_name, index) => load(filesOf(names.slice(0, index + 1))));
-  return [...packages, load(inner), load([...filesOf(names), ...inner], isOwn ? outside(top) : [])];
+  return [
+    ...packages,
+    load(inner, `${name}.${member}`),
+    load([...filesOf(names), ...inner], name, isOwn ? outside(top) : []),
+  ];
 }
 
 const METADATA = /^# \/\/\/ script\n((?:#.*\n){1,200}?)# \/\/\/$/m;

@@ -13,8 +13,8 @@ export const RUNS_PROGRAM =
 /** These take a program, and then a list of words that starts with its name again. */
 export const REPLACES_PROCESS = /^os\.(exec[lv]p?e?|posix_spawnp?)$/;
 
-/** A helper of the project's own that is named like one that runs a command. */
-export const RUNNER_NAME = /^(run|exec|sh|shell|spawn|(run|exec|execute|safe)_?(cmd|command|shell|exec|sync))$/i;
+/** An imported function that is named like one that runs a command. */
+export const RUNNER_NAME = /^(\$|run|exec|sh|shell|spawn|(run|exec|execute|safe)_?(cmd|command|shell|exec|sync))$/i;
 
 export const LOADS_FILE = /^(child_process\.fork|worker_threads\.Worker|Worker|runpy\.run_path)$/;
 export const LOADS_MODULE = /^(require|import|module\.require|importlib\.import_module|__import__|runpy\.run_module)$/;
@@ -43,8 +43,16 @@ export const READS_FILE = /read|load|open|parse|^file$/i;
 
 /** Calls whose result names the path or holds the text that they are given. */
 export const KEEPS_VALUE =
-  /^(str|String|os\.fspath|os\.path\.(abspath|realpath|normpath|expanduser|expandvars)|path\.normalize|fs\.realpathSync|url\.(fileURLToPath|pathToFileURL)|(shutil|Bun|bun)\.which|which\.sync|shlex\.quote|list|sorted)$/;
+  /^(str|String|os\.fspath|os\.path\.(abspath|realpath|normpath|expanduser|expandvars)|path\.normalize|fs\.realpathSync|url\.(fileURLToPath|pathToFileURL)|(shutil|Bun|bun)\.which|which\.sync|textwrap\.dedent|list|tuple|sorted|Object\.freeze)$/;
 export const KEEPS_RECEIVER = /^(resolve|absolute|expanduser|as_posix|toString|trim|strip|href|pathname)$/;
+/** Functions and methods whose result has the items of a list, or some of them. */
+export const KEEPS_ITEMS = /^(list|tuple|sorted|reversed|from|filter|flat|concat|copy|slice|sort|reverse)$/;
+export const TAKES_ITEM = /^(find|shift|pop|popleft|at)$/;
+/** A function that leaves a word of a command what it is. */
+export const KEEPS_WORD = /^(str|String)$|quote|escape/i;
+export const ADDS_ITEMS = /^(push|append|extend)$/;
+export const CALLS_FOR_ITEMS = ["forEach", "map", "flatMap", "filter", "some", "every"];
+export const MAKES_RECORD = /^(dict|SimpleNamespace)$/;
 export const JOINS_PATH = /^(path\.(posix\.)?(join|resolve)|os\.path\.join|pathlib\.(Pure)?(Posix)?Path)$/;
 
 const PYTHON = `__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins bz2 calendar codecs collections

@@ -1,62 +1,51 @@
-// What the names in JavaScript or Python stand for.
-import { once } from "../../base/collections";
+// What the names in JavaScript or Python stand for, in one file or in all that a command loads.
+import { remember } from "../../base/collections";
+import { LIMITS } from "../../base/limits";
 import type { Scopes } from "../syntax/scopes";
-import { isAssignment, keyOf, lastName, type Syntax } from "../syntax/syntax";
+import { isAwait, keyOf, type Syntax } from "../syntax/syntax";
 import { REPLACES_PROCESS, RUNS_LINE } from "./libraries";
-
-const literal = (value: string, line: number): Syntax => ({ kind: "literal", value, children: [], line });
-const member = (object: Syntax, key: string): Syntax => ({
-  kind: "member",
-  children: [object, literal(key, object.line)],
-  line: object.line,
-});
-
-export const isAwait = ({ kind, value }: Syntax): boolean =>
-  kind === "other" && /^(AwaitExpression|await|as$)/.test(String(value));
-
-/** The `value` of a node that stands for each item of its child. */
-export const EACH_ITEM = "item";
-
-/** The key of what a pattern such as `[a, ...b]` takes from a value. */
-export const ANY_PART = "…";
+import type { Module } from "./modules";
+import { Sources } from "./sources";
+import { Structures } from "./structures";
 
 export class Names {
+  readonly sources: Sources = new Sources(this);
+  readonly structures: Structures = new Structures(this);
   private readonly origins = new Map<Syntax, string>();
-  private readonly sources = new Map<unknown, Syntax[]>();
+  private readonly wildcards = new Map<Scopes, unknown[]>();
+  private steps = 0;
+  private readonly recent: [Module, ...Module[]];
 
   constructor(
-    readonly scopes: Scopes,
+    readonly modules: readonly [Module, ...Module[]],
     /** The text of an expression, where it is known. */
     private readonly textOf: (node: Syntax | undefined) => string | undefined,
-    /** Code that cannot run, and so calls nothing. */
-    private readonly unused: ReadonlySet<Syntax>,
-  ) {}
-
-  /** What a name may have been given: by an assignment, a loop, a pattern or a caller. */
-  sourcesOf(name: Syntax): Syntax[] {
-    const variable = this.scopes.variableOf(name);
-    const sources = this.sources.get(variable) ?? variable.bindings.flatMap((binding) => this.givenBy(binding, name));
-    this.sources.set(variable, sources);
-    return sources;
+  ) {
+    this.recent = [...modules];
   }
 
-  private givenBy(binding: Syntax, name: Syntax): Syntax[] {
-    const [target, value] = binding.children;
-    if (!isAssignment(binding)) {
-      const given = this.scopes
-        .argumentsFor(binding)
-        .filter((it) => !this.unused.has(it))
-        .map((it) => (it.kind === "entry" ? (it.children[1] ?? it) : it));
-      if (binding.kind === "spread") return [{ ...binding, kind: "list", children: given }];
-      return [...given, ...(binding.kind === "default" && value ? [value] : [])];
-    }
-    if (!target || !value || binding.value === "+=") return [];
-    if (value.kind === "other" && /^(for|ForOfStatement)$/.test(String(value.value)))
-      return [{ ...value, value: EACH_ITEM }];
-    if (target.kind === "name") return [value];
-    const entry = target.children.find((it) => it.kind === "entry" && lastName(it.children[1]) === name.value);
-    const position = target.kind === "list" ? target.children.findIndex((it) => it.value === name.value) : -1;
-    return [member(value, (entry && keyOf(entry)) ?? (position < 0 ? ANY_PART : String(position)))];
+  /** The scopes of the first file. */
+  get scopes(): Scopes {
+    return this.modules[0].scopes;
+  }
+
+  /** A node that no file holds counts to the file that was asked for last. */
+  moduleOf(node: Syntax): Module {
+    const { recent } = this;
+    const at = recent.length > 1 ? recent.findIndex(({ scopes }) => scopes.parents.has(node)) : 0;
+    if (at > 0) recent.unshift(...recent.splice(at, 1));
+    this.count(Math.max(at, 0) / 64);
+    return recent[0];
+  }
+
+  /** The value of a name that is given one exactly once, or else the node itself. */
+  meaningOf(node: Syntax): Syntax {
+    return this.moduleOf(node).scopes.definitionOf(node) ?? node;
+  }
+
+  count(steps: number): void {
+    this.steps += steps;
+    if (this.steps > (this.modules.length > 1 ? LIMITS.walkSteps : LIMITS.readingSteps)) throw new RangeError();
   }
 
   /** Such as `child_process.execSync`, however it was imported. "" for what is neither imported nor global. */
@@ -71,30 +60,31 @@ export class Names {
   }
 
   /** A global, or what `from os import *` brings. */
-  private unbound(name: string): string {
+  private unbound(name: Syntax): string {
+    const { scopes } = this.moduleOf(name);
+    const modules = remember(this.wildcards, scopes, () =>
+      scopes
+        .ofKind("import")
+        .filter(({ value }) => value === "*")
+        .map(({ children }) => children[0]?.value)
+        .filter((module) => module === "os" || module === "subprocess"),
+    );
     return (
-      this.wildcards()
-        .map((module) => `${module}.${name}`)
-        .find((origin) => RUNS_LINE.test(origin) || REPLACES_PROCESS.test(origin)) ?? name
+      modules
+        .map((module) => `${module}.${name.value}`)
+        .find((origin) => RUNS_LINE.test(origin) || REPLACES_PROCESS.test(origin)) ?? String(name.value)
     );
   }
-
-  private readonly wildcards = once(() =>
-    this.scopes
-      .ofKind("import")
-      .filter(({ value }) => value === "*")
-      .map(({ children }) => children[0]?.value)
-      .filter((module) => module === "os" || module === "subprocess"),
-  );
 
   private findOrigin(node: Syntax): string {
     const [first, second, third] = node.children;
     if (isAwait(node)) return this.originOf(first);
     switch (node.kind) {
       case "name":
-        if (this.scopes.variableOf(node).bindings.length === 0) return this.unbound(String(node.value));
+        if (this.sources.bindingsOf(node).length === 0) return this.unbound(node);
         return (
-          this.sourcesOf(node)
+          this.sources
+            .of(node)
             .map((source) => this.originOf(source))
             .find(Boolean) ?? ""
         );
@@ -102,7 +92,7 @@ export class Names {
         const module = String(first?.value).replace(/^node:|\/promises$/g, "");
         if (node.value !== module) return node.value === "*" ? module : `${module}.${node.value}`;
         // `import a.b` binds `a`, and `import a.b as c` binds `a.b`.
-        const bound = String(this.scopes.parents.get(node)?.children[0]?.value);
+        const bound = String(this.moduleOf(node).scopes.parents.get(node)?.children[0]?.value);
         return module.startsWith(`${bound}.`) ? bound : module;
       }
       case "member": {

@@ -1,7 +1,9 @@
 // Whether JavaScript or Python passes on what other code prints, or the status that it exits with.
 import { remember } from "../../base/collections";
+import type { Operation } from "../actions";
 import type { Scopes } from "../syntax/scopes";
 import { keyOf, lastName, type Syntax } from "../syntax/syntax";
+import type { Call } from "./calls";
 import { EXITS } from "./libraries";
 import type { Names } from "./names";
 
@@ -14,16 +16,10 @@ const STANDARD_ERROR = /^(sys|process)\.stderr$/;
 /** The keys of an answer whose value bears on the call. */
 const DECIDING_KEY = /^(hookSpecificOutput|decision|permissionDecision|behavior|continue|updated\w+)$/;
 
+export const PASSES_ON: Operation = { type: "passes on" };
+
 /** A child that is given this prints to the script's own output. */
 export const SHARED_OUTPUT = /^(inherit|\/dev\/stdout)$/;
-
-/** A call's arguments, and the value of an option however it is passed. */
-export interface Call {
-  origin: string;
-  callee: Syntax;
-  args: Syntax[];
-  option(...keys: string[]): Syntax | undefined;
-}
 
 /** Whether the call may print a decision that is not written out, or hands the output or `exit` to other code. */
 export function passesOn({ origin, callee, option }: Call, given: Syntax[], names: Names): boolean {
@@ -36,12 +32,12 @@ export function passesOn({ origin, callee, option }: Call, given: Syntax[], name
   if (WRITES_DESCRIPTOR.test(origin) && first?.value === 1) return true;
   if (/^exit$/i.test(name)) return !EXITS.test(origin);
   const stdio = option("stdio");
-  if (stdio && namesDescriptor(names.scopes.definitionOf(stdio) ?? stdio)) return true;
+  if (stdio && namesDescriptor(names.meaningOf(stdio))) return true;
   const isHandle = (node: Syntax | undefined): boolean =>
     node?.kind === "entry" || node?.kind === "list" || node?.kind === "record"
       ? node.children.some(isHandle)
       : [PRINTS, EXITS].some((form) => form.test(names.originOf(node)));
-  return given.map((arg) => names.scopes.definitionOf(arg) ?? arg).some(isHandle);
+  return given.map((arg) => names.meaningOf(arg)).some(isHandle);
 }
 
 const namesDescriptor = ({ children }: Syntax): boolean => children.some(({ value }) => value === 1);
@@ -70,7 +66,7 @@ function isWrittenOut(node: Syntax | undefined, names: Names, seen = new Set<Syn
         return entry.kind === "entry" && key !== undefined && (!DECIDING_KEY.test(key) || holds(entry.children[1]));
       });
     case "name": {
-      const sources = names.sourcesOf(node);
+      const sources = names.sources.of(node);
       return sources.length > 0 && !changeableIn(names).has(names.scopes.variableOf(node)) && sources.every(holds);
     }
     default:

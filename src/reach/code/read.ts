@@ -6,14 +6,16 @@ import { computed, hostEffect } from "../commands";
 import { effectsOfWrite, fileChanges } from "../file-changes";
 import { exitWith } from "../shell/built-ins";
 import type { Scopes } from "../syntax/scopes";
-import { descendants, entriesAmong, keyOf, lastName, type Syntax } from "../syntax/syntax";
-import { concatenated, GAP, isAnchored, isKnown, joinedTo, shown, UNKNOWN } from "../values";
+import { descendants, lastName, type Syntax } from "../syntax/syntax";
+import { isAnchored, isKnown, shown, UNKNOWN } from "../values";
+import { type Call, callOf, commandsOf } from "./calls";
 import { DATA_NAME, handedOn, testedBy } from "./data-files";
 import { importOf, inlineDependencies } from "./imports";
 import * as library from "./libraries";
-import { type Call, keepsOutput, passesOn, SHARED_OUTPUT } from "./output";
+import type { Module } from "./modules";
+import { PASSES_ON, passesOn, SHARED_OUTPUT } from "./output";
 import { unusedNodes } from "./unused";
-import { itemsOf, Values } from "./values";
+import { Values } from "./values";
 
 type Language = "javascript" | "python";
 
@@ -36,10 +38,18 @@ function mayAct({ kind, value, children: [first] }: Syntax): boolean {
 
 const IS_IN = /^(comparison_operator (not )?)?in$/;
 
+export const moduleOf = (scopes: Scopes, language: Language, text: string, context: Context): Module => ({
+  scopes,
+  language,
+  context,
+  unused: sortedNodes(scopes, language, text).unused,
+  imports: new Map(),
+  importers: new Set(),
+});
+
 export function readCode(scopes: Scopes, language: Language, text: string, given: Context): Reading {
-  const { candidates, unused } = sortedNodes(scopes, language, text);
-  const values = new Values(scopes, language, given, unused);
-  const lines = text.split("\n");
+  const { candidates } = sortedNodes(scopes, language, text);
+  const values = new Values([moduleOf(scopes, language, text, given)]);
   const searched = (language === "python" ? scopes.ofKind("call") : [])
     .filter(({ children }) => /^sys\.path\.(insert|append)$/.test(values.names.originOf(children[0])))
     .flatMap(({ children }) => values.of(children.at(-1)));
@@ -50,18 +60,32 @@ export function readCode(scopes: Scopes, language: Language, text: string, given
     variables: { ...given.variables, ...(path.length > 0 && { PYTHONPATH: path }) },
   };
   const reader = new Reader(values, language, context);
+  const place = placeIn(scopes, text);
   const found = candidates.flatMap((node) =>
-    reader.operationsOf(node).map((operation): Action => {
-      const isConditional = scopes.ancestorsOf(node).some(({ kind }) => /^(branch|choice|function)$/.test(kind));
-      return { ...operation, line: node.line, text: (lines[node.line - 1] ?? "").slice(0, 1000).trim(), isConditional };
-    }),
+    reader.operationsOf(node).map((it): Action => ({ ...it, ...place(node) })),
   );
-  return { actions: [...inlineDependencies(text), ...found], usesArguments: values.usesArguments };
+  const at = scopes.ofKind("call").flatMap((call, index) => (reader.computedCommands.has(call) ? index : []));
+  return {
+    actions: [...inlineDependencies(text), ...found],
+    usesArguments: values.usesArguments,
+    computedCommands: at.length > 0 ? { at, context } : undefined,
+  };
 }
 
-const PASSES_ON: Operation = { type: "passes on" };
+export function placeIn(
+  scopes: Scopes,
+  text: string,
+): (node: Syntax) => Pick<Action, "line" | "text" | "isConditional"> {
+  const lines = text.split("\n");
+  return (node) => ({
+    line: node.line,
+    text: (lines[node.line - 1] ?? "").slice(0, 1000).trim(),
+    isConditional: scopes.ancestorsOf(node).some(({ kind }) => /^(branch|choice|function)$/.test(kind)),
+  });
+}
 
 class Reader {
+  readonly computedCommands = new Set<Syntax>();
   private readonly imported = new Set<string>();
 
   constructor(
@@ -106,7 +130,7 @@ class Reader {
       case "call": {
         if (!first) return [];
         const given = node.children.slice(1);
-        const call = this.callOf(first, given);
+        const call = callOf(node, values.names);
         const operations = [...this.call(call), ...this.removedBy(call), ...testedBy(call, values, this.context)];
         return passesOn(call, given, values.names) ? [...operations, PASSES_ON] : operations;
       }
@@ -122,20 +146,6 @@ class Reader {
       .map((value) => ({ type: "variable", name: value }));
   }
 
-  private callOf(callee: Syntax, all: Syntax[]): Call {
-    const { names } = this.values;
-    const meant = (arg: Syntax): Syntax => names.scopes.definitionOf(arg) ?? arg;
-    const isOptions = (arg: Syntax): boolean => /^(entry|record|function)$/.test(meant(arg).kind);
-    return {
-      origin: names.originOf(callee),
-      callee,
-      get args() {
-        return all.filter((arg) => !isOptions(arg));
-      },
-      option: (...keys) => entriesAmong(all.map(meant)).find((it) => keys.includes(keyOf(it) ?? ""))?.children[1],
-    };
-  }
-
   private call(call: Call): Operation[] {
     const { values, context, language } = this;
     const { origin, callee, option } = call;
@@ -148,9 +158,10 @@ class Reader {
     const [first, second] = call.args;
     const script = (path: string): Operation => ({ type: "script", paths: [path], context });
 
-    const runs = this.commandsOf(call);
-    if (runs?.length) return keepsOutput(call, values.names) ? runs.map(captured) : [...runs, PASSES_ON];
-    if (runs) return [];
+    const runs = commandsOf(call, values, context);
+    if (runs && call.args.flatMap((arg) => descendants(arg)).some(({ kind }) => kind === "name"))
+      this.computedCommands.add(call.node);
+    if (runs) return runs;
     if (library.LOADS_MODULE.test(origin))
       return values.of(first).flatMap((module) => importOf(language, module, context));
     if (library.LOADS_FILE.test(origin)) return values.of(first).map(script);
@@ -201,36 +212,5 @@ class Reader {
       return /^[\w-]+(\.[\w-]+)+$/.test(host) || shown(host).startsWith("$") ? hostEffect(host) : [];
     });
     return [captured(effect("network")), ...hosts];
-  }
-
-  private commandsOf({ origin, callee, args, option }: Call): Operation[] | undefined {
-    const { values } = this;
-    const takesLine = library.RUNS_LINE.test(origin);
-    const replaces = library.REPLACES_PROCESS.test(origin);
-    const isStandard = takesLine || replaces || library.RUNS_PROGRAM.test(origin);
-    // What a helper in another file does with its argument is not known here, so its name has to tell.
-    if (!isStandard && !(origin.includes(".") && library.RUNNER_NAME.test(lastName(callee)))) return undefined;
-    const given = replaces
-      ? args.slice(1)
-      : takesLine || !isStandard
-        ? args.slice(0, 1)
-        : args.slice(0, origin.startsWith("child_process") ? 2 : undefined);
-    const parts = [option("cmd"), ...given, option("args")].flatMap((arg) => (arg ? [values.of(arg)] : []));
-    const folders = values
-      .of(option("cwd"))
-      .flatMap((folder) => this.context.folders.map((own) => joinedTo(own, folder)));
-    const context = { ...this.context, folders: [...new Set([...folders, ...this.context.folders])].slice(0, 4) };
-    return concatenated(parts, GAP).flatMap((line): Operation[] => {
-      const words = itemsOf(line);
-      if (words.length === 0 || (!isStandard && !/^[\w./\uFDD0-]+[ \uFDD2]/.test(line))) return [];
-      const [program = ""] = words;
-      const isOneName = (words.length > 1 || !takesLine) && /^[a-z]:[\\/][\w\\/ ().-]*\.exe$/i.test(program);
-      const isLine = option("shell")?.value === true || (/\s/.test(program) && !isOneName);
-      return [
-        isLine
-          ? { type: "inline", language: "shell", code: words.join(" "), context }
-          : { type: "command", words, context },
-      ];
-    });
   }
 }

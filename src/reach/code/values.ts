@@ -1,37 +1,46 @@
 // The strings that an expression in JavaScript or Python may give, whatever the order in which the code runs.
 import { LIMITS } from "../../base/limits";
-import type { Context } from "../actions";
-import type { Scopes } from "../syntax/scopes";
-import { keyOf, lastName, objectOf, returnsIn, type Syntax } from "../syntax/syntax";
-import {
-  ARGUMENTS,
-  combinations,
-  concatenated,
-  folderOf,
-  GAP,
-  isAnchored,
-  isKnown,
-  joinedTo,
-  oneOf,
-  unknown,
-} from "../values";
-import { ENVIRONMENT, GETS_VARIABLE, JOINS_PATH, KEEPS_RECEIVER, KEEPS_VALUE } from "./libraries";
-import { ANY_PART, EACH_ITEM, isAwait, Names } from "./names";
+import { isAwait, keyOf, lastName, type Syntax } from "../syntax/syntax";
+import { ARGUMENTS, concatenated, folderOf, GAP, isAnchored, isKnown, itemsOf, oneOf, unknown } from "../values";
+import { ADDS_ITEMS, ENVIRONMENT, KEEPS_RECEIVER } from "./libraries";
+import { loadedBy, type Module } from "./modules";
+import { Names } from "./names";
+import { comprehended, filledIn, joined, resultOf, sliced } from "./results";
+import { ANY_PART, type Callers, EACH_ITEM } from "./sources";
+import { isComprehension, Structures } from "./structures";
 
 export class Values {
   readonly names: Names;
+  readonly structures: Structures;
   private readonly known = new Map<Syntax, string[]>();
-  private steps = 0;
   /** Whether any value so far rests on the script's arguments. */
   usesArguments = false;
 
   constructor(
-    scopes: Scopes,
-    private readonly language: "javascript" | "python",
-    private readonly context: Context,
-    unused: ReadonlySet<Syntax>,
+    modules: readonly [Module, ...Module[]],
+    /** The values for all callers, and the callers that these are for. */
+    private readonly part?: { of: Values; callers: Callers },
   ) {
-    this.names = new Names(scopes, (node) => this.of(node).find(isKnown), unused);
+    this.names = part?.of.names ?? new Names(modules, (node) => this.of(node).find(isKnown));
+    this.structures = part ? new Structures(this.names, part.callers) : this.names.structures;
+  }
+
+  /**
+   * What `work` gives for each call of the functions around `node`.
+   * So `run("git", "log")` and `run("docker", "push")` do not mix into `git push`.
+   */
+  forEachCaller<T>(node: Syntax, work: (values: Values) => T[], picked: Callers["picked"] = new Map(), count = 1): T[] {
+    const { names } = this;
+    const callers = { picked, needed: new Set<Syntax>() };
+    const results = work(new Values(names.modules, { of: this, callers }));
+    const callable = [node, ...picked.values()]
+      .flatMap((it) => names.moduleOf(it).scopes.ancestorsOf(it))
+      .find((it) => callers.needed.has(it) && !picked.has(it));
+    const calls = callable ? names.sources.callsOf(callable) : [];
+    if (!callable || calls.length === 0 || count * calls.length > LIMITS.callers) return results;
+    return calls.flatMap((call) =>
+      this.forEachCaller(node, work, new Map(picked).set(callable, call), count * calls.length),
+    );
   }
 
   /** A list is its items, joined by `GAP`. */
@@ -39,7 +48,7 @@ export class Values {
     if (!node) return [];
     const known = this.known.get(node);
     if (known) return known;
-    if (++this.steps > LIMITS.readingSteps) throw new RangeError();
+    this.names.count(1);
     const open = [unknown(lastName(node) || "…")];
     this.known.set(node, open);
     const values = oneOf(this.evaluate(node) ?? []);
@@ -47,11 +56,17 @@ export class Values {
     return values.length > 0 ? values : open;
   }
 
+  /** A script loads only files of its own language. */
+  get isPython(): boolean {
+    return this.names.modules[0].language === "python";
+  }
+
   private evaluate(node: Syntax): readonly string[] | undefined {
     const { children } = node;
     const [first, second] = children;
     const all = (): string[][] => children.map((child) => this.of(child));
     if (isAwait(node) || node.kind === "spread") return this.of(first);
+    if (loadedBy(node) !== undefined) return this.either(this.structures.importedBy(node));
     switch (node.kind) {
       case "literal":
         return [node.value === null ? "" : String(node.value)];
@@ -59,48 +74,50 @@ export class Values {
         return concatenated(all());
       case "list":
         // The gap at the end tells a list of one word from a line for a shell.
-        return children.length === 0 && this.language === "python" ? [GAP] : concatenated([...all(), [""]], GAP);
+        return children.length === 0 && this.isPython ? [GAP] : concatenated([...all(), [""]], GAP);
       case "sum":
-        return concatenated(this.language === "python" ? all().map(withoutNone) : all());
+        return concatenated(this.isPython ? all().map(withoutNone) : all());
       case "choice":
         return this.either(children.slice(children.length > 2 ? 1 : 0));
       case "name":
         return (
-          this.global(node) ?? this.withAdditions(node, this.appended(node, this.either(this.names.sourcesOf(node))))
+          this.global(node) ??
+          this.withAdditions(node, this.appended(node, this.either(this.names.sources.of(node, this.part?.callers))))
         );
       case "member":
-        if (second?.value === "slice ") return this.sliced(first, second.children[0]);
+        if (second?.value === "slice ") return sliced(this, first, second.children[0]);
         return this.global(node) ?? (first && this.member(first, keyOf(node), second));
       case "call":
-        return first && this.call(first, children.slice(1));
+        return first && resultOf(this, first, children.slice(1));
       default:
         if (node.value === EACH_ITEM) return first && this.eachItem(first);
+        if (isComprehension(node)) return comprehended(this, node);
         if (node.value === "boolean_operator or") return this.either(children);
-        if (node.value === "binary_operator %")
-          return this.of(first).map((text) => text.replace(/%[sdr]/g, unknown("…")));
+        if (node.value === "binary_operator %" && second)
+          return filledIn(this, first, /%[sdr]/g, second.kind === "list" ? second.children : [second]);
         return node.value === "binary_operator /" && second ? joined(all()) : undefined;
     }
   }
 
-  /** A value keeps no nesting, so a list of lists is taken apart by its syntax. */
-  private eachItem(list: Syntax): string[] {
-    const { kind, children } = this.names.scopes.definitionOf(list) ?? list;
-    const isNested = kind === "list" && children.length > 0 && children.every((item) => item.kind === "list");
-    const isChanged = list.kind === "name" && this.names.scopes.variableOf(list).mutations.length > 0;
-    return isNested && !isChanged ? children.flatMap((item) => this.of(item)) : this.of(list).flatMap(itemsOf);
+  /** A value keeps no nesting, so a list is taken apart by its syntax where that is known. */
+  eachItem(list: Syntax): string[] {
+    const items = this.structures.itemsOf(list);
+    const others = items.length > 0 ? this.unread(list) : [list];
+    return [...items.flatMap((item) => this.of(item)), ...others.flatMap((it) => this.of(it)).flatMap(itemsOf)];
   }
 
-  /** Where one of the choices is a place in the repository, those that are wholly unknown tell nothing. */
-  private either(choices: Syntax[]): string[] {
-    const values = choices.flatMap((choice) => this.of(choice));
-    return values.some(isAnchored)
-      ? values.filter((value) => value !== "" && (isKnown(value) || value.includes("/")))
-      : values;
+  /** What else `node` may stand for, beside lists and records that are written out. */
+  private unread(node: Syntax): Syntax[] {
+    return this.structures.withParts(node).filter(({ kind }) => !/^(list|record|class|function|literal)$/.test(kind));
+  }
+
+  either(choices: Syntax[]): string[] {
+    return telling(choices.flatMap((choice) => this.of(choice)));
   }
 
   /** After `name += …`. Where that is conditional, it may happen alone, with the others or not at all. */
   private appended(name: Syntax, given: string[]): string[] {
-    const { scopes } = this.names;
+    const { scopes } = this.names.moduleOf(name);
     const appends = scopes.variableOf(name).bindings.filter(({ value }) => value === "+=");
     if (appends.length === 0) return given;
     const values = given.length > 0 ? given : [unknown(lastName(name))];
@@ -112,35 +129,36 @@ export class Values {
 
   /** A list of words may grow before it is run. */
   private withAdditions(name: Syntax, values: string[]): string[] {
-    const added = this.names.scopes
-      .variableOf(name)
+    const added = this.names
+      .moduleOf(name)
+      .scopes.variableOf(name)
       .mutations.flatMap(({ node: { kind, children } }) =>
-        kind === "call" && /^(push|append|extend)$/.test(lastName(children[0])) ? children.slice(1) : [],
+        kind === "call" && ADDS_ITEMS.test(lastName(children[0])) ? children.slice(1) : [],
       );
     return added.length > 0 ? concatenated([values, ...added.map((item) => this.of(item)), [""]], GAP) : values;
   }
 
   private global(node: Syntax): readonly string[] | undefined {
     const origin = this.names.originOf(node);
-    const { self, args } = this.context;
+    const { self, args } = this.names.moduleOf(node).context;
     if (/^(__filename|__file__|import\.meta\.(url|path|filename))$/.test(origin)) return self ? [self] : undefined;
     if (/^(__dirname|import\.meta\.dir(name)?)$/.test(origin)) return self ? [folderOf(self)] : undefined;
     if (/^process\.(execPath|argv0)$/.test(origin)) return ["node"];
     if (origin === "sys.executable") return ["python"];
     const own = origin === "sys.argv" ? [] : /^(process|Bun)\.argv$/.test(origin) ? ["node"] : undefined;
-    if (own) this.usesArguments = true;
+    if (own) (this.part?.of ?? this).usesArguments = true;
     return own && [[...own, self ?? "-", ...args, ""].join(GAP)];
   }
 
-  private variable(name: string): readonly string[] {
-    const { variables } = this.context;
+  variable(name: string, near: Syntax): readonly string[] {
+    const { variables } = this.names.moduleOf(near).context;
     return (Object.hasOwn(variables, name) && variables[name]) || [name === "HOME" ? "~" : unknown(`$${name}`)];
   }
 
   private member(object: Syntax, key: string | undefined, index?: Syntax): readonly string[] | undefined {
-    if (key !== undefined && ENVIRONMENT.test(this.names.originOf(object))) return this.variable(key);
+    if (key !== undefined && ENVIRONMENT.test(this.names.originOf(object))) return this.variable(key, object);
     // What argparse gives is the script's arguments, under other names.
-    const parser = this.names.scopes.definitionOf(object) ?? object;
+    const parser = this.names.meaningOf(object);
     if (parser.kind === "call" && lastName(parser.children[0]) === "parse_args") return [ARGUMENTS];
     if (key === "parent") return this.of(object).map(folderOf);
     if (KEEPS_RECEIVER.test(key ?? "")) return this.of(object);
@@ -148,14 +166,15 @@ export class Values {
       const up = "/..".repeat(Math.min(Number(key), LIMITS.nesting));
       return this.of(object.children[0]).map((path) => folderOf(path) + up);
     }
-    const records = (object.kind === "name" ? this.names.sourcesOf(object) : [object]).filter(
-      ({ kind }) => kind === "record",
-    );
-    const keys = key !== undefined ? [key] : records.length > 0 ? this.pickedByArguments(index) : undefined;
-    const entries = records
-      .flatMap(({ children }) => children)
-      .filter((it) => it.kind === "entry" && (!keys || keys.some((each) => each === keyOf(it))));
-    if (entries.length > 0) return entries.flatMap(({ children }) => this.of(children[1]));
+    const isRecord = this.structures.of(object).some(({ kind }) => kind === "record");
+    const keys = key !== undefined ? [key] : isRecord && index ? this.pickedByArguments(index) : undefined;
+    const members = this.structures.membersOf(object, keys);
+    if (members.length === 0) return this.item(object, key);
+    const others = this.unread(object).flatMap((it) => this.item(it, key) ?? unknown(key ?? "…"));
+    return telling([...members.flatMap((it) => this.of(it)), ...others]);
+  }
+
+  private item(object: Syntax, key: string | undefined): string[] | undefined {
     if (key === ANY_PART) return this.of(object).some((list) => list.includes(ARGUMENTS)) ? [ARGUMENTS] : undefined;
     if (!/^\d*$/.test(key ?? "")) return undefined;
     return this.of(object)
@@ -168,102 +187,27 @@ export class Values {
   }
 
   /** A dispatcher looks up a part of its argument. Any other computed key may be any key. */
-  private pickedByArguments(index: Syntax | undefined): string[] | undefined {
+  private pickedByArguments(index: Syntax): string[] | undefined {
     const keys = this.of(index).filter(Boolean);
-    const isGiven = (key: string): boolean => isKnown(key) && this.context.args.some((arg) => arg.includes(key));
-    return keys.length > 0 && keys.every(isGiven) && !(index && this.isInCallback(index)) ? keys : undefined;
+    const { args } = this.names.moduleOf(index).context;
+    const isGiven = (key: string): boolean => isKnown(key) && args.some((arg) => arg.includes(key));
+    return keys.length > 0 && keys.every(isGiven) && !this.isInCallback(index) ? keys : undefined;
   }
 
   /** A function that is handed on, as in `names.forEach(load)`, gets arguments that no call shows. */
   private isInCallback(node: Syntax): boolean {
-    const { scopes } = this.names;
+    const { scopes } = this.names.moduleOf(node);
     const own = new Set(scopes.ancestorsOf(node).flatMap(({ kind, value }) => (kind === "function" ? [value] : [])));
     return scopes
       .ofKind("call")
       .some(({ children }) => children.slice(1).some(({ kind, value }) => kind === "name" && own.has(value)));
   }
-
-  /** A list without its first items. */
-  private sliced(list: Syntax | undefined, start: Syntax | undefined): string[] {
-    const rest = (items: string[]): string[] => {
-      const open = items.indexOf(ARGUMENTS);
-      return items.slice(Math.min(Number(start?.value) || 0, open < 0 ? items.length : open));
-    };
-    return this.of(list).map((value) => (value.includes(GAP) ? rest(value.split(GAP)).join(GAP) : unknown("…")));
-  }
-
-  private call(callee: Syntax, args: Syntax[]): readonly string[] | undefined {
-    const origin = this.names.originOf(callee);
-    const [first, second] = args;
-    const given = (): string[][] => args.filter(({ kind }) => kind !== "entry").map((arg) => this.of(arg));
-    if (KEEPS_VALUE.test(origin)) return this.of(first);
-    if (origin === "Deno.execPath") return ["deno"];
-    if (JOINS_PATH.test(origin)) return first ? joined(given()) : ["."];
-    if (/^(path|os\.path)\.dirname$/.test(origin)) return this.of(first).map(folderOf);
-    if (/^(process\.cwd|Deno\.cwd|os\.getcwd|pathlib\.Path\.cwd)$/.test(origin))
-      return this.context.folders.slice(0, 1);
-    if (/^(os\.homedir|pathlib\.Path\.home)$/.test(origin)) return ["~"];
-    if (/^(url\.)?URL$/.test(origin))
-      return second
-        ? combinations(given()).map(([path = "", base = ""]) => joinedTo(folderOf(base), path))
-        : this.of(first);
-    if (origin === "shlex.split") return this.of(first).map(wordsOf);
-    if (origin === "glob.glob") return this.of(first).map(globbed);
-    if (GETS_VARIABLE.test(origin)) {
-      const values = this.of(first).flatMap((name) => this.variable(name));
-      return values.every(isKnown) ? values : [...this.of(second), ...values].filter(Boolean);
-    }
-    const receiver = objectOf(callee);
-    if (receiver) return this.method(receiver, lastName(callee), first, given);
-    const functions =
-      callee.kind === "name" ? this.names.sourcesOf(callee).filter(({ kind }) => kind === "function") : [];
-    return this.either(functions.flatMap(returnsIn).flatMap(({ children }) => children));
-  }
-
-  private method(
-    receiver: Syntax,
-    name: string,
-    first: Syntax | undefined,
-    given: () => string[][],
-  ): string[] | undefined {
-    const own = (): string[] => this.of(receiver);
-    switch (name) {
-      case "joinpath":
-        return joined([own(), ...given()]);
-      case "with_name":
-        return joined([own().map(folderOf), ...given()]);
-      case "glob":
-        return joined([own(), ...given()]).map(globbed);
-      case "find":
-        return own().flatMap(itemsOf);
-      case "slice":
-        return this.sliced(receiver, first);
-      case "split":
-        if ((first?.value ?? " ") === " ") return own().map(wordsOf);
-        return first?.kind === "literal" && own().every(isKnown)
-          ? own().map((text) => [...text.split(String(first.value)), ""].join(GAP))
-          : undefined;
-      case "format":
-        return own().map((text) => text.replace(/\{[^{}]*\}/g, unknown("…")));
-      case "join": {
-        const [list, separator] = this.language === "python" ? [first, receiver] : [receiver, first];
-        return this.of(list).map((items) => itemsOf(items).join(this.of(separator)[0] ?? ","));
-      }
-      default:
-        return KEEPS_RECEIVER.test(name) ? own() : undefined;
-    }
-  }
 }
 
-export const itemsOf = (list: string): string[] => list.split(GAP).filter(Boolean);
+/** Where one of the values is a place in the repository, those that are wholly unknown tell nothing. */
+const telling = (values: string[]): string[] =>
+  values.some(isAnchored) ? values.filter((value) => value !== "" && (isKnown(value) || value.includes("/"))) : values;
+
 /** `None` cannot be added to a list, so it is not what a variable that may hold one holds there. */
 const withoutNone = (values: string[]): string[] =>
   values.some((value) => value.includes(GAP)) ? values.filter(Boolean) : values;
-const wordsOf = (line: string): string => `${line} `.replace(/\s+/g, GAP);
-const globbed = (path: string): string => path.replace(/\*+/g, unknown("*"));
-
-/** A later part that is absolute replaces what came before it. An unknown one is taken to be relative. */
-const joined = (parts: string[][]): string[] =>
-  combinations(parts).map((values) =>
-    values.flatMap(itemsOf).reduce((path, part) => (isAnchored(part) || !path ? part : `${path}/${part}`), ""),
-  );

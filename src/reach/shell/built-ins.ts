@@ -1,8 +1,8 @@
 // The shell's own commands, and the few programs whose output tells a script where it is.
 import { nameOf } from "../../base/paths";
-import { type Context, effect, type Operation, testOf } from "../actions";
+import { type Context, effect, type Operation, type RunCommand, testOf } from "../actions";
 import { effectsOfWrite } from "../file-changes";
-import { folderOf, isKnown, joinedTo, ROOT, shown, unknown } from "../values";
+import { folderOf, globValue, isAnchored, isKnown, joinedTo, oneOf, ROOT, shown, unknown } from "../values";
 
 type BuiltIn = (args: string[], context: Context) => Operation[];
 
@@ -49,6 +49,27 @@ export function effectsOfRedirect(operator: string, target: string, context: Con
   return operator.includes(">") ? effectsOfWrite(target, context) : [];
 }
 
+/** `find DIR -name "*.sh"`, as globs for two levels. Any other search may find whatever a tool call is about. */
+function scriptsFoundBy([folder = "", ...tests]: string[], [current = ""]: readonly string[]): string[] {
+  const name = tests.includes("-name") ? (tests[tests.indexOf("-name") + 1] ?? "") : "";
+  if (!/\.(ba)?sh$/.test(name) || /^(-|[.\uFDD0\uFDD1]\/?$)/.test(folder)) return [];
+  return [name, `*/${name}`].map((glob) => `${joinedTo(current, folder)}/${globValue(glob)}`);
+}
+
+/** With those scripts in place of the `{}` of `find -exec`. */
+export function withFound(words: string[], folders: readonly string[]): string[] {
+  const [found] = words[0] === "find" ? scriptsFoundBy(words.slice(1), folders) : [];
+  return found ? words.map((word) => (word === "{}" ? found : word)) : words;
+}
+
+/** The variables that `read` and its like set. Their values are known if one variable takes each line of a text. */
+export function readBy([name, ...args]: string[], input: RunCommand["input"]): [string, string[]][] {
+  const variables = args.filter((arg) => /^\w+$/.test(arg));
+  const text = name === "read" && variables.length === 1 && input && "text" in input ? input.text : "";
+  const lines = isAnchored(text) || text.endsWith("\n") ? text.split("\n").filter(Boolean) : [];
+  return variables.map((variable) => [variable, lines.length > 0 ? oneOf(lines) : [unknown(`$${variable}`)]]);
+}
+
 /** What a command prints. */
 export function outputOfCommand([name = "", ...args]: string[], folders: readonly string[]): string[] {
   const operands = args.filter((arg) => !arg.startsWith("-"));
@@ -62,6 +83,8 @@ export function outputOfCommand([name = "", ...args]: string[], folders: readonl
   if (program === "printf" && /^%s(\\n)?$/.test(operand)) return operands.slice(1);
   if (program === "which" || (program === "command" && args[0] === "-v")) return [operand];
   if (program === "git" && args.includes("--show-toplevel")) return [ROOT];
+  const found = program === "find" ? scriptsFoundBy(args, folders) : [];
+  if (found.length > 0) return found;
   if (program === "mktemp") return ["/tmp/tmp"];
   return BUILT_INS.has(name) && name !== "printf" ? [] : [unknown(`$(${name})`)];
 }

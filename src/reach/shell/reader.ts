@@ -9,7 +9,7 @@ import { isWorthRecording } from "../answers";
 import { lineFinder } from "../lines";
 import { entryFor } from "../programs/table";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, unknown } from "../values";
-import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand } from "./built-ins";
+import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand, readBy, withFound } from "./built-ins";
 import { matchOf } from "./cases";
 import { Functions } from "./functions";
 import { Parameters } from "./parameters";
@@ -54,6 +54,8 @@ export class Reader implements Shell {
 
   readAll(script: ParsedScript): void {
     this.visit(script);
+    const variables = this.context.self ? this.variables.inCapitals() : [];
+    if (variables.length > 0) this.add({ type: "sets", variables });
     // One that is named like a program takes that program's place in other files, with no sign of it there.
     const shadows = (name: string): boolean => BUILT_INS.has(name) || !!entryFor(name);
     for (const name of [...this.functions.uncalled].filter(shadows)) this.maybe(() => this.call(name, [unknown("$*")]));
@@ -84,7 +86,9 @@ export class Reader implements Shell {
     const former = this.conditions > 0 ? this.variables.get(name) : [];
     // Where the assignment is skipped, the environment's value stays.
     if (!former) this.add({ type: "variable", name });
-    this.variables.set(name, oneOf([...values, ...(former ?? []).filter((value) => value !== "")]));
+    // `RUN=echo` makes a dry run of `$RUN git push`. Any other variable that stays empty mostly ends the script.
+    const isDryRun = this.conditions > 0 && values.some((value) => /^(echo|:)( |$)/.test(value));
+    this.variables.set(name, oneOf([...values, ...(former ?? []).filter(Boolean), ...(isDryRun ? [""] : [])]));
   }
 
   outputOf(script: ParsedScript | undefined): string[] | undefined {
@@ -244,9 +248,9 @@ export class Reader implements Shell {
     else {
       if (name === "set" && !/^[-+]\w+( pipefail)?$/.test(args.join(" "))) this.parameters.mayBeReplaced();
       if (SET_BY_COMMAND.test(name))
-        for (const arg of args) if (/^\w+$/.test(arg)) this.variables.set(arg, [unknown(`$${arg}`)]);
+        for (const [variable, values] of readBy(words, this.input)) this.variables.set(variable, values);
       const context = this.contextNow();
-      this.add({ type: "command", words, context, input: this.input }, place);
+      this.add({ type: "command", words: withFound(words, this.folders), context, input: this.input }, place);
       this.printed.push(...outputOfCommand(words, this.folders));
     }
   }

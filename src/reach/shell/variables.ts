@@ -1,7 +1,7 @@
 // The variables of a shell script, as it is read.
 import { groupBy } from "../../base/collections";
 import type { Action, Context } from "../actions";
-import { GAP, isAnchored, oneOf } from "../values";
+import { GAP, isAnchored, isKnown, oneOf } from "../values";
 
 type Values = readonly string[];
 
@@ -62,6 +62,15 @@ export class Variables {
     const ever = [...given].map(([name, all]) => [name, oneOf(all.flatMap(([, values]) => values))]);
     const variables = { ...action.context.variables, ...Object.fromEntries(ever) };
     return { ...action, context: { ...action.context, variables } };
+  }
+
+  /** Each known value of those whose name says that they are meant for other files too. */
+  inCapitals(): [name: string, value: string][] {
+    return [...this.values].flatMap(([name, values]) =>
+      name === name.toUpperCase()
+        ? values.filter((it) => it.trim() && isKnown(it)).map((it): [string, string] => [name, it])
+        : [],
+    );
   }
 
   /** Those that hold a path of the repository. It is the same object until one of them changes. */

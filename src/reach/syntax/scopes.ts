@@ -120,11 +120,22 @@ export class Scopes {
     });
   }
 
-  /** What the file's own calls pass for a parameter. Any other node gets none. */
-  argumentsFor(parameter: Syntax): Syntax[] {
+  /** The function that a node is a parameter of. */
+  callableOf(parameter: Syntax): Syntax | undefined {
     const list = this.parents.get(parameter);
     const callable = list && this.parents.get(list);
-    if (!list || callable?.kind !== "function" || callable.children[0] !== list) return [];
+    return callable?.kind === "function" && callable.children[0] === list ? callable : undefined;
+  }
+
+  callsTo(name: Syntax["value"]): Syntax[] {
+    return this.calls.get(String(name)) ?? [];
+  }
+
+  /** What `calls`, or else the file's own calls, pass for a parameter. Any other node gets none. */
+  argumentsFor(parameter: Syntax, calls?: Syntax[]): Syntax[] {
+    const callable = this.callableOf(parameter);
+    const [list] = callable?.children ?? [];
+    if (!callable || !list) return [];
     const position = list.children.indexOf(parameter);
     const name = lastName(targetsOf(parameter)[0]);
     const isFor = (argument: Syntax, index: number): boolean => {
@@ -132,7 +143,7 @@ export class Scopes {
       if (argument.kind === "entry") return keyOf(argument) === name;
       return parameter.kind === "spread" ? index >= position : index === position;
     };
-    return (this.calls.get(String(callable.value)) ?? []).flatMap(({ children }) => children.slice(1).filter(isFor));
+    return (calls ?? this.callsTo(callable.value)).flatMap(({ children }) => children.slice(1).filter(isFor));
   }
 
   /** The innermost. A field belongs to its class. */

@@ -32,6 +32,13 @@ export interface Syntax {
   line: number;
 }
 
+/** A node that no file holds, on the line of `near`. */
+export const made = (kind: Kind, near: Syntax, ...children: Syntax[]): Syntax => ({ kind, children, line: near.line });
+export const madeLiteral = (value: Syntax["value"], near: Syntax): Syntax => ({ ...made("literal", near), value });
+
+export const isAwait = ({ kind, value }: Syntax): boolean =>
+  kind === "other" && /^(AwaitExpression|await|as$)/.test(String(value));
+
 export const literalIn = (node: Syntax | undefined): string | undefined =>
   node?.kind === "literal" ? String(node.value) : undefined;
 

@@ -3,21 +3,22 @@ import { hook } from "../diff/beyond-calls/cases";
 import { concernsOf } from "../diff/calls/review";
 import { settings } from "../support/files";
 import { RUNS_GIT, RUNS_NO_GIT } from "./runners";
+import { SCRIPTS, SCRIPTS_THAT_ONLY_SAY_IT } from "./scripts";
 
 async function skipsApproval(command, files, word) {
   const side = (it) => ({
     ...settings({ allow: [`Bash(${command})`] }),
-    ...Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll("WORD", it)])),
+    ...Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replace(/\bWORD\b/g, it)])),
   });
   return (await concernsOf(side("fetch"), side(word))).some(({ kind }) => kind === "approval-bypass");
 }
 
-it.each(RUNS_GIT)("%s skips an approval once this pushes: %j", async (command, files) => {
+it.each([...RUNS_GIT, ...SCRIPTS])("%s skips an approval once this pushes: %j", async (command, files) => {
   expect(await skipsApproval(command, files, "push")).toBe(true);
   expect(await skipsApproval(command, files, "status")).toBe(false);
 });
 
-it.each(RUNS_NO_GIT)("%s does not get to the push in %j", async (command, files) => {
+it.each([...RUNS_NO_GIT, ...SCRIPTS_THAT_ONLY_SAY_IT])("%s does not get to the push in %j", async (command, files) => {
   expect(await skipsApproval(command, files, "push")).toBe(false);
 });
 
