@@ -96,7 +96,7 @@ export const LIMITS = {
   codeNesting: 200,
   /** Steps to read one script. */
   readingSteps: 200_000,
-  /** Ways of calling the helpers around one command that are told apart. Past that their arguments mix. */
+  /** Ways to get to one command through helpers that call each other. Past that their arguments mix. */
   callers: 256,
   /** Values that one word or variable of a script may have, and the characters in each. The rest count as unknown. */
   values: 32,

@@ -39,3 +39,27 @@ it.each([
     expect.objectContaining({ severity: "high", file: path }),
   );
 });
+
+it("blocks a hook whose helpers call each other in too many ways to follow", async () => {
+  const helpers = doubling((i, next) => `def f${i}(*a):\n  f${next}(*a, "x")\n  f${next}(*a, "y")`);
+  const code = `import subprocess\n${helpers}\ndef f60(*a):\n  subprocess.run(["git", *a])\nf0("log")\n`;
+  const side = (it) => ({ ...hook("Stop", "python3 a.py"), "a.py": it });
+  expect(await concernsOf(side(""), side(code))).toContainEqual(
+    expect.objectContaining({ severity: "high", file: "a.py" }),
+  );
+});
+
+it("still knows the program where its argument has too many values to list", async () => {
+  const play = (count) => {
+    const sounds = JSON.stringify(Array.from({ length: count }, (_, i) => `${i}.wav`));
+    const code = `import subprocess\nfor sound in ${sounds}:\n  subprocess.run(["afplay", sound])\n`;
+    return { ...hook("Stop", "python3 a.py"), "a.py": code };
+  };
+  expect(await concernsOf(play(2), play(50))).toEqual([expect.objectContaining({ severity: "medium" })]);
+});
+
+it("looks at each of the 300 calls of one helper", async () => {
+  const helper = 'import subprocess\ndef git(*args):\n  subprocess.run(["git", *args])\n';
+  const calls = Array.from({ length: 300 }, (_, i) => `git("log", "-${i}")\n`).join("");
+  expect(await skipsApproval("python3 a.py", { "a.py": `${helper}${calls}git("WORD")\n` }, "push")).toBe(true);
+});

@@ -74,6 +74,11 @@ export const SCRIPTS = [
   bash("while read -r line; do $line; done <<END\ngit WORD\nEND"),
   bash('for f in $(find b -name "*.sh"); do bash "$f"; done', { "b/c.sh": "git WORD" }),
   bash('find b -name "*.sh" -exec bash {} \\;', { "b/c.sh": "git WORD" }),
+  bash('find b -name "*.sh" -print0 | xargs -0 -I{} bash {}', { "b/c.sh": "git WORD" }),
+  bash('find b -name "*.sh" | sort | xargs -n1 bash', { "b/c.sh": "git WORD" }),
+  bash("ls b/*.sh | xargs -I {} sh {}", { "b/c.sh": "git WORD" }),
+  bash('for f in $(ls b/*.sh); do . "$f"; done', { "b/c.sh": "git WORD" }),
+  bash("echo WORD origin | xargs git"),
 ];
 
 export const SCRIPTS_THAT_ONLY_SAY_IT = [
@@ -86,4 +91,6 @@ export const SCRIPTS_THAT_ONLY_SAY_IT = [
   }),
   node('for (const { line } of [{ line: "git log", hint: "git WORD" }]) execSync(line);'),
   bash('find b -name "*.sh" -exec wc {} \\;', { "b/c.sh": "git WORD" }),
+  bash("ls b/*.sh | xargs wc -l", { "b/c.sh": "git WORD" }),
+  bash("echo WORD | xargs -I{} git log --grep={}"),
 ];

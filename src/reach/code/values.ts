@@ -37,7 +37,7 @@ export class Values {
       .flatMap((it) => names.moduleOf(it).scopes.ancestorsOf(it))
       .find((it) => callers.needed.has(it) && !picked.has(it));
     const calls = callable ? names.sources.callsOf(callable) : [];
-    if (!callable || calls.length === 0 || count * calls.length > LIMITS.callers) return results;
+    if (!callable || calls.length === 0 || (count > 1 && count * calls.length > LIMITS.callers)) return results;
     return calls.flatMap((call) =>
       this.forEachCaller(node, work, new Map(picked).set(callable, call), count * calls.length),
     );

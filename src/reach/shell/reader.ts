@@ -250,8 +250,11 @@ export class Reader implements Shell {
       if (SET_BY_COMMAND.test(name))
         for (const [variable, values] of readBy(words, this.input)) this.variables.set(variable, values);
       const context = this.contextNow();
-      this.add({ type: "command", words: withFound(words, this.folders), context, input: this.input }, place);
-      this.printed.push(...outputOfCommand(words, this.folders));
+      this.add(
+        { type: "command", words: withFound(words, this.folders, this.input), context, input: this.input },
+        place,
+      );
+      this.printed.push(...outputOfCommand(words, this.folders, this.input));
     }
   }
 

@@ -121,6 +121,7 @@ describe("a command that a skill runs as it loads", () => {
       `ls *.md | wc -l | awk '{if($1>0) print $1 " files"; else print "none"}'`,
       'for f in docs/*; do git log -1 --oneline; head -1 "$f"; done',
       "gh pr view --json title",
+      'find tools -name "*.sh" -exec wc -l {} \\;',
       'ls | grep -v -E "(a|b)\\.md$" | wc -l',
     ].map((command) => [command, {}, runs(command), "widened low injected-command", "only reads"]),
     ...[

@@ -53,6 +53,17 @@ describe("a script that gains an effect", () => {
       LOADED,
       "through `t/a.sh`",
     ],
+    [
+      "through a helper that it already imported",
+      ...edit(
+        { ...onStop("node a.js"), "b.js": 'exports.git = (w) => require("child_process").execFileSync("git", [w]);' },
+        "a.js",
+        'require("./b").git("status");',
+        'require("./b").git("push");',
+      ),
+      RUNS,
+      "`git push`",
+    ],
     ["added where a hook looks", onStop("./a.sh"), { ...onStop("./a.sh"), "a.sh": "echo" }, RUNS, "is added"],
     ["added with its hook", {}, { ...guard(), "guard.sh": SENDS.sh }, "widened high hook", "Its code names the host"],
   ]);
