@@ -46,6 +46,7 @@ export class Later {
     return mayBeFunction;
   }
 
+  /** Follows the first kind of work that is due. Returns whether there was any. */
   takeUp(): boolean {
     return (
       this.followCalls() ||

@@ -70,7 +70,7 @@ async function walkAll(files: Files, starts: readonly Start[], reads: boolean): 
       if (wanted.length > 0) {
         await files.load(wanted);
         isDue = () => true;
-      } else if (!walks.map((each) => each.resolveCalls()).includes(true)) break;
+      } else if (!walks.map((each) => each.later.takeUp()).includes(true)) break;
     }
     for (const each of walks) {
       const due = each.waiting.filter(isDue);

@@ -27,7 +27,7 @@ export class Walk {
   readonly recorder = new Recorder();
   readonly visits: Visits;
   readonly access: FileAccess;
-  private readonly later: Later;
+  readonly later: Later;
   private readonly aliases = new Set<string>();
 
   constructor(
@@ -42,11 +42,6 @@ export class Walk {
     this.waiting.push({
       resume: () => this.code("shell", code, context, {}, { isConditional: false, depth: 0 }),
     });
-  }
-
-  /** Takes up what was put off until other files were read. Returns whether there was any. */
-  resolveCalls(): boolean {
-    return this.later.takeUp();
   }
 
   result(): Reach {

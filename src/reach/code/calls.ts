@@ -1,4 +1,5 @@
 // The commands that a call in JavaScript or Python starts.
+import { LIMITS } from "../../base/limits";
 import { type Context, captured, type Operation } from "../actions";
 import { entriesAmong, keyOf, lastName, type Syntax } from "../syntax/syntax";
 import { concatenated, GAP, itemsOf, joinedTo } from "../values";
@@ -54,7 +55,7 @@ export function commandsOf(call: Call, values: Values, outer: Context): Operatio
     ),
   );
   const folders = values.of(option("cwd")).flatMap((folder) => outer.folders.map((own) => joinedTo(own, folder)));
-  const context = { ...outer, folders: [...new Set([...folders, ...outer.folders])].slice(0, 4) };
+  const context = { ...outer, folders: [...new Set([...folders, ...outer.folders])].slice(0, LIMITS.workingFolders) };
   const commands = [...new Set(lines)].flatMap((line): Operation[] => {
     const words = itemsOf(line);
     if (words.length === 0 || (!isStandard && !/^[\w./\uFDD0-]+[ \uFDD2]/.test(line))) return [];

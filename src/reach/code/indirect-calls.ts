@@ -1,14 +1,13 @@
 // The calls that go through another name, as after `run = partial(subprocess.run, check=True)`.
 import { groupBy, remember } from "../../base/collections";
 import type { Scopes } from "../syntax/scopes";
-import { lastName, objectOf, type Syntax } from "../syntax/syntax";
+import { alternativesOf, lastName, objectOf, type Syntax } from "../syntax/syntax";
 
 /** The direct calls that `call` may amount to. None, if it is one itself. */
 export function directCallsOf(call: Syntax, scopes: Scopes): Syntax[] {
   const [callee, ...args] = call.children;
   const value = scopes.definitionOf(callee);
-  if (value?.kind === "choice")
-    return value.children.slice(value.children.length > 2 ? 1 : 0).map((it) => ({ ...call, children: [it, ...args] }));
+  if (value?.kind === "choice") return alternativesOf(value).map((it) => ({ ...call, children: [it, ...args] }));
   if (value?.kind === "name") return [{ ...call, children: [value, ...args] }];
   const [maker, first, ...given] = value?.kind === "call" ? value.children : [];
   const target = lastName(maker) === "bind" ? objectOf(maker) : lastName(maker) === "partial" ? first : undefined;

@@ -7,6 +7,7 @@ import {
   concatenated,
   folderOf,
   GAP,
+  globValue,
   isAnchored,
   isKnown,
   itemsOf,
@@ -14,6 +15,7 @@ import {
   unknown,
 } from "../values";
 import { GETS_VARIABLE, JOINS_PATH, KEEPS_RECEIVER, KEEPS_VALUE, KEEPS_WORD, TAKES_ITEM } from "./libraries";
+import { keysOf } from "./structures";
 import type { Values } from "./values";
 
 /** A list without its first items. */
@@ -43,7 +45,7 @@ export function resultOf(values: Values, callee: Syntax, args: Syntax[]): readon
   if (origin === "shlex.split") return values.of(first).map(wordsOf);
   if (origin === "shlex.quote") return values.of(first).map(quoted);
   if (origin === "shlex.join") return values.of(first).map((list) => itemsOf(list).map(quoted).join(" "));
-  if (origin === "glob.glob") return values.of(first).map(globbed);
+  if (origin === "glob.glob") return values.of(first).map(globValue);
   if (GETS_VARIABLE.test(origin)) {
     const set = values.of(first).flatMap((name) => values.variable(name, callee));
     return set.every(isKnown) ? set : [...values.of(second), ...set].filter(Boolean);
@@ -69,7 +71,7 @@ function resultOfMethod(
       return joined([own().map(folderOf), ...given()]);
     case "glob":
     case "rglob":
-      return joined([own(), ...given()]).map(globbed);
+      return joined([own(), ...given()]).map(globValue);
     case "iterdir":
       return joined([own(), [unknown("*")]]);
     case "map":
@@ -77,10 +79,7 @@ function resultOfMethod(
     case "splitlines":
       return own().every(isKnown) ? own().map((text) => `${text}\n`.replaceAll("\n", GAP)) : undefined;
     case "get": {
-      const members = values.structures.membersOf(
-        receiver,
-        first?.kind === "literal" ? [String(first.value)] : undefined,
-      );
+      const members = values.structures.membersOf(receiver, keysOf(first));
       return members.length > 0 ? values.either(second ? [...members, second] : members) : undefined;
     }
     case "concat":
@@ -131,7 +130,6 @@ const wordsOf = (line: string): string => `${line} `.replace(/\s+/g, GAP);
 const quoted = (word: string): string => (/[\s;&|]/.test(word) ? shellQuoted(word) : word);
 const keepsWord = (node: Syntax | undefined): boolean =>
   KEEPS_WORD.test(lastName(node?.kind === "call" ? node.children[0] : node));
-const globbed = (path: string): string => path.replace(/\*+/g, unknown("*"));
 
 /** A later part that is absolute replaces what came before it. An unknown one is taken to be relative. */
 export const joined = (parts: string[][]): string[] =>

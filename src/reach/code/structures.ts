@@ -1,6 +1,7 @@
 // The lists, records, functions and classes that an expression in JavaScript or Python may stand for.
 import { remember } from "../../base/collections";
 import {
+  alternativesOf,
   descendants,
   isAwait,
   keyOf,
@@ -126,7 +127,7 @@ export class Structures {
     if (isAwait(node) || isSpread(node)) return [first];
     switch (node.kind) {
       case "choice":
-        return children.slice(children.length > 2 ? 1 : 0);
+        return alternativesOf(node);
       case "import":
         return this.importedBy(node);
       case "member":
@@ -206,7 +207,8 @@ function resultsIn(callable: Syntax): Syntax[] {
     : returned;
 }
 
-const keysOf = (key: Syntax | undefined): string[] | undefined =>
+/** The key that is written out. Without one, any key may be meant. */
+export const keysOf = (key: Syntax | undefined): string[] | undefined =>
   key?.kind === "literal" ? [String(key.value)] : undefined;
 
 const fields = new WeakMap<Syntax, ReadonlyMap<unknown, Syntax>>();

@@ -1,6 +1,6 @@
 // The strings that an expression in JavaScript or Python may give, whatever the order in which the code runs.
 import { LIMITS } from "../../base/limits";
-import { isAwait, keyOf, lastName, type Syntax } from "../syntax/syntax";
+import { alternativesOf, isAwait, keyOf, lastName, type Syntax } from "../syntax/syntax";
 import { ARGUMENTS, concatenated, folderOf, GAP, isAnchored, isKnown, itemsOf, oneOf, unknown } from "../values";
 import { ADDS_ITEMS, ENVIRONMENT, KEEPS_RECEIVER } from "./libraries";
 import { loadedBy, type Module } from "./modules";
@@ -78,7 +78,7 @@ export class Values {
       case "sum":
         return concatenated(this.isPython ? all().map(withoutNone) : all());
       case "choice":
-        return this.either(children.slice(children.length > 2 ? 1 : 0));
+        return this.either(alternativesOf(node));
       case "name":
         return (
           this.global(node) ??

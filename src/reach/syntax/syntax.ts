@@ -50,6 +50,9 @@ export const keyOf = ({ kind, children }: Syntax): string | undefined =>
 export const objectOf = (node: Syntax | undefined): Syntax | undefined =>
   node?.kind === "member" ? node.children[0] : undefined;
 
+/** The values that a choice picks from. In `a && b`, the condition is one of them. */
+export const alternativesOf = ({ children }: Syntax): Syntax[] => children.slice(children.length > 2 ? 1 : 0);
+
 /** With or without a declaration. A parameter is none. */
 export const isAssignment = (node: Syntax | undefined): boolean => node?.kind === "declare" || node?.kind === "assign";
 

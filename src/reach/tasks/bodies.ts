@@ -1,5 +1,5 @@
 // What a task runs once it is called, and where.
-import { remember } from "../../base/collections";
+import { rememberPair } from "../../base/collections";
 import { parentOf } from "../../base/paths";
 import type { Context, RunTask } from "../actions";
 import type { Language, Reached } from "../types";
@@ -27,12 +27,7 @@ const bodies = new WeakMap<Task, Map<string, Body>>();
 
 function bodyOf(task: Task, scope: Scope): Body {
   const { bodyFor, variables = new Map() } = task;
-  if (bodyFor)
-    return remember(
-      remember(bodies, task, () => new Map()),
-      keyOfScope(scope),
-      () => bodyFor(scope),
-    );
+  if (bodyFor) return rememberPair(bodies, task, keyOfScope(scope), () => bodyFor(scope));
   const code = task.code.map(({ text, written = text, ...rest }) => ({
     ...rest,
     written,

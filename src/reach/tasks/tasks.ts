@@ -89,8 +89,10 @@ export type IncludedFiles = ReadonlyMap<string, { path: string; text: string }[]
 /** The name of the task that holds what a file runs as it is read, whichever task is asked for. */
 export const ON_LOAD = "(variables)";
 
-export const onLoad = (code: Piece[]): Task[] =>
-  code[0] ? [{ name: ON_LOAD, line: code[0].line, code, needs: [] }] : [];
+const taskUnlessEmpty = (name: string, code: Piece[]): Task[] =>
+  code[0] ? [{ name, line: code[0].line, code, needs: [] }] : [];
+
+export const onLoad = (code: Piece[]): Task[] => taskUnlessEmpty(ON_LOAD, code);
 
 /** A setting runs nothing itself. As a command that does nothing, an edit to it is still seen. */
 export const setting = (line: number, written: string): Piece => ({
@@ -119,8 +121,7 @@ export const optionsName = (task: string): string => `${task} (options)`;
 export const ownerOfOptions = (name: string): string | undefined => /^(.*) \(options\)$/.exec(name)?.[1];
 
 /** What decides whether a task runs, and whether its failure counts. It is reached along with the task. */
-export const optionsOf = (task: string, code: Piece[]): Task[] =>
-  code[0] ? [{ name: optionsName(task), line: code[0].line, code, needs: [] }] : [];
+export const optionsOf = (task: string, code: Piece[]): Task[] => taskUnlessEmpty(optionsName(task), code);
 
 /** Lines, each joined with those that a backslash continues it on. */
 export function logicalLines(text: string): { line: number; text: string }[] {
