@@ -9,10 +9,11 @@ import { isWorthRecording } from "../answers";
 import { lineFinder } from "../lines";
 import { entryFor } from "../programs/table";
 import { combinations, concatenated, GAP, isAnchored, isKnown, joinedTo, oneOf, unknown } from "../values";
-import { BUILT_INS, effectsOfAssignment, effectsOfRedirect, outputOfCommand, readBy, withFound } from "./built-ins";
+import { BUILT_INS, effectsOfAssignment, effectsOfRedirect } from "./built-ins";
 import { matchOf } from "./cases";
 import { Functions } from "./functions";
 import { Parameters } from "./parameters";
+import { outputOfCommand, readBy, withFound } from "./printed";
 import { Variables, withOptionalFlags } from "./variables";
 import { type Shell, valuesOfWord } from "./words";
 
