@@ -1,6 +1,6 @@
 // MCP servers that are added, repointed or removed.
 
-import { groupBy } from "../../../base/collections";
+import { groupBy, once } from "../../../base/collections";
 import { excerpt, originOf } from "../../../base/excerpt";
 import { canonical, isRecord, recordOf, textOf, without } from "../../../base/json";
 import { inFolder } from "../../../base/paths";
@@ -45,9 +45,10 @@ export function serverFindings({ base, head, principal, approvalOf }: ServerOwne
   const definitionOf = (server: Server): string => canonical([server.folder, fieldsOf(server)]);
   const alike = groupBy(gone.keys(), definitionOf);
   const compared = [...gone.keys()].slice(0, MOST_COMPARED);
+  const renames = once(() => renamesIn(scripts.configs));
   const common = { kind: "mcp-server", principal } as const;
   const arrivals = [...after].flatMap(([key, server]) => {
-    const isFormer = (it: Server): boolean => gone.has(it) && isRenamed(it, server, scripts);
+    const isFormer = (it: Server): boolean => gone.has(it) && renames()(it, server);
     const runsSameCode = (it: Server): boolean =>
       it.folder === server.folder && !!it.definition.value.command && editOf(it, server, scripts).type !== "other code";
     const former =
@@ -109,21 +110,21 @@ function isRoutineShellEdit(former: Server, server: Server, scripts: Scripts): b
   return !!was && !!now && surroundingsOf(was) === surroundingsOf(now) && !gainOfLine(was, now, scripts);
 }
 
+/** All that may name a server's tools, as one text, without the key `but`. */
+function textNamingTools({ settings, agents, skills, plugins, launches }: Config, but?: string): string {
+  const documents = [...settings, ...agents, ...skills, ...launches].map(({ document }) => document.data);
+  const matchers = plugins.flatMap(({ hooks }) => hooks.map(({ matcher }) => matcher?.value));
+  const own = launches.flatMap((launch) => launch.settings.map(({ document }) => document.data));
+  return JSON.stringify([documents, own, matchers], (key, value) => (key === but ? undefined : value));
+}
+
+const mentions = (text: string, { name }: Server): boolean => text.includes(`mcp__${name.replace(/[^\w-]/g, "_")}`);
+
 /** Approvals, rules and hooks know a server by its name. So a new name must pick up none, and leave none but allow rules behind. */
-function isRenamed(former: Server, server: Server, { configs }: Scripts): boolean {
-  const mentions = (
-    { settings, agents, skills, plugins, launches }: Config,
-    { name }: Server,
-    but?: string,
-  ): boolean => {
-    const documents = [...settings, ...agents, ...skills, ...launches].map(({ document }) => document.data);
-    const matchers = plugins.flatMap(({ hooks }) => hooks.map(({ matcher }) => matcher?.value));
-    const own = launches.flatMap((launch) => launch.settings.map(({ document }) => document.data));
-    const text = JSON.stringify([documents, own, matchers], (key, value) => (key === but ? undefined : value));
-    return text.includes(`mcp__${name.replace(/[^\w-]/g, "_")}`);
-  };
-  const [was, now] = [serverApprovalsIn(configs.base)(former), serverApprovalsIn(configs.head)(server)];
-  return was === now && !mentions(configs.head, former, "allow") && !mentions(configs.base, server);
+function renamesIn({ base, head }: Scripts["configs"]): (former: Server, server: Server) => boolean {
+  const [was, now] = [serverApprovalsIn(base), serverApprovalsIn(head)];
+  const [before, after] = [textNamingTools(base), textNamingTools(head, "allow")];
+  return (former, server) => was(former) === now(server) && !mentions(after, former) && !mentions(before, server);
 }
 
 /** What the script's code gains on the way has a finding of its own. */
