@@ -9,6 +9,7 @@ import { PROJECT } from "../../../claude/places";
 import { splitRule } from "../../../claude/rules";
 import { hasFolder } from "../../../config/places";
 import { changedPaths, pathsWithin } from "../../../source/changed-paths";
+import type { Snapshot } from "../../../source/snapshot";
 import type { Change } from "../../change";
 import type { Cause } from "./cause";
 
@@ -25,10 +26,13 @@ function namedPlaceOf({ origin, changed, pair }: Cause): { tool: string; place: 
 
 const withoutTail = (specifier = ""): string => specifier.replace(/\/(\*\*)?$/, "");
 
+const exists = (snapshot: Snapshot, place: string): boolean =>
+  snapshot.entries.has(place) || hasFolder(snapshot, place);
+
 /** A sentence on a new rule for the same name in another folder, where the old file stays. */
 export function successorInWords(cause: Cause, { head }: Change): Prose {
   const { tool, place } = namedPlaceOf(cause) ?? {};
-  if (!place || !(head.snapshot.entries.has(place) || hasFolder(head.snapshot, place))) return [];
+  if (!place || !exists(head.snapshot, place)) return [];
   const rulesOf = ({ lists: { deny, ask } }: Permissions): string[] =>
     [...deny, ...ask].flatMap(({ texts }) => texts.map(({ value }) => value));
   const known = new Set(rulesOf(cause.pair.before));
@@ -51,7 +55,7 @@ export function followsItsFiles(cause: Cause, { base, head }: Change): boolean {
   const files = pathsWithin(paths, place);
   // A folder may hold secrets that git does not know of, and those stay behind.
   if (files.length === 0 || (tool === "Read" && files[0] !== place)) return false;
-  if ([...after.keys()].some((path) => `${path}/`.startsWith(`${place}/`))) return false;
+  if (exists(head.snapshot, place)) return false;
 
   const added = paths.filter((path) => !before.has(path));
   const [byContent, byName] = [groupBy(added, (it) => after.get(it)?.id), groupBy(added, nameOf)];
