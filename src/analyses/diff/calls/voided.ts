@@ -11,10 +11,11 @@ import { lostGuards } from "../beyond-calls/settings";
 function voidedFinding(was: Settings, now: Settings, consequences: Finding[]): Finding {
   const { deny, ask, readFence, writeFence } = was.permissions;
   const fences = [readFence, writeFence].flatMap((fence) => (fence ? [String(fence.path.at(-1))] : []));
-  const guards = [...[...deny, ...ask].map(({ value }) => value), ...fences, ...lostGuards(was)];
+  const otherGuards = lostGuards(was);
+  const guards = [...[...deny, ...ask].map(({ value }) => value), ...fences, ...otherGuards];
   const widenings = consequences.filter(({ direction }) => direction === "widened");
   const widening = widenings.find(({ example }) => example?.after === "allow") ?? widenings[0];
-  const isLoss = widening || consequences.some(({ direction }) => direction === "review") || lostGuards(was).length > 0;
+  const isLoss = widening || consequences.some(({ direction }) => direction === "review") || otherGuards.length > 0;
   const distinct = distinctBy(guards, canonical);
   const lost = isLoss ? say` Guards lost: ${listed(distinct, 12)}.` : [];
   const ids = consequences.map(({ id }) => id).sort();
@@ -32,7 +33,7 @@ function voidedFinding(was: Settings, now: Settings, consequences: Finding[]): F
     fix: { advice: say`Correct this line.` },
     example: widening?.example,
     // Released waivers hold the very words of `lostGuards`, so those must not change. A test pins them.
-    identity: [now.path, ids, lostGuards(was)],
+    identity: [now.path, ids, otherGuards],
     formerIdentity: [now.path, ids, [...blockingHooks, ...lostGuards({ ...was, hooks: [] })]],
   });
 }
