@@ -10,8 +10,6 @@ import type { Scripts } from "./scripts/scripts";
 import type { SettingsChange } from "./settings-changes";
 import { tableFindings } from "./settings-keys";
 
-export { settingsChangeOf } from "./settings-changes";
-
 /** The keys that a table explains, and the hooks. */
 export const settingsFindings = (change: SettingsChange, scripts: Scripts): Finding[] => [
   ...tableFindings(change),

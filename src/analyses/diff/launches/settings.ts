@@ -10,7 +10,8 @@ import { marketplaceFindings } from "../beyond-calls/marketplaces";
 import { sandboxFindings } from "../beyond-calls/sandbox";
 import type { Scripts } from "../beyond-calls/scripts/scripts";
 import { serverFindings } from "../beyond-calls/servers";
-import { settingsChangeOf, settingsFindings } from "../beyond-calls/settings";
+import { settingsFindings } from "../beyond-calls/settings";
+import { settingsChangeOf } from "../beyond-calls/settings-changes";
 import type { LaunchDraft } from "./options";
 import { spelled } from "./wording";
 
