@@ -14,9 +14,9 @@ const isHarmless = (skill: Skill): boolean =>
 
 export const isInOtherCase = (path: string): boolean => !CONFIGURATION.test(path) && IN_ANY_CASE.test(path);
 
-export function refuseOtherCases(reader: Reader, paths: readonly string[], { entries }: Snapshot): void {
+export function refuseOtherCases(reader: Reader, paths: readonly string[], snapshot: Snapshot): void {
   for (const path of paths) {
-    const id = entries.get(path)?.id ?? "";
+    const id = snapshot.idOf(path);
     // `skill.md` is a common slip, and most skills are only prose.
     const placed = { path, file: path, id, folder: "", name: "", kind: "skill" as const };
     if (/\/skill\.md$/i.test(path) && reader.parse<typeof placed, Skill>("skill", placed, readSkill).every(isHarmless))

@@ -1,6 +1,6 @@
 // Which plugins a folder's settings enable, and how one plugin joins a configuration.
 import { recordOf } from "../base/json";
-import { inFolder, joined } from "../base/paths";
+import { inFolder, joined, nameOf } from "../base/paths";
 import { say } from "../base/prose";
 import { CONFLICTING_ENTRY_KEYS, MARKETPLACE_KEYS, PLUGIN_MANIFEST } from "../facts/project-files";
 import { PLUGIN_MANIFEST_SCHEMA } from "../facts/schema/plugins";
@@ -71,8 +71,7 @@ export function addPlugin(reader: Reader, { folder, root, entry, isSkillFolder, 
   const fault = manifest
     ? (manifestFault(manifest) ?? conflictWith(entry))
     : found.skipped.splice(skippedBefore)[0]?.fault;
-  const name =
-    (manifest && asText(below(manifest, "name"))?.value) || entry?.name || root.replace(/^.*\//s, "") || "plugin";
+  const name = (manifest && asText(below(manifest, "name"))?.value) || entry?.name || nameOf(root) || "plugin";
   const parts = new PluginParts(reader, root, { folder, plugin: name }, manifest, entry);
 
   const [{ hooks, modules, dropped }, servers, programs] = [parts.hooks(), parts.servers(), parts.programs()];

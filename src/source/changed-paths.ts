@@ -1,12 +1,11 @@
-import { lowerBound, remember } from "../base/collections";
+import { lowerBound, rememberPair } from "../base/collections";
 import { isSameEntry, type Snapshot } from "./snapshot";
 
 const known = new WeakMap<Snapshot, WeakMap<Snapshot, readonly string[]>>();
 
 /** The paths that are added, edited or deleted, sorted. It reads nothing, and works each pair out once. */
 export function changedPaths(base: Snapshot, head: Snapshot): readonly string[] {
-  const byHead = remember(known, base, () => new WeakMap<Snapshot, readonly string[]>());
-  return remember(byHead, head, () => {
+  return rememberPair(known, base, head, () => {
     const paths: string[] = [];
     let kept = 0;
     head.entries.forEach((entry, path) => {

@@ -1,5 +1,5 @@
 // Which steps lead to a step: through reusable workflows and composite actions.
-import { groupBy, remember } from "../../../base/collections";
+import { groupBy, rememberPair } from "../../../base/collections";
 import { Failure } from "../../../base/failure";
 import { LIMITS } from "../../../base/limits";
 import { say } from "../../../base/prose";
@@ -21,11 +21,7 @@ const known = new WeakMap<Step, WeakMap<CallChain | Step, CallChain>>();
 
 /** Equal chains are one object, in any snapshot. So what is worked out for a chain can be kept. */
 const chainThrough = (step: Step, caller?: CallChain): CallChain =>
-  remember(
-    remember(known, step, () => new WeakMap()),
-    caller ?? step,
-    () => ({ step, caller }),
-  );
+  rememberPair(known, step, caller ?? step, () => ({ step, caller }));
 
 export class Callers {
   private readonly byTarget: Map<string, Step[]>;
