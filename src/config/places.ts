@@ -1,9 +1,8 @@
 // The places where configuration lives, found from paths alone.
 
-import { once, remember } from "../base/collections";
+import { lowerBound, once, remember } from "../base/collections";
 import { LIMITS } from "../base/limits";
 import { MANAGED_DROP_INS, MANAGED_SERVERS, MANAGED_SETTINGS } from "../facts/project-files";
-import { pathsWithin } from "../source/changed-paths";
 import type { Snapshot } from "../source/snapshot";
 
 /** A folder is a place of some kind when it holds one of these. A bare folder name matches a link or a submodule. */
@@ -78,8 +77,10 @@ export const listingOf = (snapshot: Snapshot): Listing =>
     return { paths, links: links.sort(), named, places: placesAmong(named) };
   });
 
-export const hasFolder = (snapshot: Snapshot, folder: string): boolean =>
-  pathsWithin(listingOf(snapshot).paths, folder).some((path) => path !== folder);
+export function hasFolder(snapshot: Snapshot, folder: string): boolean {
+  const [paths, start] = [snapshot.sortedPaths(), folder && `${folder}/`];
+  return paths[lowerBound(paths, start)]?.startsWith(start) ?? false;
+}
 
 const SAMPLE_WORD = /^((test|fixture|example|template)s?|testdata)$/i;
 

@@ -55,13 +55,13 @@ export class Reader {
     private readonly contents: ReadonlyMap<string, Buffer | undefined>,
     { isIgnored }: LoadOptions,
   ) {
-    const { paths, links } = listingOf(snapshot);
+    const { links } = listingOf(snapshot);
     const targets = new Map<string, string>();
     for (const link of links) {
       const target = contents.get(link);
       if (target) targets.set(link, target.toString());
     }
-    this.tree = new Tree(snapshot, paths, targets, isIgnored);
+    this.tree = new Tree(snapshot, targets, isIgnored);
     this.found = emptyConfig(snapshot, targets);
   }
 

@@ -4,8 +4,10 @@ import { LIMITS } from "../base/limits";
 import { foldersAbove, inFolder } from "../base/paths";
 import { type Prose, say } from "../base/prose";
 import { GENERATED } from "../facts/guards";
+import { pathsBelow } from "../source/changed-paths";
 import { leavesRepository, resolveLinks } from "../source/links";
 import type { Snapshot } from "../source/snapshot";
+import { hasFolder } from "./places";
 import type { Source, Unreadable } from "./types";
 
 export type Found = Omit<Source, "folder">;
@@ -30,7 +32,6 @@ export class Tree {
 
   constructor(
     private readonly snapshot: Snapshot,
-    private readonly sortedPaths: readonly string[],
     private readonly targets: ReadonlyMap<string, string>,
     private readonly isIgnored: (path: string) => boolean = () => false,
   ) {}
@@ -54,7 +55,9 @@ export class Tree {
         this.refuse(seenAt, file, say`it is a link that loops`);
       } else if (wanted && matches(wanted.folder, relative)) {
         const folders = [...within, file];
-        for (const child of this.pathsBelow(file)) {
+        const children = pathsBelow(this.snapshot.sortedPaths(), file);
+        this.spend(children.length);
+        for (const child of children) {
           const name = inFolder(relative, file ? child.slice(file.length + 1) : child);
           const mayBeFolder = !this.snapshot.hasFile(child) && matches(wanted.folder, name);
           if (mayBeFolder || matches(wanted.file, name)) visit(name, child, folders);
@@ -88,10 +91,12 @@ export class Tree {
       // What lies beside a checkout loads, so even a slip blocks.
       const meant = file.replace(/^(\.\.\/)+/, "");
       const hint =
-        entries.has(meant) || this.isFolder(meant) ? say`. If ${meant} is meant, it has too many ${"../"}` : [];
+        entries.has(meant) || hasFolder(this.snapshot, meant)
+          ? say`. If ${meant} is meant, it has too many ${"../"}`
+          : [];
       return this.refuse(path, file, say`it leads out of the repository, to ${file}${hint}`);
     }
-    if (entries.get(file)?.kind === "file" || file === "" || this.isFolder(file)) return file;
+    if (entries.get(file)?.kind === "file" || file === "" || hasFolder(this.snapshot, file)) return file;
     for (let end = file.length; end > 0; end = file.lastIndexOf("/", end - 1)) {
       const holder = entries.get(file.slice(0, end));
       if (holder?.kind === "submodule") return this.refuse(path, `${holder.id}/${file}`, say`it is in a submodule`);
@@ -110,20 +115,5 @@ export class Tree {
     return firstFrom(wanted).startsWith(wanted) || foldersAbove(wanted).some(isEntry);
   }
 
-  private readonly foldedPaths = once(() => this.sortedPaths.map(folded).sort());
-
-  /** "0" is the character after "/". */
-  private isFolder(path: string): boolean {
-    return this.indexOf(`${path}/`) < this.indexOf(`${path}0`);
-  }
-
-  private pathsBelow(folder: string): readonly string[] {
-    const [from, to] = folder ? [this.indexOf(`${folder}/`), this.indexOf(`${folder}0`)] : [0, this.sortedPaths.length];
-    this.spend(to - from);
-    return this.sortedPaths.slice(from, to);
-  }
-
-  private indexOf(path: string): number {
-    return lowerBound(this.sortedPaths, path);
-  }
+  private readonly foldedPaths = once(() => this.snapshot.sortedPaths().map(folded).sort());
 }

@@ -18,9 +18,13 @@ export function changedPaths(base: Snapshot, head: Snapshot): readonly string[] 
   });
 }
 
-/** Those of the sorted paths that are `folder` itself, or lie below it. "0" is the character after "/". */
+/** Those of the sorted paths that lie below `folder`. "0" is the character after "/". */
+export const pathsBelow = (sorted: readonly string[], folder: string): readonly string[] =>
+  folder === "" ? sorted : sorted.slice(lowerBound(sorted, `${folder}/`), lowerBound(sorted, `${folder}0`));
+
+/** The same, with `folder` itself if it is among them. */
 export function pathsWithin(sorted: readonly string[], folder: string): readonly string[] {
   if (folder === "") return sorted;
-  const below = sorted.slice(lowerBound(sorted, `${folder}/`), lowerBound(sorted, `${folder}0`));
+  const below = pathsBelow(sorted, folder);
   return sorted[lowerBound(sorted, folder)] === folder ? [folder, ...below] : below;
 }
