@@ -1,5 +1,5 @@
 // One list of rules as sets of calls, tool by tool.
-import { groupBy, idOf, once, remember } from "../base/collections";
+import { groupBy, idOf, once, remember, rememberPair } from "../base/collections";
 import { digestOf } from "../base/json";
 import { LIMITS } from "../base/limits";
 import type { Declared, Document } from "../config/document";
@@ -175,8 +175,7 @@ export function sharedList(files: readonly (readonly RuleText[])[], name: ListNa
   const { cwd, directories, links, variables = [] } = context;
   const linkKey = name === "allow" ? "" : remember(linkKeys, links, () => digestOf([...links]));
   const key = JSON.stringify([name, cwd, directories, linkKey, [...variables], others.map(idOf)]);
-  const known = remember(lists, first, () => new Map<string, RuleList>());
-  return remember(known, key, () => new RuleList(first.concat(...others), name, context));
+  return rememberPair(lists, first, key, () => new RuleList(first.concat(...others), name, context));
 }
 
 /** Where an absolute path leads, through the repository's links. */

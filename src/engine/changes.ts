@@ -1,5 +1,5 @@
 // A subject that is in no changed clause meets the same rows on both sides, so its level cannot move.
-import { remember } from "../base/collections";
+import { remember, rememberPair } from "../base/collections";
 import type { Budget } from "./patterns/budget";
 import { includes } from "./patterns/pattern";
 import { PatternSet } from "./patterns/pattern-set";
@@ -74,8 +74,7 @@ export class Differ {
   private without(set: Clauses, others: readonly Clauses[]): Clauses {
     if (others.includes(set)) return NONE;
     return others.reduce((rest, other) => {
-      const known = remember(this.differences, rest, () => new WeakMap<Clauses, Clauses>());
-      return remember(known, other, () => {
+      return rememberPair(this.differences, rest, other, () => {
         const [few, many] = rest.items.length < other.items.length ? [rest, other] : [other, rest];
         if (!few.items.some(({ pattern }) => many.withKey(pattern.key))) return rest;
         const clauses = rest.items.filter(({ pattern }) => !other.withKey(pattern.key));
