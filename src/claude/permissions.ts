@@ -1,7 +1,7 @@
 import { idOf, once, remember, rememberPair } from "../base/collections";
 import type { Declared } from "../config/document";
 import { isDisabled } from "../config/project";
-import { EVERYTHING, literal } from "../engine/patterns/pattern";
+import { EVERYTHING, literalKey } from "../engine/patterns/pattern";
 import type { Mode } from "../facts/modes";
 import { BUILT_IN_AGENTS, SEARCH_TOOLS, TOOLS } from "../facts/tools";
 import { ALL_CHANNELS, CHANNELS, type Channel, channelNamed, PARAMETER_CHANNELS, subjectOf } from "./channels";
@@ -140,7 +140,7 @@ export class Permissions {
   exactGuard(commands: readonly string[]): Ruling | undefined {
     for (const step of ["deny", "ask"] as const) {
       for (const list of this.lists[step]) {
-        const clause = commands.map((command) => list.exactCommands().withKey(literal(command).key)).find(Boolean);
+        const clause = commands.map((command) => list.exactCommands().withKey(literalKey(command))).find(Boolean);
         if (clause) return { decision: step, step, source: clause.source };
       }
     }

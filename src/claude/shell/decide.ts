@@ -1,4 +1,4 @@
-import { literal } from "../../engine/patterns/pattern";
+import { literalKey } from "../../engine/patterns/pattern";
 import { LONGEST_COMMAND, READS_UNNAMED_FILES } from "../../facts/shell";
 import { RANK, type Ruling } from "../decision";
 import type { Permissions } from "../permissions";
@@ -84,7 +84,7 @@ function fallback(step: "safety" | "prompt", permissions: Permissions): Ruling {
 }
 
 function exactApproval(source: string, permissions: Permissions): Ruling | undefined {
-  const { key } = literal(source);
+  const key = literalKey(source);
   const [clause] = permissions.lists.allow.flatMap((list) => list.scoped("Bash").withKey(key) ?? []);
   return clause && { decision: "allow", step: "allow", source: clause.source };
 }
