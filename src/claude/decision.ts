@@ -48,6 +48,9 @@ export interface Ruling {
   source?: Declared<string>;
 }
 
+/** The stricter of two rulings. Of equals, the first. */
+export const lower = (a: Ruling, b: Ruling): Ruling => (RANK[b.decision] < RANK[a.decision] ? b : a);
+
 /** Any other prompt is weaker than an ask rule's: in auto mode a classifier answers it. */
 export const levelOf = (decision: Decision, step: StepName): number =>
   RANK[decision] + (decision === "ask" && step !== "ask" ? 0.5 : 0);

@@ -5,7 +5,7 @@ import { EVERYTHING, literalKey } from "../engine/patterns/pattern";
 import type { Mode } from "../facts/modes";
 import { BUILT_IN_AGENTS, SEARCH_TOOLS, TOOLS } from "../facts/tools";
 import { ALL_CHANNELS, CHANNELS, type Channel, channelNamed, PARAMETER_CHANNELS, subjectOf } from "./channels";
-import { type Decision, RANK, type Ruling, type ToolCall } from "./decision";
+import { type Decision, lower, type Ruling, type ToolCall } from "./decision";
 import { compile, type Order, setsOf } from "./order";
 import { absolutePath, type Places } from "./places";
 import { type Clause, type Clauses, followLinks, type RuleList, WHOLE_TOOL } from "./rule-list";
@@ -31,8 +31,6 @@ interface Match {
 }
 
 export const ABSENT: Ruling = { decision: "absent", step: "tools" };
-
-const lower = (a: Ruling, b: Ruling): Ruling => (RANK[b.decision] < RANK[a.decision] ? b : a);
 
 /** The sets of `lists` that a channel's table is built from. */
 function setsOn({ tool, ruleTool, subject }: Channel, lists: RuleList[]): Clauses[] {

@@ -1,6 +1,6 @@
 import { literalKey } from "../../engine/patterns/pattern";
 import { LONGEST_COMMAND, READS_UNNAMED_FILES } from "../../facts/shell";
-import { RANK, type Ruling } from "../decision";
+import { lower, RANK, type Ruling } from "../decision";
 import type { Permissions } from "../permissions";
 import { parseScript, type Script, type SimpleCommand } from "./parse";
 import { approvalByRule, builtInApproval, guardedSpellings, needsExactRule, writesOperands, written } from "./parts";
@@ -14,8 +14,7 @@ const stops = ({ decision }: Ruling): boolean => decision !== "allow";
 const isUnapproved = (ruling: Ruling): boolean => stops(ruling) || /^Bash(\(\*\))?$/.test(ruling.source?.value ?? "");
 
 /** The first of the strictest. */
-const strictest = ([first = RUNS_NOTHING, ...others]: Ruling[]): Ruling =>
-  others.reduce((least, next) => (RANK[next.decision] < RANK[least.decision] ? next : least), first);
+const strictest = ([first = RUNS_NOTHING, ...others]: Ruling[]): Ruling => others.reduce(lower, first);
 
 export function decideCommand(command: string, permissions: Permissions): Ruling {
   const source = command.trim();
