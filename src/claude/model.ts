@@ -36,6 +36,7 @@ export type Context = Pick<Call, "cwd" | "mode" | "background" | "touched">;
 export class Model {
   private readonly sessions = new Map<string, Session>();
   private readonly principals = new Map<string, Permissions | null>();
+  private readonly hosts = new Map<string, Permissions>();
 
   constructor(readonly config: Config) {}
 
@@ -79,12 +80,11 @@ export class Model {
   hostOf(skill: Skill | undefined, { cwd = "", mode }: Context): Permissions {
     const session = this.session(cwd);
     const fork = skill?.forkedAs?.value;
-    const make = (): Permissions => {
+    return remember(this.hosts, [fork, cwd, mode].join("\0"), () => {
       const main = mainActor(session, mode);
       const agent = fork && (subagentActor(session, fork, main) ?? subagentActor(session, DEFAULT_AGENT, main));
       return new Permissions(session, agent || main);
-    };
-    return remember(this.principals, ["host", fork, cwd, mode].join("\0"), make) ?? make();
+    });
   }
 
   private readonly launches = once(() => new Map(this.config.launches.map((it) => [it.principal, it])));
