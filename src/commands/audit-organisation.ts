@@ -1,5 +1,6 @@
 // `audit --org`: every repository of an organisation.
 import { worstFirst } from "../analyses/audit/summary";
+import type { Finding } from "../analyses/finding";
 import { Failure } from "../base/failure";
 import { digestOf, sha256 } from "../base/json";
 import { listed, say } from "../base/prose";
@@ -87,6 +88,10 @@ function repositoriesCsv<T>(found: Organisation<T>, columns: string[], rowsOf: (
   return csvText(["repository", ...columns, "failure"], [...failed, ...rows]);
 }
 
+/** One SARIF run holds them all, so each path starts with its repository. */
+const placedFindings = ({ name, findings }: { name: string; findings: Finding[] }): Finding[] =>
+  findings.map((finding) => ({ ...finding, id: digestOf([name, finding.id]), file: `${name}/${finding.file}` }));
+
 /** The output is printed even when it is incomplete. */
 async function answerFor({ failures }: Organisation<unknown>, answer: Answer): Promise<Answer> {
   if (failures.length === 0) return answer;
@@ -109,15 +114,11 @@ export async function auditOrganisation(request: Request, format: Format, can?: 
     summaryOf(await auditOf(snapshot, policy, { showsEdits }), withInventory),
   );
   const ranked = { ...found, results: found.results.toSorted((a, b) => worstFirst(a.counts, b.counts)) };
-  // One run holds them all, so each path starts with its repository.
-  const placed = ranked.results.flatMap(({ name, findings }) =>
-    findings.map((finding) => ({ ...finding, id: digestOf([name, finding.id]), file: `${name}/${finding.file}` })),
-  );
   const forms: Forms = {
     page: () => organisationPage(ranked),
     json: () => jsonText({ ...HEADER, repositories: repositoriesJson(ranked, summaryJson) }),
     csv: () => repositoriesCsv(found, INVENTORY_COLUMNS, ({ inventory = [] }) => inventory),
-    sarif: () => sarifReport(placed),
+    sarif: () => sarifReport(ranked.results.flatMap(placedFindings)),
   };
   return answerFor(found, { output: render(forms, format), blocks: found.results.some(({ blocks }) => blocks) });
 }

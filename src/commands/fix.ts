@@ -31,9 +31,10 @@ export async function fix(args: string[]): Promise<Answer> {
     );
     return { output: patches.join(""), blocks };
   }
+  const top = topFolder();
   for (const [file, content] of fixed) {
     try {
-      writeFileSync(join(topFolder(), file), content);
+      writeFileSync(join(top, file), content);
     } catch (error) {
       throw new Failure(say`Could not write ${file}: ${(error as Error).message}`);
     }

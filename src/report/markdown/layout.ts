@@ -86,8 +86,10 @@ function section(title: string, texts: string[]): string {
 
 export function body(outcome: Outcome, items: Items): string {
   const textsOf = (some: FindingWithStatus[] = []): string[] => rowsOf(some, items);
-  const folded = (title: string, some: FindingWithStatus[] = [], lead = ""): string =>
-    textsOf(some).length > 0 ? fold(`${title} (${some.length})`, paragraphs(lead, list(textsOf(some)))) : "";
+  function folded(title: string, some: FindingWithStatus[] = [], lead = ""): string {
+    const texts = textsOf(some);
+    return texts.length > 0 ? fold(`${title} (${some.length})`, paragraphs(lead, list(texts))) : "";
+  }
 
   // While anything blocks, only that is in plain sight, with the waivers used.
   const parts = groupBy(outcome.findings, (finding) => {
