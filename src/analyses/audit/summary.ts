@@ -14,9 +14,10 @@ export interface Audit extends Inventory {
 export const COUNTED = ["breaches", "unanalysed", "unheld", "writable", "automatic", "traps"] as const;
 export type Counts = Record<(typeof COUNTED)[number], number>;
 
-/** The targets that can skip a person. */
-export const unheldIn = (targets: TargetRow[]): Target[] =>
-  targets.filter(({ answers }) => answers.some(needsNobody)).map(({ target }) => target);
+/** Whether the target can skip a person. */
+export const isUnheld = ({ answers }: TargetRow): boolean => answers.some(needsNobody);
+
+export const unheldIn = (targets: TargetRow[]): Target[] => targets.filter(isUnheld).map(({ target }) => target);
 
 export function auditCounts({ findings, targets, writable, entries }: Audit): Counts {
   const count = (wanted: Finding["direction"]): number =>

@@ -1,8 +1,7 @@
 // An audit as tables of prose, which the text and the Markdown report both lay out.
-import { needsNobody, type TargetRow } from "../../analyses/audit/cross-check";
 import type { Entry } from "../../analyses/audit/entries";
 import type { Subagent } from "../../analyses/audit/subagents";
-import { type Audit, auditCounts } from "../../analyses/audit/summary";
+import { type Audit, auditCounts, isUnheld } from "../../analyses/audit/summary";
 import type { Writable } from "../../analyses/audit/writable";
 import type { Finding } from "../../analyses/finding";
 import type { Kind } from "../../analyses/kinds";
@@ -118,13 +117,12 @@ const AUTO_MODE = say`In auto mode a classifier answers the default prompt. Only
 function tablesOf({ findings, targets, subagents, writable, entries }: Audit): Table[] {
   const having = (wanted: Finding["direction"]): Finding[] => findings.filter(({ direction }) => direction === wanted);
   const columns = ["Where", "Kind", "What happens, and what to do"];
-  const isOpen = ({ answers }: TargetRow): boolean => answers.some(needsNobody);
-  const held = targets.filter((row) => !isOpen(row));
+  const held = targets.filter((row) => !isUnheld(row));
   const hasOwnAgent = subagents.some(({ place }) => place);
   return [
     { title: "Breaches of the policy", columns, rows: having("widened").map(findingRow) },
     { title: "Not analysed", columns, rows: having("review").map(findingRow) },
-    targetTable("Targets that can skip a person", targets.filter(isOpen), [
+    targetTable("Targets that can skip a person", targets.filter(isUnheld), [
       say`A row is about the call that gets highest. Whoever lacks the tool is left out.`,
     ]),
     { title: "Traps", columns, rows: trapRows(having("note")) },
