@@ -1,4 +1,4 @@
-import { remember } from "../base/collections";
+import { rememberPair } from "../base/collections";
 import { Budget } from "../engine/patterns/budget";
 import type { PolicyOptions } from "./change";
 
@@ -8,7 +8,5 @@ type Purpose = "calls" | "forbid" | "repeats" | "traps";
 const budgets = new WeakMap<PolicyOptions, Map<Purpose, Budget>>();
 
 /** A review has one `PolicyOptions` object. So it has one limit, however many plugins and other places it compares. */
-export function budgetFor(purpose: Purpose, policyOptions: PolicyOptions): Budget {
-  const own = remember(budgets, policyOptions, () => new Map<Purpose, Budget>());
-  return remember(own, purpose, () => new Budget());
-}
+export const budgetFor = (purpose: Purpose, policyOptions: PolicyOptions): Budget =>
+  rememberPair(budgets, policyOptions, purpose, () => new Budget());

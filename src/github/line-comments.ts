@@ -36,16 +36,13 @@ async function post(run: Run, pull: Pull, judgement: Judgement, wanted: FindingW
   const paths = wanted.map(({ file }) => file);
   const [files, base, head] = await Promise.all([
     run.github.paginate(run.github.pulls.listFiles, { ...address, per_page: 100 }),
-    judgement.base.read(paths),
-    judgement.head.read(paths),
+    judgement.base.lines(paths),
+    judgement.head.lines(paths),
   ]);
 
   const comments = wanted.flatMap((finding) => {
     const file = files.find(({ filename, previous_filename }) => [filename, previous_filename].includes(finding.file));
-    const lines = { base, head }[finding.side]
-      .get(finding.file)
-      ?.split("\n")
-      .map((line) => line.trimEnd());
+    const lines = { base, head }[finding.side].get(finding.file)?.map((line) => line.trimEnd());
     const { place, offersEdit } = placeFor(finding, file?.patch ?? "", lines ?? []);
     if (!file || !place) return [];
     const fix = offersEdit ? finding.fix : finding.fix && { advice: finding.fix.advice };

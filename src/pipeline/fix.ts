@@ -58,8 +58,7 @@ export async function applyFixes(base: Snapshot, head: Snapshot, policy: Policy)
     const next = traps.length > 0 ? traps : compatible(fixed.remaining);
     if (next.length === 0 || round === MOST_ROUNDS) return fixed;
     const snapshot = await edited(fixed.snapshot, next.flatMap(editsOf));
-    const isWritten = ({ file }: Finding): boolean =>
-      snapshot.entries.get(file)?.id !== fixed.snapshot.entries.get(file)?.id;
+    const isWritten = ({ file }: Finding): boolean => snapshot.idOf(file) !== fixed.snapshot.idOf(file);
     if (!next.some(isWritten)) return fixed;
     fixed.applied.push(...next.filter(isWritten));
     fixed.snapshot = snapshot;

@@ -1,7 +1,7 @@
 // The approval targets among the commands that a task or script reaches, each with the chain that leads there.
 import { distinctBy, remember } from "../../base/collections";
 import { excerpt } from "../../base/excerpt";
-import { type Prose, say } from "../../base/prose";
+import { joinedBy, type Prose, say } from "../../base/prose";
 import { channelNamed } from "../../claude/channels";
 import type { Permissions } from "../../claude/permissions";
 import { PROJECT } from "../../claude/places";
@@ -61,6 +61,6 @@ export const stepsTo = (step: Step): Step[] => chainOf(step).filter(({ file }) =
 export function chainTo(command: string, step: Step, last: string | readonly string[]): Prose {
   const places = [...new Set(stepsTo(step).map(({ file, line }) => `${file}:${line}`))];
   const shown = places.length > 4 ? [...places.slice(0, 2), "…", ...places.slice(-1)] : places;
-  const links = [excerpt(command.replaceAll(`${PROJECT}/`, "")), ...shown, excerpt(last)];
-  return links.flatMap((link, index) => (index === 0 ? say`${link}` : say` → ${link}`));
+  const links = [excerpt(command.replaceAll(`${PROJECT}/`, "")), ...shown, excerpt(last)].map((link) => say`${link}`);
+  return joinedBy(" → ", links);
 }

@@ -3,8 +3,7 @@
 import { say } from "../../base/prose";
 import { splitRule } from "../../claude/rules";
 import type { Agent, Config, Launch, Plugin, RuleText, Settings, Skill } from "../../config/types";
-import type { Change } from "../change";
-import { ownSettings } from "../change";
+import { type Change, ownSettings } from "../change";
 import { pairLaunches } from "../diff/launches/pairs";
 import { type Pair, pairBy } from "../pairs";
 import { agentTraps, grantsTakenForLimits } from "./agents";

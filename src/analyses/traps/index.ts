@@ -5,8 +5,7 @@ import { Model } from "../../claude/model";
 import type { Config } from "../../config/types";
 import { changedPaths } from "../../source/changed-paths";
 import { budgetFor } from "../budgets";
-import type { Change, PolicyOptions } from "../change";
-import { fromNothing } from "../change";
+import { type Change, fromNothing, ownSettings, type PolicyOptions } from "../change";
 import { commandLineOf } from "../diff/beyond-calls/hooks/handlers";
 import { type Finding, finding } from "../finding";
 import { type OwnedHook, ownedHooks } from "./owned-hooks";
@@ -67,9 +66,7 @@ export async function trapsOf(config: Config, policyOptions: PolicyOptions): Pro
   ];
   // `diff` has a finding of its own for such a key.
   const unread = [
-    ...config.settings.flatMap(({ document, layer, isFromPolicy }) =>
-      isFromPolicy ? [] : unreadSettings(document, layer),
-    ),
+    ...ownSettings(config).flatMap(({ document, layer }) => unreadSettings(document, layer)),
     ...config.agents.flatMap(({ document }) => unreadFrontmatter("agent", document)),
     ...config.skills.flatMap(({ document }) => unreadFrontmatter("skill", document)),
   ];
