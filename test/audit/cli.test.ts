@@ -82,7 +82,6 @@ describe("audit", () => {
     ["--can", "bash"],
     ["--can", "Bash", "--format", "sarif"],
     ["--shard", "1/2"],
-    ["--org", "acme"],
     ["--format", "xml"],
   ])("refuses %s", (args) => {
     expect(run({}, ...args).status).toBe(2);
@@ -127,6 +126,11 @@ describe("audit --org", () => {
     return { hub, run };
   }
   const namesIn = ({ stdout }) => JSON.parse(stdout).repositories.map(({ name }) => name);
+
+  test("refuses --ref", async () => {
+    const { run } = await organisation({ app: repositoryOf({}) });
+    expect((await run(["--ref", "main"])).status).toBe(2);
+  });
 
   test("ranks the worst first, and goes on past a repository that fails", async () => {
     const { run } = await organisation({
