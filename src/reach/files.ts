@@ -1,9 +1,10 @@
 // Finds the files that a value may name, and reads them in as few rounds as it can.
 import { posix } from "node:path";
-import { groupBy, idOf, lowerBound, once, remember } from "../base/collections";
+import { groupBy, idOf, once, remember, rememberPair } from "../base/collections";
 import { foldersAbove, inFolder, joined, nameOf, parentOf } from "../base/paths";
 import { withoutBom } from "../base/text";
 import { CODE_FILE, WORKSPACE_FILE } from "../facts/scripts";
+import { pathsBelow } from "../source/changed-paths";
 import { resolveLinks } from "../source/links";
 import type { Entry, Snapshot } from "../source/snapshot";
 import type { Context } from "./actions";
@@ -111,8 +112,7 @@ export class Files {
   lookUp(values: readonly string[], context: Context, start: Start): Lookup {
     const from = `${start.installedFrom ? idOf(start.installedFrom) : ""}\0${start.folder}\0${folderOf(context.self ?? "")}`;
     // Walks that meet the same import hold the same list of values, and each has many candidates to try.
-    const known = remember(this.lookups, values, () => new Map<string, Lookup>());
-    return remember(known, `${from}\0${context.folders.join("\0")}`, () => {
+    return rememberPair(this.lookups, values, `${from}\0${context.folders.join("\0")}`, () => {
       const key = JSON.stringify([from, values.every(isAbsolute) ? [] : context.folders, values]);
       return remember(this.lookupsByText, key, () => this.search(values, context, start));
     });
@@ -181,10 +181,8 @@ export class Files {
     });
   }
 
-  /** "0" is the character after "/". */
   private below(folder: string): readonly string[] {
-    const paths = this.repository.snapshot.sortedPaths();
-    return folder === "" ? paths : paths.slice(lowerBound(paths, `${folder}/`), lowerBound(paths, `${folder}0`));
+    return pathsBelow(this.repository.snapshot.sortedPaths(), folder);
   }
 }
 

@@ -35,8 +35,7 @@ export function pairFiles(scripts: Scripts, before: Reached[], after: Reached[],
   const former = new Set(before);
   const evidence: ((reached: Reached) => string)[] = [
     keyOfFile,
-    (it) =>
-      it.task ? "" : (scripts.configs[former.has(it) ? "base" : "head"].snapshot.entries.get(it.path)?.id ?? ""),
+    (it) => (it.task ? "" : scripts.configs[former.has(it) ? "base" : "head"].snapshot.idOf(it.path)),
     ({ step, task }) => (task ? "" : `${step.file}\0${step.text}`),
     ({ path, task }) => keyOf(posix.basename(path), task?.name),
     ({ path, task }) => (task ? "" : scripts.formerPathOf(path)),
